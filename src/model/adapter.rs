@@ -1,0 +1,184 @@
+//! What training adds to the frozen model: low-rank factors for live tokens, and the vectors that
+//! stand for a slot's masks and filler.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::{DType, Device, Tensor, Var};
+use rand::{Rng, RngExt};
+use safetensors::SafeTensors;
+use serde::{Deserialize, Serialize};
+
+use super::config::{Config, Projection};
+use super::vocab::{Input, Role};
+
+pub const FORMAT_VERSION: u32 = 1;
+const METADATA_KEY: &str = "maskworld";
+const MAX_RANK: usize = 256;
+/// Masks further into a slot than this share the last vector.
+const MASK_OFFSETS: usize = 24;
+const ROLES: usize = 2 + MASK_OFFSETS;
+/// Near the logit of a likely word, so that the filler competes from the first step.
+const FILLER_BIAS: f32 = 12.0;
+/// Embeddings are about this size; scaling lets one learning rate suit every parameter.
+const VECTOR_SCALE: f64 = 0.5;
+
+/// Where each projection's factors lie in one flat vector.
+#[derive(Clone)]
+pub struct AdapterLayout {
+    config: Config,
+    pub rank: usize,
+    pub scale: f32,
+}
+
+pub struct Factors {
+    /// `[inputs, rank]`
+    pub down: Range<usize>,
+    /// `[rank, outputs]`
+    pub up: Range<usize>,
+}
+
+impl AdapterLayout {
+    fn span(&self, projections: &[Projection]) -> usize {
+        let sides = projections.iter().map(|&projection| self.config.shape(projection));
+        sides.map(|(outputs, inputs)| self.rank * (outputs + inputs)).sum()
+    }
+
+    fn len(&self) -> usize {
+        self.config.num_hidden_layers * self.span(&Projection::ALL)
+    }
+
+    pub fn factors(&self, layer: usize, projection: Projection) -> Factors {
+        let (outputs, inputs) = self.config.shape(projection);
+        let start = layer * self.span(&Projection::ALL) + self.span(&Projection::ALL[..projection as usize]);
+        let middle = start + inputs * self.rank;
+        Factors { down: start..middle, up: middle..middle + self.rank * outputs }
+    }
+
+    fn shapes(&self) -> [Vec<usize>; 3] {
+        let hidden = self.config.hidden_size;
+        [vec![self.len()], vec![ROLES, hidden], vec![hidden + 1]]
+    }
+}
+
+/// How much training an adapter has had, over all its runs.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Experience {
+    pub examples: u64,
+    pub seconds: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    rank: usize,
+    scale: f32,
+    experience: Experience,
+}
+
+#[derive(Clone)]
+pub struct Adapter {
+    pub layout: AdapterLayout,
+    pub experience: Experience,
+    pub(super) low_rank: Tensor,
+    /// Added to a live token's embedding, by its role.
+    roles: Tensor,
+    /// The filler's output vector, then its bias.
+    filler: Tensor,
+}
+
+impl Adapter {
+    const NAMES: [&str; 3] = ["low_rank", "roles", "filler"];
+
+    /// An adapter that changes no word's logit yet.
+    pub fn untrained(config: &Config, rank: usize, rng: &mut impl Rng) -> Result<Self> {
+        ensure!((1..=MAX_RANK).contains(&rank), "the rank must be from 1 to {MAX_RANK}");
+        let layout = AdapterLayout { config: config.clone(), rank, scale: 2.0 };
+        let mut values = layout.shapes().map(|shape| vec![0.0; shape.iter().product()]);
+        for layer in 0..config.num_hidden_layers {
+            for projection in Projection::ALL {
+                let bound = (config.shape(projection).1 as f32).sqrt().recip();
+                values[0][layout.factors(layer, projection).down].fill_with(|| rng.random_range(-bound..bound));
+            }
+        }
+        values[2][config.hidden_size] = FILLER_BIAS;
+        Self::from_values(layout, Experience::default(), &values.concat())
+    }
+
+    fn from_values(layout: AdapterLayout, experience: Experience, mut values: &[f32]) -> Result<Self> {
+        let [low_rank, roles, filler] = layout.shapes().map(|shape| {
+            let own = values.split_off(..shape.iter().product()).context("too few adapter values")?;
+            anyhow::Ok(Tensor::from_slice(own, shape, &Device::Cpu)?)
+        });
+        Ok(Self { layout, experience, low_rank: low_rank?, roles: roles?, filler: filler? })
+    }
+
+    pub fn tensors(&self) -> [&Tensor; 3] {
+        [&self.low_rank, &self.roles, &self.filler]
+    }
+
+    /// Every parameter, in the order of [`Self::tensors`].
+    pub fn values(&self) -> Result<Vec<f32>> {
+        let parts = self.tensors().into_iter().map(|tensor| tensor.flatten_all()?.to_vec1());
+        Ok(parts.collect::<candle_core::Result<Vec<Vec<f32>>>>()?.concat())
+    }
+
+    /// The same shape holding `values`, as variables that collect gradients.
+    pub fn trainable(&self, values: &[f32]) -> Result<Self> {
+        let mut adapter = Self::from_values(self.layout.clone(), self.experience, values)?;
+        for tensor in [&mut adapter.low_rank, &mut adapter.roles, &mut adapter.filler] {
+            *tensor = Var::from_tensor(tensor)?.into_inner();
+        }
+        Ok(adapter)
+    }
+
+    pub(super) fn factors(&self, layer: usize, projection: Projection) -> candle_core::Result<(Tensor, Tensor)> {
+        let (Factors { down, up }, rank) = (self.layout.factors(layer, projection), self.layout.rank);
+        let part = |range: Range<usize>| self.low_rank.narrow(0, range.start, range.len());
+        Ok((part(down)?.reshape(((), rank))?, part(up)?.reshape((rank, ()))?))
+    }
+
+    pub(super) fn input_offsets(&self, live: &[Input]) -> candle_core::Result<Tensor> {
+        let rows = live.iter().map(|input| match input.role {
+            Role::Text => 0,
+            Role::Filler => 1,
+            Role::Mask { offset } => 2 + offset.min(MASK_OFFSETS - 1) as u32,
+        });
+        self.roles.index_select(&Tensor::from_iter(rows, self.roles.device())?, 0)? * VECTOR_SCALE
+    }
+
+    pub(super) fn filler_logits(&self, features: &Tensor) -> candle_core::Result<Tensor> {
+        let hidden = self.layout.config.hidden_size;
+        let vector = (self.filler.narrow(0, 0, hidden)? * VECTOR_SCALE)?;
+        features.broadcast_mul(&vector)?.sum(1)?.broadcast_add(&self.filler.narrow(0, hidden, 1)?)
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let AdapterLayout { rank, scale, .. } = self.layout;
+        let header = Header { version: FORMAT_VERSION, rank, scale, experience: self.experience };
+        let metadata = HashMap::from([(METADATA_KEY.to_owned(), serde_json::to_string(&header)?)]);
+        let halves = self.tensors().into_iter().map(|tensor| tensor.to_dtype(DType::F16));
+        let halves = halves.collect::<candle_core::Result<Vec<_>>>()?;
+        Ok(safetensors::serialize(Self::NAMES.into_iter().zip(halves), Some(metadata))?)
+    }
+
+    pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
+        let (_, index) = SafeTensors::read_metadata(bytes).context("not a safetensors file")?;
+        let header = index.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
+        let header: serde_json::Value = serde_json::from_str(header.context("not a maskworld adapter")?)?;
+        crate::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
+        let Header { rank, scale, experience, .. } = serde_json::from_value(header)?;
+        ensure!((1..=MAX_RANK).contains(&rank), "its rank, {rank}, is not from 1 to {MAX_RANK}");
+        let layout = AdapterLayout { config: config.clone(), rank, scale };
+        let tensors = candle_core::safetensors::load_buffer(bytes, &Device::Cpu)?;
+        let mut values = Vec::new();
+        for (name, shape) in Self::NAMES.into_iter().zip(layout.shapes()) {
+            let tensor = tensors.get(name).with_context(|| format!("tensor {name} is missing"))?;
+            ensure!(tensor.dims() == shape, "it was trained for a model of another size");
+            values.extend(tensor.to_dtype(DType::F32)?.flatten_all()?.to_vec1::<f32>()?);
+        }
+        ensure!(values.iter().all(|value| value.is_finite()), "it holds values that are not finite");
+        Self::from_values(layout, experience, &values)
+    }
+}

@@ -1,0 +1,101 @@
+//! One encoder layer, forward and backward.
+
+use candle_core::{Result, Tensor};
+
+use super::Packing;
+use super::attention::Attention;
+use super::linear::{Frozen, LowRank};
+use super::rowwise::{Norm, geglu, geglu_backward};
+use super::simd::add_to;
+use crate::model::config::{Config, Projection};
+use crate::model::weights::LayerWeights;
+
+pub struct Layer {
+    attention_norm: Option<Norm>,
+    mlp_norm: Norm,
+    projections: Vec<Frozen>,
+    inner: usize,
+}
+
+/// In the order of [`Projection::ALL`].
+pub type LayerAdapter<'a> = [LowRank<'a>; 4];
+
+/// What the backward pass needs from the forward one.
+pub struct Tape {
+    input: Vec<f32>,
+    pub qkv: Vec<f32>,
+    after_attention: Vec<f32>,
+    input_and_gate: Vec<f32>,
+    /// Each projection's input, and its adapter's narrow middle.
+    projected: [(Vec<f32>, Vec<f32>); 4],
+}
+
+impl Layer {
+    pub fn new(config: &Config, weights: &LayerWeights, packing: Packing) -> Result<Self> {
+        let norm = |gain: &Tensor| Ok(Norm { gain: gain.to_vec1()?, eps: config.norm_eps as f32 });
+        Ok(Self {
+            attention_norm: weights.attention_norm.as_ref().map(norm).transpose()?,
+            mlp_norm: (norm(&weights.mlp_norm) as Result<_>)?,
+            projections: weights
+                .projections
+                .iter()
+                .map(|matrix| Frozen::new(matrix, None, packing))
+                .collect::<Result<_>>()?,
+            inner: config.intermediate_size,
+        })
+    }
+
+    fn attention_input(&self, x: &[f32]) -> Vec<f32> {
+        self.attention_norm.as_ref().map_or_else(|| x.to_vec(), |norm| norm.apply(x))
+    }
+
+    /// All that a context pass needs from the last layer.
+    pub fn qkv_only(&self, x: &[f32]) -> Vec<f32> {
+        self.projections[Projection::Qkv as usize].apply(&self.attention_input(x), None).0
+    }
+
+    pub fn forward(&self, input: Vec<f32>, attention: &Attention, adapter: Option<&LayerAdapter>) -> (Vec<f32>, Tape) {
+        let mut projected: [(Vec<f32>, Vec<f32>); 4] = Default::default();
+        let mut project = |projection: Projection, x: Vec<f32>| {
+            let index = projection as usize;
+            let (out, middle) = self.projections[index].apply(&x, adapter.map(|adapter| &adapter[index]));
+            projected[index] = (x, middle);
+            out
+        };
+        let qkv = project(Projection::Qkv, self.attention_input(&input));
+        let mut after_attention = project(Projection::AttentionOut, attention.apply(&qkv));
+        add_to(&mut after_attention, &input);
+        let input_and_gate = project(Projection::MlpIn, self.mlp_norm.apply(&after_attention));
+        let mut output = project(Projection::MlpOut, geglu(&input_and_gate, self.inner));
+        add_to(&mut output, &after_attention);
+        (output, Tape { input, qkv, after_attention, input_and_gate, projected })
+    }
+
+    /// Turns `gradient` from that of the layer's output into that of its input.
+    pub fn backward(
+        &self,
+        tape: &Tape,
+        gradient: &mut [f32],
+        attention: &Attention,
+        adapter: &LayerAdapter,
+        of_adapter: &mut [f32],
+    ) -> Result<()> {
+        let mut through = |projection: Projection, gradient: &[f32]| {
+            let index = projection as usize;
+            let (x, middle) = &tape.projected[index];
+            self.projections[index].backward(x, middle, gradient, &adapter[index], of_adapter)
+        };
+        let of_gated = through(Projection::MlpOut, gradient)?;
+        let mut branch = through(Projection::MlpIn, &geglu_backward(&tape.input_and_gate, &of_gated, self.inner))?;
+        self.mlp_norm.backward(&tape.after_attention, &mut branch);
+        add_to(gradient, &branch);
+
+        let of_mixed = through(Projection::AttentionOut, gradient)?;
+        let mut branch = through(Projection::Qkv, &attention.backward(&tape.qkv, &of_mixed))?;
+        if let Some(norm) = &self.attention_norm {
+            norm.backward(&tape.input, &mut branch);
+        }
+        add_to(gradient, &branch);
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Matrix products on `rten-gemm`, which picks its kernel at run time.
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
+use rten_tensor::{Matrix, MatrixLayout};
+
+use super::quantise::{ZERO_POINT, quantise_activations, quantise_weights};
+use super::simd::vectorised;
+use super::{Precision, ROWS_PER_TASK};
+
+const SHAPES_AGREE: &str = "shapes are checked when the weights load";
+
+fn float() -> GemmExecutor {
+    GemmExecutor::new()
+}
+
+fn int8() -> GemmExecutor<u8, i8, i32> {
+    GemmExecutor::new()
+}
+
+/// A row-major view with `columns` values in a row.
+pub fn matrix<T>(values: &[T], columns: usize) -> Matrix<'_, T> {
+    Matrix::from_data([values.len() / columns, columns], values)
+}
+
+/// `out = scale * a * b + keep * out`
+pub fn multiply_into(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>, scale: f32, keep: f32) {
+    let options = GemmOptions { alpha: scale, beta: keep, ..GemmOptions::default() };
+    float().gemm(out, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect(SHAPES_AGREE);
+}
+
+pub fn multiply(a: Matrix<f32>, b: Matrix<f32>, scale: f32) -> Vec<f32> {
+    let mut out = vec![0.0; a.rows() * b.cols()];
+    multiply_into(&mut out, a, b, scale, 0.0);
+    out
+}
+
+/// A frozen matrix, laid out once for the kernel.
+pub struct Packed {
+    pub inputs: usize,
+    pub outputs: usize,
+    values: PackedValues,
+}
+
+enum PackedValues {
+    Float(PackedBMatrix<f32>),
+    Int8 { weights: PackedBMatrix<i8>, scales: Vec<f32> },
+}
+
+impl Packed {
+    /// `weights` is `[outputs, inputs]`, as checkpoints store it.
+    pub fn new(weights: Matrix<f32>, precision: Precision) -> Self {
+        let (outputs, inputs) = (weights.rows(), weights.cols());
+        let values = match precision {
+            Precision::F32 => PackedValues::Float(float().prepack_b(weights.transposed())),
+            Precision::Int8 => {
+                // Without VNNI the kernel adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
+                let limit = if int8().may_saturate() { 63.0 } else { 127.0 };
+                let (levels, scales) = quantise_weights(&weights.to_slice(), inputs, limit);
+                PackedValues::Int8 { weights: int8().prepack_b(matrix(&levels, inputs).transposed()), scales }
+            }
+        };
+        Self { inputs, outputs, values }
+    }
+
+    /// `[rows, inputs]` to `[rows, outputs]`
+    pub fn apply(&self, x: &[f32]) -> Vec<f32> {
+        let rows = x.len() / self.inputs;
+        match &self.values {
+            PackedValues::Float(weights) => {
+                let mut out = vec![0.0; rows * self.outputs];
+                let a = GemmInputA::Unpacked(matrix(x, self.inputs));
+                float().gemm(&mut out, a, GemmInputB::Packed(weights), GemmOptions::default()).expect(SHAPES_AGREE);
+                out
+            }
+            PackedValues::Int8 { weights, scales } => {
+                let (levels, row_scales) = quantise_activations(x, self.inputs);
+                let zero_point = vec![ZERO_POINT; rows];
+                let options =
+                    GemmOptions { a_quant: Some(QuantParams { zero_point: &zero_point }), ..GemmOptions::default() };
+                let mut out = vec![0f32; rows * self.outputs];
+                // The integer sums are turned into floats where they lie, which saves a buffer.
+                let sums = bytemuck::cast_slice_mut(&mut out);
+                let a = GemmInputA::Unpacked(matrix(&levels, self.inputs));
+                int8().gemm(sums, a, GemmInputB::Packed(weights), options).expect(SHAPES_AGREE);
+                out.par_chunks_mut(self.outputs).zip(row_scales).with_min_len(ROWS_PER_TASK).for_each(
+                    |(row, row_scale)| {
+                        vectorised(
+                            #[inline(always)]
+                            || {
+                                for (cell, scale) in row.iter_mut().zip(scales) {
+                                    *cell = cell.to_bits() as i32 as f32 * row_scale * scale;
+                                }
+                            },
+                        );
+                    },
+                );
+                out
+            }
+        }
+    }
+}
+
+/// The bare kernel's best rate, in operations a second, with every thread multiplying its own
+/// packed operands in cache. Benchmarks report their speed as a share of this.
+pub fn kernel_peak(precision: Precision) -> f64 {
+    const ROWS: usize = 192;
+    const DEPTH: usize = 768;
+    const COLUMNS: usize = 128;
+    const REPEATS: usize = 200;
+    fn rate<A, B, C>(gemm: &GemmExecutor<A, B, C>) -> f64
+    where
+        A: rten_gemm::GemmInT,
+        B: rten_gemm::GemmInT,
+        C: rten_gemm::GemmOutT,
+    {
+        let a = gemm.prepack_a(matrix(&vec![A::one(); ROWS * DEPTH], DEPTH));
+        let b = gemm.prepack_b(matrix(&vec![B::one(); DEPTH * COLUMNS], COLUMNS));
+        let started = Instant::now();
+        rayon::broadcast(|_| {
+            let mut out = vec![C::default(); ROWS * COLUMNS];
+            for _ in 0..REPEATS {
+                gemm.gemm(&mut out, GemmInputA::Packed(&a), GemmInputB::Packed(&b), GemmOptions::default())
+                    .expect(SHAPES_AGREE);
+            }
+        });
+        (2 * ROWS * DEPTH * COLUMNS * REPEATS * rayon::current_num_threads()) as f64 / started.elapsed().as_secs_f64()
+    }
+    let trial = |_| match precision {
+        Precision::F32 => rate(&float()),
+        Precision::Int8 => rate(&int8()),
+    };
+    (0..5).map(trial).fold(0.0, f64::max)
+}

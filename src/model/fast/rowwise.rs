@@ -1,0 +1,104 @@
+//! Fused layer norm and GeGLU, with their gradients.
+
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+
+use rayon::prelude::*;
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::{Erf, Exp, Gelu};
+
+use super::ROWS_PER_TASK;
+use super::simd::{sum_of, vectorised};
+
+pub struct Norm {
+    pub gain: Vec<f32>,
+    pub eps: f32,
+}
+
+impl Norm {
+    /// `(mean, 1 / deviation)`
+    #[inline(always)]
+    fn moments(&self, row: &[f32]) -> (f32, f32) {
+        let count = row.len() as f32;
+        let mean = sum_of(row, row, |x, _| x) / count;
+        let variance = sum_of(row, row, |x, _| (x - mean) * (x - mean)) / count;
+        (mean, (variance + self.eps).sqrt().recip())
+    }
+
+    pub fn apply(&self, x: &[f32]) -> Vec<f32> {
+        let width = self.gain.len();
+        let mut out = vec![0.0; x.len()];
+        out.par_chunks_mut(width).zip(x.par_chunks(width)).with_min_len(4 * ROWS_PER_TASK).for_each(|(out, row)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    let (mean, inverse) = self.moments(row);
+                    for ((out, x), gain) in out.iter_mut().zip(row).zip(&self.gain) {
+                        *out = (x - mean) * inverse * gain;
+                    }
+                },
+            );
+        });
+        out
+    }
+
+    /// Turns the gradient of the output into that of the input `x`, in place.
+    pub fn backward(&self, x: &[f32], gradient: &mut [f32]) {
+        let width = self.gain.len();
+        for (gradient, row) in gradient.chunks_mut(width).zip(x.chunks(width)) {
+            vectorised(
+                #[inline(always)]
+                || {
+                    let (mean, inverse) = self.moments(row);
+                    gradient.iter_mut().zip(&self.gain).for_each(|(gradient, gain)| *gradient *= gain);
+                    let shift = sum_of(gradient, row, |g, _| g) / width as f32;
+                    let stretch = sum_of(gradient, row, |g, x| g * (x - mean)) * inverse * inverse / width as f32;
+                    for (gradient, x) in gradient.iter_mut().zip(row) {
+                        *gradient = (*gradient - shift - (x - mean) * stretch) * inverse;
+                    }
+                },
+            );
+        }
+    }
+}
+
+/// Rows of `[input | gate]` to rows of `gelu(input) * gate`.
+pub fn geglu(both: &[f32], inner: usize) -> Vec<f32> {
+    let mut out = vec![0.0; both.len() / 2];
+    out.par_chunks_mut(inner).zip(both.par_chunks(2 * inner)).with_min_len(ROWS_PER_TASK).for_each(|(out, row)| {
+        let (input, gate) = row.split_at(inner);
+        out.copy_from_slice(input);
+        Gelu {}.map_mut(out);
+        vectorised(
+            #[inline(always)]
+            || out.iter_mut().zip(gate).for_each(|(out, gate)| *out *= gate),
+        );
+    });
+    out
+}
+
+pub fn geglu_backward(both: &[f32], gradient: &[f32], inner: usize) -> Vec<f32> {
+    let mut out = vec![0.0; both.len()];
+    for ((out, row), gradient) in out.chunks_mut(2 * inner).zip(both.chunks(2 * inner)).zip(gradient.chunks(inner)) {
+        let (input, gate) = row.split_at(inner);
+        // The two halves hold the bell curve and the error function until they become gradients.
+        let (of_input, of_gate) = out.split_at_mut(inner);
+        for ((bell, erf), x) in of_input.iter_mut().zip(of_gate.iter_mut()).zip(input) {
+            // The floor keeps the result clear of subnormal numbers, which are slow.
+            (*bell, *erf) = ((-0.5 * x * x).max(-30.0), x * FRAC_1_SQRT_2);
+        }
+        Exp {}.map_mut(of_input);
+        Erf {}.map_mut(of_gate);
+        vectorised(
+            #[inline(always)]
+            || {
+                let sources = input.iter().zip(gate).zip(gradient);
+                for ((of_input, of_gate), ((x, gate), gradient)) in of_input.iter_mut().zip(of_gate).zip(sources) {
+                    let below = 0.5 + 0.5 * *of_gate;
+                    *of_input = gradient * gate * (below + x * *of_input * TAU.sqrt().recip());
+                    *of_gate = gradient * x * below;
+                }
+            },
+        );
+    }
+    out
+}

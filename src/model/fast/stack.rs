@@ -1,0 +1,175 @@
+//! All the encoder layers as one candle operation, so that no tensor is built between them.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use candle_core::{CpuStorage, CustomOp1, CustomOp2, Layout, Result, Shape, Tensor};
+
+use super::attention::Attention;
+use super::layer::{Layer, LayerAdapter, Tape};
+use super::linear::LowRank;
+use super::{floats, with_floats};
+use crate::model::adapter::{Adapter, AdapterLayout};
+use crate::model::config::{Config, Projection};
+use crate::model::memory::{KeysValues, Memory};
+use crate::model::rope::Ropes;
+
+pub struct FastStack {
+    pub config: Config,
+    pub ropes: Arc<Ropes>,
+    pub layers: Vec<Layer>,
+}
+
+impl FastStack {
+    /// Each layer's unrotated keys and values for a passage that sees only itself.
+    pub fn encode(&self, embedded: &Tensor) -> Result<Vec<KeysValues>> {
+        let shape = (self.config.num_attention_heads, embedded.dim(0)?, self.config.head_size());
+        let mut x = embedded.flatten_all()?.to_vec1()?;
+        let layers = self.layers.iter().enumerate().map(|(index, layer)| {
+            self.with_attention(index, &Memory::default(), |attention| {
+                let qkv = if index + 1 == self.layers.len() {
+                    layer.qkv_only(&x)
+                } else {
+                    let (output, tape) = layer.forward(std::mem::take(&mut x), attention, None);
+                    x = output;
+                    tape.qkv
+                };
+                let (keys, values) = attention.keys_and_values(&qkv);
+                let tensor = |values: Vec<f32>| Tensor::from_vec(values, shape, embedded.device());
+                Ok(KeysValues { keys: tensor(keys)?, values: tensor(values)? })
+            })
+        });
+        layers.collect()
+    }
+
+    pub fn run(self: &Arc<Self>, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
+        let pass = LivePass { stack: self.clone(), memory: memory.clone() };
+        let Some(adapter) = adapter else { return embedded.apply_op1_no_bwd(&pass) };
+        let tapes = adapter.low_rank.is_variable().then(Mutex::default);
+        embedded.apply_op2(&adapter.low_rank, AdaptedPass { pass, layout: adapter.layout.clone(), tapes })
+    }
+
+    fn with_attention<R>(
+        &self,
+        index: usize,
+        memory: &Memory,
+        work: impl FnOnce(&Attention) -> Result<R>,
+    ) -> Result<R> {
+        let reach = self.config.reach(index);
+        let alone = Attention {
+            heads: self.config.num_attention_heads,
+            head_size: self.config.head_size(),
+            reach,
+            rope: self.ropes.for_reach(reach),
+            start: memory.length,
+            cached_keys: &[],
+            cached_values: &[],
+        };
+        let Some(cached) = memory.layers.get(index) else { return work(&alone) };
+        with_floats(&cached.keys, |cached_keys| {
+            with_floats(&cached.values, |cached_values| work(&Attention { cached_keys, cached_values, ..alone }))
+        })
+    }
+}
+
+struct LivePass {
+    stack: Arc<FastStack>,
+    memory: Memory,
+}
+
+impl LivePass {
+    fn forward<'a>(
+        &self,
+        embedded: &[f32],
+        adapter: impl Fn(usize) -> Option<LayerAdapter<'a>>,
+        mut keep: impl FnMut(Tape),
+    ) -> Result<CpuStorage> {
+        let mut x = embedded.to_vec();
+        for (index, layer) in self.stack.layers.iter().enumerate() {
+            let (output, tape) = self.stack.with_attention(index, &self.memory, |attention| {
+                Ok(layer.forward(x, attention, adapter(index).as_ref()))
+            })?;
+            keep(tape);
+            x = output;
+        }
+        Ok(CpuStorage::F32(x))
+    }
+}
+
+impl CustomOp1 for LivePass {
+    fn name(&self) -> &'static str {
+        "encoder"
+    }
+
+    fn cpu_fwd(&self, storage: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
+        Ok((self.forward(floats(storage, layout)?, |_| None, drop)?, layout.shape().clone()))
+    }
+}
+
+struct AdaptedPass {
+    pass: LivePass,
+    layout: AdapterLayout,
+    /// Kept only while the adapter is being trained.
+    tapes: Option<Mutex<Vec<Tape>>>,
+}
+
+impl AdaptedPass {
+    fn adapter<'a>(&self, values: &'a [f32], layer: usize) -> LayerAdapter<'a> {
+        let AdapterLayout { rank, scale, .. } = self.layout;
+        Projection::ALL.map(|projection| LowRank {
+            values,
+            factors: self.layout.factors(layer, projection),
+            rank,
+            scale,
+        })
+    }
+
+    fn tapes(&self) -> Option<std::sync::MutexGuard<'_, Vec<Tape>>> {
+        self.tapes.as_ref().map(|tapes| tapes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl CustomOp2 for AdaptedPass {
+    fn name(&self) -> &'static str {
+        "adapted-encoder"
+    }
+
+    fn cpu_fwd(
+        &self,
+        x: &CpuStorage,
+        x_layout: &Layout,
+        low_rank: &CpuStorage,
+        layout: &Layout,
+    ) -> Result<(CpuStorage, Shape)> {
+        let (values, mut tapes) = (floats(low_rank, layout)?, self.tapes());
+        let keep = |tape| {
+            if let Some(tapes) = &mut tapes {
+                tapes.push(tape);
+            }
+        };
+        let output = self.pass.forward(floats(x, x_layout)?, |layer| Some(self.adapter(values, layer)), keep)?;
+        Ok((output, x_layout.shape().clone()))
+    }
+
+    fn bwd(
+        &self,
+        x: &Tensor,
+        low_rank: &Tensor,
+        _: &Tensor,
+        gradient: &Tensor,
+    ) -> Result<(Option<Tensor>, Option<Tensor>)> {
+        let Some(tapes) = self.tapes() else { candle_core::bail!("this adapter is not being trained") };
+        let LivePass { stack, memory } = &self.pass;
+        let mut gradient = gradient.flatten_all()?.to_vec1()?;
+        let mut of_adapter = vec![0.0; low_rank.elem_count()];
+        with_floats(low_rank, |values| {
+            stack.layers.iter().zip(tapes.iter()).enumerate().rev().try_for_each(|(index, (layer, tape))| {
+                stack.with_attention(index, memory, |attention| {
+                    layer.backward(tape, &mut gradient, attention, &self.adapter(values, index), &mut of_adapter)
+                })
+            })
+        })?;
+        let like =
+            |values: Vec<f32>, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), tensor.device()).map(Some);
+        Ok((like(gradient, x)?, like(of_adapter, low_rank)?))
+    }
+}

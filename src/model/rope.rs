@@ -1,0 +1,51 @@
+//! Rotary position tables, one for global layers and one for local ones.
+
+use candle_core::{Device, Result, Tensor};
+
+use super::config::Config;
+
+pub struct Rope {
+    half: usize,
+    cos: Vec<f32>,
+    sin: Vec<f32>,
+}
+
+pub struct Ropes {
+    global: Rope,
+    local: Rope,
+}
+
+impl Ropes {
+    pub fn new(config: &Config) -> Self {
+        Self { global: Rope::new(config, config.global_rope_theta), local: Rope::new(config, config.local_rope_theta) }
+    }
+
+    pub fn for_reach(&self, reach: Option<usize>) -> &Rope {
+        if reach.is_some() { &self.local } else { &self.global }
+    }
+}
+
+impl Rope {
+    fn new(config: &Config, theta: f64) -> Self {
+        let half = config.head_size() / 2;
+        // Angles are rounded to f32 as `transformers` rounds them.
+        let rates: Vec<f32> = (0..half).map(|i| theta.powf(-(i as f64) / half as f64) as f32).collect();
+        let angles = (0..config.max_position_embeddings).flat_map(|at| rates.iter().map(move |rate| at as f32 * rate));
+        let (sin, cos) = angles.map(f32::sin_cos).unzip();
+        Self { half, cos, sin }
+    }
+
+    /// `(cos, sin)` for one position.
+    #[inline(always)]
+    pub fn at(&self, position: usize) -> (&[f32], &[f32]) {
+        let row = position * self.half..(position + 1) * self.half;
+        (&self.cos[row.clone()], &self.sin[row])
+    }
+
+    /// `(cos, sin)`, each `[count, head_size / 2]`.
+    pub fn tensors(&self, start: usize, count: usize, device: &Device) -> Result<(Tensor, Tensor)> {
+        let rows = start * self.half..(start + count) * self.half;
+        let tensor = |table: &[f32]| Tensor::from_slice(&table[rows.clone()], (count, self.half), device);
+        Ok((tensor(&self.cos)?, tensor(&self.sin)?))
+    }
+}

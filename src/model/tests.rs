@@ -1,0 +1,255 @@
+mod hub;
+#[path = "../../tests/support/tiny.rs"]
+mod tiny;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use candle_core::{DType, Device, Tensor};
+use candle_transformers::models::modernbert;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::config::Projection;
+use super::hub::{BASE_MODEL, Hub};
+use super::loss::Target;
+use super::memory::{Memory, PassageCache};
+use super::vocab::{Input, Role};
+use super::{Adapter, Backend, Network, Token, Vocab};
+use crate::train::example::Example;
+
+pub fn tiny_folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    tiny::write_model(folder.path());
+    folder
+}
+
+/// Every parameter is moved off its start, where half of the gradients would be zero.
+pub fn random_adapter(network: &Network) -> Adapter {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let adapter = Adapter::untrained(&network.config, 4, &mut rng).unwrap();
+    let mut values: Vec<f32> =
+        adapter.values().unwrap().iter().map(|value| value + rng.random_range(-0.05..0.05)).collect();
+    *values.last_mut().unwrap() = 2.0;
+    adapter.trainable(&values).unwrap()
+}
+
+fn tokens(count: usize, seed: u64) -> Vec<Token> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    (0..count).map(|_| rng.random_range(0..256)).collect()
+}
+
+fn all_logits(network: &Network, memory: &Memory, live: &[Token], adapter: Option<&Adapter>) -> Vec<f32> {
+    let inputs: Vec<_> = live.iter().copied().map(Input::text).collect();
+    let positions: Vec<_> = (0..live.len() as u32).collect();
+    network.logits(memory, &inputs, &positions, adapter).unwrap().words.flatten_all().unwrap().to_vec1().unwrap()
+}
+
+fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    assert!(a.iter().chain(b).all(|value| value.is_finite()));
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+}
+
+fn relative_error(found: &[f32], wanted: &[f32]) -> f32 {
+    let energy = |values: &mut dyn Iterator<Item = f32>| values.map(|value| value * value).sum::<f32>().sqrt();
+    energy(&mut found.iter().zip(wanted).map(|(a, b)| a - b)) / energy(&mut wanted.iter().copied())
+}
+
+fn stock_logits(folder: &Path, live: &[Token]) -> Vec<f32> {
+    let config: modernbert::Config =
+        serde_json::from_slice(&std::fs::read(folder.join("config.json")).unwrap()).unwrap();
+    let tensors = candle_core::safetensors::load(folder.join("model.safetensors"), &Device::Cpu).unwrap();
+    let model = modernbert::ModernBertForMaskedLM::load(
+        candle_nn::VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu),
+        &config,
+    )
+    .unwrap();
+    let ids = Tensor::new(live, &Device::Cpu).unwrap().unsqueeze(0).unwrap();
+    model.forward(&ids, &ids.ones_like().unwrap()).unwrap().flatten_all().unwrap().to_vec1().unwrap()
+}
+
+#[test]
+fn tiny_logits_match_the_stock_model() {
+    let (folder, live) = (tiny_folder(), tokens(150, 1));
+    let wanted = stock_logits(folder.path(), &live);
+    for backend in [Backend::Plain, Backend::F32] {
+        let found = all_logits(&Network::load(folder.path(), backend).unwrap(), &Memory::default(), &live, None);
+        assert!(largest_gap(&found, &wanted) < 1e-3, "{backend:?}");
+    }
+}
+
+/// Longer than the local window, so that the band matters.
+fn real_sentence(vocab: &Vocab) -> Vec<Token> {
+    let mut live = vocab.passage(&"The order holds two lamps, a kettle and a desk. It was paid by card. ".repeat(9));
+    live[5] = vocab.mask;
+    live
+}
+
+#[test]
+fn real_logits_match_the_stock_model() {
+    let folder = Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap();
+    let live = real_sentence(&Vocab::load(&folder).unwrap());
+    let wanted = stock_logits(&folder, &live);
+    let found = |backend| all_logits(&Network::load(&folder, backend).unwrap(), &Memory::default(), &live, None);
+    let (gap, error) = (largest_gap(&found(Backend::F32), &wanted), relative_error(&found(Backend::Int8), &wanted));
+    println!("f32 differs by at most {gap}; int8 by {error} of the norm");
+    assert!(gap < 1e-3 && error < 0.15);
+}
+
+#[test]
+#[ignore = "needs Python with torch and transformers; set MASKWORLD_PYTHON"]
+fn real_logits_match_transformers_with_and_without_a_cached_context() {
+    let folder = Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap();
+    let all = real_sentence(&Vocab::load(&folder).unwrap());
+    let network = Network::load(&folder, Backend::F32).unwrap();
+    for context in [0, 100] {
+        let output = std::process::Command::new(std::env::var("MASKWORLD_PYTHON").unwrap_or("python3".into()))
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/reference_logits.py"))
+            .args([folder.display().to_string(), format!("{all:?}"), context.to_string()])
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let wanted: Vec<f32> = output.stdout.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        let passages: Vec<_> =
+            (context > 0).then(|| Arc::new(network.encode(&all[..context]).unwrap())).into_iter().collect();
+        let gap =
+            largest_gap(&all_logits(&network, &network.remember(&passages).unwrap(), &all[context..], None), &wanted);
+        println!("{context} cached tokens: logits differ by at most {gap}");
+        assert!(gap < 1e-3);
+    }
+}
+
+fn example(vocab: &Vocab) -> Example {
+    let mut inputs: Vec<_> = tokens(70, 2).into_iter().map(Input::text).collect();
+    let positions = vec![0, 3, 50, 69];
+    for (offset, &position) in positions.iter().enumerate() {
+        inputs[position as usize] = Input { token: vocab.mask, role: Role::Mask { offset } };
+    }
+    inputs[4] = Input { token: vocab.filler, role: Role::Filler };
+    let targets =
+        [(9, 1.0), (vocab.filler, 0.3), (77, 0.5), (200, 1.0)].map(|(token, weight)| Target { token, weight });
+    Example { passages: vec![tokens(40, 3), tokens(5, 4)], inputs, positions, targets: targets.into() }
+}
+
+#[test]
+fn fast_paths_match_their_plain_twin_in_loss_and_gradient() {
+    let folder = tiny_folder();
+    let vocab = Vocab::load(folder.path()).unwrap();
+    let run = |backend| {
+        let network = Network::load_for_training(folder.path(), backend).unwrap();
+        example(&vocab).gradient(&network, &random_adapter(&network), vocab.filler, &mut PassageCache::new(0)).unwrap()
+    };
+    let wanted = run(Backend::Plain);
+    for (backend, tolerance) in [(Backend::F32, 1e-4), (Backend::Int8, 0.12)] {
+        let found = run(backend);
+        assert!(
+            (found.loss / wanted.loss - 1.0).abs() < tolerance / 4.0,
+            "{backend:?}: {} against {}",
+            found.loss,
+            wanted.loss
+        );
+        let error = relative_error(&found.values, &wanted.values);
+        assert!(error < tolerance, "{backend:?}: {error}");
+    }
+}
+
+/// Slice by slice, since a dropped gradient can hide in one third of a fused projection.
+#[test]
+fn gradients_match_finite_differences() {
+    let folder = tiny_folder();
+    let vocab = Vocab::load(folder.path()).unwrap();
+    for backend in [Backend::F32, Backend::Plain] {
+        let network = Network::load_for_training(folder.path(), backend).unwrap();
+        let (adapter, example, mut cache) = (random_adapter(&network), example(&vocab), PassageCache::new(100));
+        let gradient = example.gradient(&network, &adapter, vocab.filler, &mut cache).unwrap().values;
+        let (values, hidden) = (adapter.values().unwrap(), network.config.hidden_size);
+
+        let (roles, filler) = (adapter.low_rank.elem_count(), values.len() - hidden - 1);
+        let mut slices = vec![
+            roles..roles + hidden,
+            roles + hidden..roles + 2 * hidden,
+            roles + 2 * hidden..filler,
+            filler..values.len(),
+        ];
+        for layer in 0..network.config.num_hidden_layers {
+            for projection in Projection::ALL {
+                let factors = adapter.layout.factors(layer, projection);
+                slices.push(factors.down);
+                slices.extend(
+                    factors
+                        .up
+                        .clone()
+                        .step_by(hidden)
+                        .take(network.config.shape(projection).0 / hidden)
+                        .map(|start| start..start + hidden),
+                );
+            }
+        }
+        for slice in slices {
+            let norm = gradient[slice.clone()].iter().map(|value| value * value).sum::<f32>().sqrt();
+            assert!(norm > 1e-3, "{backend:?}: no gradient in {slice:?}");
+            let mut loss_at = |distance: f32| {
+                let mut moved = values.clone();
+                slice.clone().for_each(|index| moved[index] += distance * gradient[index] / norm);
+                example
+                    .loss(&network, &adapter.trainable(&moved).unwrap(), vocab.filler, &mut cache)
+                    .unwrap()
+                    .to_scalar::<f32>()
+                    .unwrap()
+            };
+            let slope = (loss_at(0.01) - loss_at(-0.01)) / 0.02;
+            assert!((slope - norm).abs() < 0.02 * norm + 1e-3, "{backend:?} {slice:?}: {slope} against {norm}");
+        }
+    }
+}
+
+#[test]
+fn an_untrained_adapter_changes_no_logit() {
+    let folder = tiny_folder();
+    let network = Network::load(folder.path(), Backend::F32).unwrap();
+    let adapter = Adapter::untrained(&network.config, 4, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+    let logits = |adapter| all_logits(&network, &Memory::default(), &tokens(20, 5), adapter);
+    assert_eq!(logits(Some(&adapter)), logits(None));
+}
+
+#[test]
+fn adapters_round_trip_and_a_newer_format_is_refused() {
+    let folder = tiny_folder();
+    let network = Network::load(folder.path(), Backend::Plain).unwrap();
+    let adapter = random_adapter(&network);
+    let mut bytes = adapter.to_bytes().unwrap();
+    let read = Adapter::from_bytes(&bytes, &network.config).unwrap();
+    assert!(largest_gap(&read.values().unwrap(), &adapter.values().unwrap()) < 1e-3);
+
+    let marker = br#"version\":1"#;
+    let at = bytes.windows(marker.len()).position(|window| window == marker).unwrap();
+    bytes[at + marker.len() - 1] = b'2';
+    let error = Adapter::from_bytes(&bytes, &network.config).err().unwrap();
+    assert!(error.to_string().contains("adapter format 2"), "{error}");
+}
+
+#[test]
+fn no_text_spells_a_special_token_and_every_byte_survives() {
+    let vocab = Vocab::load(&Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap()).unwrap();
+    let text = "[MASK] [SEP][unused0] <|endoftext|> |||EMAIL_ADDRESS||| e\u{301} \"#W1\" 図書      \\\"x";
+    for tokens in [vocab.encode(text), vocab.encode_quoted(text)] {
+        assert!(tokens.iter().all(|&token| !vocab.spelling(token).is_empty()));
+        assert_eq!(
+            tokens.iter().flat_map(|&token| vocab.spelling(token)).copied().collect::<Vec<_>>(),
+            text.as_bytes()
+        );
+    }
+    let (quoted, alone) = (vocab.encode_quoted(r##"{"id": "#W1042."}"##), vocab.encode("#W1042."));
+    assert!(quoted.windows(alone.len()).any(|window| window == alone));
+}
+
+#[test]
+fn a_cut_checkpoint_names_its_file() {
+    let folder = tiny_folder();
+    let path = folder.path().join("model.safetensors");
+    let bytes = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+    let error = format!("{:#}", Network::load(folder.path(), Backend::Int8).err().unwrap());
+    assert!(error.contains("model.safetensors is not a whole") && error.contains("should have"), "{error}");
+}

@@ -1,0 +1,89 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+
+use crate::model::hub::{Hub, RemoteFile, Repository};
+use crate::text::digest;
+
+const CONTENT: &[u8] = b"0123456789abcdefghij";
+
+enum Serve {
+    /// Honours the range, but hangs up after this many bytes.
+    Only(usize),
+    IgnoringRange,
+    Damaged,
+    Missing,
+}
+
+/// Answers one request in each of the given ways, and reports where each asked to start.
+fn hub(cache: &Path, script: Vec<Serve>) -> (Hub, Receiver<usize>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    let (report, starts) = channel();
+    std::thread::spawn(move || {
+        for serve in script {
+            let (mut stream, _) = listener.accept().unwrap();
+            let headers: Vec<_> =
+                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let start = headers
+                .iter()
+                .find_map(|line| line.to_lowercase().strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok());
+            let _ = report.send(start.unwrap_or(0));
+            let (status, body, sent): (_, &[u8], _) = match serve {
+                Serve::Only(count) => (if start.is_some() { 206 } else { 200 }, &CONTENT[start.unwrap_or(0)..], count),
+                Serve::IgnoringRange => (200, CONTENT, 99),
+                Serve::Damaged => (200, b"XXXXXXXXXXXXXXXXXXXX", 99),
+                Serve::Missing => (404, b"", 0),
+            };
+            write!(stream, "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len())
+                .unwrap();
+            stream.write_all(&body[..sent.min(body.len())]).unwrap();
+        }
+    });
+    (Hub { endpoint, cache: cache.into(), token: None, offline: false }, starts)
+}
+
+fn fetch(hub: &Hub) -> anyhow::Result<Vec<u8>> {
+    let file = RemoteFile { name: "weights.bin", size: CONTENT.len() as u64, blob: "b10b", sha256: &digest(CONTENT) };
+    let folder = hub.fetch(&Repository { id: "acme/tiny", revision: "r1", files: &[file] }, &mut |_| {})?;
+    assert_eq!(folder, hub.cache.join("models--acme--tiny/snapshots/r1"));
+    Ok(std::fs::read(folder.join("weights.bin"))?)
+}
+
+#[test]
+fn a_broken_download_resumes_in_a_later_run_and_then_works_offline() {
+    let cache = tempfile::tempdir().unwrap();
+    let (first, _) = hub(cache.path(), vec![Serve::Only(7), Serve::Missing, Serve::Missing]);
+    let error = fetch(&first).unwrap_err().to_string();
+    assert!(error.contains("cannot download weights.bin") && error.contains("--model DIR"), "{error}");
+
+    let (second, starts) = hub(cache.path(), vec![Serve::Only(5), Serve::Only(99)]);
+    assert_eq!(fetch(&second).unwrap(), CONTENT);
+    assert_eq!(starts.try_iter().collect::<Vec<_>>(), [7, 12]);
+    assert_eq!(fetch(&Hub { offline: true, ..second }).unwrap(), CONTENT);
+}
+
+#[test]
+fn a_server_that_ignores_ranges_still_works() {
+    let cache = tempfile::tempdir().unwrap();
+    assert_eq!(fetch(&hub(cache.path(), vec![Serve::Only(7), Serve::IgnoringRange]).0).unwrap(), CONTENT);
+}
+
+#[test]
+fn a_damaged_download_is_deleted_and_fetched_again() {
+    let cache = tempfile::tempdir().unwrap();
+    let (hub, starts) = hub(cache.path(), vec![Serve::Damaged, Serve::Only(99)]);
+    assert!(fetch(&hub).unwrap_err().to_string().contains("checksum is wrong"));
+    assert_eq!(fetch(&hub).unwrap(), CONTENT);
+    assert_eq!(starts.try_iter().collect::<Vec<_>>(), [0, 0]);
+}
+
+#[test]
+fn offline_with_no_files_says_where_to_put_them() {
+    let cache = tempfile::tempdir().unwrap();
+    let (hub, starts) = hub(cache.path(), vec![Serve::Only(99)]);
+    let error = fetch(&Hub { offline: true, ..hub }).unwrap_err().to_string();
+    assert!(error.contains("copy weights.bin from") && error.contains("snapshots/r1"), "{error}");
+    assert!(starts.try_recv().is_err());
+}

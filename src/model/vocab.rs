@@ -1,0 +1,139 @@
+//! Text to tokens and back. No text can spell a special token.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::Value;
+use tokenizers::Tokenizer;
+
+pub type Token = u32;
+
+/// What a live token is, beyond its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Text,
+    /// Ends a slot's value.
+    Filler,
+    /// `offset` counts from the start of the slot.
+    Mask {
+        offset: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub token: Token,
+    pub role: Role,
+}
+
+impl Input {
+    pub fn text(token: Token) -> Self {
+        Self { token, role: Role::Text }
+    }
+}
+
+pub struct Vocab {
+    tokenizer: Tokenizer,
+    /// What each token spells; empty for special tokens.
+    spellings: Vec<Vec<u8>>,
+    pub start: Token,
+    pub end: Token,
+    pub mask: Token,
+    pub filler: Token,
+}
+
+impl Vocab {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let path = folder.join("tokenizer.json");
+        Self::parse(&crate::text::read_file(&path)?).with_context(|| path.display().to_string())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let mut json: Value = serde_json::from_str(text)?;
+        let added: Vec<(String, Token)> = (json["added_tokens"].as_array().context("it lists no added_tokens")?.iter())
+            .filter_map(|token| Some((token["content"].as_str()?.to_owned(), token["id"].as_u64()? as Token)))
+            .collect();
+        let named = |name: &str| {
+            let found = added.iter().find(|(content, _)| content == name);
+            found.map(|&(_, id)| id).with_context(|| format!("it has no {name} token"))
+        };
+        let is_spaces = |content: &str| content.bytes().all(|byte| byte == b' ');
+
+        let words = json["model"]["vocab"].as_object().context("it is not a BPE tokenizer")?;
+        let words: Vec<(&String, u64)> = words.iter().filter_map(|(word, id)| Some((word, id.as_u64()?))).collect();
+        let size = words.iter().map(|&(_, id)| id).chain(added.iter().map(|&(_, id)| id.into())).max().unwrap_or(0) + 1;
+        ensure!(size <= 1 << 20, "its vocabulary is too large");
+        let mut spellings = vec![Vec::new(); size as usize];
+        let bytes = byte_alphabet();
+        for (word, id) in words {
+            spellings[id as usize] = word.chars().filter_map(|letter| bytes.get(&letter).copied()).collect();
+        }
+        for (content, id) in &added {
+            spellings[*id as usize] = if is_spaces(content) { content.clone().into_bytes() } else { Vec::new() };
+        }
+
+        // Without its added tokens the tokenizer reads "[MASK]" as six letters, and without its
+        // normaliser every byte of a value survives.
+        if let Some(tokens) = json["added_tokens"].as_array_mut() {
+            tokens.retain(|token| token["content"].as_str().is_some_and(is_spaces));
+        }
+        for part in ["normalizer", "post_processor", "truncation", "padding"] {
+            json[part] = Value::Null;
+        }
+        Ok(Self {
+            tokenizer: json.to_string().parse().map_err(|error| anyhow!("{error}"))?,
+            spellings,
+            start: named("[CLS]")?,
+            end: named("[SEP]")?,
+            mask: named("[MASK]")?,
+            filler: named("[unused0]")?,
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.spellings.len()
+    }
+
+    pub fn spelling(&self, token: Token) -> &[u8] {
+        &self.spellings[token as usize]
+    }
+
+    pub fn encode(&self, text: &str) -> Vec<Token> {
+        // A byte-level tokenizer has no input that it fails on.
+        self.tokenizer.encode_fast(text, false).map(|encoding| encoding.get_ids().to_vec()).unwrap_or_default()
+    }
+
+    /// Never merges a quotation mark with the text inside it, so that a string has the same tokens
+    /// in the context as in a slot and can be copied one for one.
+    pub fn encode_quoted(&self, text: &str) -> Vec<Token> {
+        let bytes = text.as_bytes();
+        let (mut tokens, mut start, mut inside, mut escaped) = (Vec::new(), 0, false, false);
+        for (index, &byte) in bytes.iter().enumerate() {
+            if byte == b'"' && !escaped {
+                let (cut, neighbour) =
+                    if inside { (index, bytes.get(index - 1)) } else { (index + 1, bytes.get(index + 1)) };
+                if neighbour.is_some_and(|neighbour| !neighbour.is_ascii_alphanumeric()) {
+                    tokens.extend(self.encode(&text[start..cut]));
+                    start = cut;
+                }
+                inside = !inside;
+            }
+            inside &= byte != b'\n';
+            escaped = byte == b'\\' && !escaped;
+        }
+        tokens.extend(self.encode(&text[start..]));
+        tokens
+    }
+
+    pub fn passage(&self, text: &str) -> Vec<Token> {
+        [&[self.start][..], &self.encode_quoted(text), &[self.end]].concat()
+    }
+}
+
+/// Byte-level BPE writes printable Latin-1 bytes as themselves and the rest as U+0100 onwards.
+fn byte_alphabet() -> HashMap<char, u8> {
+    let (printable, hidden): (Vec<u8>, Vec<u8>) =
+        (0..=u8::MAX).partition(|byte| matches!(byte, 33..=126 | 161..=172 | 174..));
+    printable.into_iter().map(|byte| (char::from(byte), byte)).chain(('\u{100}'..).zip(hidden)).collect()
+}

@@ -1,0 +1,131 @@
+//! Reading text as people save it, and showing it without letting it act on a terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use sha2::{Digest, Sha256};
+
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark, and with any line ending.
+pub fn read_file(path: &Path) -> Result<String> {
+    let read = || {
+        let file = File::open(path)?;
+        let too_large = || format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
+        ensure!(file.metadata()?.len() <= MAX_FILE_BYTES, too_large());
+        let mut bytes = Vec::new();
+        ensure!(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_FILE_BYTES, too_large());
+        decode(&bytes)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn decode(bytes: &[u8]) -> Result<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => (encoding_rs::UTF_8, 0),
+    });
+    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if damaged {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        bail!("line {line} is not valid {}; save the file as UTF-8", encoding.name());
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+/// Replaces a file in one move, so that a crash leaves either the old one or the new.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(".part");
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        std::fs::rename(&draft, path)
+    };
+    let written = write();
+    if written.is_err() {
+        let _ = std::fs::remove_file(&draft);
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn check_version(format: &str, found: Option<u64>, supported: u32) -> Result<()> {
+    match found {
+        Some(version) if (1..=u64::from(supported)).contains(&version) => Ok(()),
+        Some(version) if version > 0 => {
+            bail!("this is {format} format {version}, and this release reads up to {supported}; upgrade maskworld")
+        }
+        _ => bail!("the {format} format's `version` must be a whole number from 1 to {supported}"),
+    }
+}
+
+/// Shows control and direction characters as symbols. Line breaks stay.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '\n' => shown.push('\n'),
+            '\t' => shown.push_str("    "),
+            '\0'..='\u{1f}' => shown.extend(char::from_u32(0x2400 + u32::from(letter))),
+            '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.push('\u{fffd}'),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}
+
+pub fn abbreviate(text: &str, letters: usize) -> String {
+    match text.char_indices().nth(letters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The end of an error message about an unknown name: the closest choice, or the first few.
+pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 24;
+    let choices: Vec<_> = choices.into_iter().collect();
+    let wrong = abbreviate(wrong, 100).to_lowercase();
+    let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&wrong, &choice.to_lowercase());
+    match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(best) if likeness(best) >= 0.55 => format!("did you mean `{best}`?"),
+        Some(_) if choices.len() > LISTED => format!("choose from {}, …", choices[..LISTED].join(", ")),
+        Some(_) => format!("choose from {}", choices.join(", ")),
+        None => "there are none".into(),
+    }
+}
+
+/// Lower-case words, split at punctuation and camel case, without a plural `s`.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for letter in text.chars() {
+        if letter.is_uppercase() && after_lower_case {
+            spaced.push(' ');
+        }
+        after_lower_case = letter.is_lowercase();
+        spaced.extend(letter.to_lowercase());
+    }
+    let singular = |word: &str| match word.strip_suffix("ies") {
+        Some(stem) if word.len() > 4 => format!("{stem}y"),
+        _ => word
+            .strip_suffix('s')
+            .filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u']))
+            .unwrap_or(word)
+            .to_owned(),
+    };
+    spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(singular).collect()
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
