@@ -1,0 +1,67 @@
+# The built-in faults. A scenario's `faults` are written the same way.
+
+timeout:
+  description: The call gets no answer in time.
+  status: 504
+  errno: Connection timed out
+  exit: 124
+  title: Not responding
+rate_limit:
+  description: Too many calls; try again later.
+  status: 429
+  errno: Resource temporarily unavailable
+  exit: 75
+  title: Too many requests
+  open:
+    retry_after: {type: integer, minimum: 1, maximum: 3600}
+unavailable:
+  description: The service is down.
+  status: 503
+  errno: Connection refused
+  exit: 69
+  title: Service unavailable
+unauthorized:
+  description: The credentials are missing or have expired.
+  status: 401
+  errno: Key has expired
+  exit: 77
+  title: Sign in required
+forbidden:
+  description: The caller may not do this.
+  status: 403
+  errno: Permission denied
+  exit: 126
+  title: Access denied
+not_found:
+  description: The record is reported missing.
+  status: 404
+  errno: No such file or directory
+  exit: 1
+  title: Not found
+conflict:
+  description: Someone else holds or has changed the record.
+  status: 409
+  errno: Device or resource busy
+  exit: 1
+  title: Changed elsewhere
+validation:
+  description: The arguments are refused.
+  status: 422
+  errno: Invalid argument
+  exit: 2
+  title: Check your entry
+disk_full:
+  description: There is no storage left.
+  status: 507
+  errno: No space left on device
+  exit: 1
+  title: Storage full
+
+lost_ack:
+  description: The write happens, but the reply is a timeout.
+  state: applied
+  code: timeout
+  status: 504
+  errno: Connection timed out
+  exit: 124
+  title: Not responding

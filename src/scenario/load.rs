@@ -1,0 +1,117 @@
+//! From a name, a file or a stored copy to a checked scenario.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::{Data, FORMAT_VERSION, Scenario, built_in, validate, yaml};
+use crate::text::{check_version, digest, read_file, suggestion};
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub text: String,
+    pub path: Option<PathBuf>,
+    /// The state came from another file, so a stored copy must hold it too.
+    pub separate_state: bool,
+    /// Identifies the scenario's text and state together.
+    pub digest: String,
+}
+
+/// A state that replaces the one in a scenario's text.
+pub struct StateFile {
+    data: Data,
+    digest: String,
+}
+
+impl StateFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_file(path)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        Self::parse(&text, &extension).with_context(|| path.display().to_string())
+    }
+
+    pub fn parse(text: &str, extension: &str) -> Result<Self> {
+        let data: Data = match extension {
+            "json" => serde_json::from_str(text)?,
+            "toml" => toml::from_str(text)?,
+            "yaml" | "yml" => yaml::parse(text)?,
+            _ => bail!("a state file must end in .json, .yaml or .toml"),
+        };
+        ensure!(!data.is_scalar(), "a state must be a map or a list");
+        Ok(Self { data, digest: digest(text.as_bytes()) })
+    }
+}
+
+impl Scenario {
+    /// `name` is a file or a built-in scenario. `state` is a file that the user named, wherever it lies.
+    pub fn open(name: &str, state: Option<&Path>) -> Result<Self> {
+        let state = state.map(StateFile::read).transpose()?;
+        let path = Path::new(name);
+        if let Some(text) = built_in::named(name).filter(|_| !path.is_file()) {
+            return Self::parse(text, None, state);
+        }
+        if !path.exists() && path.extension().is_none() {
+            bail!(
+                "`{name}` is neither a file nor a built-in scenario; {}",
+                suggestion(name, built_in::ALL.iter().map(|(name, _)| *name))
+            );
+        }
+        Self::parse(&read_file(path)?, Some(path), state).with_context(|| path.display().to_string())
+    }
+
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::parse(built_in::named(name).with_context(|| format!("`{name}` is not a built-in scenario"))?, None, None)
+    }
+
+    pub fn parse(text: &str, path: Option<&Path>, state: Option<StateFile>) -> Result<Self> {
+        ensure!(!text.trim().is_empty(), "the file is empty; a scenario needs at least `name` and `tools`");
+        let mut scenario: Self = match yaml::parse(text) {
+            Ok(scenario) => scenario,
+            Err(error) => {
+                // A newer format's unknown keys are a symptom; its version is the cause.
+                #[derive(Deserialize)]
+                struct Versioned {
+                    version: u64,
+                }
+                if let Ok(Versioned { version }) = yaml::parse(text) {
+                    check_version("scenario", Some(version), FORMAT_VERSION)?;
+                }
+                return Err(error);
+            }
+        };
+        check_version("scenario", scenario._version.or(Some(1)), FORMAT_VERSION)?;
+        let state = match (state, &scenario.state) {
+            (None, Data::Text(file)) => Some(StateFile::read(&beside(path, file)?)?),
+            (state, _) => state,
+        };
+        scenario.source = Source {
+            text: text.to_owned(),
+            path: path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into())),
+            separate_state: state.is_some(),
+            digest: digest(format!("{text}{}", state.as_ref().map_or("", |state| &state.digest)).as_bytes()),
+        };
+        if let Some(state) = state {
+            scenario.state = state.data;
+        } else if scenario.state == Data::Null {
+            scenario.state = Data::empty_map();
+        }
+        validate::validate(&scenario)?;
+        Ok(scenario)
+    }
+}
+
+/// Scenario files get shared, so one may only name files in its own folder.
+fn beside(scenario: Option<&Path>, file: &str) -> Result<PathBuf> {
+    let folder = std::path::absolute(scenario.context("only a scenario file can name a state file")?)?;
+    let folder = folder.parent().context("the scenario has no folder")?.canonicalize()?;
+    let named = folder.join(file);
+    let path = named.canonicalize().with_context(|| format!("cannot read the state file {}", named.display()))?;
+    ensure!(
+        path.starts_with(&folder),
+        "the state file is outside the scenario's folder; to read it, pass --state {}",
+        path.display()
+    );
+    ensure!(path.is_file(), "the state {} is not a file", path.display());
+    Ok(path)
+}

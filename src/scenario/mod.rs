@@ -1,0 +1,166 @@
+//! A scenario's five parts (state, task, tools, rules and directives) and their loading.
+//!
+//! A loaded scenario is immutable and has been checked. Loading reads the scenario's file and its
+//! state file, and nothing else.
+
+pub mod action;
+pub mod built_in;
+mod command;
+pub mod data;
+pub mod directive;
+pub mod expression;
+pub mod fault;
+mod filters;
+mod literal;
+pub mod load;
+mod place;
+pub mod schema;
+#[cfg(test)]
+pub mod tests;
+pub mod tool;
+mod validate;
+pub mod yaml;
+
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use action::{Action, Line};
+pub use data::{Address, Data, Key};
+pub use directive::Directive;
+pub use place::Place;
+pub use tool::Tool;
+
+use crate::text::suggestion;
+use directive::Demand;
+use fault::Fault;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Domain {
+    #[default]
+    Tools,
+    Search,
+    Terminal,
+    Swe,
+    Mobile,
+    Web,
+    Desktop,
+}
+
+impl Domain {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    #[serde(default, rename = "version")]
+    _version: Option<u64>,
+    pub name: String,
+    #[serde(default)]
+    pub domain: Domain,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub task: String,
+    #[serde(default)]
+    pub state: Data,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub rules: Vec<String>,
+    pub tools: Vec<Tool>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub directives: Vec<Directive>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub faults: IndexMap<String, Fault>,
+    /// Actions and `/directives` that the playground suggests in turn.
+    #[serde(default, deserialize_with = "or_empty")]
+    pub demo: Vec<String>,
+    #[serde(skip)]
+    pub source: load::Source,
+}
+
+fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+impl Scenario {
+    pub fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.name == name)
+    }
+
+    pub fn suggest_tool(&self, wrong: &str) -> String {
+        suggestion(wrong, self.tools.iter().map(|tool| tool.name.as_str()))
+    }
+
+    pub fn takes_commands(&self) -> bool {
+        self.tools.iter().any(|tool| !tool.command.0.is_empty())
+    }
+
+    pub fn fault(&self, kind: &str) -> Option<&Fault> {
+        self.faults.get(kind).or_else(|| fault::BUILT_IN.get(kind))
+    }
+
+    pub fn fault_kinds(&self) -> impl Iterator<Item = &str> {
+        fault::BUILT_IN
+            .keys()
+            .filter(|kind| !self.faults.contains_key(*kind))
+            .chain(self.faults.keys())
+            .map(String::as_str)
+    }
+
+    /// The tools whose preconditions enforce a rule, by its index. With none, the model judges it.
+    pub fn enforcers(&self, rule: usize) -> impl Iterator<Item = &Tool> {
+        self.tools
+            .iter()
+            .filter(move |tool| tool.require.iter().flatten().any(|requirement| requirement.rule == Some(rule + 1)))
+    }
+
+    /// Why the environment would refuse this call before looking at the state.
+    pub fn objection(&self, action: &Action) -> Option<Objection> {
+        let Some(tool) = self.tool(&action.name).filter(|tool| {
+            action.command.as_ref().is_none_or(|line| tool.command.0.iter().any(|command| command.read(line).is_some()))
+        }) else {
+            let message = match &action.command {
+                Some(_) => {
+                    let commands = self.tools.iter().filter_map(|tool| tool.command.0.first());
+                    format!(
+                        "unknown command; {}",
+                        suggestion(&action.to_string(), commands.map(|command| command.source.as_str()))
+                    )
+                }
+                None => format!("unknown tool `{}`; {}", action.name, self.suggest_tool(&action.name)),
+            };
+            return Some(Objection { code: "unknown_tool", message });
+        };
+        let errors = tool.argument_errors(&action.arguments);
+        (!errors.is_empty())
+            .then(|| Objection { code: "invalid_arguments", message: format!("{}: {}", tool.name, errors.join("; ")) })
+    }
+
+    /// A directive that could never fire is refused when it is given.
+    pub fn check_directive(&self, directive: &Directive) -> Result<()> {
+        if let Demand::Fail(kind) = &directive.demand {
+            ensure!(self.fault(kind).is_some(), "unknown fault `{kind}`; {}", suggestion(kind, self.fault_kinds()));
+        }
+        let trigger = &directive.trigger;
+        if let Some(pattern) = &trigger.tool {
+            ensure!(
+                self.tools.iter().any(|tool| trigger.covers(&tool.name)),
+                "no tool matches `{pattern}`; {}",
+                self.suggest_tool(pattern)
+            );
+        }
+        let names = trigger.condition.iter().flat_map(expression::Expression::names);
+        validate::check_names(names.collect(), &["args", "state", "tool", "call"])
+    }
+}
+
+pub struct Objection {
+    pub code: &'static str,
+    pub message: String,
+}
