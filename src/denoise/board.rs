@@ -1,0 +1,263 @@
+//! A canvas as tokens, cut into windows. Sampling and training lay out the model's input here alike.
+
+use std::ops::RangeInclusive;
+
+use crate::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot};
+use crate::model::vocab::{Input, Role};
+use crate::model::{Token, Vocab};
+
+const WINDOW_TOKENS: usize = 72;
+/// A window this long ends where its slots move on to another passage.
+const SHORT_WINDOW_TOKENS: usize = 36;
+const LEAD_TOKENS: usize = 12;
+const LONG_LEAD_TOKENS: usize = 40;
+const TRAIL_TOKENS: usize = 6;
+/// The last window, or a free slot, may be followed by a pin that it has to agree with.
+const LONG_TRAIL_TOKENS: usize = 24;
+const FREE_WIDTH: usize = 40;
+
+pub struct SlotCells {
+    /// `None` is a mask. The cells end at the first filler.
+    pub cells: Vec<Option<Token>>,
+    /// The slot's first token carries the space before it, as in ordinary text.
+    pub spaced: bool,
+    /// It will not be widened again.
+    pub closing: bool,
+}
+
+enum Part {
+    Anchor(Vec<Token>),
+    Slot(SlotCells),
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    /// Begins and ends at a slot.
+    pub pieces: RangeInclusive<usize>,
+    /// Above 0 when the window goes on with a widened slot.
+    first_cell: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub piece: usize,
+    pub cell: usize,
+}
+
+/// The model's input for one step.
+pub struct Live {
+    pub inputs: Vec<Input>,
+    /// Where each mask stands in `inputs`, and on the board.
+    pub positions: Vec<u32>,
+    pub places: Vec<Place>,
+}
+
+pub struct Board<'a> {
+    prompt: &'a Prompt,
+    canvas: &'a Canvas,
+    vocab: &'a Vocab,
+    heading: Vec<Token>,
+    parts: Vec<Part>,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
+        let mut parts = Vec::new();
+        // Neighbouring anchors are tokenised together; the last of them holds the tokens.
+        let mut anchored = String::new();
+        for (index, piece) in canvas.pieces.iter().enumerate() {
+            parts.push(match (piece, canvas.pieces.get(index + 1)) {
+                (Piece::Anchor(span), next) => {
+                    anchored.push_str(&span.text);
+                    Part::Anchor(match next {
+                        Some(Piece::Anchor(_)) => Vec::new(),
+                        Some(Piece::Slot(_)) => vocab.encode(anchored.strip_suffix(' ').unwrap_or(&anchored)),
+                        None => vocab.encode(&anchored),
+                    })
+                }
+                (Piece::Slot(slot), _) => {
+                    let spaced = std::mem::take(&mut anchored).ends_with(' ');
+                    Part::Slot(SlotCells { cells: vec![None; width(slot, spaced, vocab)], spaced, closing: false })
+                }
+            });
+        }
+        Self { prompt, canvas, vocab, heading: vocab.encode_quoted(&prompt.heading), parts }
+    }
+
+    pub fn windows(&self) -> Vec<Window> {
+        let mut windows: Vec<Window> = Vec::new();
+        let (mut length, mut passage) = (0, None);
+        let mut between = 0;
+        for (index, (part, piece)) in self.parts.iter().zip(&self.canvas.pieces).enumerate() {
+            let (Part::Slot(cells), Piece::Slot(slot)) = (part, piece) else {
+                between += self.tokens(index).len();
+                continue;
+            };
+            let added = std::mem::take(&mut between) + cells.cells.len();
+            let moves_on =
+                std::mem::replace(&mut passage, slot.passage) != slot.passage && length >= SHORT_WINDOW_TOKENS;
+            match windows.last_mut() {
+                Some(window) if !moves_on && length + added <= WINDOW_TOKENS => {
+                    window.pieces = *window.pieces.start()..=index;
+                    length += added;
+                }
+                _ => {
+                    windows.push(Window { pieces: index..=index, first_cell: 0 });
+                    length = cells.cells.len();
+                }
+            }
+        }
+        windows
+    }
+
+    pub fn slots_in(&self, window: &Window) -> Vec<(usize, &'a Slot)> {
+        let pieces = window.pieces.clone().map(|index| (index, &self.canvas.pieces[index]));
+        pieces
+            .filter_map(|(index, piece)| if let Piece::Slot(slot) = piece { Some((index, slot)) } else { None })
+            .collect()
+    }
+
+    /// The texts that this window reads, in order.
+    pub fn passages(&self, window: &Window) -> Vec<&'a str> {
+        let slots = self.slots_in(window);
+        let asks_for = |passage: Option<usize>| slots.iter().any(|(_, slot)| slot.passage == passage);
+        let read = self.prompt.passages.iter().enumerate().filter(|&(index, passage)| match passage.scope {
+            Scope::Always => true,
+            Scope::Overview => asks_for(Some(index)) || asks_for(None),
+            Scope::Detail => asks_for(Some(index)),
+        });
+        read.map(|(_, passage)| passage.text.as_str()).collect()
+    }
+
+    pub fn live(&self, window: &Window) -> Live {
+        let (first, last) = (*window.pieces.start(), *window.pieces.end());
+        let slots = self.slots_in(window);
+        let mut before = self.heading.clone();
+        before.extend(self.vocab.encode(&format!("\nat {}:\n", slots[0].1.path)));
+        before.extend(self.lead(window));
+        let mut live =
+            Live { inputs: before.into_iter().map(Input::text).collect(), positions: Vec::new(), places: Vec::new() };
+        for piece in first..=last {
+            let Part::Slot(slot) = &self.parts[piece] else {
+                live.inputs.extend(self.tokens(piece).into_iter().map(Input::text));
+                continue;
+            };
+            let skipped = if piece == first { window.first_cell } else { 0 };
+            for (offset, cell) in slot.cells.iter().skip(skipped).enumerate() {
+                if cell.is_none() {
+                    live.positions.push(live.inputs.len() as u32);
+                    live.places.push(Place { piece, cell: skipped + offset });
+                }
+                live.inputs.push(match *cell {
+                    None => Input { token: self.vocab.mask, role: Role::Mask { offset } },
+                    Some(token) if token == self.vocab.filler => Input { token, role: Role::Filler },
+                    Some(token) => Input::text(token),
+                });
+            }
+        }
+        let is_last = self.parts[last + 1..].iter().all(|part| matches!(part, Part::Anchor(_)));
+        let trail = if is_last || slots.iter().any(|(_, slot)| slot.size == Size::Free) {
+            LONG_TRAIL_TOKENS
+        } else {
+            TRAIL_TOKENS
+        };
+        let known = (last + 1..self.parts.len()).take_while(|&piece| !self.has_masks(piece));
+        live.inputs
+            .extend(known.flat_map(|piece| self.tokens(piece)).take(trail).chain([self.vocab.end]).map(Input::text));
+        live
+    }
+
+    /// The finished text just before a window.
+    fn lead(&self, window: &Window) -> Vec<Token> {
+        let first = *window.pieces.start();
+        let key = first.checked_sub(1).map_or(0, |anchor| self.tokens(anchor).len());
+        let length = if window.first_cell > 0 { LONG_LEAD_TOKENS } else { (key + LEAD_TOKENS).min(LONG_LEAD_TOKENS) };
+        let own = self.tokens(first).into_iter().take(window.first_cell).rev();
+        let earlier = (0..first).rev().flat_map(|piece| self.tokens(piece).into_iter().rev());
+        let mut lead: Vec<_> = own.chain(earlier).take(length).collect();
+        lead.reverse();
+        lead
+    }
+
+    /// A piece's text so far, without masks or filler.
+    fn tokens(&self, piece: usize) -> Vec<Token> {
+        match &self.parts[piece] {
+            Part::Anchor(tokens) => tokens.clone(),
+            Part::Slot(slot) => {
+                slot.cells.iter().flatten().copied().filter(|&token| token != self.vocab.filler).collect()
+            }
+        }
+    }
+
+    fn has_masks(&self, piece: usize) -> bool {
+        matches!(&self.parts[piece], Part::Slot(slot) if slot.cells.contains(&None))
+    }
+
+    pub fn slot(&self, piece: usize) -> &SlotCells {
+        match &self.parts[piece] {
+            Part::Slot(slot) => slot,
+            Part::Anchor(_) => unreachable!("places and windows only name slots"),
+        }
+    }
+
+    fn slot_mut(&mut self, piece: usize) -> &mut SlotCells {
+        match &mut self.parts[piece] {
+            Part::Slot(slot) => slot,
+            Part::Anchor(_) => unreachable!("places and windows only name slots"),
+        }
+    }
+
+    /// The slot as it would be with `token` in place; `None` if an earlier filler has dropped that cell.
+    pub fn with(&self, place: Place, token: Token) -> Option<SlotCells> {
+        let slot = self.slot(place.piece);
+        let mut cells = slot.cells.clone();
+        *cells.get_mut(place.cell)? = Some(token);
+        if token == self.vocab.filler {
+            let dropped = cells.split_off(place.cell + 1);
+            if dropped.iter().flatten().any(|&later| later != token) {
+                return None;
+            }
+        }
+        Some(SlotCells { cells, ..*slot })
+    }
+
+    pub fn replace(&mut self, piece: usize, slot: SlotCells) {
+        *self.slot_mut(piece) = slot;
+    }
+
+    /// How many masks a slot that has filled up gains.
+    pub fn growth(&self, piece: usize) -> usize {
+        self.slot(piece).cells.len().clamp(8, FREE_WIDTH)
+    }
+
+    pub fn widen(&mut self, piece: usize, masks: usize, closing: bool) -> Window {
+        let slot = self.slot_mut(piece);
+        let first_cell = slot.cells.len();
+        slot.cells.resize(first_cell + masks, None);
+        slot.closing = closing;
+        Window { pieces: piece..=piece, first_cell }
+    }
+}
+
+pub fn slot_tokens(text: &str, slot: &Slot, spaced: bool, vocab: &Vocab) -> Vec<Token> {
+    let text = if spaced { format!(" {text}") } else { text.to_owned() };
+    if slot.size == Size::Free || text.trim_start().starts_with('"') {
+        vocab.encode_quoted(&text)
+    } else {
+        vocab.encode(&text)
+    }
+}
+
+fn width(slot: &Slot, spaced: bool, vocab: &Vocab) -> usize {
+    match &slot.size {
+        Size::Like(texts) => {
+            let longest = texts.iter().map(|text| slot_tokens(text, slot, spaced, vocab).len()).max().unwrap_or(0);
+            // One more for the filler, and a little slack for values that vary.
+            (longest + 1 + longest / 5).clamp(2, FREE_WIDTH)
+        }
+        Size::Number => 5,
+        Size::Value => 9,
+        Size::Sentence => 22,
+        Size::Free => FREE_WIDTH,
+    }
+}

@@ -1,0 +1,203 @@
+//! The denoising loop over the local model.
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::board::{Board, Live, Window};
+use super::constraint::{Constraint, Ending};
+use super::sampler::Proposal;
+use super::{Cancelled, Filled, Identity, Progress, Sampler, Watch, WorldModel};
+use crate::canvas::{Canvas, Cell, Frame, Grammar, Piece, Prompt, Shown, Size, Slot, Trace, Word};
+use crate::model::memory::{Memory, PassageCache};
+use crate::model::{Adapter, Network, Vocab};
+
+/// About 130 MB of keys and values for the base model.
+const CACHED_TOKENS: usize = 1536;
+const CACHED_CONSTRAINTS: usize = 64;
+const MAX_VALUE_TOKENS: usize = 192;
+const MAX_FREE_TOKENS: usize = 640;
+
+pub struct Diffusion {
+    network: Network,
+    adapter: Option<Adapter>,
+    vocab: Arc<Vocab>,
+    identity: Identity,
+    passages: PassageCache,
+    constraints: HashMap<(Grammar, bool), Rc<Constraint>>,
+}
+
+impl Diffusion {
+    pub fn new(network: Network, adapter: Option<Adapter>, vocab: Vocab, identity: Identity) -> Result<Self> {
+        ensure!(vocab.size() <= network.config.vocab_size, "tokenizer.json has more tokens than config.json allows");
+        let passages = PassageCache::new(CACHED_TOKENS);
+        Ok(Self { network, adapter, vocab: Arc::new(vocab), identity, passages, constraints: HashMap::new() })
+    }
+
+    fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {
+        let key = (slot.grammar.clone(), spaced);
+        if let Some(constraint) = self.constraints.get(&key) {
+            return Ok(constraint.clone());
+        }
+        if self.constraints.len() >= CACHED_CONSTRAINTS {
+            self.constraints.clear();
+        }
+        let constraint = Rc::new(Constraint::new(&slot.grammar, spaced, self.vocab.clone())?);
+        self.constraints.insert(key, constraint.clone());
+        Ok(constraint)
+    }
+}
+
+impl WorldModel for Diffusion {
+    fn cost(&self, text: &str) -> usize {
+        self.vocab.encode(text).len()
+    }
+
+    fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
+        let vocab = self.vocab.clone();
+        let mut run = Run {
+            model: self,
+            board: Board::new(prompt, canvas, &vocab),
+            sampler,
+            rng: ChaCha8Rng::seed_from_u64(sampler.seed),
+            watch,
+            commits: HashMap::new(),
+            trace: Trace::default(),
+            cut_short: Vec::new(),
+        };
+        let shown = canvas.pieces.iter().enumerate().map(|(index, piece)| match piece {
+            Piece::Anchor(span) => Shown::Anchor(span.clone()),
+            Piece::Slot(_) => Shown::Slot(run.cells(index)),
+        });
+        run.trace.start = shown.collect();
+        run.report(Progress::Started(run.trace.start.clone()))?;
+        for window in run.board.windows() {
+            run.fill_window(&window)?;
+        }
+        let text = |piece| run.cells(piece).into_iter().flatten().map(|word| word.text).collect();
+        let answers = canvas.slots().map(|(piece, _)| text(piece)).collect();
+        Ok(Filled { answers, cut_short: run.cut_short, trace: run.trace, by: self.identity.clone() })
+    }
+}
+
+struct Run<'a, 'w> {
+    model: &'a mut Diffusion,
+    board: Board<'a>,
+    sampler: &'a Sampler,
+    rng: ChaCha8Rng,
+    watch: &'a mut Watch<'w>,
+    /// The probability and step of each filled `(piece, cell)`.
+    commits: HashMap<(usize, usize), (f32, usize)>,
+    trace: Trace,
+    cut_short: Vec<usize>,
+}
+
+impl Run<'_, '_> {
+    fn report(&mut self, progress: Progress) -> Result<()> {
+        ensure!((self.watch)(progress).is_continue(), Cancelled);
+        Ok(())
+    }
+
+    fn fill_window(&mut self, window: &Window) -> Result<()> {
+        let mut encoded = Vec::new();
+        for text in self.board.passages(window) {
+            self.report(Progress::Reading)?;
+            encoded.push(self.model.passages.encoded(&self.model.network, &self.model.vocab.passage(text))?);
+        }
+        let memory = self.model.network.remember(&encoded)?;
+        self.denoise(window, &memory)?;
+        for (piece, slot) in self.board.slots_in(window) {
+            let constraint = self.model.constraint(slot, self.board.slot(piece).spaced)?;
+            let budget = if slot.size == Size::Free { MAX_FREE_TOKENS } else { MAX_VALUE_TOKENS };
+            while let (Ending::Open { least, room }, false) =
+                (constraint.ending(self.board.slot(piece)), self.board.slot(piece).closing)
+            {
+                let spent = self.board.slot(piece).cells.len() >= budget;
+                if spent {
+                    self.cut_short.push(piece);
+                }
+                let closing = spent || room == 0;
+                let rest =
+                    self.board.widen(piece, if closing { least } else { self.board.growth(piece).min(room) }, closing);
+                self.denoise(&rest, &memory)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn denoise(&mut self, window: &Window, memory: &Memory) -> Result<()> {
+        loop {
+            let live = self.board.live(window);
+            if live.places.is_empty() {
+                return Ok(());
+            }
+            let proposals = self.propose(window, memory, &live)?;
+            let step = self.trace.frames.len() + 1;
+            let mut changed = BTreeSet::new();
+            for (Proposal { place, token, probability, .. }, constraint) in proposals {
+                // Proposals are made side by side, so one can rule out another in its slot.
+                if let Some(slot) = self.board.with(place, token).filter(|slot| constraint.allows(slot)) {
+                    self.board.replace(place.piece, slot);
+                    self.commits.insert((place.piece, place.cell), (probability, step));
+                    changed.insert(place.piece);
+                }
+            }
+            ensure!(!changed.is_empty(), "no token fits a slot of this observation");
+            let frame = Frame { slots: changed.into_iter().map(|piece| (piece, self.cells(piece))).collect() };
+            self.trace.frames.push(frame.clone());
+            self.report(Progress::Stepped(frame))?;
+        }
+    }
+
+    /// One pass of the model, and the proposals that the sampler picks from it.
+    fn propose(&mut self, window: &Window, memory: &Memory, live: &Live) -> Result<Vec<(Proposal, Rc<Constraint>)>> {
+        let logits = self.model.network.logits(memory, &live.inputs, &live.positions, self.model.adapter.as_ref())?;
+        let mut rows = logits.words.to_vec2::<f32>()?;
+        if let Some(filler) = logits.filler {
+            for (row, logit) in rows.iter_mut().zip(filler.to_vec1()?) {
+                row[self.model.vocab.filler as usize] = logit;
+            }
+        }
+        let (mut proposals, mut constraints) = (Vec::new(), HashMap::new());
+        for (piece, slot) in self.board.slots_in(window) {
+            let cells = self.board.slot(piece);
+            let constraint = self.model.constraint(slot, cells.spaced)?;
+            let paths = constraint.paths(cells);
+            for (&place, row) in live.places.iter().zip(&rows).filter(|(place, _)| place.piece == piece) {
+                let allowed = constraint.candidates(cells, &paths, place.cell);
+                proposals.push(self.sampler.propose(place, slot, row, allowed, &mut self.rng)?);
+            }
+            constraints.insert(piece, constraint);
+        }
+        Ok(self
+            .sampler
+            .choose(proposals)
+            .into_iter()
+            .map(|chosen| (chosen, constraints[&chosen.place.piece].clone()))
+            .collect())
+    }
+
+    /// A slot as text. A character split over tokens appears with the last of them.
+    fn cells(&self, piece: usize) -> Vec<Cell> {
+        let slot = self.board.slot(piece);
+        let mut pending = Vec::new();
+        let cells = slot.cells.iter().enumerate().map(|(index, cell)| {
+            let Some(token) = cell else {
+                pending.clear();
+                return None;
+            };
+            let spelling = self.model.vocab.spelling(*token);
+            pending.extend(spelling.iter().skip(usize::from(index == 0 && slot.spaced)));
+            let unfinished = std::str::from_utf8(&pending).err().filter(|error| error.error_len().is_none());
+            let whole: Vec<u8> =
+                pending.drain(..unfinished.map_or(pending.len(), |error| error.valid_up_to())).collect();
+            let (probability, step) = self.commits[&(piece, index)];
+            Some(Word { text: String::from_utf8_lossy(&whole).into_owned(), probability, step })
+        });
+        cells.collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Fills a canvas with a masked diffusion model, one window at a time.
+//!
+//! Anchors never change, a finished slot always fits its grammar, and every frame is one pass of the model.
+
+mod automaton;
+pub mod board;
+mod constraint;
+mod diffusion;
+mod sampler;
+#[cfg(test)]
+pub mod tests;
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::canvas::{Canvas, Frame, Prompt, Shown, Trace};
+
+pub use diffusion::Diffusion;
+pub use sampler::{Order, Sampler};
+
+/// What the rest of the program asks of a model.
+pub trait WorldModel {
+    /// The length of a text, in the units of the context budget.
+    fn cost(&self, text: &str) -> usize;
+
+    /// `watch` sees each step as it happens and may stop the run, which then fails with [`Cancelled`].
+    fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled>;
+}
+
+pub type Watch<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
+
+#[derive(Clone, Debug)]
+pub enum Progress {
+    Started(Vec<Shown>),
+    Stepped(Frame),
+    /// Context is being read: a chance to cancel between passages.
+    Reading,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub model: String,
+    /// The start of the adapter file's SHA-256.
+    pub adapter: Option<String>,
+    pub precision: String,
+}
+
+pub struct Filled {
+    /// Each slot's text, in order.
+    pub answers: Vec<String>,
+    /// Pieces whose slots reached the output budget before the model ended them.
+    pub cut_short: Vec<usize>,
+    pub trace: Trace,
+    pub by: Identity,
+}
+
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl std::fmt::Display for Cancelled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("cancelled")
+    }
+}
+
+impl std::error::Error for Cancelled {}

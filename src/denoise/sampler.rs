@@ -1,0 +1,116 @@
+//! Proposes a token for each mask and decides which proposals a step commits.
+
+use anyhow::{Context, Result};
+use candle_core::{Device, Tensor};
+use candle_transformers::generation::{LogitsProcessor, Sampling};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use super::board::Place;
+use crate::canvas::{Size, Slot};
+use crate::model::Token;
+
+const SENTENCE_TEMPERATURE: f64 = 0.8;
+/// A token this far below the best logit has under a millionth of its probability.
+const NEGLIGIBLE_LOGIT: f32 = 14.0;
+
+/// Which masks a step fills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    /// Every mask at or above the threshold, and at least the likeliest
+    #[default]
+    Threshold,
+    /// The likeliest masks, a fixed number each step
+    Quota,
+    /// The masks with the lowest entropy
+    Entropy,
+    /// The masks with the widest gap between their two best tokens
+    Margin,
+    /// Masks chosen at random
+    Random,
+    /// The first masks
+    LeftToRight,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampler {
+    pub order: Order,
+    pub threshold: f32,
+    /// Masks filled in a step by every order but `threshold`.
+    pub quota: usize,
+    /// When unset, sentences are sampled and other values take their likeliest token.
+    pub temperature: Option<f64>,
+    pub seed: u64,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { order: Order::default(), threshold: 0.9, quota: 2, temperature: None, seed: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Proposal {
+    pub place: Place,
+    pub token: Token,
+    /// At temperature 1, among the tokens that the slot allows.
+    pub probability: f32,
+    /// Higher goes first.
+    pub(super) priority: f32,
+}
+
+impl Sampler {
+    pub(super) fn propose(
+        &self,
+        place: Place,
+        slot: &Slot,
+        logits: &[f32],
+        allowed: impl Iterator<Item = Token>,
+        rng: &mut impl Rng,
+    ) -> Result<Proposal> {
+        let (mut best, mut candidates) = (f32::NEG_INFINITY, Vec::new());
+        allowed.for_each(|token| {
+            let logit = logits[token as usize];
+            if logit > best - NEGLIGIBLE_LOGIT {
+                best = best.max(logit);
+                candidates.push((token, logit));
+            }
+        });
+        candidates.retain(|&(_, logit)| logit > best - NEGLIGIBLE_LOGIT);
+        candidates.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        candidates.dedup_by_key(|&mut (token, _)| token);
+        let total: f32 = candidates.iter().map(|(_, logit)| (logit - best).exp()).sum();
+        let probabilities: Vec<f32> = candidates.iter().map(|(_, logit)| (logit - best).exp() / total).collect();
+
+        let temperature =
+            self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 });
+        let chosen = if temperature > 1e-3 && candidates.len() > 1 {
+            let logits = Tensor::from_iter(candidates.iter().map(|&(_, logit)| logit), &Device::Cpu)?;
+            LogitsProcessor::from_sampling(rng.random(), Sampling::All { temperature }).sample(&logits)? as usize
+        } else {
+            0
+        };
+        let &(token, _) =
+            candidates.get(chosen).context("the model gave no finite score; its weights may be damaged")?;
+        let priority = match self.order {
+            Order::Threshold | Order::Quota => probabilities[chosen],
+            Order::Entropy => probabilities.iter().map(|p| p * p.ln()).sum(),
+            Order::Margin => probabilities[0] - probabilities.get(1).unwrap_or(&0.0),
+            Order::Random => rng.random(),
+            Order::LeftToRight => 0.0,
+        };
+        Ok(Proposal { place, token, probability: probabilities[chosen], priority })
+    }
+
+    /// Takes proposals in board order and returns those to commit, best first.
+    pub(super) fn choose(&self, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+        proposals.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        let count = match self.order {
+            Order::Threshold => proposals.iter().filter(|proposal| proposal.probability >= self.threshold).count(),
+            _ => self.quota,
+        };
+        proposals.truncate(count.max(1));
+        proposals
+    }
+}

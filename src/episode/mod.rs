@@ -1,0 +1,17 @@
+//! The step function and the branching trajectory that every front end shares.
+//!
+//! Knows nothing of storage or terminals. A step reads a [`Moment`] and changes nothing: the caller
+//! records the result, or drops it.
+
+mod moment;
+pub mod request;
+pub mod step;
+#[cfg(test)]
+pub mod tests;
+pub mod trajectory;
+mod transition;
+
+pub use moment::Moment;
+pub use step::{Observation, Step};
+pub use trajectory::{Decision, Entry, Trajectory};
+pub use transition::{Settings, Stage, take_step};

@@ -1,0 +1,201 @@
+//! A tree of calls and messages, with one branch current.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Moment, Observation, Settings, Step, take_step};
+use crate::denoise::WorldModel;
+use crate::scenario::action::Message;
+use crate::scenario::{Line, Scenario};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Accepted,
+    Rejected,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Revision {
+    pub observation: Observation,
+    pub decision: Option<Decision>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// `revisions` is never empty: the first is what the step wrote.
+    Call {
+        step: Arc<Step>,
+        revisions: Vec<Revision>,
+    },
+    Message(Message),
+}
+
+impl Entry {
+    pub fn call(step: Step, observation: Observation) -> Self {
+        Self::Call { step: Arc::new(step), revisions: vec![Revision { observation, decision: None }] }
+    }
+
+    /// The step and its latest revision.
+    pub fn as_call(&self) -> Option<(&Arc<Step>, &Revision)> {
+        match self {
+            Self::Call { step, revisions } => Some((step, revisions.last()?)),
+            Self::Message(_) => None,
+        }
+    }
+
+    fn apply(&self, moment: &mut Moment) -> Result<()> {
+        if let Self::Message(message) = self {
+            moment.after_message(message);
+        }
+        self.as_call().map_or(Ok(()), |(step, revision)| moment.after_step(step, &revision.observation.text()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// Always an earlier node.
+    pub parent: Option<usize>,
+    pub entry: Entry,
+}
+
+#[derive(Clone)]
+pub struct Trajectory {
+    start: Moment,
+    nodes: Vec<Node>,
+    /// From the first node to the head.
+    branch: Vec<usize>,
+    /// After the head, with any directives given since.
+    pub now: Moment,
+}
+
+impl Trajectory {
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        let start = Moment::start(scenario);
+        Self { now: start.clone(), start, nodes: Vec::new(), branch: Vec::new() }
+    }
+
+    pub fn restore(scenario: Arc<Scenario>, nodes: Vec<Node>, head: Option<usize>) -> Result<Self> {
+        let is_tree = nodes.iter().enumerate().all(|(index, node)| node.parent.is_none_or(|parent| parent < index));
+        ensure!(is_tree && head.is_none_or(|head| head < nodes.len()), "its steps do not form a tree");
+        let mut trajectory = Self { nodes, ..Self::new(scenario) };
+        trajectory.move_to(head)?;
+        Ok(trajectory)
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.start.scenario
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn branch(&self) -> &[usize] {
+        &self.branch
+    }
+
+    pub fn head(&self) -> Option<usize> {
+        self.branch.last().copied()
+    }
+
+    /// From the first node to `last`.
+    pub fn path_to(&self, last: Option<usize>) -> Vec<usize> {
+        let mut path: Vec<_> = std::iter::successors(last, |&index| self.nodes[index].parent).collect();
+        path.reverse();
+        path
+    }
+
+    /// The nodes that share a node's parent, itself included.
+    pub fn alternatives(&self, node: usize) -> Vec<usize> {
+        (0..self.nodes.len()).filter(|&other| self.nodes[other].parent == self.nodes[node].parent).collect()
+    }
+
+    /// The end of the newest branch that goes through `node`.
+    pub fn tip_below(&self, node: usize) -> usize {
+        let mut below = std::collections::BTreeSet::from([node]);
+        for later in node..self.nodes.len() {
+            if self.nodes[later].parent.is_some_and(|parent| below.contains(&parent)) {
+                below.insert(later);
+            }
+        }
+        below.pop_last().unwrap_or(node)
+    }
+
+    /// What a node's call was made from, with the directives that were armed for it.
+    pub fn moment_before(&self, node: usize) -> Result<Moment> {
+        let mut moment = self.moment_after(self.nodes[node].parent)?;
+        if let Some((step, _)) = self.nodes[node].entry.as_call() {
+            moment.steering = step.steering_before.clone();
+        }
+        Ok(moment)
+    }
+
+    fn moment_after(&self, node: Option<usize>) -> Result<Moment> {
+        let mut moment = self.start.clone();
+        self.path_to(node).into_iter().try_for_each(|index| self.nodes[index].entry.apply(&mut moment))?;
+        Ok(moment)
+    }
+
+    pub fn move_to(&mut self, head: Option<usize>) -> Result<()> {
+        self.now = self.moment_after(head)?;
+        self.branch = self.path_to(head);
+        Ok(())
+    }
+
+    /// Adds a node under `parent` and makes it the head.
+    pub fn add(&mut self, parent: Option<usize>, entry: Entry) -> Result<usize> {
+        if parent != self.head() {
+            self.move_to(parent)?;
+        }
+        entry.apply(&mut self.now)?;
+        self.nodes.push(Node { parent, entry });
+        self.branch.push(self.nodes.len() - 1);
+        Ok(self.nodes.len() - 1)
+    }
+
+    /// Plays one line to its end with nobody watching. `added` sees each new entry once it is in the tree.
+    pub fn play(
+        &mut self,
+        line: Line,
+        settings: &Settings,
+        model: &mut dyn WorldModel,
+        added: &mut dyn FnMut(&Self, &Entry) -> Result<()>,
+    ) -> Result<()> {
+        let mut add = |trajectory: &mut Self, entry| {
+            let node = trajectory.add(trajectory.head(), entry)?;
+            added(trajectory, &trajectory.nodes[node].entry)
+        };
+        match line {
+            Line::Steer(directive) => self.now.steering.add(&self.start.scenario, directive),
+            Line::Say(message) => add(self, Entry::Message(message)),
+            Line::Calls(calls) => calls.iter().enumerate().try_for_each(|(index, action)| {
+                let (step, observation) =
+                    take_step(&self.now, action, settings, model, &mut |_, _| ControlFlow::Continue(()))?;
+                add(self, Entry::call(Step { parallel: index > 0, ..step }, observation))
+            }),
+        }
+    }
+
+    pub fn revise(&mut self, node: usize, observation: Observation) -> Result<()> {
+        if let Entry::Call { revisions, .. } = &mut self.nodes[node].entry {
+            revisions.push(Revision { observation, decision: None });
+        }
+        let steering = self.now.steering.clone();
+        self.move_to(self.head())?;
+        self.now.steering = steering;
+        Ok(())
+    }
+
+    /// A decision belongs to the latest revision.
+    pub fn decide(&mut self, node: usize, decision: Option<Decision>) {
+        if let Entry::Call { revisions, .. } = &mut self.nodes[node].entry
+            && let Some(latest) = revisions.last_mut()
+        {
+            latest.decision = decision;
+        }
+    }
+}

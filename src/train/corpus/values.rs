@@ -1,0 +1,379 @@
+//! Kinds of value, and record layouts built from them.
+
+use serde_json::{Map, Value, json};
+
+use super::dice::{Dice, capitalised};
+use super::words;
+
+const CAPITALS: &str = "ABCDEFGHJKLMNPQRSTUVWXYZ";
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Id(IdStyle),
+    Choice(Vec<String>),
+    Word(&'static str),
+    Name(&'static str),
+    FullName,
+    Title,
+    Sentence,
+    /// A small file: settings, code, a log or a list.
+    Lines,
+    Email,
+    Phone,
+    Street,
+    Unit,
+    Capitals(usize),
+    Digits(usize),
+    Date,
+    Timestamp,
+    Money,
+    Count(usize, usize),
+    Ratio,
+    Flag,
+    Setting,
+    Path,
+    Url,
+    Nullable(Box<Kind>),
+    List(Box<Kind>, usize),
+    Record(Vec<(String, Kind)>),
+    /// Records under their own ids, which their field of this name repeats.
+    Keyed(String, Vec<(String, Kind)>),
+    /// A few settings whose names differ from record to record.
+    Options,
+}
+
+#[derive(Clone, Debug)]
+pub enum IdStyle {
+    Prefixed(String, usize),
+    /// Ids that differ only in their last digits.
+    Serial(String),
+    Hex(String, usize),
+    Code(usize),
+    Handle(char),
+    Integer,
+    Uuid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum KeyStyle {
+    Snake,
+    Camel,
+    Pascal,
+}
+
+impl KeyStyle {
+    pub fn apply(self, snake: &str) -> String {
+        let part = |(index, word): (usize, &str)| {
+            if index == 0 && matches!(self, Self::Camel) { word.to_owned() } else { capitalised(word) }
+        };
+        match self {
+            Self::Snake => snake.to_owned(),
+            Self::Camel | Self::Pascal => snake.split('_').enumerate().map(part).collect(),
+        }
+    }
+}
+
+impl IdStyle {
+    pub fn new(dice: &mut Dice, noun: &str) -> Self {
+        let short: String = noun.chars().take(dice.between(1, 3)).collect();
+        let letter = dice.letters(CAPITALS, 1);
+        let prefixes = [
+            format!("{}-", short.to_uppercase()),
+            format!("#{letter}"),
+            format!("{noun}_"),
+            short.to_uppercase(),
+            "#".into(),
+            format!("{short}_"),
+        ];
+        let prefix = dice.pick(&prefixes).clone();
+        match dice.between(1, 20) {
+            1..=6 => Self::Prefixed(prefix, dice.between(2, 8)),
+            7..=9 => Self::Prefixed(String::new(), dice.between(6, 11)),
+            10..=12 => {
+                let shared = dice.between(1, 4);
+                Self::Serial(prefix + &dice.digits(shared))
+            }
+            13 => Self::Hex(prefix, dice.between(6, 10)),
+            14..=15 => Self::Code(dice.between(5, 7)),
+            16..=17 => Self::Handle(*dice.pick(&['_', '_', '.', '-'])),
+            18..=19 => Self::Integer,
+            _ if dice.percent(40) => Self::Uuid,
+            _ => Self::Hex(String::new(), 7),
+        }
+    }
+
+    pub fn draw(&self, dice: &mut Dice) -> Value {
+        let mut hex = |count| dice.letters("0123456789abcdef", count);
+        Value::String(match self {
+            Self::Hex(prefix, count) => format!("{prefix}{}", hex(*count)),
+            Self::Uuid => [8, 4, 4, 4, 12].map(hex).join("-"),
+            Self::Prefixed(prefix, count) => format!("{prefix}{}", dice.digits(*count)),
+            Self::Serial(prefix) => format!("{prefix}{:02}", dice.between(0, 40)),
+            Self::Code(count) => dice.letters("ABCDEFGHJKLMNPQRSTUVWXYZ0123456789", *count),
+            Self::Handle(joint) => format!(
+                "{}{joint}{}{joint}{}",
+                dice.name(words::GIVEN_NAMES),
+                dice.name(words::FAMILY_NAMES),
+                dice.digits(4)
+            )
+            .to_lowercase(),
+            Self::Integer => return dice.between(1, 99_999).into(),
+        })
+    }
+}
+
+impl Kind {
+    pub fn draw(&self, dice: &mut Dice) -> Value {
+        let count = dice.between(1, 3);
+        match self {
+            Self::Id(style) => style.draw(dice),
+            Self::Choice(choices) => json!(dice.pick(choices)),
+            Self::Word(list) => json!(dice.word(list)),
+            Self::Name(list) => json!(dice.name(list)),
+            Self::FullName => json!(format!("{} {}", dice.name(words::GIVEN_NAMES), dice.name(words::FAMILY_NAMES))),
+            Self::Title if dice.percent(30) => json!(capitalised(&dice.thing())),
+            Self::Title => {
+                json!(format!("{} {}", capitalised(dice.word(words::ADJECTIVES)), capitalised(&dice.thing())))
+            }
+            Self::Sentence => json!(dice.sentence()),
+            Self::Lines => {
+                let layouts = dice.word(words::LINE_LAYOUTS);
+                let line = |_| {
+                    let parts = [dice.thing(), dice.thing(), dice.digits(count), dice.time(), dice.sentence()];
+                    let values: Vec<_> =
+                        ["a", "b", "n", "time", "text"].into_iter().zip(parts.iter().map(String::as_str)).collect();
+                    dice.phrase(layouts, &values)
+                };
+                json!((0..=count).map(line).collect::<Vec<_>>().join("\n"))
+            }
+            Self::Email => {
+                let number = if dice.percent(60) { dice.digits(count + 1) } else { String::new() };
+                let (given, family) = (dice.name(words::GIVEN_NAMES), dice.name(words::FAMILY_NAMES));
+                json!(
+                    format!("{given}{}{family}{number}@{}", dice.word(".,.,_,"), dice.word(words::MAIL_HOSTS))
+                        .to_lowercase()
+                )
+            }
+            Self::Phone => json!(format!(
+                "{}555-{}",
+                dice.phrase("+1-{a}-|({a}) |{a}-|", &[("a", &(200 + 211 * count).to_string())]),
+                dice.digits(4)
+            )),
+            Self::Street => json!(format!(
+                "{} {} {}",
+                dice.digits(count.max(2)),
+                capitalised(&dice.thing()),
+                dice.word(words::STREET_KINDS)
+            )),
+            Self::Unit => json!(format!("{} {}", dice.word(words::UNITS), dice.digits(count))),
+            Self::Capitals(count) => json!(dice.letters(CAPITALS, *count)),
+            Self::Digits(count) => json!(dice.letters("0123456789", *count)),
+            Self::Date => json!(dice.date()),
+            Self::Timestamp => {
+                json!(format!("{}T{}:{:02}{}", dice.date(), dice.time(), dice.between(0, 59), dice.word("Z,")))
+            }
+            Self::Money => json!(dice.between(100, 30_000 * count * count) as f64 / 100.0),
+            Self::Count(low, high) => json!(dice.between(*low, *high)),
+            Self::Ratio => json!((dice.between(0, 1200) as f64 - 200.0) / 10.0),
+            Self::Flag => json!(dice.percent(50)),
+            Self::Setting => json!(match dice.between(1, 10) {
+                1..=4 => dice.word(words::ADJECTIVES).to_owned(),
+                5..=7 => format!("{}{}", dice.digits(count), dice.word(words::MEASURES)),
+                8 => format!("{} {}", dice.word(words::ADJECTIVES), dice.thing()),
+                9 => dice.word("yes,no,none,high,low,S,M,XL,USB-C,A4,N/A,2.4GHz,HD,Wi-Fi,1/2,auto").to_owned(),
+                _ => capitalised(&dice.thing()),
+            }),
+            Self::Path => json!(format!(
+                "{}{}/{}.{}",
+                dice.word("/,,./"),
+                dice.word(words::FOLDERS),
+                dice.thing(),
+                dice.word(words::FILE_TYPES)
+            )),
+            Self::Url => json!(format!("https://{}.example/{}/{}", dice.thing(), dice.thing(), dice.digits(count + 2))),
+            Self::Nullable(_) if dice.percent(40) => Value::Null,
+            Self::Nullable(kind) => kind.draw(dice),
+            Self::List(_, _) if dice.percent(10) => json!([]),
+            Self::List(kind, most) => (0..dice.between(1, *most)).map(|_| kind.draw(dice)).collect(),
+            Self::Record(fields) => draw_record(fields, dice).into(),
+            Self::Keyed(id, fields) => {
+                let records = (0..count).map(|_| draw_record(fields, dice));
+                records.map(|record| (text_of(&record[id]), Value::Object(record))).collect::<Map<_, _>>().into()
+            }
+            Self::Options => dice
+                .words(words::OPTION_NAMES, count + 1)
+                .into_iter()
+                .map(|name| (name.to_owned(), Self::Setting.draw(dice)))
+                .collect::<Map<_, _>>()
+                .into(),
+        }
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        !matches!(self, Self::List(..) | Self::Record(_) | Self::Keyed(..) | Self::Options | Self::Nullable(_))
+    }
+}
+
+pub fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub fn draw_record(fields: &[(String, Kind)], dice: &mut Dice) -> Map<String, Value> {
+    fields.iter().map(|(name, kind)| (name.clone(), kind.draw(dice))).collect()
+}
+
+/// Invents the fields of one world's records.
+pub struct Designer<'a> {
+    pub dice: &'a mut Dice,
+    pub style: KeyStyle,
+}
+
+impl Designer<'_> {
+    fn scalar(&mut self) -> (String, Kind) {
+        let dice = &mut *self.dice;
+        let (names, kind) = match dice.between(1, 32) {
+            1..=4 => {
+                let noun = dice.word(words::SUBJECTS);
+                return (
+                    self.style.apply(&format!("{noun}_{}", dice.word("id,id,id,number,ref"))),
+                    Kind::Id(IdStyle::new(dice, noun)),
+                );
+            }
+            5..=7 => ("name,title,label,model,display_name", Kind::Title),
+            8..=11 => ("price,amount,total,balance,cost,fee,unit_price,deposit", Kind::Money),
+            12..=13 => (
+                "quantity,count,seats,priority,version,age,stock,floor,points",
+                Kind::Count(0, *dice.pick(&[5, 20, 300, 9000])),
+            ),
+            14..=15 => (
+                "type,category,tier,kind,source,brand,plan,method,role",
+                Kind::Choice(dice.words(words::ADJECTIVES, 4).into_iter().map(|word| category(dice, word)).collect()),
+            ),
+            16 => ("date,due_date,start_date,dob,expires_on", Kind::Date),
+            17 => ("created_at,updated_at,timestamp,last_seen", Kind::Timestamp),
+            18 => ("owner,assignee,author,contact,manager,full_name", Kind::FullName),
+            19..=20 => ("email,email,contact_email,login", Kind::Email),
+            21 => ("phone,mobile,phone_number", Kind::Phone),
+            22 => ("description,note,summary,subject,comment", Kind::Sentence),
+            23 => ("city,origin,destination,location,site", Kind::Name(words::CITIES)),
+            24 => ("currency,region,gate,zone,terminal", Kind::Capitals(dice.between(2, 3))),
+            25 => ("pin,last_digits,serial,barcode,tracking,extension", Kind::Digits(*dice.pick(&[4, 4, 6, 9, 12]))),
+            26 => (words::FLAGS, Kind::Flag),
+            27 => ("score,temperature,weight,rating,latitude,load", Kind::Ratio),
+            28 => {
+                if dice.percent(50) {
+                    ("path,file,attachment", Kind::Path)
+                } else {
+                    ("url,link,website", Kind::Url)
+                }
+            }
+            29 => (words::OPTION_NAMES, Kind::Setting),
+            30..=31 => ("content,body,text,output,source", Kind::Lines),
+            _ => {
+                let name = dice.coinage();
+                return (name, dice.pick(&[Kind::Setting, Kind::Money, Kind::Title, Kind::Digits(5)]).clone());
+            }
+        };
+        (self.style.apply(&dice.word(names).replace(' ', "_")), kind)
+    }
+
+    pub fn scalars(&mut self, least: usize, most: usize) -> Vec<(String, Kind)> {
+        let mut fields: Vec<(String, Kind)> = Vec::new();
+        for _ in 0..self.dice.between(least, most) {
+            let (name, kind) = self.scalar();
+            let kind = if self.dice.percent(5) { Kind::Nullable(Box::new(kind)) } else { kind };
+            add_field(&mut fields, (name, kind));
+        }
+        fields
+    }
+
+    pub fn nested(&mut self) -> (String, Kind) {
+        let (names, kind) = match self.dice.between(1, 14) {
+            1..=3 => ("address,address,shipping_address,location,billing_address,site", self.address()),
+            4 => {
+                let [given, family] =
+                    *self.dice.pick(&[["first_name", "last_name"], ["given", "family"], ["first", "last"]]);
+                (
+                    "name,holder,contact,person",
+                    self.record([(given, Kind::Name(words::GIVEN_NAMES)), (family, Kind::Name(words::FAMILY_NAMES))]),
+                )
+            }
+            5..=9 => (words::LIST_NAMES, Kind::List(Box::new(Kind::Record(self.row())), 4)),
+            10..=11 => {
+                let noun = self.dice.thing();
+                let (id, mut fields) = (self.style.apply(self.dice.word("id,key,sku,entry_id")), self.row());
+                fields.retain(|(name, _)| *name != id);
+                fields.insert(
+                    self.dice.between(0, fields.len().min(1)),
+                    (id.clone(), Kind::Id(IdStyle::new(self.dice, &noun))),
+                );
+                (words::MAP_NAMES, Kind::Keyed(id, fields))
+            }
+            12..=13 => {
+                let noun = self.dice.word(words::SUBJECTS);
+                let item = if self.dice.percent(75) {
+                    Kind::Id(IdStyle::new(self.dice, noun))
+                } else {
+                    Kind::Word(words::THINGS)
+                };
+                return (
+                    self.style.apply(&format!("{noun}{}", self.dice.word("s,_ids"))),
+                    Kind::List(Box::new(item), 5),
+                );
+            }
+            _ => (words::GROUP_NAMES, Kind::Options),
+        };
+        (self.style.apply(self.dice.word(names)), kind)
+    }
+
+    fn row(&mut self) -> Vec<(String, Kind)> {
+        let mut fields = self.scalars(2, 4);
+        if self.dice.percent(35) {
+            add_field(&mut fields, (self.style.apply(self.dice.word(words::GROUP_NAMES)), Kind::Options));
+        }
+        if self.dice.percent(35) {
+            // Two lists or two fields of ids that look alike are what a copier confuses.
+            let style = Kind::Id(IdStyle::Prefixed(String::new(), self.dice.between(7, 12)));
+            for noun in self.dice.words(words::THINGS, 2) {
+                let kind = if self.dice.percent(25) { Kind::List(Box::new(style.clone()), 4) } else { style.clone() };
+                add_field(&mut fields, (self.style.apply(&format!("{noun}_id")), kind));
+            }
+        }
+        self.dice.shuffle(&mut fields);
+        fields
+    }
+
+    fn address(&mut self) -> Kind {
+        let [street, unit] = *self.dice.pick(&[
+            ["street", "unit"],
+            ["line1", "line2"],
+            ["address_1", "address_2"],
+            ["street_address", "suite"],
+        ]);
+        let mut fields = vec![(street, Kind::Street), (unit, Kind::Unit), ("city", Kind::Name(words::CITIES))];
+        let mut rest = vec![
+            (self.dice.word("state,region,province"), Kind::Capitals(2)),
+            ("country", Kind::Word(words::COUNTRIES)),
+            (self.dice.word("zip,postcode,postal_code"), Kind::Digits(5)),
+        ];
+        self.dice.shuffle(&mut rest);
+        fields.extend(rest);
+        fields.retain(|_| self.dice.percent(88));
+        self.record(fields)
+    }
+
+    fn record<'n>(&self, fields: impl IntoIterator<Item = (&'n str, Kind)>) -> Kind {
+        Kind::Record(fields.into_iter().map(|(name, kind)| (self.style.apply(name), kind)).collect())
+    }
+}
+
+/// Categories are often compounds, such as `gift_card`.
+fn category(dice: &mut Dice, word: &str) -> String {
+    if dice.percent(35) { format!("{word}_{}", dice.thing()) } else { word.to_owned() }
+}
+
+pub fn add_field(fields: &mut Vec<(String, Kind)>, field: (String, Kind)) {
+    if fields.iter().all(|(name, _)| *name != field.0) {
+        fields.push(field);
+    }
+}

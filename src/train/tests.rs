@@ -1,0 +1,90 @@
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use regex_automata::meta::Regex;
+
+use super::optimiser::{AdamW, schedule};
+use super::{Corpus, Length, Lesson, Recipe, Trainer, corpus};
+use crate::canvas::{Canvas, Grammar, Piece, Prompt, Size, Slot};
+use crate::model::tests::tiny_folder;
+use crate::model::{Adapter, Backend, Network, Vocab};
+
+fn lesson(heading: &str, answer: &str) -> Lesson {
+    let slot = Slot { path: "x".into(), grammar: Grammar::free(), size: Size::Number, passage: None };
+    let prompt = Prompt { passages: Vec::new(), heading: heading.into() };
+    Lesson::new(prompt, Canvas { pieces: vec![Piece::Slot(slot)] }, vec![answer.into()])
+}
+
+#[test]
+fn a_seed_fixes_the_corpus_and_every_answer_fits_its_slot() {
+    assert_eq!(corpus::lessons(1, 0).unwrap(), corpus::lessons(1, 0).unwrap());
+    assert_ne!(corpus::lessons(1, 0).unwrap(), corpus::lessons(2, 0).unwrap());
+    let mut forms = std::collections::HashMap::new();
+    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world).unwrap()) {
+        for ((_, slot), answer) in lesson.canvas.slots().zip(&lesson.answers) {
+            let form = &slot.grammar.form;
+            let regex = forms.entry(form.clone()).or_insert_with(|| Regex::new(&format!("^(?:{form})$")).unwrap());
+            assert!(regex.is_match(answer), "{answer} does not fit {form}");
+        }
+    }
+}
+
+#[test]
+fn training_lowers_the_loss_and_a_resumed_run_ends_where_an_unbroken_one_does() {
+    let folder = tiny_folder();
+    let (network, vocab) =
+        (Network::load_for_training(folder.path(), Backend::Int8).unwrap(), Vocab::load(folder.path()).unwrap());
+    let corpus = Corpus { lessons: vec![lesson("a", "ok"), lesson("b", "12")], digest: "x".into() };
+    let trainer = |rate| {
+        let start = Adapter::untrained(&network.config, 4, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+        Trainer::new(&network, &vocab, &corpus, start, Recipe { length: Length::Steps(40), batch: 2, rate, seed: 0 })
+            .unwrap()
+    };
+    let (mut unbroken, checkpoint) = (trainer(0.01), folder.path().join("checkpoint"));
+    let mut losses: Vec<_> = (0..15).map(|_| unbroken.step().unwrap()).collect();
+    unbroken.save_checkpoint(&checkpoint).unwrap();
+    losses.extend((15..40).map(|_| unbroken.step().unwrap()));
+    assert!(losses[39] < 0.6 * losses[0], "{losses:?}");
+
+    let mut resumed = trainer(0.01);
+    resumed.resume(&checkpoint).unwrap();
+    while resumed.progress() < 1.0 {
+        resumed.step().unwrap();
+    }
+    assert!(resumed.adapter().unwrap().values().unwrap() == unbroken.adapter().unwrap().values().unwrap());
+    assert!(trainer(0.02).resume(&checkpoint).unwrap_err().to_string().contains("other settings"));
+}
+
+#[test]
+fn the_optimiser_agrees_with_candles() {
+    use candle_core::{Device, Var};
+    use candle_nn::Optimizer;
+
+    let start = [0.3f32, -0.2, 0.1];
+    let (mut own, variable) = (AdamW::new(start.to_vec()), Var::new(&start, &Device::Cpu).unwrap());
+    let settings = candle_nn::ParamsAdamW { lr: 0.01, beta2: 0.98, ..Default::default() };
+    let mut candles = candle_nn::AdamW::new(vec![variable.clone()], settings).unwrap();
+    for step in 1..=20 {
+        let gradient: Vec<_> = own.values.iter().map(|value| 2.0 * value).collect();
+        assert!(own.update(&gradient, step, 0.01));
+        candles.backward_step(&variable.sqr().unwrap().sum_all().unwrap()).unwrap();
+    }
+    assert!(own.values.iter().zip(variable.to_vec1::<f32>().unwrap()).all(|(a, b)| (a - b).abs() < 1e-5));
+    assert!(!own.update(&[f32::NAN; 3], 21, 0.01) && own.values.iter().all(|value| value.is_finite()));
+}
+
+#[test]
+fn the_rate_warms_up_then_decays() {
+    assert!(
+        schedule(0.0) < 0.2 && schedule(0.02) > 0.99 && (schedule(0.5) - 0.515).abs() < 1e-9 && schedule(1.0) < 0.04
+    );
+}
+
+#[test]
+fn a_bad_lesson_is_named_by_its_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let good = serde_json::to_string(&lesson("a", "ok")).unwrap();
+    std::fs::write(&file, format!("{good}\r\n\r\n{}", good.replace("[\"ok\"]", "[]"))).unwrap();
+    assert!(
+        Corpus::read(file.path()).is_err_and(|error| format!("{error:#}").contains("line 3: it has 1 slots and 0"))
+    );
+}
