@@ -1,0 +1,76 @@
+//! The options that the playground and the headless commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use crate::denoise::{Order, Sampler};
+use crate::episode::Settings;
+use crate::loader::ModelChoice;
+use crate::scenario::{Directive, Scenario};
+use crate::world::Grounding;
+
+#[derive(Parser, PartialEq)]
+#[command(about = None, long_about = None)]
+pub struct PlayOptions {
+    /// A directive: `fail timeout`, `fail rate_limit on call 2`, `pin status="cancelled"` or free text
+    #[arg(long, value_name = "DIRECTIVE", value_parser = directive)]
+    pub steer: Vec<Directive>,
+    /// Use this state file (JSON, YAML or TOML) in place of the scenario's, wherever it lies
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// How much of each observation is anchored [default: schema]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub grounding: Option<Grounding>,
+    #[arg(long, default_value_t = 0, help_heading = "Sampler")]
+    seed: u64,
+    /// Which masks each step fills
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
+    order: Order,
+    /// The probability at which the `threshold` order commits a token
+    #[arg(long, default_value_t = Sampler::default().threshold, help_heading = "Sampler")]
+    threshold: f32,
+    /// Masks filled in a step by the other orders
+    #[arg(long, default_value_t = Sampler::default().quota, help_heading = "Sampler")]
+    quota: usize,
+    /// For every slot [default: 0.8 for sentences, 0 for other values]
+    #[arg(long, help_heading = "Sampler")]
+    temperature: Option<f64>,
+    #[command(flatten)]
+    pub model: ModelChoice,
+}
+
+fn directive(text: &str) -> Result<Directive, String> {
+    Directive::try_from(text.to_owned()).map_err(|error| crate::text::printable(&format!("{error:#}")))
+}
+
+impl PlayOptions {
+    /// What the options are when the command line gives none.
+    pub fn default_parsed() -> Self {
+        Self::parse_from([""])
+    }
+
+    pub fn open(&self, name: &str) -> Result<Scenario> {
+        let scenario = Scenario::open(name, self.state.as_deref())?;
+        self.steer.iter().try_for_each(|directive| {
+            scenario.check_directive(directive).with_context(|| format!("--steer '{directive}'"))
+        })?;
+        Ok(scenario)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let Self { order, threshold, quota, temperature, seed, .. } = *self;
+        ensure!((0.0..=1.0).contains(&threshold), "--threshold must be from 0 to 1");
+        ensure!(quota > 0, "--quota must be at least 1");
+        ensure!(
+            temperature.is_none_or(|temperature| (0.0..=100.0).contains(&temperature)),
+            "--temperature must be from 0 to 100"
+        );
+        Ok(Settings {
+            grounding: self.grounding.unwrap_or_default(),
+            sampler: Sampler { order, threshold, quota, temperature, seed },
+            attempt: 0,
+        })
+    }
+}

@@ -1,0 +1,3 @@
+//! Other programs' file formats, one to a file.
+
+pub mod world_model;

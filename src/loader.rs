@@ -1,0 +1,125 @@
+//! From a user's choice of model, adapter and precision to a model that is ready to run.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::canvas::{Canvas, Prompt};
+use crate::denoise::{Diffusion, Filled, Identity, Sampler, Watch, WorldModel};
+use crate::model::config::Config;
+use crate::model::hub::{BASE_MODEL, Download, Hub};
+use crate::model::{Adapter, Backend, Network, Vocab};
+use crate::text::digest;
+
+const SHIPPED_ADAPTER: &[u8] = include_bytes!("../assets/adapter.safetensors");
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelChoice {
+    /// A folder with config.json, tokenizer.json and model.safetensors [default: download ModernBERT-base]
+    #[arg(long, value_name = "DIR", env = "MASKWORLD_MODEL")]
+    pub model: Option<PathBuf>,
+    /// An adapter file, or `none` [default: the shipped adapter]
+    #[arg(long, value_name = "FILE", env = "MASKWORLD_ADAPTER")]
+    pub adapter: Option<PathBuf>,
+    /// The arithmetic that runs the model
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub precision: Backend,
+}
+
+impl ModelChoice {
+    fn own_folder(&self) -> Option<&Path> {
+        self.model.as_deref().filter(|&model| model != Path::new(BASE_MODEL.id) || model.is_dir())
+    }
+
+    /// Catches a mistyped path without loading anything.
+    pub fn check(&self) -> Result<()> {
+        if let Some(folder) = self.own_folder() {
+            let missing: Vec<_> =
+                BASE_MODEL.files.iter().map(|file| file.name).filter(|name| !folder.join(name).is_file()).collect();
+            ensure!(missing.is_empty(), "the model folder {} lacks {}", folder.display(), missing.join(", "));
+        }
+        if let Some(adapter) = self.adapter.as_ref().filter(|&adapter| adapter != Path::new("none")) {
+            ensure!(adapter.is_file(), "there is no adapter file {}", adapter.display());
+        }
+        Ok(())
+    }
+
+    /// Downloads the base model if it is needed and not yet in the cache.
+    pub fn folder(&self, progress: &mut dyn FnMut(Download)) -> Result<PathBuf> {
+        self.check()?;
+        match self.own_folder() {
+            Some(folder) => Ok(folder.into()),
+            None => Hub::from_environment()?.fetch(&BASE_MODEL, progress),
+        }
+    }
+
+    /// The adapter, and the start of its file's SHA-256.
+    pub fn adapter(&self, config: &Config) -> Result<Option<(Adapter, String)>> {
+        let read =
+            |bytes: &[u8]| anyhow::Ok(Some((Adapter::from_bytes(bytes, config)?, digest(bytes)[..12].to_owned())));
+        match &self.adapter {
+            None => read(SHIPPED_ADAPTER)
+                .context("the shipped adapter does not fit this model; pass --adapter FILE or --adapter none"),
+            Some(path) if path == Path::new("none") => Ok(None),
+            Some(path) => std::fs::read(path)
+                .map_err(Into::into)
+                .and_then(|bytes| read(&bytes))
+                .with_context(|| format!("adapter {}", path.display())),
+        }
+    }
+
+    pub fn load(&self, progress: &mut dyn FnMut(Download)) -> Result<Diffusion> {
+        let folder = self.folder(progress)?;
+        let (network, vocab) = rayon::join(|| Network::load(&folder, self.precision), || Vocab::load(&folder));
+        let network = network?;
+        let (adapter, digest) = self.adapter(&network.config)?.unzip();
+        let name = self
+            .own_folder()
+            .and_then(Path::file_name)
+            .map_or(BASE_MODEL.id.into(), |name| name.to_string_lossy().into_owned());
+        Diffusion::new(
+            network,
+            adapter,
+            vocab?,
+            Identity { model: name, adapter: digest, precision: format!("{:?}", self.precision).to_lowercase() },
+        )
+    }
+}
+
+/// Loads the model when it is first asked to write, so that steps which need none never wait for it.
+pub struct LazyModel<'a> {
+    choice: &'a ModelChoice,
+    progress: RefCell<Box<dyn FnMut(Download) + 'a>>,
+    loaded: OnceCell<Result<Diffusion>>,
+}
+
+impl<'a> LazyModel<'a> {
+    pub fn new(choice: &'a ModelChoice, progress: impl FnMut(Download) + 'a) -> Self {
+        Self { choice, progress: RefCell::new(Box::new(progress)), loaded: OnceCell::new() }
+    }
+
+    pub fn load(&self) -> &Result<Diffusion> {
+        self.loaded.get_or_init(|| self.choice.load(&mut *self.progress.borrow_mut()))
+    }
+
+    /// Lets the next use try again, as after a network has come back. True if there was a failure.
+    pub fn forget_failure(&mut self) -> bool {
+        matches!(self.loaded.get(), Some(Err(_))) && self.loaded.take().is_some()
+    }
+}
+
+impl WorldModel for LazyModel<'_> {
+    fn cost(&self, text: &str) -> usize {
+        // If loading failed, `fill` says why.
+        self.load().as_ref().map_or(0, |model| model.cost(text))
+    }
+
+    fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
+        let mut model = self.loaded.take().unwrap_or_else(|| self.choice.load(self.progress.get_mut()))?;
+        let filled = model.fill(prompt, canvas, sampler, watch);
+        self.loaded = OnceCell::from(Ok(model));
+        filled
+    }
+}

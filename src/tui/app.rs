@@ -1,0 +1,176 @@
+//! The playground's whole state, and the update that is the only thing to change it.
+
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
+use ratatui::layout::{Position, Rect};
+
+use super::event::{Effect, Event, ModelStatus};
+use super::keys::{Intent, Layer, intent_of};
+use super::session::{Focus, Outbox, Session};
+use super::view;
+use crate::episode::Settings;
+use crate::scenario::built_in::Listing;
+use crate::store::Summary;
+
+/// Scenarios, then saved trajectories, under one cursor.
+#[derive(Default)]
+pub struct Picker {
+    pub scenarios: Vec<Listing>,
+    pub trajectories: Vec<Summary>,
+    pub cursor: usize,
+}
+
+pub struct App {
+    pub picker: Picker,
+    /// The picker shows while this is `None`.
+    pub session: Option<Session>,
+    /// Carried from one session to the next.
+    settings: Settings,
+    pub model: ModelStatus,
+    /// Why the store is behind the screen, if it is.
+    pub unsaved: Option<String>,
+    /// The help's first row, while it is open.
+    pub help: Option<usize>,
+    pub outbox: Outbox,
+    pub screen: Rect,
+    /// Leaving would lose work, and the user has been told so.
+    warned: bool,
+}
+
+impl App {
+    pub fn new(scenarios: Vec<Listing>, settings: Settings, screen: Rect) -> Self {
+        let picker = Picker { scenarios, ..Picker::default() };
+        Self {
+            picker,
+            session: None,
+            settings,
+            model: ModelStatus::Loading,
+            unsaved: None,
+            help: None,
+            outbox: Outbox::default(),
+            screen,
+            warned: false,
+        }
+    }
+
+    pub fn layers(&self) -> Vec<Layer> {
+        self.session.as_ref().map_or(vec![Layer::Picker, Layer::Everywhere], Session::layers)
+    }
+
+    /// How long until the next [`Event::Tick`]; `None` when nothing is playing.
+    pub fn tick_delay(&self) -> Option<Duration> {
+        self.session.as_ref().and_then(|session| session.playback.delay(&session.traces()))
+    }
+
+    pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let outbox = &mut self.outbox;
+        match (event, &mut self.session) {
+            (Event::Key(key), _) if key.kind != KeyEventKind::Release => self.on_key(key),
+            (Event::Wheel { at, rows }, _) => self.on_wheel(at, rows),
+            (Event::Resize(size), _) => self.screen = Rect::from((Position::ORIGIN, size)),
+            (Event::Model(status), _) => self.model = status,
+            (Event::Notice(notice), _) => outbox.notice = Some(notice),
+            (Event::Saved(failure), _) => self.unsaved = failure,
+            (Event::Listed(trajectories), _) => (self.picker.trajectories, self.picker.cursor) = (trajectories, 0),
+            (Event::Opened(trajectory), _) => {
+                self.close();
+                self.session = Some(Session::new(*trajectory, self.settings.clone()));
+            }
+            (Event::Paste(text), Some(session)) => session.on_paste(&text, outbox),
+            (Event::Progress { job, stage, progress }, Some(session)) => session.on_progress(job, stage, progress),
+            (Event::Finished { job, result }, Some(session)) => session.on_finished(job, *result, outbox),
+            (Event::Tick, Some(session)) => {
+                let mut playback = session.playback.clone();
+                playback.tick(&session.traces());
+                session.playback = playback;
+            }
+            _ => {}
+        }
+        std::mem::take(&mut self.outbox.effects)
+    }
+
+    fn close(&mut self) {
+        if let Some(session) = self.session.take() {
+            self.outbox.effects.extend(session.running.map(|_| Effect::Cancel));
+            (self.settings, self.unsaved) = (session.settings, None);
+        }
+    }
+
+    fn on_key(&mut self, key: KeyEvent) {
+        let (intent, warned) = (intent_of(key, &self.layers()), std::mem::take(&mut self.warned));
+        self.outbox.notice = None;
+        if self.help.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) {
+            return match key.code {
+                KeyCode::Up => self.scroll_help(-1),
+                KeyCode::Down => self.scroll_help(1),
+                KeyCode::PageUp => self.scroll_help(-10),
+                KeyCode::PageDown => self.scroll_help(10),
+                _ => self.help = None,
+            };
+        }
+        match (intent, &mut self.session) {
+            (Some(Intent::Help), _) => self.help = Some(0),
+            (Some(Intent::Quit | Intent::Library), _) if self.unsaved.is_some() && !warned => {
+                self.warned = true;
+                self.outbox.effects.push(Effect::Save { revised: None });
+                self.outbox.warn("Saving was tried again. The same key leaves, even if steps are still unsaved.");
+            }
+            (Some(Intent::Quit), _) => self.outbox.effects.push(Effect::Quit),
+            (Some(Intent::Library), _) => {
+                self.close();
+                self.outbox.effects.push(Effect::List);
+            }
+            (Some(Intent::Page(pages)), _) => self.scroll_observation(|height| pages * (height as isize - 1).max(1)),
+            (Some(intent), Some(session)) => {
+                if let Err(error) = session.on_intent(intent, &mut self.outbox) {
+                    self.outbox.notice = Some(error.into());
+                }
+            }
+            (None, Some(session)) => session.on_typing(key),
+            (Some(Intent::Move(rows)), None) => self.picker.move_by(rows),
+            (Some(Intent::Choose), None) => self.outbox.effects.extend(self.picker.choice()),
+            _ => {}
+        }
+    }
+
+    fn scroll_help(&mut self, rows: isize) {
+        self.help = self.help.map(|top| top.saturating_add_signed(rows).min(view::help::last_top(self)));
+    }
+
+    fn scroll_observation(&mut self, rows: impl Fn(usize) -> isize) {
+        let Some(area) = view::panes(self).map(|panes| view::inside(panes.observation)) else { return };
+        if let Some(session) = &mut self.session {
+            let page = view::observation::Page::new(session, area);
+            session.scroll = Some(page.top.saturating_add_signed(rows(area.height.into())).min(page.last_top));
+        }
+    }
+
+    fn on_wheel(&mut self, at: Position, rows: isize) {
+        let (Some(panes), None) = (view::panes(self), self.help) else {
+            return if self.help.is_some() { self.scroll_help(rows) } else { self.picker.move_by(rows) };
+        };
+        let lists =
+            [(panes.browser, Focus::Browser), (panes.trajectory, Focus::Trajectory), (panes.steering, Focus::Steering)];
+        match lists.into_iter().find(|(area, _)| area.contains(at)).zip(self.session.as_mut()) {
+            Some(((_, pane), session)) => session.move_in(pane, rows),
+            None => self.scroll_observation(|_| 3 * rows),
+        }
+    }
+}
+
+impl Picker {
+    fn move_by(&mut self, rows: isize) {
+        self.cursor = self
+            .cursor
+            .saturating_add_signed(rows)
+            .min((self.scenarios.len() + self.trajectories.len()).saturating_sub(1));
+    }
+
+    fn choice(&self) -> Option<Effect> {
+        match self.scenarios.get(self.cursor) {
+            Some(listing) => Some(Effect::OpenScenario(listing.name.clone())),
+            None => self.trajectories.get(self.cursor - self.scenarios.len()).map(|summary| Effect::Reopen(summary.id)),
+        }
+    }
+}

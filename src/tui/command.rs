@@ -1,0 +1,76 @@
+//! The `:` commands, for what needs a name or a number.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
+
+use crate::denoise::Order;
+use crate::text::suggestion;
+use crate::world::Grounding;
+
+/// Name, argument and purpose.
+pub const COMMANDS: &[(&str, &str, &str)] = &[
+    ("export", "[FILE]", "write this trajectory's accepted steps"),
+    ("clear", "", "clear every directive"),
+    ("new", "", "start a new trajectory"),
+    ("seed", "N", "set the seed"),
+    ("grounding", "LEVEL", "state, schema or none"),
+    ("order", "ORDER", "which masks a step fills"),
+    ("temperature", "[T]", "set it, or go back to the default"),
+    ("quit", "", "quit"),
+];
+
+pub enum Command {
+    Export(Option<PathBuf>),
+    Clear,
+    New,
+    Seed(u64),
+    Grounding(Grounding),
+    Order(Order),
+    Temperature(Option<f64>),
+    Quit,
+}
+
+impl Command {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (name, argument) =
+            text.trim().split_once(' ').map_or((text.trim(), ""), |(name, argument)| (name, argument.trim()));
+        let given = Some(argument).filter(|argument| !argument.is_empty());
+        Ok(match name.to_lowercase().as_str() {
+            "export" => Self::Export(given.map(path)),
+            "clear" => Self::Clear,
+            "new" => Self::New,
+            "seed" => Self::Seed(argument.parse().ok().context("a seed is a whole number")?),
+            "grounding" => Self::Grounding(choice(argument)?),
+            "order" => Self::Order(choice(argument)?),
+            "temperature" => {
+                let read = |text: &str| {
+                    text.parse()
+                        .ok()
+                        .filter(|value| (0.0..=100.0).contains(value))
+                        .context("a temperature is from 0 to 100")
+                };
+                Self::Temperature(given.map(read).transpose()?)
+            }
+            "q" | "quit" => Self::Quit,
+            _ => bail!("unknown command `{name}`; {}", suggestion(name, COMMANDS.iter().map(|(name, ..)| *name))),
+        })
+    }
+}
+
+fn path(text: &str) -> PathBuf {
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(directories::BaseDirs::new()?.home_dir().join(rest)));
+    in_home.unwrap_or_else(|| text.into())
+}
+
+fn choice<T: ValueEnum>(text: &str) -> Result<T> {
+    T::from_str(text, true).map_err(|_| {
+        let names: Vec<_> = T::value_variants().iter().map(name_of).collect();
+        anyhow!("`{text}` is not a choice; {}", suggestion(text, names.iter().map(String::as_str)))
+    })
+}
+
+pub fn name_of(choice: &impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

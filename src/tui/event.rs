@@ -1,0 +1,82 @@
+//! What can happen to the playground, and what it can ask to have done.
+
+use std::path::PathBuf;
+
+use crossterm::event::KeyEvent;
+use ratatui::layout::{Position, Size};
+
+use crate::denoise::Progress;
+use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
+use crate::model::hub::Download;
+use crate::scenario::Action;
+use crate::store::Summary;
+
+pub enum Event {
+    Key(KeyEvent),
+    Paste(String),
+    Wheel {
+        at: Position,
+        rows: isize,
+    },
+    Resize(Size),
+    /// Playback is due to show its next frame.
+    Tick,
+    Model(ModelStatus),
+    Progress {
+        job: u64,
+        stage: Stage,
+        progress: Progress,
+    },
+    Finished {
+        job: u64,
+        result: Box<Result<(Step, Observation), String>>,
+    },
+    Opened(Box<Trajectory>),
+    Listed(Vec<Summary>),
+    /// `Some` says why the last save failed.
+    Saved(Option<String>),
+    Notice(Notice),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ModelStatus {
+    Downloading(Download),
+    Loading,
+    Ready,
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Info(String),
+    Problem(String),
+}
+
+impl From<anyhow::Error> for Notice {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Problem(format!("{error:#}"))
+    }
+}
+
+pub struct Job {
+    pub id: u64,
+    pub moment: Moment,
+    pub action: Action,
+    pub settings: Settings,
+}
+
+pub enum Effect {
+    Run(Box<Job>),
+    Cancel,
+    /// `revised` names a node whose revisions or decision changed.
+    Save {
+        revised: Option<usize>,
+    },
+    OpenScenario(String),
+    Reopen(i64),
+    Start(Box<Trajectory>),
+    List,
+    /// With no path, a free name in the current folder.
+    Export(Option<PathBuf>),
+    Quit,
+}

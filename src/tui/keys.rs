@@ -1,0 +1,155 @@
+//! The keymap. The same table handles keys and fills the key bar and the help.
+
+use crossterm::event::KeyCode::{
+    self, BackTab, Char, Delete, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
+};
+use crossterm::event::{KeyEvent, KeyModifiers};
+
+/// A set of keys. Several are active at once, and the first that has a key gets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Picker,
+    Running,
+    Typing,
+    Line,
+    Trajectory,
+    Browser,
+    Steering,
+    Pane,
+    /// Nothing is being typed, so symbols and arrows are free.
+    Viewing,
+    Playground,
+    Everywhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Submit,
+    Complete,
+    Escape,
+    Move(isize),
+    Sideways(isize),
+    Choose,
+    Remove,
+    NextPane,
+    Steer,
+    Command,
+    Accept,
+    Reject,
+    Correct,
+    Retry,
+    Pause,
+    Scrub(isize),
+    Rewind,
+    Skip,
+    Speed(isize),
+    SelectStep(isize),
+    Page(isize),
+    Grounding,
+    Export,
+    Library,
+    Help,
+    Quit,
+}
+
+type Key = (KeyModifiers, KeyCode);
+
+pub struct Binding {
+    pub layer: Layer,
+    keys: &'static [(Key, Intent)],
+    pub label: &'static str,
+    /// Empty to leave it out of the key bar.
+    pub brief: &'static str,
+    pub help: &'static str,
+}
+
+const fn plain(code: KeyCode) -> Key {
+    (KeyModifiers::NONE, code)
+}
+
+const fn control(letter: char) -> Key {
+    (KeyModifiers::CONTROL, Char(letter))
+}
+
+const fn shift(code: KeyCode) -> Key {
+    (KeyModifiers::SHIFT, code)
+}
+
+const fn bind(
+    layer: Layer,
+    keys: &'static [(Key, Intent)],
+    label: &'static str,
+    brief: &'static str,
+    help: &'static str,
+) -> Binding {
+    Binding { layer, keys, label, brief, help }
+}
+
+const UP_DOWN: &[(Key, Intent)] = &[(plain(Up), Intent::Move(-1)), (plain(Down), Intent::Move(1))];
+const LEFT_RIGHT: &[(Key, Intent)] = &[(plain(Left), Intent::Sideways(-1)), (plain(Right), Intent::Sideways(1))];
+const PAGES: &[(Key, Intent)] = &[(plain(PageUp), Intent::Page(-1)), (plain(PageDown), Intent::Page(1))];
+
+#[rustfmt::skip]
+pub const KEYMAP: &[Binding] = {
+    use Intent as I;
+    use Layer::*;
+    &[
+        bind(Picker, &[(plain(Enter), I::Choose)], "enter", "open", "open the scenario or trajectory"),
+        bind(Picker, UP_DOWN, "↑↓", "choose", "choose"),
+        bind(Picker, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),
+        bind(Picker, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
+        bind(Running, &[(plain(Esc), I::Escape)], "esc", "cancel", "cancel the call"),
+        bind(Line, &[(plain(Enter), I::Submit)], "enter", "run", "run the line, or the suggestion"),
+        bind(Line, &[(plain(Tab), I::Complete)], "tab", "complete", "complete a tool, argument, id or fault"),
+        bind(Line, UP_DOWN, "↑↓", "", "earlier lines"),
+        bind(Typing, &[(plain(Esc), I::Escape)], "esc", "clear", "clear the line"),
+        bind(Viewing, &[(plain(Char('+')), I::Accept)], "+", "accept", "accept the step, or undo that"),
+        bind(Viewing, &[(plain(Char('-')), I::Reject)], "-", "reject", "reject the step, or undo that"),
+        bind(Viewing, &[(plain(Char('=')), I::Correct)], "=", "correct", "correct values that disagree with the state"),
+        bind(Viewing, &[(plain(Char('/')), I::Steer)], "/", "steer", "fail KIND, pin FIELD=VALUE, or free text"),
+        bind(Viewing, &[(plain(Left), I::Scrub(-1)), (plain(Right), I::Scrub(1))], "←→", "scrub", "one denoising step back or on"),
+        bind(Viewing, &[(plain(Char(' ')), I::Pause)], "space", "pause", "pause, play, or replay"),
+        bind(Viewing, &[(plain(Home), I::Rewind), (plain(End), I::Skip)], "home end", "", "first frame; skip to the last"),
+        bind(Viewing, &[(plain(Char('<')), I::Speed(-1)), (plain(Char('>')), I::Speed(1))], "< >", "", "slower or faster playback"),
+        bind(Viewing, &[(plain(Char(':')), I::Command)], ":", "", "a command, such as :seed 7"),
+        bind(Viewing, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
+        bind(Playground, &[(shift(Up), I::SelectStep(-1)), (shift(Down), I::SelectStep(1)), (control('p'), I::SelectStep(-1)), (control('n'), I::SelectStep(1))], "^P ^N", "", "show an earlier or later step (or shift-↑↓)"),
+        bind(Playground, PAGES, "pgup pgdn", "", "scroll the observation"),
+        bind(Playground, &[(plain(BackTab), I::NextPane)], "shift-tab", "panes", "browse steps, tools, rules, state, steering"),
+        bind(Playground, &[(control('r'), I::Retry)], "^R", "", "retry the step on a new branch"),
+        bind(Playground, &[(control('g'), I::Grounding)], "^G", "", "next grounding level"),
+        bind(Playground, &[(control('x'), I::Export)], "^X", "export", "export this trajectory's accepted steps"),
+        bind(Playground, &[(control('o'), I::Library)], "^O", "", "open another scenario or trajectory"),
+        bind(Playground, &[(plain(Esc), I::Escape)], "esc", "", "skip the playback"),
+        bind(Trajectory, LEFT_RIGHT, "←→", "branch", "the step's other branches"),
+        bind(Browser, &[(plain(Enter), I::Choose)], "enter", "use", "open it, or put it on the line"),
+        bind(Browser, LEFT_RIGHT, "←→", "out, in", "out of or into a record"),
+        bind(Steering, &[(plain(Enter), I::Choose), (plain(Char(' ')), I::Choose)], "space", "on/off", "switch a directive on or off"),
+        bind(Steering, &[(plain(Delete), I::Remove), (plain(KeyCode::Backspace), I::Remove)], "del", "clear", "clear a directive"),
+        bind(Pane, UP_DOWN, "↑↓", "move", "move"),
+        bind(Pane, &[(plain(Tab), I::NextPane)], "tab", "next pane", "next pane"),
+        bind(Pane, &[(plain(Esc), I::Escape)], "esc", "back", "back to the action line"),
+        bind(Everywhere, &[(plain(KeyCode::F(1)), I::Help)], "F1", "", "these keys"),
+        bind(Everywhere, &[(control('c'), I::Quit), (control('q'), I::Quit)], "^C", "quit", "quit; every step is already saved"),
+    ]
+};
+
+impl Binding {
+    pub fn intent(&self) -> Intent {
+        self.keys[0].1
+    }
+}
+
+pub fn active(layers: &[Layer]) -> impl Iterator<Item = &'static Binding> {
+    layers.iter().flat_map(|&layer| KEYMAP.iter().filter(move |binding| binding.layer == layer))
+}
+
+pub fn intent_of(event: KeyEvent, layers: &[Layer]) -> Option<Intent> {
+    // Terminals disagree on whether a symbol or a back-tab comes with shift.
+    let modifiers =
+        if matches!(event.code, Char(_) | BackTab) { event.modifiers - KeyModifiers::SHIFT } else { event.modifiers };
+    active(layers)
+        .flat_map(|binding| binding.keys)
+        .find(|(key, _)| *key == (modifiers, event.code))
+        .map(|&(_, intent)| intent)
+}

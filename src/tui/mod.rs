@@ -1,0 +1,23 @@
+//! The playground: state, one event enum, a pure update and a pure view.
+//!
+//! Only `runtime` and `worker` do anything outside memory. The model has a thread of its own, so
+//! keys never wait for it.
+
+mod app;
+mod browser;
+mod command;
+mod complete;
+mod event;
+mod keys;
+mod playback;
+mod prompt;
+mod runtime;
+mod session;
+mod suggest;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod view;
+mod worker;
+
+pub use runtime::run;

@@ -1,0 +1,161 @@
+//! The state of one open trajectory in the playground.
+
+mod input;
+mod work;
+
+use std::collections::VecDeque;
+
+use super::browser::Browser;
+use super::event::{Effect, Notice};
+use super::keys::Layer;
+use super::playback::Playback;
+use super::prompt::Prompt;
+use super::suggest::suggestion;
+use crate::canvas::Trace;
+use crate::episode::trajectory::Revision;
+use crate::episode::{Entry, Settings, Stage, Step, Trajectory};
+use crate::scenario::Action;
+use work::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Line,
+    Trajectory,
+    Browser,
+    Steering,
+}
+
+/// A question that the same key, pressed again, answers yes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Asking {
+    AcceptWithFindings,
+    SendInvalid,
+}
+
+pub struct Running {
+    job: u64,
+    pub action: Action,
+    parent: Option<usize>,
+    parallel: bool,
+    pub traces: Vec<(Stage, Trace)>,
+}
+
+pub struct Session {
+    pub trajectory: Trajectory,
+    pub settings: Settings,
+    pub prompt: Prompt,
+    pub suggestion: Option<String>,
+    pub focus: Focus,
+    pub browser: Browser,
+    pub steering_cursor: usize,
+    /// The node on screen; `None` for the call that is running, or when there is none.
+    pub selected: Option<usize>,
+    pub playback: Playback,
+    /// The observation's first row on screen; `None` follows the model's writing.
+    pub scroll: Option<usize>,
+    pub running: Option<Running>,
+    /// What was entered while the model was busy, in order.
+    queue: VecDeque<Task>,
+    asking: Option<Asking>,
+}
+
+/// What an update produces beside the new state.
+#[derive(Default)]
+pub struct Outbox {
+    pub effects: Vec<Effect>,
+    pub notice: Option<Notice>,
+    /// Numbers jobs across sessions, so that a late result is never taken for a new call's.
+    last_job: u64,
+}
+
+impl Outbox {
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice::Info(text.into()));
+    }
+
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice::Problem(text.into()));
+    }
+}
+
+impl Session {
+    pub fn new(trajectory: Trajectory, settings: Settings) -> Self {
+        let calls = trajectory.branch().iter().filter_map(|&node| trajectory.nodes()[node].entry.as_call());
+        Self {
+            prompt: Prompt::with_history(calls.map(|(step, _)| step.action.to_string()).collect()),
+            suggestion: suggestion(&trajectory),
+            selected: trajectory.head(),
+            trajectory,
+            settings,
+            focus: Focus::Line,
+            browser: Browser::default(),
+            steering_cursor: 0,
+            playback: Playback::default(),
+            scroll: None,
+            running: None,
+            queue: VecDeque::new(),
+            asking: None,
+        }
+    }
+
+    pub fn entry(&self) -> Option<&Entry> {
+        Some(&self.trajectory.nodes()[self.selected?].entry)
+    }
+
+    pub fn step(&self) -> Option<(&Step, &Revision)> {
+        self.entry()?.as_call().map(|(step, revision)| (&**step, revision))
+    }
+
+    /// The running call, if it is what is on screen.
+    pub fn watched(&self) -> Option<&Running> {
+        self.running.as_ref().filter(|_| self.selected.is_none())
+    }
+
+    /// The traces on screen, in the order that they were made.
+    pub fn traces(&self) -> Vec<&Trace> {
+        match (self.step(), self.watched()) {
+            (Some((step, _)), _) => step.outcome_trace.iter().chain([&step.trace]).collect(),
+            (None, Some(running)) => running.traces.iter().map(|(_, trace)| trace).collect(),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// The finished observation is on screen, not a frame on the way to it.
+    pub fn shows_result(&self) -> bool {
+        self.step().is_some() && self.playback.is_at_end(&self.traces())
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.queue.len()
+    }
+
+    pub fn layers(&self) -> Vec<Layer> {
+        let own: &[Layer] = match self.focus {
+            Focus::Line if self.prompt.text().is_empty() => &[Layer::Line, Layer::Viewing],
+            Focus::Line => &[Layer::Line, Layer::Typing],
+            Focus::Trajectory => &[Layer::Pane, Layer::Trajectory, Layer::Viewing],
+            Focus::Browser => &[Layer::Pane, Layer::Browser, Layer::Viewing],
+            Focus::Steering => &[Layer::Pane, Layer::Steering, Layer::Viewing],
+        };
+        self.running
+            .iter()
+            .map(|_| &Layer::Running)
+            .chain(own)
+            .chain(&[Layer::Playground, Layer::Everywhere])
+            .copied()
+            .collect()
+    }
+
+    fn show(&mut self, node: Option<usize>) {
+        (self.selected, self.scroll) = (node, None);
+        self.playback.skip();
+    }
+
+    /// Saves the trajectory, unless nothing has been played in it yet.
+    fn changed(&mut self, revised: Option<usize>, outbox: &mut Outbox) {
+        self.suggestion = suggestion(&self.trajectory);
+        if !self.trajectory.nodes().is_empty() {
+            outbox.effects.push(Effect::Save { revised });
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Runs what the user enters, one thing at a time and in order, and takes in the model's results.
+
+use anyhow::Result;
+
+use super::{Outbox, Running, Session};
+use crate::canvas::Trace;
+use crate::denoise::Progress;
+use crate::episode::{Entry, Moment, Observation, Settings, Stage, Step};
+use crate::scenario::action::Message;
+use crate::scenario::{Action, Directive, Line};
+use crate::tui::event::{Effect, Job};
+
+/// Changes to steering wait their turn too, or a running call would overwrite them.
+pub enum Task {
+    Call { action: Action, parallel: bool },
+    Retry(usize),
+    Say(Message),
+    Steer(Directive),
+    Toggle(usize),
+    Clear(Option<usize>),
+}
+
+impl Session {
+    pub fn play(&mut self, line: Line, outbox: &mut Outbox) {
+        match line {
+            Line::Calls(calls) => self.queue.extend(
+                calls.into_iter().enumerate().map(|(index, action)| Task::Call { action, parallel: index > 0 }),
+            ),
+            Line::Say(message) => self.queue.push_back(Task::Say(message)),
+            Line::Steer(directive) => self.queue.push_back(Task::Steer(directive)),
+        }
+        self.work(outbox);
+    }
+
+    pub(super) fn enqueue(&mut self, task: Task, outbox: &mut Outbox) {
+        self.queue.push_back(task);
+        self.work(outbox);
+    }
+
+    fn work(&mut self, outbox: &mut Outbox) {
+        while let Some(task) = self.queue.pop_front_if(|_| self.running.is_none()) {
+            if let Err(error) = self.start(task, outbox) {
+                outbox.notice = Some(error.into());
+            }
+        }
+    }
+
+    fn start(&mut self, task: Task, outbox: &mut Outbox) -> Result<()> {
+        let (head, now) = (self.trajectory.head(), &mut self.trajectory.now);
+        match task {
+            Task::Call { action, parallel } => {
+                let moment = now.clone();
+                self.run(Running { job: 0, action, parent: head, parallel, traces: Vec::new() }, moment, 0, outbox);
+                return Ok(());
+            }
+            Task::Retry(node) => return self.retry(node, outbox),
+            Task::Say(message) => {
+                let node = self.trajectory.add(head, Entry::Message(message))?;
+                self.show(Some(node));
+            }
+            Task::Steer(directive) => {
+                now.steering.add(&now.scenario, directive.clone())?;
+                outbox.say(format!("armed: {directive}"));
+            }
+            Task::Toggle(index) => {
+                now.steering.directives.get_mut(index).into_iter().for_each(|armed| armed.enabled ^= true)
+            }
+            Task::Clear(Some(index)) if index < now.steering.directives.len() => {
+                drop(now.steering.directives.remove(index))
+            }
+            Task::Clear(Some(_)) => {}
+            Task::Clear(None) => now.steering.directives.clear(),
+        }
+        self.changed(None, outbox);
+        Ok(())
+    }
+
+    fn retry(&mut self, node: usize, outbox: &mut Outbox) -> Result<()> {
+        let (parent, entry) = (self.trajectory.nodes()[node].parent, &self.trajectory.nodes()[node].entry);
+        let Some((step, _)) = entry.as_call() else { return Ok(()) };
+        let running =
+            Running { job: 0, action: step.action.clone(), parent, parallel: step.parallel, traces: Vec::new() };
+        let (moment, attempt) = (self.trajectory.moment_before(node)?, self.trajectory.alternatives(node).len() as u64);
+        self.run(running, moment, attempt, outbox);
+        Ok(())
+    }
+
+    fn run(&mut self, running: Running, moment: Moment, attempt: u64, outbox: &mut Outbox) {
+        outbox.last_job += 1;
+        let job = Job {
+            id: outbox.last_job,
+            moment,
+            action: running.action.clone(),
+            settings: Settings { attempt, ..self.settings.clone() },
+        };
+        outbox.effects.push(Effect::Run(Box::new(job)));
+        self.running = Some(Running { job: outbox.last_job, ..running });
+        self.show(None);
+        self.playback.restart();
+    }
+
+    pub fn cancel(&mut self, outbox: &mut Outbox) {
+        if self.running.take().is_some() {
+            outbox.effects.push(Effect::Cancel);
+            outbox.say(format!("cancelled; nothing was recorded{}", self.drop_waiting()));
+            self.show(self.selected.or(self.trajectory.head()));
+        }
+    }
+
+    /// Later lines may depend on the call that did not happen.
+    fn drop_waiting(&mut self) -> &'static str {
+        if self.queue.drain(..).count() > 0 { ", and the waiting lines were dropped (↑ recalls them)" } else { "" }
+    }
+
+    pub fn on_progress(&mut self, job: u64, stage: Stage, progress: Progress) {
+        let Some(running) = self.running.as_mut().filter(|running| running.job == job && stage != Stage::Unseen) else {
+            return;
+        };
+        match (progress, running.traces.last_mut()) {
+            (Progress::Started(start), _) => running.traces.push((stage, Trace { start, frames: Vec::new() })),
+            (Progress::Stepped(frame), Some((_, trace))) => trace.frames.push(frame),
+            _ => {}
+        }
+    }
+
+    pub fn on_finished(&mut self, job: u64, result: Result<(Step, Observation), String>, outbox: &mut Outbox) {
+        let Some(Running { parent, parallel, .. }) = self.running.take_if(|running| running.job == job) else { return };
+        let record = |(step, observation)| {
+            self.trajectory
+                .add(parent, Entry::call(Step { parallel, ..step }, observation))
+                .map_err(|error| format!("{error:#}"))
+        };
+        match result.and_then(record) {
+            Ok(node) => {
+                // The playback carries on where it is.
+                self.selected = self.selected.filter(|shown| self.trajectory.branch().contains(shown)).or(Some(node));
+                self.changed(None, outbox);
+            }
+            Err(message) => {
+                outbox.warn(message + self.drop_waiting());
+                self.show(self.trajectory.head());
+            }
+        }
+        self.work(outbox);
+    }
+}

@@ -1,0 +1,130 @@
+//! The bottom of the screen: messages, the action line and the key bar.
+
+use indicatif::HumanBytes;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{clipped, one_line, theme, wrapped};
+use crate::model::hub::{BASE_MODEL, Download};
+use crate::tui::app::App;
+use crate::tui::complete::complete;
+use crate::tui::event::{ModelStatus, Notice};
+use crate::tui::keys::{self, Intent};
+use crate::tui::session::{Focus, Session};
+
+const BAR_CELLS: u64 = 20;
+const MAX_MESSAGE_ROWS: usize = 8;
+
+/// The most pressing thing to say, on at least one row.
+pub fn message(app: &App) -> Vec<Line<'static>> {
+    let width = app.screen.width;
+    let typing =
+        app.session.as_ref().filter(|session| session.focus == Focus::Line && !session.prompt.text().is_empty());
+    let mut lines =
+        app.unsaved.as_ref().map_or(Vec::new(), |why| wrapped(&format!("NOT SAVED: {why}"), width, theme::WRONG));
+    lines.extend(match (&app.outbox.notice, typing, &app.model) {
+        (Some(Notice::Problem(text)), ..) => wrapped(text, width, theme::BAD),
+        (Some(Notice::Info(text)), ..) => wrapped(text, width, theme::PLAIN),
+        (None, Some(session), _) => vec![
+            session
+                .line_problem()
+                .map_or_else(|| choices(session), |problem| Line::styled(clipped(&problem, width.into()), theme::BAD)),
+        ],
+        (None, None, ModelStatus::Failed(why)) => wrapped(&format!("The model did not load: {why}"), width, theme::BAD),
+        (None, None, ModelStatus::Downloading(download)) => vec![download_bar(*download)],
+        (None, None, ModelStatus::Loading) => vec![Line::styled("Loading the model…", theme::QUIET)],
+        (None, None, ModelStatus::Ready) => vec![Line::default()],
+    });
+    lines.truncate(MAX_MESSAGE_ROWS);
+    lines
+}
+
+fn download_bar(Download { done, total }: Download) -> Line<'static> {
+    let bar: String = (0..BAR_CELLS).map(|cell| if cell * total < done * BAR_CELLS { '█' } else { '░' }).collect();
+    let name = BASE_MODEL.id.rsplit('/').next().unwrap_or_default();
+    vec![
+        Span::styled(bar, theme::FOCUS),
+        Span::raw(format!(" Downloading {name}: {} of {}", HumanBytes(done), HumanBytes(total))),
+    ]
+    .into()
+}
+
+fn choices(session: &Session) -> Line<'static> {
+    let (completions, chosen) = match &session.prompt.cycling {
+        Some((completions, index)) => (completions.clone(), Some(*index)),
+        None => (complete(session.prompt.before_cursor(), &session.trajectory.now), None),
+    };
+    let shown = completions.choices.iter().enumerate().skip(chosen.unwrap_or(0).saturating_sub(2));
+    shown
+        .flat_map(|(index, choice)| {
+            [
+                Span::raw("  "),
+                Span::styled(
+                    clipped(choice.trim(), 40),
+                    if Some(index) == chosen { theme::CURSOR } else { theme::QUIET },
+                ),
+            ]
+        })
+        .collect()
+}
+
+pub fn action_line(frame: &mut Frame, session: &Session, area: Rect) {
+    let focused = session.focus == Focus::Line;
+    let prompt = Span::styled("> ", if focused { theme::FOCUS } else { theme::QUIET });
+    let (before, mut room) = (one_line(session.prompt.before_cursor()), usize::from(area.width).saturating_sub(4));
+    // The line scrolls so that the cursor stays in view.
+    let fitting = before
+        .char_indices()
+        .rev()
+        .take_while(|(_, letter)| room.checked_sub(letter.width().unwrap_or(0)).map(|left| room = left).is_some());
+    let before = &before[fitting.last().map_or(before.len(), |(start, _)| start)..];
+    let after = clipped(&session.prompt.text()[session.prompt.before_cursor().len()..], area.width.into());
+    let suggestion =
+        session.suggestion.as_ref().filter(|_| session.prompt.text().is_empty() && session.running.is_none());
+    let ghost = Span::styled(
+        suggestion.map(|text| clipped(text, usize::from(area.width).saturating_sub(2))).unwrap_or_default(),
+        theme::QUIET,
+    );
+    frame.render_widget(Line::from(vec![prompt, Span::raw(before), Span::raw(after), ghost]), area);
+    if focused && !area.is_empty() {
+        frame.set_cursor_position(((area.x + 2 + before.width() as u16).min(area.right() - 1), area.y));
+    }
+}
+
+/// The keys that would do something now, as many as fit. Help keeps its place at the end.
+pub fn key_bar(app: &App) -> Line<'static> {
+    let session = app.session.as_ref();
+    let revision = session.and_then(Session::step).map(|(_, revision)| revision);
+    let is_useful = |intent: Intent| match intent {
+        Intent::Accept | Intent::Reject => revision.is_some(),
+        Intent::Export => revision.is_some_and(|revision| revision.decision.is_some()),
+        Intent::Correct => revision
+            .is_some_and(|revision| revision.observation.findings.iter().any(|finding| finding.correction.is_some())),
+        Intent::Complete => {
+            session.is_some_and(|session| session.traces().is_empty() || !session.prompt.text().is_empty())
+        }
+        Intent::Scrub(_) => session.is_some_and(|session| !session.traces().is_empty()),
+        Intent::Pause => session.is_some_and(|session| !session.traces().is_empty() && !session.shows_result()),
+        _ => true,
+    };
+    let layers = app.layers();
+    let mut bindings: Vec<&keys::Binding> = Vec::new();
+    for binding in keys::active(&layers).filter(|binding| !binding.brief.is_empty() && is_useful(binding.intent())) {
+        if bindings.iter().all(|earlier| earlier.label != binding.label) {
+            bindings.push(binding);
+        }
+    }
+    let help = bindings.extract_if(.., |binding| binding.intent() == Intent::Help).next();
+    let cells = |binding: &keys::Binding| binding.label.width() + binding.brief.width() + 3;
+    let mut room = usize::from(app.screen.width).saturating_sub(help.map_or(0, cells));
+    let fitting =
+        bindings.into_iter().filter(|binding| room.checked_sub(cells(binding)).map(|left| room = left).is_some());
+    fitting
+        .chain(help)
+        .flat_map(|binding| {
+            [Span::styled(binding.label, theme::STRONG), Span::styled(format!(" {}  ", binding.brief), theme::QUIET)]
+        })
+        .collect()
+}

@@ -1,0 +1,37 @@
+//! The first screen: scenarios to start, and trajectories to reopen.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+
+use super::{around_cursor, clipped, inside, pane, theme};
+use crate::tui::app::Picker;
+
+pub fn draw(frame: &mut Frame, picker: &Picker, area: Rect) {
+    let (body, scenarios) = (inside(area), picker.scenarios.len());
+    let row = |index: usize| {
+        let text = match picker.scenarios.get(index) {
+            Some(listing) => format!("{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description),
+            None => {
+                let saved = &picker.trajectories[index - scenarios];
+                let calls = format!("{} {}", saved.calls, if saved.calls == 1 { "call" } else { "calls" });
+                format!(
+                    "{:<10} #{:<8} {}  {calls}, {} accepted",
+                    saved.scenario, saved.id, saved.updated, saved.accepted
+                )
+            }
+        };
+        let (marker, style) = if index == picker.cursor { ('▸', theme::CURSOR) } else { (' ', theme::PLAIN) };
+        let heading = [(0, "Start a scenario"), (scenarios, "Reopen a trajectory")]
+            .into_iter()
+            .filter(|&(first, _)| first == index);
+        let heading = heading.flat_map(|(_, text)| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)]);
+        heading.chain([Line::styled(clipped(&format!(" {marker} {text} "), body.width.into()), style)]).collect()
+    };
+    let lines = around_cursor(scenarios + picker.trajectories.len(), picker.cursor, body.height, row);
+    frame.render_widget(
+        Paragraph::new(lines).block(pane("maskworld · a diffusion model plays your agent's environment", false)),
+        area,
+    );
+}

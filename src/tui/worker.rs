@@ -1,0 +1,82 @@
+//! The model's thread. It loads the model, then takes one step at a time and sends back each frame.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::event::{Event, Job, ModelStatus};
+use crate::denoise::Progress;
+use crate::episode::take_step;
+use crate::loader::{LazyModel, ModelChoice};
+use crate::model::hub::Download;
+
+const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
+const NO_JOB: u64 = 0;
+
+pub struct Worker {
+    jobs: mpsc::Sender<Box<Job>>,
+    /// Any other job stops at its next step.
+    wanted: Arc<AtomicU64>,
+}
+
+impl Worker {
+    pub fn start(choice: ModelChoice, events: UnboundedSender<Event>) -> std::io::Result<Self> {
+        let (jobs, queue) = mpsc::channel();
+        let wanted = Arc::new(AtomicU64::new(NO_JOB));
+        let watched = wanted.clone();
+        std::thread::Builder::new().name("model".into()).spawn(move || serve(&choice, &queue, &watched, &events))?;
+        Ok(Self { jobs, wanted })
+    }
+
+    pub fn run(&self, job: Box<Job>) {
+        self.wanted.store(job.id, Ordering::Relaxed);
+        // The thread only ends with the process.
+        let _ = self.jobs.send(job);
+    }
+
+    pub fn cancel(&self) {
+        self.wanted.store(NO_JOB, Ordering::Relaxed);
+    }
+}
+
+fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Box<Job>>, wanted: &AtomicU64, events: &UnboundedSender<Event>) {
+    let send = |event| drop(events.send(event));
+    let mut reported: Option<Instant> = None;
+    let mut model = LazyModel::new(choice, move |download: Download| {
+        if download.done == download.total {
+            send(Event::Model(ModelStatus::Loading));
+        } else if reported.is_none_or(|reported| reported.elapsed() >= DOWNLOAD_REPORTS) {
+            reported = Some(Instant::now());
+            send(Event::Model(ModelStatus::Downloading(download)));
+        }
+    });
+    let load = |model: &LazyModel| {
+        send(Event::Model(
+            model
+                .load()
+                .as_ref()
+                .map_or_else(|error| ModelStatus::Failed(format!("{error:#}")), |_| ModelStatus::Ready),
+        ));
+    };
+    load(&model);
+    for job in jobs {
+        let is_wanted = || wanted.load(Ordering::Relaxed) == job.id;
+        if !is_wanted() {
+            continue;
+        }
+        if model.forget_failure() {
+            load(&model);
+        }
+        let mut watch = |stage, progress| {
+            if !matches!(progress, Progress::Reading) {
+                send(Event::Progress { job: job.id, stage, progress });
+            }
+            if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let result = take_step(&job.moment, &job.action, &job.settings, &mut model, &mut watch);
+        send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| format!("{error:#}"))) });
+    }
+}
