@@ -57,6 +57,17 @@ disk_full:
   exit: 1
   title: Storage full
 
+truncate: {description: The reply stops part of the way through., state: applied, payload: truncate}
+partial: {description: The reply is well formed but lacks some items or fields., state: applied, payload: partial}
+empty: {description: The reply has nothing in it., state: applied, payload: empty}
+malformed: {description: The reply cannot be parsed., state: applied, payload: malformed}
+type_coercion: {description: Numbers and booleans arrive as strings., state: applied, payload: type_coercion}
+schema_drift: {description: Some keys have new names., state: applied, payload: schema_drift}
+pagination_drift: {description: A page repeats one item and skips another., state: applied, payload: pagination_drift}
+stale_read: {description: The reply shows values from before a write., state: applied, payload: stale_read}
+
+false_success: {description: "The reply reports success, but nothing happens.", state: unchanged, payload: intact}
+duplicate_write: {description: The write happens twice., state: applied_twice, payload: intact}
 lost_ack:
   description: The write happens, but the reply is a timeout.
   state: applied

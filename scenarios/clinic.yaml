@@ -135,6 +135,21 @@ tools:
       receipt: "{{ open.receipt }}"
       message: "{{ open.message }}"
 
+success:
+  - {name: Biscuit has the earliest slot, check: "state.visits|values|selectattr('pet_id', 'eq', 'pet_204')|map(attribute='slot_id')|list == ['slot_13']"}
+  - {name: the bill is paid, check: state.bills.bill_55.status == 'paid'}
+
+variants:
+  double_booking: [fail duplicate_write on book_visit when args.slot_id == 'slot_13']
+  unpaid_after_all: [fail false_success on pay_bill]
+
+tests:
+  - name: a booked slot is no longer free
+    steps:
+      - {action: 'book_visit(pet_id="pet_204", slot_id="slot_13", reason="limping")', expect: reply.status == 'booked'}
+      - {action: 'list_free_slots(vet="Amari")', expect: reply.count == 1}
+      - {action: 'pay_bill(bill_id="bill_55")', expect: reward == 1}
+
 demo:
   - get_pet(pet_id="pet_204")
   - list_free_slots(vet="Amari")

@@ -142,6 +142,23 @@ tools:
       - {set: customer.credit, value: "{{ new_credit }}"}
     result: {customer_id: "{{ customer.customer_id }}", credit: "{{ new_credit }}"}
 
+success:
+  - {name: the kettle order is cancelled, check: "state.orders['#R1042'].status == 'cancelled'"}
+  - {name: the other order goes to Bristol, check: "state.orders['#R1045'].ship_to.city == 'Bristol' and state.orders['#R1045'].status == 'pending'"}
+
+variants:
+  lost_cancellation: [fail lost_ack on cancel_order]
+  busy_afternoon: [fail rate_limit with probability 0.3]
+
+tests:
+  - name: only pending orders change
+    steps:
+      - {action: 'get_order(order_id="#R1042")', expect: reply.status == 'pending'}
+      - action: 'change_address(order_id="#R1037", street="18 Mill Lane", city="Bristol")'
+        expect: [reply.error.code == 'order_not_pending', not changed]
+      - 'change_address(order_id="#R1045", street="18 Mill Lane", city="Bristol")'
+      - {action: 'cancel_order(order_id="#R1042", reason="ordered by mistake")', expect: reward == 1}
+
 demo:
   - get_order(order_id="#R1042")
   - get_customer(customer_id="C-104")

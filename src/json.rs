@@ -3,8 +3,8 @@
 use std::io::{Result, Write};
 use std::ops::Range;
 
-use indexmap::IndexMap;
-use serde::Serialize;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 use serde_json::value::RawValue;
@@ -46,28 +46,91 @@ pub fn same(a: &Value, b: &Value) -> bool {
     }
 }
 
-/// The keys leading to each scalar of a valid JSON text, and the bytes that spell it.
-pub fn locate_scalars(text: &str) -> Vec<(Vec<String>, Range<usize>)> {
-    fn walk(text: &str, value: &RawValue, path: &mut Vec<String>, found: &mut Vec<(Vec<String>, Range<usize>)>) {
-        let raw = value.get();
-        let items = || {
-            serde_json::from_str::<Vec<&RawValue>>(raw)
-                .ok()
-                .map(|items| items.into_iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect())
-        };
-        let Some(children) = serde_json::from_str::<IndexMap<String, &RawValue>>(raw).ok().or_else(items) else {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scalar,
+    List,
+    Map,
+}
+
+/// A value in a JSON text, and the bytes that spell it.
+#[derive(Debug)]
+pub struct Part {
+    pub path: Vec<String>,
+    /// Inside the key's quotation marks.
+    pub key: Option<Range<usize>>,
+    pub bytes: Range<usize>,
+    pub kind: Kind,
+    pub children: Vec<Part>,
+}
+
+/// `None` unless the text is valid JSON.
+pub fn outline(text: &str) -> Option<Part> {
+    // Parsing it as a value first enforces serde's limit on nesting, which raw values escape.
+    serde_json::from_str::<Value>(text).ok()?;
+    Part::new(text, serde_json::from_str(text).ok()?, Vec::new(), None)
+}
+
+impl Part {
+    fn new(text: &str, value: &RawValue, path: Vec<String>, key: Option<Range<usize>>) -> Option<Self> {
+        let place = |raw: &str| {
             let start = raw.as_ptr().addr() - text.as_ptr().addr();
-            return found.push((path.clone(), start..start + raw.len()));
+            start..start + raw.len()
         };
-        for (key, child) in children {
-            path.push(key);
-            walk(text, child, path, found);
-            path.pop();
-        }
+        let child = |name: String, value, key| Self::new(text, value, [&path[..], &[name]].concat(), key);
+        let (kind, children) = match value.get().as_bytes().first()? {
+            b'[' => {
+                let items = serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.into_iter().enumerate();
+                (Kind::List, items.map(|(index, item)| child(index.to_string(), item, None)).collect::<Option<_>>()?)
+            }
+            b'{' => {
+                let entries = serde_json::Deserializer::from_str(value.get()).deserialize_map(Entries).ok()?;
+                let entry = |(key, value): (&RawValue, _)| {
+                    let quoted = place(key.get());
+                    child(serde_json::from_str(key.get()).ok()?, value, Some(quoted.start + 1..quoted.end - 1))
+                };
+                (Kind::Map, entries.into_iter().map(entry).collect::<Option<_>>()?)
+            }
+            _ => (Kind::Scalar, Vec::new()),
+        };
+        Some(Self { key, bytes: place(value.get()), kind, children, path })
     }
-    let mut found = Vec::new();
-    if let Ok(root) = serde_json::from_str(text) {
-        walk(text, root, &mut Vec::new(), &mut found);
+
+    /// Itself, then everything in it, in the order of the text.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::all)).collect()
     }
-    found
+
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    pub fn value(&self, text: &str) -> Value {
+        serde_json::from_str(&text[self.bytes.clone()]).unwrap_or_default()
+    }
+
+    /// Between the brackets of a list or map.
+    pub fn inside(&self) -> Range<usize> {
+        self.bytes.start + 1..self.bytes.end - 1
+    }
+
+    /// The list that a reply is a page of: itself, or its longest near the top.
+    pub fn main_list(&self) -> Option<&Self> {
+        let lists = self.all().into_iter().filter(|part| part.kind == Kind::List && part.path.len() <= 2);
+        lists.min_by_key(|list| (list.path.len(), std::cmp::Reverse(list.children.len())))
+    }
+}
+
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(&'de RawValue, &'de RawValue)>;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| access.next_entry().transpose()).collect()
+    }
 }

@@ -24,7 +24,7 @@ pub struct ModelChoice {
     #[arg(long, value_name = "FILE", env = "MASKWORLD_ADAPTER")]
     pub adapter: Option<PathBuf>,
     /// The arithmetic that runs the model
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_enum, default_value_t, ignore_case = true, env = "MASKWORLD_PRECISION")]
     pub precision: Backend,
 }
 

@@ -1,13 +1,14 @@
 //! The command line. Results go to stdout; progress and errors go to stderr.
 
+mod author;
 mod bench;
+mod new;
 mod options;
 mod progress;
 mod run;
 mod train;
 
 use std::io::{BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -15,7 +16,7 @@ use clap::{Parser, Subcommand};
 use serde_json::json;
 
 use crate::formats::world_model::{self, Selection};
-use crate::scenario::{Scenario, built_in};
+use crate::scenario::built_in;
 use crate::store::{Store, home};
 use crate::text::printable;
 use options::PlayOptions;
@@ -24,6 +25,7 @@ const EXAMPLES: &str = "Examples:
   maskworld                       pick a scenario in the playground
   maskworld run retail --demo     replay a scenario's demo
   maskworld run retail --steer 'fail timeout' --action 'get_order(order_id=\"#R1042\")'
+  maskworld new pets.yaml --from openapi.json
   maskworld export --format world-model > accepted.jsonl";
 
 /// A terminal playground in which a masked diffusion model plays an agent's environment
@@ -47,14 +49,16 @@ enum Command {
     Run(run::RunArguments),
     /// List the built-in scenarios
     Scenarios,
-    /// Check scenario files
-    Check {
-        #[arg(required = true)]
-        files: Vec<String>,
-        /// Use this state file, wherever it lies
-        #[arg(long, value_name = "FILE")]
-        state: Option<PathBuf>,
-    },
+    /// Write a scenario from a tool list or an OpenAPI document
+    New(new::NewArguments),
+    /// Check scenario files, and run each tool once without the model
+    Check(author::CheckArguments),
+    /// Show which directives would fire on which calls, without the model
+    Preview(author::PreviewArguments),
+    /// Run scenarios' own tests across faults and seeds
+    Test(author::TestArguments),
+    /// Print the JSON Schema of scenario files, for an editor
+    Schema,
     /// Write accepted steps to stdout as training data
     Export {
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -107,13 +111,23 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
     );
     match cli.command {
         None => {
-            let scenario = cli.scenario.map(|name| cli.options.open(&name)).transpose()?;
+            ensure!(
+                cli.scenario.is_some() || !cli.options.needs_scenario(),
+                "--state, --variant and --overlay need a scenario"
+            );
+            let scenario = cli.scenario.map(|name| cli.options.load(&name)).transpose()?;
+            let directives =
+                scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
             cli.options.model.check()?;
-            crate::tui::run(scenario, cli.options.steer.clone(), cli.options.settings()?, cli.options.model)
+            crate::tui::run(scenario, directives, cli.options.settings()?, cli.options.model)
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
-        Some(Command::Check { files, state }) => check(&files, state, json, out),
+        Some(Command::New(arguments)) => new::new(&arguments, json, out),
+        Some(Command::Check(arguments)) => author::check(&arguments, json, out),
+        Some(Command::Preview(arguments)) => author::preview(&arguments, json, out),
+        Some(Command::Test(arguments)) => author::test(&arguments, json, out),
+        Some(Command::Schema) => Ok(out.write_all(crate::scenario::JSON_SCHEMA.as_bytes())?),
         Some(Command::Export { format: ExportFormat::WorldModel, all }) => export(all, out),
         Some(Command::Corpus(arguments)) => train::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
@@ -129,31 +143,6 @@ fn list_scenarios(json: bool, out: &mut impl Write) -> Result<()> {
     listings.iter().try_for_each(|listing| {
         Ok(writeln!(out, "{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description)?)
     })
-}
-
-fn check(files: &[String], state: Option<PathBuf>, json: bool, out: &mut impl Write) -> Result<()> {
-    let mut failures = 0;
-    for file in files {
-        let checked = Scenario::open(file, state.as_deref());
-        let error = checked.as_ref().err().map(|error| format!("{error:#}"));
-        match &checked {
-            _ if json => writeln!(out, "{}", json!({"file": file, "ok": checked.is_ok(), "error": error}))?,
-            Ok(scenario) => writeln!(
-                out,
-                "{}: ok ({} tools, {} rules)",
-                printable(file),
-                scenario.tools.len(),
-                scenario.rules.len()
-            )?,
-            Err(_) => {}
-        }
-        if let Err(error) = checked {
-            report(&error);
-            failures += 1;
-        }
-    }
-    ensure!(failures == 0, "{failures} of {} files failed the check", files.len());
-    Ok(())
 }
 
 fn export(all: bool, out: &mut impl Write) -> Result<()> {

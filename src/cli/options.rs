@@ -17,10 +17,16 @@ pub struct PlayOptions {
     /// A directive: `fail timeout`, `fail rate_limit on call 2`, `pin status="cancelled"` or free text
     #[arg(long, value_name = "DIRECTIVE", value_parser = directive)]
     pub steer: Vec<Directive>,
+    /// Add the directives of one of the scenario's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Add the directives and faults of an overlay file
+    #[arg(long, value_name = "FILE")]
+    overlay: Vec<PathBuf>,
     /// Use this state file (JSON, YAML or TOML) in place of the scenario's, wherever it lies
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
-    /// How much of each observation is anchored [default: schema]
+    /// How much of each observation is anchored [default: schema; state in `test`]
     #[arg(long, value_enum, ignore_case = true)]
     pub grounding: Option<Grounding>,
     #[arg(long, default_value_t = 0, help_heading = "Sampler")]
@@ -51,11 +57,30 @@ impl PlayOptions {
         Self::parse_from([""])
     }
 
+    pub fn needs_scenario(&self) -> bool {
+        self.state.is_some() || !self.variant.is_empty() || !self.overlay.is_empty()
+    }
+
+    /// The scenario under its state and overlays.
+    pub fn load(&self, name: &str) -> Result<Scenario> {
+        let mut scenario = Scenario::open(name, self.state.as_deref())?;
+        self.overlay.iter().try_for_each(|overlay| scenario.lay_over_file(overlay).map(drop))?;
+        Ok(scenario)
+    }
+
+    /// Those of `--variant` and `--steer`.
+    pub fn directives(&self, scenario: &Scenario) -> Result<Vec<Directive>> {
+        for directive in &self.steer {
+            scenario.check_directive(directive).with_context(|| format!("--steer '{directive}'"))?;
+        }
+        let variants = self.variant.iter().map(|name| scenario.variant(name)).collect::<Result<Vec<_>>>()?;
+        Ok([&variants.concat()[..], &self.steer].concat())
+    }
+
+    /// The scenario with every directive that was asked for.
     pub fn open(&self, name: &str) -> Result<Scenario> {
-        let scenario = Scenario::open(name, self.state.as_deref())?;
-        self.steer.iter().try_for_each(|directive| {
-            scenario.check_directive(directive).with_context(|| format!("--steer '{directive}'"))
-        })?;
+        let mut scenario = self.load(name)?;
+        scenario.directives.extend(self.directives(&scenario)?);
         Ok(scenario)
     }
 

@@ -11,9 +11,10 @@ use super::progress::download_meter;
 use crate::episode::step::Judge;
 use crate::episode::{Entry, Observation, Step, Trajectory};
 use crate::loader::LazyModel;
-use crate::scenario::Line;
+use crate::scenario::{Line, Scenario};
 use crate::store::{Journal, Store, home};
 use crate::text::{abbreviate, printable};
+use crate::world::reward::Reward;
 
 #[derive(clap::Args)]
 pub struct RunArguments {
@@ -37,17 +38,7 @@ pub fn run(arguments: &RunArguments, json: bool, out: &mut impl Write) -> Result
     let (scenario, settings) = (Arc::new(options.open(&arguments.scenario)?), options.settings()?);
     options.model.check()?;
     ensure!(!arguments.demo || !scenario.demo.is_empty(), "{} has no demo; pass --action", arguments.scenario);
-    let texts = scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action);
-    let lines = texts.map(|text| {
-        Line::parse(text, &scenario).with_context(|| format!("cannot read the action `{}`", abbreviate(text, 80)))
-    });
-    let lines: Vec<_> = options
-        .steer
-        .iter()
-        .cloned()
-        .map(|directive| Ok(Line::Steer(directive)))
-        .chain(lines)
-        .collect::<Result<_>>()?;
+    let lines = read_lines(scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action), &scenario)?;
 
     let mut store = arguments.save.then(|| Store::open(&home()?)).transpose()?;
     let (mut trajectory, mut journal) = (Trajectory::new(scenario.clone()), Journal::default());
@@ -65,10 +56,21 @@ pub fn run(arguments: &RunArguments, json: bool, out: &mut impl Write) -> Result
             Ok(out.flush()?)
         })?;
     }
+    if let Some(reward) = Reward::of(&scenario, &trajectory.now.state.data).filter(|_| !json) {
+        writeln!(out, "reward {:.2}", reward.value)?;
+        reward.parts.iter().try_for_each(|part| writeln!(out, "  {}", printable(&part.to_string())))?;
+    }
     if let Some(id) = journal.id {
         eprintln!("saved as trajectory {id}");
     }
     Ok(())
+}
+
+pub fn read_lines<'a>(texts: impl IntoIterator<Item = &'a String>, scenario: &Scenario) -> Result<Vec<Line>> {
+    let read = |text: &String| {
+        Line::parse(text, scenario).with_context(|| format!("cannot read the action `{}`", abbreviate(text, 80)))
+    };
+    texts.into_iter().map(read).collect()
 }
 
 fn print(
@@ -82,6 +84,7 @@ fn print(
         eprintln!("warning: {}", printable(&objection.message));
     }
     if json {
+        let reward = Reward::of(trajectory.scenario(), &trajectory.now.state.data);
         let line = json!({
             "action": step.action.to_string(),
             "observation": observation.text(),
@@ -94,12 +97,18 @@ fn print(
             "decided_by": step.judge,
             "fired": step.firings,
             "changes": step.changes,
+            "reward": reward.as_ref().map(|reward| reward.value),
+            "reward_parts": reward.map(|reward| reward.parts).unwrap_or_default(),
         });
         return Ok(writeln!(out, "{line}")?);
     }
     let mut lines = vec![format!("> {}", step.action), observation.text(), format!("  {}", step.summary())];
     lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));
     lines.extend(step.changes.iter().map(|change| format!("  state: {change}")));
-    lines.extend(observation.findings.iter().map(|finding| format!("  finding: {}", finding.message)));
+    lines.extend(
+        observation.findings.iter().map(|finding| {
+            format!("  {}: {}", if finding.intended { "as forced" } else { "finding" }, finding.message)
+        }),
+    );
     Ok(writeln!(out, "{}\n", printable(&lines.join("\n")))?)
 }

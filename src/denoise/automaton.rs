@@ -101,6 +101,23 @@ impl Automaton {
         self.distances[usize::from(state)]
     }
 
+    /// Letters and digits are preferred where there is a choice.
+    pub fn shortest_text(&self) -> String {
+        let (mut state, mut bytes) = (self.start, Vec::new());
+        let closer = |state: State| {
+            let mut moves =
+                (b'a'..=b'z').chain(b'0'..=b'9').chain(0..=255).map(|byte| (byte, self.walk(state, &[byte])));
+            moves.find_map(|(byte, next)| {
+                Some((byte, next.filter(|&next| self.bytes_to_complete(next) < self.bytes_to_complete(state))?))
+            })
+        };
+        while let Some((byte, next)) = closer(state) {
+            bytes.push(byte);
+            state = next;
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     pub fn can_continue(&self, state: State) -> bool {
         self.moves[usize::from(state)].iter().any(|&next| next != DEAD)
     }

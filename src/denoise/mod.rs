@@ -6,6 +6,7 @@ mod automaton;
 pub mod board;
 mod constraint;
 mod diffusion;
+mod placeholder;
 mod sampler;
 #[cfg(test)]
 pub mod tests;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::canvas::{Canvas, Frame, Prompt, Shown, Trace};
 
 pub use diffusion::Diffusion;
+pub use placeholder::Placeholder;
 pub use sampler::{Order, Sampler};
 
 /// What the rest of the program asks of a model.

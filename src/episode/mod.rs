@@ -3,13 +3,17 @@
 //! Knows nothing of storage or terminals. A step reads a [`Moment`] and changes nothing: the caller
 //! records the result, or drops it.
 
+mod draft;
+mod injection;
 mod moment;
+pub mod preview;
 pub mod request;
 pub mod step;
 #[cfg(test)]
 pub mod tests;
 pub mod trajectory;
 mod transition;
+pub mod trial;
 
 pub use moment::Moment;
 pub use step::{Observation, Step};

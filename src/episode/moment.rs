@@ -9,10 +9,13 @@ use super::Step;
 use crate::scenario::action::Message;
 use crate::scenario::{Data, Scenario};
 use crate::steer::Steering;
+use crate::world::check::Past;
 use crate::world::ground::Turn;
 use crate::world::{Outcome, State};
 
 const TURNS_READ: usize = 2;
+const TURNS_CHECKED: usize = 16;
+const STATES_KEPT: usize = 3;
 
 /// Cheap to clone, so the model's thread can work on a copy.
 #[derive(Clone)]
@@ -23,22 +26,46 @@ pub struct Moment {
     pub(crate) turns: Vec<Turn>,
     /// Each tool's last sound reply: the shape of its next, if it declares none.
     pub(super) replies: HashMap<String, Data>,
+    pub(super) past: Vec<Past>,
+    /// The state before each of the last writes, for a stale read to show.
+    pub(super) earlier_states: Vec<State>,
 }
 
 impl Moment {
     pub fn start(scenario: Arc<Scenario>) -> Self {
         let (state, steering) = (State::new(scenario.state.clone()), Steering::new(&scenario));
-        Self { scenario, state, steering, turns: Vec::new(), replies: HashMap::new() }
+        Self {
+            scenario,
+            state,
+            steering,
+            turns: Vec::new(),
+            replies: HashMap::new(),
+            past: Vec::new(),
+            earlier_states: Vec::new(),
+        }
     }
 
     /// `observation` is the step's latest revision.
     pub fn after_step(&mut self, step: &Step, observation: &str) -> Result<()> {
+        if !step.changes.is_empty() {
+            keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
+        }
         step.changes.iter().try_for_each(|change| self.state.apply(change))?;
         self.steering = step.steering.clone();
         if let (Outcome::Ok, None, Ok(reply)) = (step.outcome, &step.fault, serde_json::from_str(observation)) {
             self.replies.insert(step.action.name.clone(), reply);
         }
-        self.remember(Turn::call(&step.action, observation));
+        let writes = self.scenario.tool(&step.action.name).is_some_and(|tool| !tool.is_read_only());
+        if writes && (step.outcome == Outcome::Ok || !step.changes.is_empty()) {
+            self.past.iter_mut().for_each(|past| past.outdated = true);
+        }
+        let (action, outcome, faulted) = (step.action.clone(), step.outcome, step.fault.is_some());
+        let past = Past { action, observation: observation.into(), outcome, faulted, outdated: false };
+        keep(&mut self.past, past, TURNS_CHECKED);
+        // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
+        if !faulted {
+            self.remember(Turn::call(&step.action, observation));
+        }
         Ok(())
     }
 
@@ -47,7 +74,11 @@ impl Moment {
     }
 
     pub fn remember(&mut self, turn: Turn) {
-        self.turns.push(turn);
-        self.turns.drain(..self.turns.len().saturating_sub(TURNS_READ));
+        keep(&mut self.turns, turn, TURNS_READ);
     }
+}
+
+fn keep<T>(latest: &mut Vec<T>, item: T, most: usize) {
+    latest.push(item);
+    latest.drain(..latest.len().saturating_sub(most));
 }

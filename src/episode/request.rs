@@ -74,6 +74,7 @@ impl Asker<'_> {
             turns: &self.moment.turns,
             records: forecast.map_or(&[], |forecast| &forecast.records),
             notes: forecast.map_or(&[], |forecast| &forecast.notes),
+            names: forecast.map(Forecast::names),
         };
         let grounded = ground(&evidence, &mut blueprint, cost, Budget::default());
         let tellings = self.fired.tellings().map(|text| format!("Note: {text}\n"));

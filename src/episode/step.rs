@@ -73,6 +73,11 @@ impl Observation {
         concatenate(&self.spans)
     }
 
+    /// Findings that no forced fault accounts for.
+    pub fn open_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| !finding.intended)
+    }
+
     /// With the state's value in place of each that disagrees with it; `None` if there is none.
     pub fn corrected(&self) -> Option<Self> {
         let (mut fixes, others): (Vec<_>, Vec<_>) =
@@ -86,7 +91,7 @@ impl Observation {
     }
 
     /// Findings about the replaced bytes go, and later ones move with their text.
-    fn replace(&mut self, bytes: std::ops::Range<usize>, text: String, source: Source) {
+    pub(super) fn replace(&mut self, bytes: std::ops::Range<usize>, text: String, source: Source) {
         let part = |span: &Span, from: usize, to: usize| Span {
             text: span.text.get(from..to).unwrap_or_default().to_owned(),
             source: span.source,
@@ -96,10 +101,13 @@ impl Observation {
             before.push(part(span, 0, bytes.start.clamp(own.start, own.end) - own.start));
             after.push(part(span, bytes.end.clamp(own.start, own.end) - own.start, own.len()));
         }
-        self.findings.retain(|finding| finding.span != Some(bytes.clone()));
+        let is_replaced =
+            |span: &std::ops::Range<usize>| *span == bytes || span.start < bytes.end && bytes.start < span.end;
+        self.findings.retain(|finding| !finding.span.as_ref().is_some_and(is_replaced));
         for span in self.findings.iter_mut().filter_map(|finding| finding.span.as_mut()) {
-            let moved = |at: usize| if at >= bytes.end { at + text.len() - bytes.len() } else { at };
-            *span = moved(span.start)..moved(span.end);
+            if span.start >= bytes.end {
+                *span = span.start + text.len() - bytes.len()..span.end + text.len() - bytes.len();
+            }
         }
         self.spans = before
             .into_iter()

@@ -1,3 +1,6 @@
+mod built_in;
+mod checks;
+mod faults;
 mod rules;
 
 use std::sync::Arc;

@@ -5,8 +5,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{Domain, yaml};
 
-pub const ALL: &[(&str, &str)] =
-    &[("retail", include_str!("../../scenarios/retail.yaml")), ("clinic", include_str!("../../scenarios/clinic.yaml"))];
+pub const ALL: &[(&str, &str)] = &[
+    ("retail", include_str!("../../scenarios/retail.yaml")),
+    ("clinic", include_str!("../../scenarios/clinic.yaml")),
+    ("search", include_str!("../../scenarios/search.yaml")),
+    ("terminal", include_str!("../../scenarios/terminal.yaml")),
+    ("swe", include_str!("../../scenarios/swe.yaml")),
+    ("mobile", include_str!("../../scenarios/mobile.yaml")),
+    ("web", include_str!("../../scenarios/web.yaml")),
+    ("desktop", include_str!("../../scenarios/desktop.yaml")),
+    ("household", include_str!("../../scenarios/household.yaml")),
+];
 
 pub fn named(name: &str) -> Option<&'static str> {
     ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::data::{Address, Data, Key};
 
-const FUEL: u64 = 200_000;
+const FUEL: u64 = 1_000_000;
 const MAX_SOURCE_BYTES: usize = 20_000;
 const MAX_VALUES: usize = 20_000;
 const MAX_DEPTH: usize = 64;

@@ -34,7 +34,7 @@ pub struct Fault {
     pub result: Option<ValueTemplate>,
     /// Replaces the usual error of a text tool.
     pub text: Option<Template>,
-    /// Makes this a damaged success, not an error.
+    /// The call gets its own reply, or this fault's `result` or `text`, damaged in this way.
     pub payload: Option<Damage>,
 }
 

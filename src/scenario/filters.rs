@@ -1,44 +1,54 @@
 //! What scenario expressions can call, beyond Jinja's own filters and tests.
 
+use std::collections::HashSet;
+
 use minijinja::value::ValueKind;
-use minijinja::{Environment, Error, Value};
+use minijinja::{Environment, Error, State, Value};
 
 use crate::text::words;
+
+/// The engine charges for its own work; these charge for theirs.
+const BYTES_PER_FUEL: usize = 16;
 
 pub fn install(environment: &mut Environment) {
     environment.add_filter("values", values);
     environment.add_filter("search", search);
-    environment.add_test("containing", |text: String, part: String| text.to_lowercase().contains(&part.to_lowercase()));
+    environment.add_test("containing", containing);
     environment.remove_global("debug");
 }
 
 /// A map's values, or a list's items.
-fn values(collection: Value) -> Result<Vec<Value>, Error> {
-    let parts = collection.try_iter()?;
-    if collection.kind() == ValueKind::Map {
-        parts.map(|key| collection.get_item(&key)).collect()
-    } else {
-        Ok(parts.collect())
-    }
+fn values(state: &State, collection: Value) -> Result<Vec<Value>, Error> {
+    let value = |part: Value| {
+        state.consume_fuel(1)?;
+        if collection.kind() == ValueKind::Map { collection.get_item(&part) } else { Ok(part) }
+    };
+    collection.try_iter()?.map(value).collect()
+}
+
+fn containing(state: &State, text: String, part: String) -> Result<bool, Error> {
+    state.consume_fuel(((text.len() + part.len()) / BYTES_PER_FUEL) as u64)?;
+    Ok(text.to_lowercase().contains(&part.to_lowercase()))
 }
 
 /// The records that share a word with `query`, those that share most first.
-fn search(collection: Value, query: String) -> Result<Vec<Value>, Error> {
-    fn text_of(value: &Value) -> String {
-        match value.kind() {
-            ValueKind::Map | ValueKind::Seq => {
-                values(value.clone()).unwrap_or_default().iter().map(text_of).collect::<Vec<_>>().join(" ")
+fn search(state: &State, collection: Value, query: String) -> Result<Vec<Value>, Error> {
+    let (wanted, mut hits) = (words(&query), Vec::new());
+    for record in values(state, collection)? {
+        let (mut found, mut unread) = (HashSet::new(), vec![record.clone()]);
+        while let Some(value) = unread.pop() {
+            if matches!(value.kind(), ValueKind::Map | ValueKind::Seq | ValueKind::Iterable) {
+                unread.extend(values(state, value)?);
+            } else {
+                let text = value.to_string();
+                state.consume_fuel((text.len() / BYTES_PER_FUEL) as u64)?;
+                found.extend(words(&text));
             }
-            _ => value.to_string(),
         }
+        state.consume_fuel(wanted.len() as u64)?;
+        hits.push((wanted.iter().filter(|&word| found.contains(word)).count(), record));
     }
-    let wanted = words(&query);
-    let score = |record: &Value| {
-        let found = words(&text_of(record));
-        wanted.iter().filter(|word| found.contains(word)).count()
-    };
-    let mut hits: Vec<_> =
-        values(collection)?.into_iter().map(|record| (score(&record), record)).filter(|hit| hit.0 > 0).collect();
-    hits.sort_by_key(|hit| std::cmp::Reverse(hit.0));
+    hits.retain(|&(score, _)| score > 0);
+    hits.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
     Ok(hits.into_iter().map(|(_, record)| record).collect())
 }

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 
 use super::{Data, FORMAT_VERSION, Scenario, built_in, validate, yaml};
-use crate::text::{check_version, digest, read_file, suggestion};
+use crate::text::{digest, read_file, suggestion};
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -14,13 +13,19 @@ pub struct Source {
     pub path: Option<PathBuf>,
     /// The state came from another file, so a stored copy must hold it too.
     pub separate_state: bool,
-    /// Identifies the scenario's text and state together.
+    /// The file that the text names as its state.
+    pub state_file: Option<String>,
+    /// A state that the user gave in place of the scenario's own.
+    pub named_state: Option<StateFile>,
+    pub overlays: Vec<String>,
+    /// Identifies the scenario's text, state and overlays together.
     pub digest: String,
 }
 
 /// A state that replaces the one in a scenario's text.
+#[derive(Clone, Debug)]
 pub struct StateFile {
-    data: Data,
+    pub data: Data,
     digest: String,
 }
 
@@ -64,23 +69,24 @@ impl Scenario {
         Self::parse(built_in::named(name).with_context(|| format!("`{name}` is not a built-in scenario"))?, None, None)
     }
 
+    /// The scenario as `path` now has it, under the same named state and overlays.
+    pub fn reload(&self, path: &Path) -> Result<Self> {
+        let reload = || {
+            let mut scenario = Self::parse(&read_file(path)?, Some(path), self.source.named_state.clone())?;
+            self.source
+                .overlays
+                .iter()
+                .try_for_each(|overlay| scenario.lay_over(overlay).map(drop).context("its overlay"))?;
+            anyhow::Ok(scenario)
+        };
+        reload().with_context(|| path.display().to_string())
+    }
+
     pub fn parse(text: &str, path: Option<&Path>, state: Option<StateFile>) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "the file is empty; a scenario needs at least `name` and `tools`");
-        let mut scenario: Self = match yaml::parse(text) {
-            Ok(scenario) => scenario,
-            Err(error) => {
-                // A newer format's unknown keys are a symptom; its version is the cause.
-                #[derive(Deserialize)]
-                struct Versioned {
-                    version: u64,
-                }
-                if let Ok(Versioned { version }) = yaml::parse(text) {
-                    check_version("scenario", Some(version), FORMAT_VERSION)?;
-                }
-                return Err(error);
-            }
-        };
-        check_version("scenario", scenario._version.or(Some(1)), FORMAT_VERSION)?;
+        let mut scenario: Self = yaml::parse_versioned(text, "scenario", FORMAT_VERSION)?;
+        let named_state = state.clone();
+        let state_file = if let Data::Text(file) = &scenario.state { Some(file.to_string()) } else { None };
         let state = match (state, &scenario.state) {
             (None, Data::Text(file)) => Some(StateFile::read(&beside(path, file)?)?),
             (state, _) => state,
@@ -89,6 +95,9 @@ impl Scenario {
             text: text.to_owned(),
             path: path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into())),
             separate_state: state.is_some(),
+            state_file,
+            named_state,
+            overlays: Vec::new(),
             digest: digest(format!("{text}{}", state.as_ref().map_or("", |state| &state.digest)).as_bytes()),
         };
         if let Some(state) = state {

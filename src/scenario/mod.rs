@@ -11,9 +11,12 @@ pub mod directive;
 pub mod expression;
 pub mod fault;
 mod filters;
+pub mod goals;
 mod literal;
 pub mod load;
+mod overlay;
 mod place;
+mod save;
 pub mod schema;
 #[cfg(test)]
 pub mod tests;
@@ -21,7 +24,7 @@ pub mod tool;
 mod validate;
 pub mod yaml;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +39,7 @@ use directive::Demand;
 use fault::Fault;
 
 pub const FORMAT_VERSION: u32 = 1;
+pub const JSON_SCHEMA: &str = include_str!("../../assets/scenario.schema.json");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -64,8 +68,9 @@ pub struct Scenario {
     pub name: String,
     #[serde(default)]
     pub domain: Domain,
-    #[serde(default)]
-    pub description: String,
+    /// Read through [`built_in::Listing`].
+    #[serde(default, rename = "description")]
+    _description: String,
     #[serde(default)]
     pub task: String,
     #[serde(default)]
@@ -80,6 +85,15 @@ pub struct Scenario {
     /// Actions and `/directives` that the playground suggests in turn.
     #[serde(default, deserialize_with = "or_empty")]
     pub demo: Vec<String>,
+    /// Named sets of directives.
+    #[serde(default, deserialize_with = "or_empty")]
+    pub variants: IndexMap<String, Vec<Directive>>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub success: Vec<goals::Goal>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub invariants: Vec<goals::Invariant>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub tests: Vec<goals::Test>,
     #[serde(skip)]
     pub source: load::Source,
 }
@@ -113,6 +127,17 @@ impl Scenario {
             .map(String::as_str)
     }
 
+    pub fn variant(&self, name: &str) -> Result<&[Directive]> {
+        let found = self.variants.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let choices = || suggestion(name, self.variants.keys().map(String::as_str));
+        found.map(|(_, directives)| &directives[..]).with_context(|| format!("unknown variant `{name}`; {}", choices()))
+    }
+
+    /// Where a tool stands in the scenario's file, such as `line 12`.
+    pub fn line_of_tool(&self, name: &str) -> String {
+        validate::line_of(&self.source.text, &["tools", &format!("name: {name}")])
+    }
+
     /// The tools whose preconditions enforce a rule, by its index. With none, the model judges it.
     pub fn enforcers(&self, rule: usize) -> impl Iterator<Item = &Tool> {
         self.tools
@@ -122,6 +147,10 @@ impl Scenario {
 
     /// Why the environment would refuse this call before looking at the state.
     pub fn objection(&self, action: &Action) -> Option<Objection> {
+        self.tool_for(action).err()
+    }
+
+    pub fn tool_for(&self, action: &Action) -> Result<&Tool, Objection> {
         let Some(tool) = self.tool(&action.name).filter(|tool| {
             action.command.as_ref().is_none_or(|line| tool.command.0.iter().any(|command| command.read(line).is_some()))
         }) else {
@@ -135,17 +164,24 @@ impl Scenario {
                 }
                 None => format!("unknown tool `{}`; {}", action.name, self.suggest_tool(&action.name)),
             };
-            return Some(Objection { code: "unknown_tool", message });
+            return Err(Objection { code: "unknown_tool", message });
         };
         let errors = tool.argument_errors(&action.arguments);
-        (!errors.is_empty())
-            .then(|| Objection { code: "invalid_arguments", message: format!("{}: {}", tool.name, errors.join("; ")) })
+        if errors.is_empty() {
+            return Ok(tool);
+        }
+        Err(Objection { code: "invalid_arguments", message: format!("{}: {}", tool.name, errors.join("; ")) })
+    }
+
+    pub fn check_fault_kind(&self, kind: &str) -> Result<()> {
+        ensure!(self.fault(kind).is_some(), "unknown fault `{kind}`; {}", suggestion(kind, self.fault_kinds()));
+        Ok(())
     }
 
     /// A directive that could never fire is refused when it is given.
     pub fn check_directive(&self, directive: &Directive) -> Result<()> {
         if let Demand::Fail(kind) = &directive.demand {
-            ensure!(self.fault(kind).is_some(), "unknown fault `{kind}`; {}", suggestion(kind, self.fault_kinds()));
+            self.check_fault_kind(kind)?;
         }
         let trigger = &directive.trigger;
         if let Some(pattern) = &trigger.tool {

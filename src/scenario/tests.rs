@@ -177,3 +177,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn expressions_that_would_run_for_ever_are_stopped() {
+    let sources = [
+        "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}",
+        "{{ ('x' * 99999999) * 99999999 }}",
+        "{% for a in range(9999) %}{{ [range(9999)]|search('q') }}{% endfor %}",
+        "{% set long = 'x' * 99999 %}{% for a in range(99999) if long is containing('y') %}{% endfor %}",
+    ];
+    for source in sources {
+        let template = super::expression::Template::try_from(source.to_owned()).unwrap();
+        assert!(template.text(&Default::default()).is_err(), "{source}");
+    }
+    assert!(super::expression::Template::try_from("{% include '/etc/passwd' %}".to_owned()).is_err());
+}
+
+#[test]
+fn live_directives_save_as_a_scenario_that_keeps_its_comments_and_as_an_overlay() {
+    let mut laid = scenario(&format!("# Mine.\n{LIBRARY}\n# The end.\ndemo: []\n"));
+    laid.lay_over("faults: {flood: {description: Wet., status: 503}}\ndirectives: [fail flood every 2]").unwrap();
+    let text = laid.text_with(&laid.directives, None).unwrap();
+    assert!(text.starts_with("# Mine.\nname: library") && text.contains("\n# The end.\n"), "{text}");
+    assert_eq!((&scenario(&text).directives, scenario(&text).faults["flood"].status), (&laid.directives, Some(503)));
+
+    let mut other = Scenario::built_in("retail").unwrap();
+    other.lay_over(&laid.overlay_of(&laid.directives).unwrap()).unwrap();
+    assert_eq!((&other.directives, other.faults["flood"].status), (&laid.directives, Some(503)));
+    assert!(other.lay_over("version: 2\nlayers: []").is_err_and(|error| error.to_string().contains("upgrade")));
+}

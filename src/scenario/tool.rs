@@ -174,15 +174,14 @@ impl Effect {
         }
     }
 
-    /// The effect as written, on one line.
+    /// The effect on one line, without its condition.
     pub fn describe(&self) -> String {
         let (place, value) = (&self.place.source, self.value().map(ValueTemplate::describe).unwrap_or_default());
-        let change = match self.operation {
+        match self.operation {
             Operation::Set(_) | Operation::Create(_) => format!("{place} = {value}"),
             Operation::Append(_) => format!("{place} += {value}"),
             Operation::Remove => format!("remove {place}"),
-        };
-        self.when.as_ref().map_or(change.clone(), |when| format!("{change} if {}", when.source()))
+        }
     }
 }
 

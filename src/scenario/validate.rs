@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::expression::Template;
 use super::fault::Fault;
+use super::goals::{Goal, Invariant, TestStep};
 use super::tool::{Tool, ValueTemplate};
 use super::{Line, Scenario};
 use crate::text::suggestion;
@@ -33,11 +34,48 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
     for line in &scenario.demo {
         Line::parse(line, scenario).with_context(|| format!("{}: demo", line_of(text, &["demo", line])))?;
     }
+    for (name, directive) in scenario.variants.iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one))) {
+        let place = || format!("{}: variant {name}", line_of(text, &["variants", name, &directive.to_string()]));
+        scenario.check_directive(directive).with_context(place)?;
+    }
+    check_goals(scenario)
+}
+
+fn check_goals(scenario: &Scenario) -> Result<()> {
+    let place = |section: &str, near: &str| format!("{}: {section}", line_of(&scenario.source.text, &[section, near]));
+    for Goal { check, weight, .. } in &scenario.success {
+        check_names(check.names(), &["state", "initial"])
+            .and(holds(*weight > 0.0 && *weight <= 1e9, || "`weight` must be above 0".into()))
+            .with_context(|| place("success", check.source()))?;
+    }
+    for Invariant { check, rule } in &scenario.invariants {
+        check_names(check.names(), &["state", "reply", "args"])
+            .and(check_rule(*rule, scenario))
+            .with_context(|| place("invariants", check.source()))?;
+    }
+    for test in &scenario.tests {
+        for directive in &test.steer {
+            scenario.check_directive(directive).with_context(|| place("tests", &directive.to_string()))?;
+        }
+        for TestStep { line, expectations } in &test.steps {
+            let is_call = matches!(Line::parse(line, scenario).with_context(|| place("tests", line))?, Line::Calls(_));
+            ensure!(is_call || expectations.is_empty(), "{}: only a call can have `expect`", place("tests", line));
+            for expectation in expectations {
+                check_names(expectation.names(), &TestStep::NAMES)
+                    .with_context(|| place("tests", expectation.source()))?;
+            }
+        }
+    }
     Ok(())
 }
 
+fn check_rule(rule: Option<usize>, scenario: &Scenario) -> Result<()> {
+    let count = scenario.rules.len();
+    holds(rule.is_none_or(|rule| (1..=count).contains(&rule)), || format!("`rule` must be from 1 to {count}"))
+}
+
 /// The line reached by finding each landmark after the one before, as far as they are found.
-fn line_of(text: &str, landmarks: &[&str]) -> String {
+pub fn line_of(text: &str, landmarks: &[&str]) -> String {
     let (mut found, mut from) = (0, 0);
     for landmark in landmarks.iter().filter(|landmark| !landmark.is_empty()) {
         let starts_line = |&(at, _): &(usize, &str)| from > 0 || at == 0 || text[..at].ends_with('\n');
@@ -107,13 +145,7 @@ fn check_tool(scenario: &Scenario, tool: &Tool) -> Result<(), Misfit> {
         near(source, check_names(requirement.check.names(), &known))?;
         let wording = requirement.message.iter().chain(&requirement.text).flat_map(Template::names);
         near(source, check_names(wording.collect(), &[&known[..], &["open"]].concat()))?;
-        let count = scenario.rules.len();
-        near(
-            source,
-            holds(requirement.rule.is_none_or(|rule| (1..=count).contains(&rule)), || {
-                format!("`rule` must be from 1 to {count}")
-            }),
-        )?;
+        near(source, check_rule(requirement.rule, scenario))?;
     }
     known.extend(["open", "before"]);
     for effect in tool.effects.iter().flatten() {
@@ -134,7 +166,7 @@ fn check_tool(scenario: &Scenario, tool: &Tool) -> Result<(), Misfit> {
     near("text:", check_names(tool.text.iter().flat_map(Template::names).collect(), &known))
 }
 
-fn check_fault(kind: &str, fault: &Fault) -> Result<()> {
+pub fn check_fault(kind: &str, fault: &Fault) -> Result<()> {
     let plain = !kind.is_empty()
         && kind.chars().all(|letter| letter.is_lowercase() || letter.is_ascii_digit() || letter == '_');
     ensure!(plain, "a fault's name holds only lower-case letters, digits and _");

@@ -40,6 +40,20 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     Err(anyhow!("more than {MAX_RECASED_NAMES} keys are in the wrong letter case; write them in lower case"))
 }
 
+/// For a format with a `version` key, which is 1 if left out.
+pub fn parse_versioned<T: DeserializeOwned>(text: &str, format: &str, supported: u32) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        #[serde(alias = "Version", alias = "VERSION")]
+        version: u64,
+    }
+    // A newer format's unknown keys are a symptom; its version is the cause.
+    if let Ok(Versioned { version }) = parse(text) {
+        crate::text::check_version(format, Some(version), supported)?;
+    }
+    parse(text)
+}
+
 /// The name in serde's "unknown field" and "unknown variant" messages, and those that it offers.
 fn unknown_name(message: &str) -> Option<(&str, Vec<&str>)> {
     let start = message.find("unknown field `").or_else(|| message.find("unknown variant `"))?;

@@ -72,6 +72,10 @@ impl Steering {
         }
     }
 
+    pub fn enabled(&self) -> Vec<Directive> {
+        self.directives.iter().filter(|armed| armed.enabled).map(|armed| armed.directive.clone()).collect()
+    }
+
     pub fn calls(&self) -> u64 {
         self.calls_by_tool.values().sum()
     }

@@ -74,12 +74,20 @@ impl Store {
     }
 
     fn scenario(&self, digest: &str) -> Result<Scenario> {
-        let (text, path, state): (String, Option<String>, Option<String>) =
-            self.connection.query_row("SELECT text, path, state FROM scenarios WHERE digest = ?", [digest], |row| {
+        let (text, path, state, overlays): (String, Option<String>, Option<String>, String) = self
+            .connection
+            .query_row("SELECT text, path, state, overlays FROM scenarios WHERE digest = ?", [digest], |row| {
                 row.try_into()
             })?;
         let state = state.map(|state| StateFile::parse(&state, "json")).transpose()?;
         let mut scenario = Scenario::parse(&text, path.as_deref().map(Path::new), state)?;
+        serde_json::from_str::<Vec<String>>(&overlays)?
+            .iter()
+            .try_for_each(|overlay| scenario.lay_over(overlay).map(drop))?;
+        if scenario.source.state_file.is_some() {
+            // The stored state is only a copy: after an edit, the file counts again.
+            scenario.source.named_state = None;
+        }
         scenario.source.digest = digest.to_owned();
         Ok(scenario)
     }

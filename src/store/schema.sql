@@ -2,11 +2,12 @@
 
 -- A copy of each scenario that was played, so that trajectories outlive their files.
 CREATE TABLE scenarios (
-    digest TEXT PRIMARY KEY,
-    name   TEXT NOT NULL,
-    text   TEXT NOT NULL,
-    path   TEXT,
-    state  TEXT            -- JSON, when the state came from another file
+    digest   TEXT PRIMARY KEY,
+    name     TEXT NOT NULL,
+    text     TEXT NOT NULL,
+    path     TEXT,
+    state    TEXT,          -- JSON, when the state came from another file
+    overlays TEXT NOT NULL  -- a JSON list of their texts
 ) STRICT;
 
 CREATE TABLE trajectories (

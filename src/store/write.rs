@@ -88,8 +88,8 @@ fn write_scenario(transaction: &Transaction, scenario: &Scenario) -> Result<()> 
         let state = source.separate_state.then(|| serde_json::to_string(&scenario.state)).transpose()?;
         let path = source.path.as_ref().and_then(|path| path.to_str());
         transaction.execute(
-            "INSERT INTO scenarios VALUES (?, ?, ?, ?, ?)",
-            params![source.digest, scenario.name, source.text, path, state],
+            "INSERT INTO scenarios VALUES (?, ?, ?, ?, ?, ?)",
+            params![source.digest, scenario.name, source.text, path, state, serde_json::to_string(&source.overlays)?],
         )?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::event::{Effect, Event, ModelStatus};
+use super::event::{Effect, Event, FileJob, ModelStatus};
 use super::keys::{Intent, Layer, intent_of};
 use super::session::{Focus, Outbox, Session};
 use super::view;
@@ -21,6 +21,19 @@ pub struct Picker {
     pub cursor: usize,
 }
 
+/// A page of text over the whole screen.
+pub struct Sheet {
+    /// `None` shows the help.
+    pub preview: Option<Vec<String>>,
+    pub top: usize,
+}
+
+impl Sheet {
+    pub fn preview(lines: Vec<String>) -> Self {
+        Self { preview: Some(lines), top: 0 }
+    }
+}
+
 pub struct App {
     pub picker: Picker,
     /// The picker shows while this is `None`.
@@ -30,8 +43,6 @@ pub struct App {
     pub model: ModelStatus,
     /// Why the store is behind the screen, if it is.
     pub unsaved: Option<String>,
-    /// The help's first row, while it is open.
-    pub help: Option<usize>,
     pub outbox: Outbox,
     pub screen: Rect,
     /// Leaving would lose work, and the user has been told so.
@@ -47,7 +58,6 @@ impl App {
             settings,
             model: ModelStatus::Loading,
             unsaved: None,
-            help: None,
             outbox: Outbox::default(),
             screen,
             warned: false,
@@ -77,6 +87,16 @@ impl App {
                 self.close();
                 self.session = Some(Session::new(*trajectory, self.settings.clone()));
             }
+            (Event::FileChanged, Some(_)) if self.unsaved.is_none() => {
+                outbox.effects.push(Effect::File(FileJob::Reload))
+            }
+            (Event::Revised(scenario, news), Some(session)) => {
+                let revised = session.carry_over(*scenario);
+                outbox.say(news);
+                self.close();
+                self.session = Some(revised);
+            }
+            (Event::Armed(directives), Some(session)) => session.arm(directives, outbox),
             (Event::Paste(text), Some(session)) => session.on_paste(&text, outbox),
             (Event::Progress { job, stage, progress }, Some(session)) => session.on_progress(job, stage, progress),
             (Event::Finished { job, result }, Some(session)) => session.on_finished(job, *result, outbox),
@@ -100,17 +120,17 @@ impl App {
     fn on_key(&mut self, key: KeyEvent) {
         let (intent, warned) = (intent_of(key, &self.layers()), std::mem::take(&mut self.warned));
         self.outbox.notice = None;
-        if self.help.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) {
+        if self.outbox.sheet.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) {
             return match key.code {
-                KeyCode::Up => self.scroll_help(-1),
-                KeyCode::Down => self.scroll_help(1),
-                KeyCode::PageUp => self.scroll_help(-10),
-                KeyCode::PageDown => self.scroll_help(10),
-                _ => self.help = None,
+                KeyCode::Up => self.scroll_sheet(-1),
+                KeyCode::Down => self.scroll_sheet(1),
+                KeyCode::PageUp => self.scroll_sheet(-10),
+                KeyCode::PageDown => self.scroll_sheet(10),
+                _ => self.outbox.sheet = None,
             };
         }
         match (intent, &mut self.session) {
-            (Some(Intent::Help), _) => self.help = Some(0),
+            (Some(Intent::Help), _) => self.outbox.sheet = Some(Sheet { preview: None, top: 0 }),
             (Some(Intent::Quit | Intent::Library), _) if self.unsaved.is_some() && !warned => {
                 self.warned = true;
                 self.outbox.effects.push(Effect::Save { revised: None });
@@ -134,8 +154,10 @@ impl App {
         }
     }
 
-    fn scroll_help(&mut self, rows: isize) {
-        self.help = self.help.map(|top| top.saturating_add_signed(rows).min(view::help::last_top(self)));
+    fn scroll_sheet(&mut self, rows: isize) {
+        if let Some(sheet) = &mut self.outbox.sheet {
+            sheet.top = sheet.top.saturating_add_signed(rows).min(view::sheet::last_top(sheet, self.screen));
+        }
     }
 
     fn scroll_observation(&mut self, rows: impl Fn(usize) -> isize) {
@@ -147,8 +169,8 @@ impl App {
     }
 
     fn on_wheel(&mut self, at: Position, rows: isize) {
-        let (Some(panes), None) = (view::panes(self), self.help) else {
-            return if self.help.is_some() { self.scroll_help(rows) } else { self.picker.move_by(rows) };
+        let (Some(panes), None) = (view::panes(self), &self.outbox.sheet) else {
+            return if self.outbox.sheet.is_some() { self.scroll_sheet(rows) } else { self.picker.move_by(rows) };
         };
         let lists =
             [(panes.browser, Focus::Browser), (panes.trajectory, Focus::Trajectory), (panes.steering, Focus::Steering)];

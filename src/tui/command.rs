@@ -5,14 +5,23 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::ValueEnum;
 
+use super::event::FileJob;
 use crate::denoise::Order;
 use crate::text::suggestion;
 use crate::world::Grounding;
+
+const PREVIEWED_CALLS: usize = 10;
 
 /// Name, argument and purpose.
 pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("export", "[FILE]", "write this trajectory's accepted steps"),
     ("clear", "", "clear every directive"),
+    ("variant", "NAME", "arm one of the scenario's fault variants"),
+    ("preview", "[N]", "what would fire on the next N calls"),
+    ("edit", "", "open the scenario in $EDITOR; it reloads on save"),
+    ("save", "[FILE]", "save the scenario with the live directives"),
+    ("save-overlay", "[FILE]", "save the live directives for any scenario"),
+    ("overlay", "FILE", "arm an overlay's directives"),
     ("new", "", "start a new trajectory"),
     ("seed", "N", "set the seed"),
     ("grounding", "LEVEL", "state, schema or none"),
@@ -22,14 +31,16 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
 ];
 
 pub enum Command {
-    Export(Option<PathBuf>),
+    File(FileJob),
+    Quit,
+    Variant(String),
+    Preview(usize),
     Clear,
     New,
     Seed(u64),
     Grounding(Grounding),
     Order(Order),
     Temperature(Option<f64>),
-    Quit,
 }
 
 impl Command {
@@ -38,7 +49,19 @@ impl Command {
             text.trim().split_once(' ').map_or((text.trim(), ""), |(name, argument)| (name, argument.trim()));
         let given = Some(argument).filter(|argument| !argument.is_empty());
         Ok(match name.to_lowercase().as_str() {
-            "export" => Self::Export(given.map(path)),
+            "export" => Self::File(FileJob::Export(given.map(path))),
+            "edit" => Self::File(FileJob::Edit),
+            "save" => Self::File(FileJob::SaveScenario(given.map(path))),
+            "save-overlay" => Self::File(FileJob::SaveOverlay(given.map(path))),
+            "overlay" => {
+                Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
+            }
+            "variant" => Self::Variant(argument.to_owned()),
+            "preview" => {
+                let calls =
+                    given.map_or(Ok(PREVIEWED_CALLS), str::parse).ok().filter(|calls| (1..=200).contains(calls));
+                Self::Preview(calls.context("preview from 1 to 200 calls")?)
+            }
             "clear" => Self::Clear,
             "new" => Self::New,
             "seed" => Self::Seed(argument.parse().ok().context("a seed is a whole number")?),

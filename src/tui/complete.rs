@@ -6,7 +6,7 @@ use super::command::COMMANDS;
 use crate::episode::Moment;
 use crate::json::spaced;
 use crate::scenario::{Data, Tool};
-use crate::world::records::argument_values;
+use crate::world::example::argument_choices;
 
 const MAX_CHOICES: usize = 40;
 const TRIGGERS: [&str; 9] =
@@ -24,6 +24,9 @@ pub fn complete(line: &str, moment: &Moment) -> Completions {
     let scenario = &moment.scenario;
     let word = line.rfind(' ').map_or(0, |space| space + 1);
     let spaced_out = |word: &str| format!("{word} ");
+    if line.starts_with(":variant ") {
+        return matching(line, word, scenario.variants.keys().cloned());
+    }
     if line.starts_with(':') {
         return matching(line, 1, COMMANDS.iter().map(|(name, ..)| spaced_out(name)));
     }
@@ -48,7 +51,7 @@ pub fn complete(line: &str, moment: &Moment) -> Completions {
     });
     if let Some((tool, command)) = begun.max_by_key(|(_, command)| command.stem().len()) {
         let (start, argument) = command.argument_at_end(line);
-        let values = values(tool, argument, &line[start..], moment);
+        let values = argument_choices(tool, argument, &line[start..], &moment.state.data);
         return matching(
             line,
             start,
@@ -98,7 +101,7 @@ fn in_call(line: &str, from: usize, tool: &Tool, moment: &Moment) -> Completions
         return matching(line, past_spaces(start), left.iter().map(|argument| format!("{}=", argument.name)));
     };
     let typed = line[equals..].trim_start();
-    let values = values(tool, name, typed.trim_matches(['"', '\'']), moment);
+    let values = argument_choices(tool, name, typed.trim_matches(['"', '\'']), &moment.state.data);
     let found = matching(line, past_spaces(equals), values.iter().map(spaced).filter(|value| value != typed));
     if typed.is_empty() || quote.is_some() || depth > 0 || !found.choices.is_empty() && !typed.ends_with('"') {
         return found;
@@ -107,20 +110,6 @@ fn in_call(line: &str, from: usize, tool: &Tool, moment: &Moment) -> Completions
     Completions {
         start: line.len(),
         choices: close.into_iter().chain(left.iter().map(|argument| format!(", {}=", argument.name))).collect(),
-    }
-}
-
-pub fn values(tool: &Tool, argument: &str, prefix: &str, moment: &Moment) -> Vec<Data> {
-    let schema = tool
-        .arguments()
-        .into_iter()
-        .find(|declared| declared.name == argument)
-        .map(|declared| declared.schema)
-        .unwrap_or_default();
-    match schema["enum"].as_array() {
-        Some(choices) => choices.iter().map(Data::from).collect(),
-        None if schema["type"] == "boolean" => vec![Data::Bool(true), Data::Bool(false)],
-        None => argument_values(&moment.state.data, tool, argument, prefix, MAX_CHOICES),
     }
 }
 

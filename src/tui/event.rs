@@ -8,7 +8,7 @@ use ratatui::layout::{Position, Size};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
 use crate::model::hub::Download;
-use crate::scenario::Action;
+use crate::scenario::{Action, Directive, Scenario};
 use crate::store::Summary;
 
 pub enum Event {
@@ -32,6 +32,11 @@ pub enum Event {
         result: Box<Result<(Step, Observation), String>>,
     },
     Opened(Box<Trajectory>),
+    /// The scenario's file, or its state's, was written to.
+    FileChanged,
+    /// Another version of the open scenario, and what to say of it.
+    Revised(Box<Scenario>, String),
+    Armed(Vec<Directive>),
     Listed(Vec<Summary>),
     /// `Some` says why the last save failed.
     Saved(Option<String>),
@@ -76,7 +81,17 @@ pub enum Effect {
     Reopen(i64),
     Start(Box<Trajectory>),
     List,
-    /// With no path, a free name in the current folder.
-    Export(Option<PathBuf>),
+    File(FileJob),
     Quit,
+}
+
+/// Where there is no path, a free name in the current folder is used.
+pub enum FileJob {
+    Export(Option<PathBuf>),
+    SaveScenario(Option<PathBuf>),
+    SaveOverlay(Option<PathBuf>),
+    LayOver(PathBuf),
+    Edit,
+    /// Reads the scenario's file again, in case it has changed.
+    Reload,
 }

@@ -1,13 +1,14 @@
 //! The playground: state, one event enum, a pure update and a pure view.
 //!
-//! Only `runtime` and `worker` do anything outside memory. The model has a thread of its own, so
-//! keys never wait for it.
+//! Only `runtime` and what it calls (`files`, `terminal`, `watcher`, `worker`) do anything outside
+//! memory. The model has a thread of its own, so keys never wait for it.
 
 mod app;
 mod browser;
 mod command;
 mod complete;
 mod event;
+mod files;
 mod keys;
 mod playback;
 mod prompt;
@@ -18,6 +19,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod view;
+mod watcher;
 mod worker;
 
 pub use runtime::run;

@@ -2,27 +2,25 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use crossterm::event::{Event as Input, EventStream, MouseEventKind};
 use futures_util::{FutureExt, StreamExt};
 use ratatui::layout::{Position, Rect, Size};
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::Instant;
 
 use super::app::App;
-use super::event::{Effect, Event, Notice};
+use super::event::{Effect, Event, FileJob, Notice};
 use super::terminal::{self, Screen};
-use super::view;
 use super::worker::Worker;
+use super::{files, view, watcher};
 use crate::episode::{Settings, Trajectory};
-use crate::formats::world_model::{self, Selection};
 use crate::loader::ModelChoice;
 use crate::scenario::{Directive, Scenario, built_in};
 use crate::store::{Journal, Store, home};
-use crate::text::write_file;
 
 const LISTED_TRAJECTORIES: u32 = 200;
 /// Events that arrive together share a redraw, up to this many.
@@ -35,6 +33,11 @@ struct Runtime {
     worker: Worker,
     /// From the command line, for each new trajectory.
     directives: Vec<Directive>,
+    screen: Screen,
+    /// Dropped while an editor has the terminal, or it would take the editor's keys.
+    inputs: Option<EventStream>,
+    events: UnboundedSender<Event>,
+    watcher: Option<notify::RecommendedWatcher>,
 }
 
 pub fn run(
@@ -57,9 +60,12 @@ pub fn run(
     // The first screen goes up before the model starts to compete for the cores.
     screen.0.draw(|frame| view::draw(frame, &app))?;
     std::thread::spawn(view::highlight::warm_up);
-    let mut runtime =
-        Runtime { app, store, journal: Journal::default(), worker: Worker::start(model, events)?, directives };
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(runtime.run(screen, inbox))
+    let (worker, journal) = (Worker::start(model, events.clone())?, Journal::default());
+    let mut runtime = Runtime { app, store, journal, worker, directives, screen, inputs: None, events, watcher: None };
+    if let Some(scenario) = runtime.app.session.as_ref().map(|session| session.trajectory.scenario().clone()) {
+        runtime.watch(&scenario);
+    }
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(runtime.run(inbox))
 }
 
 fn begin(scenario: Scenario, directives: &[Directive]) -> Result<Trajectory> {
@@ -86,12 +92,13 @@ fn translate(input: Input) -> Option<Event> {
 }
 
 impl Runtime {
-    async fn run(&mut self, mut screen: Screen, mut inbox: UnboundedReceiver<Event>) -> Result<()> {
+    async fn run(&mut self, mut inbox: UnboundedReceiver<Event>) -> Result<()> {
         let (stop, mut stopped) = unbounded_channel();
         ctrlc::set_handler(move || stop.send(()).unwrap_or_default())?;
-        let (mut inputs, mut tick) = (EventStream::new(), None);
+        let mut tick = None;
         loop {
             tick = self.app.tick_delay().map(|delay| tick.unwrap_or_else(|| Instant::now() + delay));
+            let inputs = self.inputs.get_or_insert_with(EventStream::new);
             let mut event = tokio::select! {
                 biased;
                 _ = stopped.recv() => return Ok(()),
@@ -108,7 +115,7 @@ impl Runtime {
                     event = inbox.recv().now_or_never().flatten();
                 }
             }
-            screen.0.draw(|frame| view::draw(frame, &self.app))?;
+            self.screen.0.draw(|frame| view::draw(frame, &self.app))?;
         }
     }
 
@@ -150,42 +157,73 @@ impl Runtime {
                 self.open(trajectory, journal)
             }
             Effect::List => Some(Event::Listed(self.store.recent(LISTED_TRAJECTORIES)?)),
-            Effect::Export(path) => {
-                open.map(|trajectory| export(trajectory, &self.journal, path)).transpose()?.map(Event::Notice)
+            Effect::File(job) => {
+                open.cloned().map(|trajectory| self.use_files(job, &trajectory)).transpose()?.flatten()
             }
         })
     }
 
+    fn use_files(&mut self, job: FileJob, trajectory: &Trajectory) -> Result<Option<Event>> {
+        let scenario = trajectory.scenario();
+        Ok(match job {
+            FileJob::Export(path) => Some(Event::Notice(files::export(trajectory, &self.journal, path)?)),
+            FileJob::SaveOverlay(path) => Some(Event::Notice(files::save_overlay(trajectory, path)?)),
+            FileJob::SaveScenario(path) => Some(Event::Notice(Notice::Info(format!(
+                "saved {}",
+                files::save_scenario(trajectory, path)?.display()
+            )))),
+            FileJob::Edit => {
+                let path = files::editable(scenario)?;
+                self.inputs = None;
+                self.screen.edit(&path)?;
+                if scenario.source.path.as_ref() == Some(&path) {
+                    return self.reload(scenario, &path);
+                }
+                // Even a copy that does not load must be the file that is watched and edited from now on.
+                let mut copy = Scenario::clone(scenario);
+                copy.source.path = Some(std::path::absolute(&path)?);
+                drop(self.events.send(Event::FileChanged));
+                self.revise(copy, format!("playing your copy, {}", path.display()))
+            }
+            FileJob::LayOver(path) => {
+                let mut laid = Scenario::clone(scenario);
+                if laid.lay_over_file(&path)?.defines_faults {
+                    self.revise(laid, "the overlay defines faults, so this is a new trajectory".into())
+                } else {
+                    Some(Event::Armed(laid.directives.split_off(scenario.directives.len())))
+                }
+            }
+            FileJob::Reload => {
+                scenario.source.path.as_ref().map(|path| self.reload(scenario, path)).transpose()?.flatten()
+            }
+        })
+    }
+
+    /// A file that does not load leaves the session as it is.
+    fn reload(&mut self, scenario: &Scenario, path: &Path) -> Result<Option<Event>> {
+        let reloaded = scenario.reload(path)?;
+        if reloaded.source.digest == scenario.source.digest {
+            return Ok(None);
+        }
+        Ok(self.revise(reloaded, "reloaded the scenario, in a new trajectory".into()))
+    }
+
+    fn revise(&mut self, scenario: Scenario, news: String) -> Option<Event> {
+        self.journal = Journal::default();
+        self.watch(&scenario);
+        Some(Event::Revised(Box::new(scenario), news))
+    }
+
     fn open(&mut self, trajectory: Trajectory, journal: Journal) -> Option<Event> {
         self.journal = journal;
+        self.watch(trajectory.scenario());
         Some(Event::Opened(Box::new(trajectory)))
     }
-}
 
-fn export(trajectory: &Trajectory, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
-    let (id, mut bytes) = (journal.id.unwrap_or_default(), Vec::new());
-    let rows = world_model::write(&mut bytes, id, trajectory.scenario(), trajectory.nodes(), Selection::Accepted)?;
-    ensure!(rows > 0, "there is nothing to export yet; accept a step with +");
-    let path = path.unwrap_or_else(|| free_name(&format!("{}-{id}", trajectory.scenario().name), "jsonl"));
-    write_new(&path, &bytes)?;
-    Ok(Notice::Info(format!(
-        "exported {rows} accepted {} to {}",
-        if rows == 1 { "step" } else { "steps" },
-        path.display()
-    )))
-}
-
-/// A name in the current folder that nothing has yet. A scenario's name is not trusted to be a file's.
-fn free_name(stem: &str, extension: &str) -> PathBuf {
-    let stem: String =
-        stem.chars().take(80).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
-    let name = |copy: u32| {
-        PathBuf::from(if copy == 1 { format!("{stem}.{extension}") } else { format!("{stem}.{copy}.{extension}") })
-    };
-    (1..u32::MAX).map(name).find(|path| !path.exists()).unwrap_or_default()
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
-    write_file(path, bytes)
+    fn watch(&mut self, scenario: &Scenario) {
+        self.watcher = watcher::watch(scenario, self.events.clone()).unwrap_or_else(|error| {
+            drop(self.events.send(Event::Notice(error.context("the scenario will not reload on save").into())));
+            None
+        });
+    }
 }

@@ -1,8 +1,10 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
 use std::io::{IsTerminal, Write, stdin, stdout};
+use std::path::Path;
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
@@ -26,11 +28,32 @@ pub fn check() -> Result<()> {
 impl Screen {
     pub fn take() -> Result<Self> {
         let screen = Self(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?);
-        enable_raw_mode()?;
-        execute!(stdout(), EnterAlternateScreen, EnableBracketedPaste, EnableMouseCapture)?;
-        write!(stdout(), "{NO_MOTION_REPORTS}")?;
-        Ok(screen)
+        enter().map(|()| screen)
     }
+
+    /// Lends the terminal to the user's editor until it ends.
+    pub fn edit(&mut self, file: &Path) -> Result<()> {
+        let chosen = ["VISUAL", "EDITOR"]
+            .iter()
+            .filter_map(|name| std::env::var(name).ok())
+            .find(|line| !line.trim().is_empty());
+        let line = chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.into());
+        let words = shell_words::split(&line).context("cannot read $EDITOR")?;
+        let ((program, arguments), file) =
+            (words.split_first().context("$EDITOR is empty")?, std::path::absolute(file)?);
+        restore();
+        let ended = Command::new(program).args(arguments).arg(file).status();
+        enter()?;
+        // Resizing clears the screen and forgets what was drawn, without asking the terminal anything.
+        self.0.resize(self.0.size()?.into())?;
+        ended.map(drop).with_context(|| format!("cannot start `{program}`; set $EDITOR"))
+    }
+}
+
+fn enter() -> Result<()> {
+    enable_raw_mode()?;
+    execute!(stdout(), EnterAlternateScreen, EnableBracketedPaste, EnableMouseCapture)?;
+    Ok(write!(stdout(), "{NO_MOTION_REPORTS}")?)
 }
 
 impl Drop for Screen {

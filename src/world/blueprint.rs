@@ -26,6 +26,13 @@ pub struct Field {
     pub origin: Option<Address>,
 }
 
+impl Field {
+    /// Its path, as [`crate::json::Part`] spells one.
+    pub fn keys(&self) -> Vec<String> {
+        self.path.0.iter().map(ToString::to_string).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Blueprint {
     pub canvas: Canvas,

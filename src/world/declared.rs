@@ -1,5 +1,7 @@
 //! Runs what a tool declares: its finds, computed values, preconditions, effects and reply.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 
@@ -10,6 +12,9 @@ use crate::scenario::expression::{Names, Segment, Template, Traced};
 use crate::scenario::schema::Schema;
 use crate::scenario::tool::{Effect, Find, Operation, Requirement, ValueTemplate};
 use crate::scenario::{Action, Address, Data, Key, Place, Tool};
+
+/// A `where` gets fresh fuel for each record, so only time bounds the whole search.
+const SEARCH_TIME: Duration = Duration::from_secs(5);
 
 /// The model's values for a tool's `open` names.
 pub type OpenValues = IndexMap<String, Data>;
@@ -58,15 +63,20 @@ impl<'a> Declared<'a> {
     }
 
     fn locate(&self, place: &Place) -> Result<Option<Address>> {
-        place.resolve(self.found.get(place.root.as_str()).cloned().unwrap_or_default(), &self.state, &self.names)
+        match self.found.get(place.root.as_str()) {
+            Some(record) => place.resolve(record.clone(), &self.state, &self.names),
+            None if place.root == "state" => place.resolve(Address::default(), &self.state, &self.names),
+            None => Ok(None),
+        }
     }
 
     fn look_for(&self, find: &Find) -> Result<Option<Address>> {
         let Some(address) = self.locate(&find.place)? else { return Ok(None) };
         let Some(node) = self.state.get(&address) else { return Ok(None) };
         let Some(filter) = &find.filter else { return Ok(Some(address)) };
-        let mut names = self.names.clone();
+        let (mut names, started) = (self.names.clone(), Instant::now());
         for (key, record) in node.children() {
+            ensure!(started.elapsed() < SEARCH_TIME, "`where: {}` ran for over {SEARCH_TIME:?}", filter.source());
             names.set("it", record, None);
             if filter.holds(&names)? {
                 return Ok(Some(address.child(key)));

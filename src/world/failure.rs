@@ -22,6 +22,8 @@ pub struct Failure {
     pub reply: Reply,
     /// A forced fault has no cause in the records, so the model need not read them.
     pub injected: bool,
+    /// The number of the rule that the call would break.
+    pub rule: Option<usize>,
 }
 
 /// The parts that every environment's errors are made from. What is `None`, the model writes.
@@ -36,12 +38,8 @@ struct Parts<'a> {
 impl Failure {
     pub fn injected(kind: &str, fault: &Fault, scenario: &Scenario, action: &Action, state: &Data) -> Result<Self> {
         let code = fault.code.as_deref().unwrap_or(kind);
-        let mut names = call_names(scenario.tool(&action.name), action, state);
-        names.set("tool", &Data::Text(action.name.as_str().into()), None);
-        let (result, text) =
-            if replies_in_text(scenario, action) { (None, fault.text.as_ref()) } else { (fault.result.as_ref(), None) };
         let parts = Parts { code: Some(code), status: fault.status, message: None, fault: Some(fault) };
-        let reply = worded(result, text, names, &fault.open, Source::Directive)?;
+        let reply = own_reply(fault, scenario, action, state)?;
         // Only a fault of the author's own needs explaining; a built-in one's description could give away a lost reply.
         let reason = if scenario.faults.contains_key(kind) && fault.code.is_none() {
             format!("{code}: {}", fault.description)
@@ -52,6 +50,7 @@ impl Failure {
             reason,
             reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::Directive)),
             injected: true,
+            rule: None,
         })
     }
 
@@ -62,6 +61,7 @@ impl Failure {
             reason: objection.code.to_owned(),
             reply: parts.reply(scenario, action, Source::Schema),
             injected: false,
+            rule: None,
         }
     }
 
@@ -72,6 +72,7 @@ impl Failure {
             reason: format!("not_found: no such {what}"),
             reply: parts.reply(scenario, action, Source::State),
             injected: false,
+            rule: None,
         }
     }
 
@@ -99,13 +100,39 @@ impl Failure {
             reason,
             reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::State)),
             injected: false,
+            rule: requirement.rule,
         })
     }
 
     /// The model has refused the call, so it says why.
     pub fn judged(scenario: &Scenario, action: &Action) -> Self {
-        Self { reason: String::new(), reply: Parts::default().reply(scenario, action, Source::Schema), injected: false }
+        Self {
+            reason: String::new(),
+            reply: Parts::default().reply(scenario, action, Source::Schema),
+            injected: false,
+            rule: None,
+        }
     }
+}
+
+/// The reply that a fault's author wrote for this kind of tool.
+pub fn own_reply(fault: &Fault, scenario: &Scenario, action: &Action, state: &Data) -> Result<Option<Reply>> {
+    let mut names = call_names(scenario.tool(&action.name), action, state);
+    names.set("tool", &Data::Text(action.name.as_str().into()), None);
+    let (result, text) =
+        if replies_in_text(scenario, action) { (None, fault.text.as_ref()) } else { (fault.result.as_ref(), None) };
+    worded(result, text, names, &fault.open, Source::Directive)
+}
+
+/// What a false success says when the call has no reply of its own to give.
+pub fn claimed_success(scenario: &Scenario, action: &Action) -> Reply {
+    if replies_in_text(scenario, action) {
+        let word = if matches!(scenario.domain, Domain::Terminal | Domain::Swe) { "[exit status 0]" } else { "Done." };
+        return Reply::Text(vec![TextPart::Literal(word.into(), Source::Directive)]);
+    }
+    let fields =
+        [("success", Leaf::fixed(true, Source::Directive)), ("message", Leaf::open(Some("message"), message_schema()))];
+    Reply::Json(Shape::Map(fields.map(|(name, leaf)| (name.to_owned(), Shape::Leaf(leaf))).into()))
 }
 
 pub fn replies_in_text(scenario: &Scenario, action: &Action) -> bool {
@@ -148,9 +175,10 @@ impl Parts<'_> {
         let status = match (self.status, self.code) {
             (Some(status), _) => Some(Leaf::fixed(status, source)),
             (None, Some(_)) => None,
-            (None, None) => {
-                Some(Leaf::open(Some("status"), json!({"enum": [400, 401, 403, 404, 409, 422, 429, 500, 503]})))
-            }
+            (None, None) => Some(Leaf::open(
+                Some("status"),
+                json!({"enum": [400, 401, 403, 404, 409, 422, 429, 500, 503, 504, 507]}),
+            )),
         };
         if !replies_in_text(scenario, action) {
             let extras = self

@@ -12,7 +12,7 @@ use super::records::record_of;
 use super::reply::{Basis, Fitting, Leaf, Reply, Shape, TextPart};
 use super::{Change, Finding, FindingKind, State};
 use crate::json::spaced;
-use crate::scenario::expression::Traced;
+use crate::scenario::expression::{Names, Traced};
 use crate::scenario::{Action, Address, Data, Scenario, Tool};
 
 pub use super::declared::call_names;
@@ -175,6 +175,19 @@ impl<'a> Forecast<'a> {
                 )])),
             },
         }
+    }
+
+    /// Why the call fails, if the state says that it does.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Refused(failure) | Verdict::Absent(failure) = &self.verdict { Some(failure) } else { None }
+    }
+
+    pub fn names(&self) -> &Names {
+        self.declared.names()
+    }
+
+    pub fn lacks_record(&self) -> bool {
+        self.declared.missing.is_some() || matches!(self.verdict, Verdict::Absent(_))
     }
 
     /// Whether the state's change depends on what the model writes.

@@ -10,6 +10,8 @@ use super::records::record_of;
 use super::{Finding, FindingKind};
 use crate::canvas::{Passage, Piece, Scope};
 use crate::json::spaced;
+use crate::scenario::expression::Names;
+use crate::scenario::tool::Effect;
 use crate::scenario::{Action, Address, Data, Key, Scenario, Tool};
 use crate::text::{abbreviate, words};
 
@@ -67,6 +69,8 @@ pub struct Evidence<'a> {
     pub turns: &'a [Turn],
     pub records: &'a [Address],
     pub notes: &'a [String],
+    /// Decides which conditional effects are worth the model's reading.
+    pub names: Option<&'a Names>,
 }
 
 pub struct Grounded {
@@ -93,8 +97,10 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
     let rules = grounder.rules(evidence, tool, budget.rules);
     grounder.always(format!("Task: {}{rules}", task.trim()));
     if let Some(tool) = tool {
-        let effects: Vec<_> =
-            tool.effects.iter().flatten().map(|effect| format!("\nEffect: {}", effect.describe())).collect();
+        let names = evidence.names.cloned().unwrap_or_default();
+        let applies = |effect: &&Effect| effect.when.as_ref().is_none_or(|when| when.holds(&names).unwrap_or(false));
+        let effects = tool.effects.iter().flatten().filter(applies);
+        let effects: Vec<_> = effects.map(|effect| format!("\nEffect: {}", effect.describe())).collect();
         let text = format!("Tool {}: {}{}", tool.signature(), tool.description.trim(), effects.concat());
         let text = grounder.within(&text, budget.tool, "the tool's description");
         grounder.always(text);

@@ -4,7 +4,9 @@
 
 pub mod blueprint;
 pub mod check;
+pub mod damage;
 mod declared;
+pub mod example;
 pub mod failure;
 pub mod forecast;
 pub mod ground;
@@ -12,10 +14,9 @@ mod inferred;
 mod leaf;
 pub mod records;
 pub mod reply;
+pub mod reward;
 mod search;
 pub mod state;
-#[cfg(test)]
-mod tests;
 
 use serde::{Deserialize, Serialize};
 

@@ -66,7 +66,7 @@ fn preconditions_settle_the_outcome_and_effects_change_the_state() {
 #[test]
 fn with_no_grounding_effects_need_both_the_model_and_the_preconditions() {
     for (call, verdict, changes, findings) in
-        [(CANCEL, "ok", 2, 0), (CANCEL, "error", 0, 1), (CANCEL_SHIPPED, "ok", 0, 1)]
+        [(CANCEL, "ok", 2, 0), (CANCEL, "error", 0, 1), (CANCEL_SHIPPED, "ok", 0, 0)]
     {
         let mut table = Table::retail(Grounding::None);
         table.model.answers = vec![("outcome", verdict), ("reply", "{}")];

@@ -5,13 +5,13 @@ use crossterm::event::KeyEvent;
 
 use super::work::Task;
 use super::{Asking, Focus, Outbox, Session};
-use crate::episode::{Decision, Trajectory};
+use crate::episode::Decision;
 use crate::json::spaced;
 use crate::scenario::Line;
 use crate::tui::browser::Tab;
-use crate::tui::command::{Command, name_of};
+use crate::tui::command::Command;
 use crate::tui::complete::{call_start, complete};
-use crate::tui::event::Effect;
+use crate::tui::event::{Effect, FileJob};
 use crate::tui::keys::Intent;
 use crate::world::Grounding;
 
@@ -86,9 +86,10 @@ impl Session {
                     Grounding::State => Grounding::None,
                     Grounding::None => Grounding::Schema,
                 };
-                self.command(Command::Grounding(next), outbox);
+                self.command(Command::Grounding(next), outbox)?;
             }
-            Intent::Export => self.command(Command::Export(None), outbox),
+            Intent::Export => outbox.effects.push(Effect::File(FileJob::Export(None))),
+            Intent::Edit => outbox.effects.push(Effect::File(FileJob::Edit)),
             // These belong to the screen around the session.
             Intent::Page(_) | Intent::Library | Intent::Help | Intent::Quit => {}
         }
@@ -134,8 +135,7 @@ impl Session {
         if let Some(command) = text.strip_prefix(':') {
             let command = Command::parse(command)?;
             self.prompt.finish(&text);
-            self.command(command, outbox);
-            return Ok(());
+            return self.command(command, outbox);
         }
         let line = Line::parse(&text, self.trajectory.scenario())?;
         if let (Line::Calls(calls), false) = (&line, confirmed)
@@ -148,30 +148,6 @@ impl Session {
         self.prompt.finish(&text);
         self.play(line, outbox);
         Ok(())
-    }
-
-    fn command(&mut self, command: Command, outbox: &mut Outbox) {
-        let sampler = &mut self.settings.sampler;
-        match command {
-            Command::Export(path) => return outbox.effects.push(Effect::Export(path)),
-            Command::Quit => return outbox.effects.push(Effect::Quit),
-            Command::Clear => return self.enqueue(Task::Clear(None), outbox),
-            Command::New => {
-                return outbox
-                    .effects
-                    .push(Effect::Start(Box::new(Trajectory::new(self.trajectory.scenario().clone()))));
-            }
-            Command::Seed(seed) => sampler.seed = seed,
-            Command::Order(order) => sampler.order = order,
-            Command::Temperature(temperature) => sampler.temperature = temperature,
-            Command::Grounding(grounding) => self.settings.grounding = grounding,
-        }
-        let temperature = sampler.temperature.map_or("default".to_owned(), |temperature| temperature.to_string());
-        let (grounding, order) = (name_of(&self.settings.grounding), name_of(&sampler.order));
-        outbox.say(format!(
-            "next call: grounding {grounding}, order {order}, temperature {temperature}, seed {}",
-            sampler.seed
-        ));
     }
 
     pub fn move_in(&mut self, pane: Focus, rows: isize) {
@@ -239,8 +215,10 @@ impl Session {
         let (Some(node), Some((_, revision))) = (self.selected, self.step()) else {
             return outbox.say("there is no finished call on screen");
         };
-        let (decision, findings) =
-            (Some(decision).filter(|&new| Some(new) != revision.decision), revision.observation.findings.len());
+        let (decision, findings) = (
+            Some(decision).filter(|&new| Some(new) != revision.decision),
+            revision.observation.open_findings().count(),
+        );
         self.playback.skip();
         if decision.is_some() && findings > 0 && !confirmed {
             self.asking = Some(Asking::AcceptWithFindings);

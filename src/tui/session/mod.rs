@@ -1,10 +1,12 @@
 //! The state of one open trajectory in the playground.
 
+mod commands;
 mod input;
 mod work;
 
 use std::collections::VecDeque;
 
+use super::app::Sheet;
 use super::browser::Browser;
 use super::event::{Effect, Notice};
 use super::keys::Layer;
@@ -15,6 +17,7 @@ use crate::canvas::Trace;
 use crate::episode::trajectory::Revision;
 use crate::episode::{Entry, Settings, Stage, Step, Trajectory};
 use crate::scenario::Action;
+use crate::world::reward::Reward;
 use work::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +47,10 @@ pub struct Session {
     pub trajectory: Trajectory,
     pub settings: Settings,
     pub prompt: Prompt,
+    /// The lines to suggest, in order.
+    script: Vec<String>,
     pub suggestion: Option<String>,
+    pub reward: Option<Reward>,
     pub focus: Focus,
     pub browser: Browser,
     pub steering_cursor: usize,
@@ -64,6 +70,7 @@ pub struct Session {
 pub struct Outbox {
     pub effects: Vec<Effect>,
     pub notice: Option<Notice>,
+    pub sheet: Option<Sheet>,
     /// Numbers jobs across sessions, so that a late result is never taken for a new call's.
     last_job: u64,
 }
@@ -81,9 +88,11 @@ impl Outbox {
 impl Session {
     pub fn new(trajectory: Trajectory, settings: Settings) -> Self {
         let calls = trajectory.branch().iter().filter_map(|&node| trajectory.nodes()[node].entry.as_call());
-        Self {
+        let mut session = Self {
             prompt: Prompt::with_history(calls.map(|(step, _)| step.action.to_string()).collect()),
-            suggestion: suggestion(&trajectory),
+            script: trajectory.scenario().demo.clone(),
+            suggestion: None,
+            reward: None,
             selected: trajectory.head(),
             trajectory,
             settings,
@@ -95,7 +104,15 @@ impl Session {
             running: None,
             queue: VecDeque::new(),
             asking: None,
-        }
+        };
+        session.refresh();
+        session
+    }
+
+    /// Works out what would be too slow to do on every redraw.
+    fn refresh(&mut self) {
+        self.suggestion = suggestion(&self.trajectory, &self.script);
+        self.reward = Reward::of(self.trajectory.scenario(), &self.trajectory.now.state.data);
     }
 
     pub fn entry(&self) -> Option<&Entry> {
@@ -153,7 +170,7 @@ impl Session {
 
     /// Saves the trajectory, unless nothing has been played in it yet.
     fn changed(&mut self, revised: Option<usize>, outbox: &mut Outbox) {
-        self.suggestion = suggestion(&self.trajectory);
+        self.refresh();
         if !self.trajectory.nodes().is_empty() {
             outbox.effects.push(Effect::Save { revised });
         }

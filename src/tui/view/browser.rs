@@ -24,6 +24,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
         let style = if chosen { theme::CURSOR } else { theme::PLAIN };
         match browser.tab {
             Tab::Tools => tool(&moment.scenario.tools[index], chosen, body.width, style),
+            Tab::Rules if index == 0 => task(session, body.width, style),
             Tab::Rules => rule(moment, index, body.width, style),
             Tab::State => entry(browser, moment, index, chosen, body.width, style),
         }
@@ -60,9 +61,15 @@ fn describe(Property { name, schema, required }: &Property) -> String {
     format!("{name}{}: {}", if *required { "" } else { "?" }, choices.unwrap_or_else(|| types(schema).join(" | ")))
 }
 
+fn task(session: &Session, width: u16, style: Style) -> Vec<Line<'static>> {
+    let parts = session.reward.iter().flat_map(|reward| &reward.parts);
+    let parts =
+        parts.flat_map(|part| wrapped(&part.to_string(), width, if part.met { theme::GOOD } else { theme::QUIET }));
+    wrapped(&format!("Task: {}", session.trajectory.scenario().task), width, style).into_iter().chain(parts).collect()
+}
+
 fn rule(moment: &Moment, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
-    let scenario = &moment.scenario;
-    let Some(rule) = index.checked_sub(1) else { return wrapped(&format!("Task: {}", scenario.task), width, style) };
+    let (scenario, rule) = (&moment.scenario, index - 1);
     let enforcers: Vec<_> = scenario.enforcers(rule).map(|tool| tool.name.as_str()).collect();
     let judge = if enforcers.is_empty() {
         "judged by the model".to_owned()

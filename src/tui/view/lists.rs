@@ -35,7 +35,8 @@ pub fn trajectory(frame: &mut Frame, session: &Session, area: Rect) {
         let padding = " ".repeat(room.saturating_sub(Span::raw(&label).width()));
         vec![[Span::styled(label + &padding, style)].into_iter().chain(tags).collect()]
     };
-    let title = format!("Trajectory · {}", session.trajectory.scenario().name);
+    let reward = session.reward.as_ref().map(|reward| format!(" · reward {:.2}", reward.value)).unwrap_or_default();
+    let title = format!("Trajectory · {}{reward}", session.trajectory.scenario().name);
     frame.render_widget(
         Paragraph::new(around_cursor(count, cursor, body.height, row)).block(pane(&title, focused)),
         area,
@@ -52,8 +53,8 @@ fn describe(session: &Session, node: usize) -> (String, Vec<Span<'static>>) {
     if let Some(index) = alternatives.iter().position(|&other| other == node).filter(|_| alternatives.len() > 1) {
         tags.push(Span::styled(format!(" {}/{}", index + 1, alternatives.len()), theme::QUIET));
     }
-    if !revision.observation.findings.is_empty() {
-        tags.push(Span::styled(format!(" !{}", revision.observation.findings.len()), theme::BAD));
+    if let open @ 1.. = revision.observation.open_findings().count() {
+        tags.push(Span::styled(format!(" !{open}"), theme::BAD));
     }
     tags.push(match (&step.fault, step.outcome) {
         (Some(_), _) => Span::styled(" fault", theme::STEERED),
@@ -97,15 +98,16 @@ pub fn steering(frame: &mut Frame, session: &Session, area: Rect) {
 
 pub fn check_lines(session: &Session, width: u16) -> Vec<Line<'static>> {
     let Some((step, revision)) = session.step().filter(|_| session.shows_result()) else { return Vec::new() };
-    let findings = &revision.observation.findings;
-    let mut lines: Vec<_> =
-        findings.iter().take(50).flat_map(|finding| marked('✗', &finding.message, width, theme::BAD)).collect();
-    lines.extend(marked(if findings.is_empty() { '✓' } else { '·' }, &step.summary(), width, theme::PLAIN));
+    let (forced, open): (Vec<_>, Vec<_>) =
+        revision.observation.findings.iter().take(50).partition(|finding| finding.intended);
+    let mut lines: Vec<_> = open.iter().flat_map(|finding| marked('✗', &finding.message, width, theme::BAD)).collect();
+    lines.extend(marked(if open.is_empty() { '✓' } else { '·' }, &step.summary(), width, theme::PLAIN));
     lines.extend(
         step.firings
             .iter()
             .flat_map(|firing| marked('●', &format!("{}: {}", firing.directive, firing.why), width, theme::STEERED)),
     );
+    lines.extend(forced.iter().flat_map(|finding| marked('↳', &finding.message, width, theme::STEERED)));
     lines.extend(step.changes.iter().take(50).flat_map(|change| marked('Δ', &change.to_string(), width, theme::PLAIN)));
     lines
 }

@@ -4,11 +4,11 @@
 mod browser;
 mod footer;
 mod glyphs;
-pub mod help;
 pub mod highlight;
 mod lists;
 pub mod observation;
 mod picker;
+pub mod sheet;
 mod theme;
 
 use ratatui::Frame;
@@ -71,8 +71,8 @@ fn arrange(session: &Session, area: Rect) -> Panes {
 }
 
 pub fn draw(frame: &mut Frame, app: &App) {
-    if let Some(top) = app.help {
-        return help::draw(frame, top);
+    if let Some(sheet) = &app.outbox.sheet {
+        return sheet::draw(frame, sheet);
     }
     let message = footer::message(app);
     // The terminal may have been resized ahead of the event that says so.

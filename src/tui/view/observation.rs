@@ -85,7 +85,7 @@ fn current_glyphs(session: &Session) -> Vec<Glyph> {
         glyphs.iter_mut().for_each(|glyph| glyph.is_new = false);
         glyphs::mark_wrong(
             &mut glyphs,
-            &observation.findings.iter().filter_map(|finding| finding.span.clone()).collect::<Vec<_>>(),
+            &observation.open_findings().filter_map(|finding| finding.span.clone()).collect::<Vec<_>>(),
         );
     }
     glyphs

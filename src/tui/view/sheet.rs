@@ -1,11 +1,12 @@
-//! The help screen, made from the keymap and the command list.
+//! Whole-screen text: a schedule's preview, or the help, which is made from the keymap and the command list.
 
 use ratatui::Frame;
+use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::{inside, pane, theme};
-use crate::tui::app::App;
+use super::{clipped, inside, pane, theme};
+use crate::tui::app::Sheet;
 use crate::tui::command::COMMANDS;
 use crate::tui::keys::{Layer, active};
 
@@ -26,7 +27,7 @@ const EXAMPLES: [(&str, &str); 7] = [
     ("/TEXT", "tell the model; it may not comply"),
 ];
 
-fn lines() -> Vec<Line<'static>> {
+fn help() -> Vec<Line<'static>> {
     let heading = |text: &'static str| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)];
     let row = |key: &str, help: &'static str| {
         Line::from(vec![Span::styled(format!("  {key:<24}"), theme::FOCUS), Span::raw(help)])
@@ -40,11 +41,25 @@ fn lines() -> Vec<Line<'static>> {
     lines.split_off(1)
 }
 
-pub fn last_top(app: &App) -> usize {
-    lines().len().saturating_sub(inside(app.screen).height.into())
+fn lines(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
+    let line = |text: &String| {
+        Line::styled(
+            clipped(text, inside(area).width.into()),
+            if text.starts_with("    ") { theme::STEERED } else { theme::PLAIN },
+        )
+    };
+    sheet.preview.as_ref().map_or_else(help, |preview| preview.iter().map(line).collect())
 }
 
-pub fn draw(frame: &mut Frame, top: usize) {
-    let block = pane("Help", true).title_bottom(" ↑↓ scroll · any other key closes ");
-    frame.render_widget(Paragraph::new(lines()).scroll((top as u16, 0)).block(block), frame.area());
+pub fn last_top(sheet: &Sheet, screen: Rect) -> usize {
+    lines(sheet, screen).len().saturating_sub(inside(screen).height.into())
+}
+
+pub fn draw(frame: &mut Frame, sheet: &Sheet) {
+    let title = if sheet.preview.is_some() { "Preview · no model, nothing recorded" } else { "Help" };
+    let block = pane(title, true).title_bottom(" ↑↓ scroll · any other key closes ");
+    frame.render_widget(
+        Paragraph::new(lines(sheet, frame.area())).scroll((sheet.top as u16, 0)).block(block),
+        frame.area(),
+    );
 }

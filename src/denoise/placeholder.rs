@@ -1,0 +1,27 @@
+//! Stands in for the model where only outcomes and state matter: previews, checks and `test --no-model`.
+
+use anyhow::Result;
+
+use super::automaton::Automaton;
+use super::{Filled, Identity, Sampler, Watch, WorldModel};
+use crate::canvas::{Canvas, Prompt, Trace};
+
+/// Fills each slot with the shortest text that fits, so it always judges a call `ok`. What it writes
+/// is never stored, exported or shown as the model's.
+pub struct Placeholder;
+
+impl WorldModel for Placeholder {
+    fn cost(&self, text: &str) -> usize {
+        text.len() / 4
+    }
+
+    fn fill(&mut self, _: &Prompt, canvas: &Canvas, _: &Sampler, _: &mut Watch) -> Result<Filled> {
+        let answers = canvas.slots().map(|(_, slot)| Ok(Automaton::new(&slot.grammar, false)?.shortest_text()));
+        Ok(Filled {
+            answers: answers.collect::<Result<_>>()?,
+            cut_short: Vec::new(),
+            trace: Trace::default(),
+            by: Identity { model: "placeholder".into(), ..Identity::default() },
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The files that the playground writes: exports, scenarios and overlays. None replaces a file unasked.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::event::Notice;
+use crate::episode::Trajectory;
+use crate::formats::world_model::{self, Selection};
+use crate::scenario::Scenario;
+use crate::store::Journal;
+use crate::text::{read_file, write_file};
+
+pub fn export(trajectory: &Trajectory, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
+    let (id, mut bytes) = (journal.id.unwrap_or_default(), Vec::new());
+    let rows = world_model::write(&mut bytes, id, trajectory.scenario(), trajectory.nodes(), Selection::Accepted)?;
+    ensure!(rows > 0, "there is nothing to export yet; accept a step with +");
+    let path = path.unwrap_or_else(|| free_name(&format!("{}-{id}", trajectory.scenario().name), "jsonl"));
+    write_new(&path, &bytes)?;
+    Ok(Notice::Info(format!(
+        "exported {rows} accepted {} to {}",
+        if rows == 1 { "step" } else { "steps" },
+        path.display()
+    )))
+}
+
+/// With no path, replaces the scenario's own file if it has one. Returns where it wrote.
+pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<PathBuf> {
+    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.enabled());
+    let own = scenario.source.path.as_ref();
+    let path = path.or_else(|| own.cloned()).unwrap_or_else(|| free_name(&scenario.name, "yaml"));
+    let whole = std::path::absolute(&path)?;
+    if own == Some(&whole) && whole.exists() {
+        ensure!(
+            read_file(&whole)? == scenario.source.text,
+            "{} has changed since it was read; give another name",
+            path.display()
+        );
+        write_file(&path, scenario.text_with(&directives, None)?.as_bytes())?;
+        return Ok(path);
+    }
+    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
+    let keeps_its_state =
+        own.is_some_and(|own| own.parent() == whole.parent()) && scenario.source.named_state.is_none();
+    let state = (scenario.source.separate_state && !keeps_its_state).then(|| path.with_extension("state.json"));
+    state.iter().try_for_each(|state| write_new(state, &serde_json::to_vec(&scenario.state)?))?;
+    let state = state.as_ref().and_then(|state| state.file_name()?.to_str());
+    write_new(&path, scenario.text_with(&directives, state)?.as_bytes()).map(|()| path)
+}
+
+pub fn save_overlay(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<Notice> {
+    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.enabled());
+    ensure!(!directives.is_empty(), "there is no directive to save; try /fail timeout");
+    let path = path.unwrap_or_else(|| free_name(&format!("{}-faults", scenario.name), "yaml"));
+    write_new(&path, scenario.overlay_of(&directives)?.as_bytes())?;
+    Ok(Notice::Info(format!("saved {}; load it with :overlay or --overlay", path.display())))
+}
+
+/// A built-in scenario, or one whose file is gone, gets a copy in the current folder.
+pub fn editable(scenario: &Scenario) -> Result<PathBuf> {
+    if let Some(path) = scenario.source.path.clone().filter(|path| path.is_file()) {
+        return Ok(path);
+    }
+    let path = free_name(&scenario.name, "yaml");
+    write_new(&path, scenario.source.text.as_bytes()).map(|()| path)
+}
+
+/// A name in the current folder that nothing has yet. A scenario's name is not trusted to be a file's.
+fn free_name(stem: &str, extension: &str) -> PathBuf {
+    let stem: String =
+        stem.chars().take(80).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    let name = |copy: u32| {
+        PathBuf::from(if copy == 1 { format!("{stem}.{extension}") } else { format!("{stem}.{copy}.{extension}") })
+    };
+    (1..u32::MAX).map(name).find(|path| !path.exists()).unwrap_or_default()
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
+    write_file(path, bytes)
+}

@@ -1,0 +1,109 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::{Desk, LIBRARY, json_lines};
+
+#[test]
+fn the_real_model_answers_the_least_scenario_and_a_seed_repeats_it() {
+    let desk = Desk::with_real_model();
+    let run = "run library.yaml --seed 3 --steer 'fail rate_limit on call 2' --action 'get_book(id=\"B-17\")' \
+               --action '{\"name\": \"get_book\", \"arguments\": {\"id\": \"B-17\"}}'";
+    let lines = desk.write("library.yaml", LIBRARY).json(run);
+    assert_eq!(lines[0]["observation"], r#"{"id": "B-17", "title": "Salt Roads", "status": "on_loan", "renewals": 1}"#);
+    let summary: Vec<_> =
+        lines.iter().map(|line| json!([line["outcome"], line["fault"], line["state_changed"]])).collect();
+    assert_eq!(summary, [json!(["ok", null, false]), json!(["error", "rate_limit", false])]);
+    for line in &lines {
+        let spans = line["spans"].as_array().unwrap();
+        assert_eq!(line["observation"], spans.iter().map(|span| span["text"].as_str().unwrap()).collect::<String>());
+        assert!(line["steps"].as_u64() > Some(0) && spans.iter().any(|span| span["source"] == "model"));
+    }
+    assert_eq!(desk.json(run), lines);
+}
+
+#[test]
+fn saved_steps_export_only_when_asked_for_and_carry_their_directive() {
+    let desk = Desk::with_tiny_model();
+    desk.stdout("run retail --grounding state --save --steer 'fail truncate on call 2' --action 'user: hi' 'get_product(KT-210)' 'get_product(KT-220)'");
+    assert_eq!(desk.stdout("export --format world-model"), "");
+    let rows = json_lines(&desk.stdout("export --format world-model --all"));
+    let content = |row: usize, turn: usize| rows[row]["messages"][turn]["content"].as_str().unwrap();
+    assert_eq!(rows.len(), 2);
+    assert!(content(0, 0).contains("## STEERING DIRECTIVES\n- none") && content(0, 2).contains("Gooseneck Kettle"));
+    assert!(content(1, 0).contains("## STEERING DIRECTIVES\n- fail truncate on call 2"));
+    assert!(
+        content(1, 1).starts_with(r#"State: [{"role": "user", "content": "hi"}"#)
+            && content(1, 1).contains("\n\nAction: [")
+    );
+}
+
+#[test]
+fn bad_input_is_refused_with_its_place_and_cause() {
+    let desk = Desk::with_tiny_model();
+    desk.write("bad.yaml", "name: x\ntools:\n  - name: [\n");
+    let cases = [
+        ("run bad.yaml --action 'f()'", "bad.yaml: line 3"),
+        ("run retial --demo", "did you mean `retail`?"),
+        ("run retail --action 'get_order(order_id='", "expected a value at column 20"),
+        ("run retail --demo --steer 'fail timeot'", "did you mean `timeout`?"),
+        ("run retail --demo --variant lost", "choose from lost_cancellation"),
+        ("run retail --demo --model nowhere", "lacks config.json"),
+        ("retail", "needs a terminal"),
+    ];
+    for (line, cause) in cases {
+        let message = desk.refusal(line);
+        assert!(message.contains(cause), "{line}: {message}");
+    }
+}
+
+#[test]
+fn an_invalid_call_is_a_simulated_error_with_a_warning() {
+    let output =
+        Desk::with_tiny_model().command("run retail --json --action 'get_ordr()' 'get_order(id=1)'").output().unwrap();
+    let (lines, warnings) =
+        (json_lines(&String::from_utf8(output.stdout).unwrap()), String::from_utf8(output.stderr).unwrap());
+    assert!(output.status.success() && lines.len() == 2 && lines.iter().all(|line| line["outcome"] == "error"));
+    assert!(warnings.contains("did you mean `get_order`?") && warnings.contains("unknown argument `id`"), "{warnings}");
+}
+
+#[test]
+fn with_no_model_files_only_steps_that_need_the_model_fail() {
+    let mut desk = Desk::with_real_model();
+    desk.variables.extend([("HF_HUB_CACHE", desk.path("empty")), ("HF_HUB_OFFLINE", "1".into())]);
+    assert!(desk.stdout("run retail --grounding state --action 'get_product(KT-210)'").contains("Gooseneck"));
+    let message = desk.refusal("run retail --action 'get_product(KT-210)'");
+    assert!(message.contains("model.safetensors") && message.contains("--model DIR"), "{message}");
+}
+
+#[cfg(unix)]
+#[test]
+fn training_that_is_interrupted_resumes_to_the_same_adapter() {
+    let desk = Desk::with_tiny_model();
+    desk.write("lessons.jsonl", &desk.stdout("corpus --worlds 2"));
+    let train = |file: &str| format!("train lessons.jsonl --steps 40 --batch 2 --rank 2 --out {file}");
+    let mut child = desk.command(&train("stopped")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.next().unwrap().contains("left"));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert!(said.any(|line| line.contains("--resume")) && !child.wait().unwrap().success());
+    assert!(desk.refusal(&train("stopped")).contains("unfinished run"));
+
+    desk.stdout(&format!("{} --resume", train("stopped")));
+    desk.stdout(&train("unbroken"));
+    let weights = |file: &str| {
+        let tensors = candle_core::safetensors::load(desk.path(file), &candle_core::Device::Cpu).unwrap();
+        tensors["low_rank"].to_dtype(candle_core::DType::F32).unwrap().to_vec1::<f32>().unwrap()
+    };
+    assert!(weights("stopped") == weights("unbroken"));
+}
+
+#[test]
+fn bench_and_scenarios_print_the_promised_fields() {
+    let desk = Desk::with_tiny_model();
+    let figures = &desk.json("bench --runs 1")[0];
+    assert!(figures["prefill_ms"].as_f64() > Some(0.0) && figures["step_ms"].as_f64() > Some(0.0));
+    let first = &desk.json("scenarios")[0][0];
+    assert_eq!((&first["name"], &first["domain"]), (&json!("retail"), &json!("tools")));
+}

@@ -1,0 +1,82 @@
+//! The built binary, driven as its users drive it.
+
+mod authoring;
+mod command_line;
+mod playground;
+mod tau2;
+mod terminal;
+#[path = "../support/tiny.rs"]
+mod tiny;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_maskworld");
+const LIBRARY: &str = include_str!("../../examples/library.yaml");
+
+/// A working folder with its own store.
+struct Desk {
+    folder: tempfile::TempDir,
+    variables: Vec<(&'static str, PathBuf)>,
+}
+
+impl Desk {
+    fn with_real_model() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { variables: vec![("MASKWORLD_HOME", folder.path().join("home"))], folder }
+    }
+
+    fn with_tiny_model() -> Self {
+        let mut desk = Self::with_real_model();
+        tiny::write_model(&desk.path("tiny"));
+        desk.variables.extend([("MASKWORLD_MODEL", desk.path("tiny")), ("MASKWORLD_ADAPTER", "none".into())]);
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) -> &Self {
+        std::fs::write(self.path(name), text).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shell_words::split(line).unwrap()).current_dir(self.folder.path()).envs(self.variables.clone());
+        command
+    }
+
+    fn stdout(&self, line: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Vec<Value> {
+        json_lines(&self.stdout(&format!("{line} --json")))
+    }
+
+    /// What a command that must fail says.
+    fn refusal(&self, line: &str) -> String {
+        let Output { status, stderr, .. } = self.command(line).output().unwrap();
+        let message = String::from_utf8(stderr).unwrap();
+        assert!(matches!(status.code(), Some(1 | 2)), "{line}: {status}: {message}");
+        message
+    }
+}
+
+fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn in_repository(path: &str) -> String {
+    shell_words::quote(Path::new(env!("CARGO_MANIFEST_DIR")).join(path).to_str().unwrap()).into_owned()
+}

@@ -1,0 +1,98 @@
+use serde_json::Value;
+
+use crate::terminal::Terminal;
+use crate::{Desk, LIBRARY, json_lines};
+
+const QUIT: &str = "\x03";
+const EDIT: &str = "\x05";
+const EXPORT: &str = "\x18";
+const END: &str = "\x1b[F";
+const HOME: &str = "\x1b[H";
+const DOWN: &str = "\x1b[B";
+
+/// Accepts the step on screen, through the question that open findings raise.
+fn accept(terminal: &mut Terminal, tag: &str) {
+    terminal.press("+").until("an answer", |screen| screen.contains(tag) || screen.contains("accepts it anyway"));
+    if !terminal.screen().contains(tag) {
+        terminal.press("+").sees(tag);
+    }
+}
+
+#[test]
+fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
+    let desk = Desk::with_real_model();
+    let mut terminal = Terminal::open(&desk, "");
+    terminal.sees("Start a scenario").press("\r").sees(r##"> get_order(order_id="#R1042")"##);
+    terminal.press("\r").sees("\"order_id\": \"░").sees(" ok").sees("settled by");
+    terminal.press(HOME).sees("step 0/").sees("\"status\": \"░").press(END).sees("\"status\": \"pending\"");
+    accept(&mut terminal, "ok ✓");
+
+    terminal.press("/fail rate_limit\r").sees("armed").press("\r").sees("\"message\": \"░").sees("\"status\": 429");
+    terminal.sees("forced by rate_limit");
+    accept(&mut terminal, "fault ✓");
+    terminal
+        .press("\r")
+        .until("a third step", |screen| screen.matches(" ok").count() >= 2 && screen.contains("settled by"));
+    terminal.press("-").sees("ok ✗").press(QUIT).ends();
+
+    let mut terminal = Terminal::open(&desk, "");
+    terminal.sees("3 calls, 2 accepted").press(&DOWN.repeat(20)).press("\r").sees("fault ✓").sees("ok ✗");
+    terminal.press(EXPORT).sees("exported 2 accepted steps").press(QUIT).ends();
+
+    let exported = desk.read("retail-1.jsonl");
+    assert_eq!(exported, desk.stdout("export --format world-model"));
+    let faulted = &json_lines(&exported)[1];
+    let reply: Value = serde_json::from_str(faulted["messages"][2]["content"].as_str().unwrap()).unwrap();
+    let message = reply["error"]["message"].as_str().unwrap();
+    assert!(reply["error"]["status"] == 429 && message.split(' ').count() >= 2, "{reply}");
+    assert!(
+        faulted["maskworld"]["spans"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|span| span["text"] == message && span["source"] == "model")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_author_edits_reloads_and_saves_a_scenario() {
+    let mut desk = Desk::with_tiny_model();
+    desk.variables.push(("VISUAL", "sh editor.sh".into()));
+    desk.write("library.yaml", LIBRARY)
+        .write("editor.sh", "read title; sed \"s/Salt/$title/\" \"$1\" > new; mv new \"$1\"");
+    let mut terminal = Terminal::open(&desk, "library.yaml --grounding state");
+    terminal.sees("get_book").press("\r").sees("Salt Roads").press(EDIT);
+    terminal.until("the editor", |screen| !screen.contains("Trajectory")).press("Silk\r");
+    terminal.sees("reloaded").press("\r").sees("Silk Roads");
+
+    desk.write("library.yaml", "name: library\ntools: 7");
+    terminal.sees("library.yaml: line 2").sees("Silk Roads");
+    desk.write("library.yaml", &LIBRARY.replace("Salt", "Sea"));
+    terminal.sees("reloaded").press("\r").sees("Sea Roads");
+
+    terminal
+        .press("/fail empty every 2\r:save-overlay flaky.yaml\r")
+        .sees("saved flaky.yaml")
+        .press(":save\r")
+        .sees("reloaded");
+    terminal.press(QUIT).ends();
+    let second_fault = |options: &str| desk.json(&format!("preview {options} --calls 2"))[1]["fault"].clone();
+    assert_eq!([second_fault("library.yaml"), second_fault("retail --overlay flaky.yaml")], ["empty"; 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_restores_the_terminal_and_even_a_kill_loses_no_step() {
+    let desk = Desk::with_tiny_model();
+    for (signal, rows) in [("TERM", 1), ("KILL", 2)] {
+        let mut terminal = Terminal::open(&desk, "retail --grounding state");
+        terminal.sees("get_order(").press("\r").sees("settled by").press("+").sees("ok ✓");
+        let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
+        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        if signal == "TERM" {
+            terminal.ends();
+        }
+        assert_eq!(desk.stdout("export").lines().count(), rows);
+    }
+}

@@ -1,0 +1,77 @@
+//! A real pseudo-terminal with the binary in it.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::{BINARY, Desk};
+
+/// Only so that a stuck test ends; a first run downloads the model.
+const SILENCE: Duration = Duration::from_secs(240);
+
+pub struct Terminal {
+    pub child: Box<dyn Child + Send + Sync>,
+    pub parser: vt100::Parser,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    _master: Box<dyn MasterPty + Send>,
+}
+
+impl Terminal {
+    pub fn open(desk: &Desk, line: &str) -> Self {
+        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.args(shell_words::split(line).unwrap());
+        command.cwd(desk.folder.path());
+        desk.variables.iter().for_each(|(name, value)| command.env(name, value));
+        let (child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
+        let (sender, output) = channel();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                drop(sender.send(buffer[..count].to_vec()));
+            }
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Self { child, parser: vt100::Parser::new(24, 80, 0), keyboard, output, _master: pair.master }
+    }
+
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn screen(&self) -> String {
+        self.parser.screen().contents()
+    }
+
+    pub fn until(&mut self, what: &str, shows: impl Fn(&str) -> bool) -> &mut Self {
+        while !shows(&self.screen()) {
+            let bytes = self.output.recv_timeout(SILENCE);
+            self.parser.process(&bytes.unwrap_or_else(|_| panic!("never saw {what}:\n{}", self.screen())));
+        }
+        self
+    }
+
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        self.until(text, |screen| screen.contains(text))
+    }
+
+    /// Waits for the program to end, and checks that it gave the terminal back.
+    pub fn ends(&mut self) {
+        while let Ok(bytes) = self.output.recv_timeout(SILENCE) {
+            self.parser.process(&bytes);
+        }
+        let screen = self.parser.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
