@@ -14,10 +14,11 @@ import sys
 import tempfile
 import termios
 import time
+from itertools import pairwise
 from pathlib import Path
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
-WORDS = "amber birch cedar delta ember fjord grove harbor inlet juniper kelp lagoon meadow north orchard".split()
+WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "harbor", "inlet", "kelp", "lagoon"]
 SCENARIO = {
     "name": "scale",
     "state": "state.json",
@@ -130,7 +131,7 @@ def look_ups(folder: Path, records: int, turns: int) -> None:
         assert process.stdout
         lines = [(process.stdout.readline(), time.perf_counter()) for _ in calls[:-1]][turns:]
         used = memory(process.pid)
-    seconds = [after - before for (_, before), (_, after) in zip(lines, lines[1:])]
+    seconds = [after - before for (_, before), (_, after) in pairwise(lines)]
     steps = sum(json.loads(line)["steps"] for line, _ in lines[1:])
     print(
         f"25-field record, {state.stat().st_size / 1e6:.2f} MB state, {turns} earlier turns: "

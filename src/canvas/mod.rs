@@ -36,6 +36,15 @@ pub struct Slot {
     /// The passage that holds the record this slot is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passage: Option<usize>,
+    /// What the model is shown just before and after the slot, which is no part of the observation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cue: Option<[String; 2]>,
+}
+
+impl Slot {
+    pub fn new(path: impl Into<String>, grammar: Grammar, size: Size) -> Self {
+        Self { path: path.into(), grammar, size, passage: None, cue: None }
+    }
 }
 
 /// A first guess at a slot's width. A slot that fills up is widened.

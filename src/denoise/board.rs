@@ -1,5 +1,6 @@
 //! A canvas as tokens, cut into windows. Sampling and training lay out the model's input here alike.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use crate::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot};
@@ -58,10 +59,19 @@ pub struct Board<'a> {
     vocab: &'a Vocab,
     heading: Vec<Token>,
     parts: Vec<Part>,
+    /// The tokens of each piece's cue.
+    cues: Vec<[Vec<Token>; 2]>,
 }
 
 impl<'a> Board<'a> {
     pub fn new(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
+        let before_slot = |text: &str| vocab.encode(text.strip_suffix(' ').unwrap_or(text));
+        let cues = canvas.pieces.iter().map(|piece| match piece {
+            Piece::Slot(Slot { cue: Some([before, after]), .. }) => {
+                [before_slot(&format!(" {before}")), vocab.encode(after)]
+            }
+            _ => Default::default(),
+        });
         let mut parts = Vec::new();
         // Neighbouring anchors are tokenised together; the last of them holds the tokens.
         let mut anchored = String::new();
@@ -71,31 +81,38 @@ impl<'a> Board<'a> {
                     anchored.push_str(&span.text);
                     Part::Anchor(match next {
                         Some(Piece::Anchor(_)) => Vec::new(),
-                        Some(Piece::Slot(_)) => vocab.encode(anchored.strip_suffix(' ').unwrap_or(&anchored)),
+                        Some(Piece::Slot(_)) => before_slot(&anchored),
                         None => vocab.encode(&anchored),
                     })
                 }
                 (Piece::Slot(slot), _) => {
-                    let spaced = std::mem::take(&mut anchored).ends_with(' ');
+                    let anchored = std::mem::take(&mut anchored);
+                    let spaced = slot.cue.as_ref().map_or(&anchored, |[before, _]| before).ends_with(' ');
                     Part::Slot(SlotCells { cells: vec![None; width(slot, spaced, vocab)], spaced, closing: false })
                 }
             });
         }
-        Self { prompt, canvas, vocab, heading: vocab.encode_quoted(&prompt.heading), parts }
+        Self { prompt, canvas, vocab, heading: vocab.encode_quoted(&prompt.heading), parts, cues: cues.collect() }
     }
 
     pub fn windows(&self) -> Vec<Window> {
         let mut windows: Vec<Window> = Vec::new();
         let (mut length, mut passage) = (0, None);
         let mut between = 0;
+        // Rows of one table look alike, so each gets a window that reads no other.
+        let mut holders = HashMap::new();
+        let has_rows = self.canvas.slots().any(|(_, slot)| {
+            let name = slot.path.rsplit('.').next();
+            slot.passage.is_some_and(|own| *holders.entry(name).or_insert(own) != own)
+        });
         for (index, (part, piece)) in self.parts.iter().zip(&self.canvas.pieces).enumerate() {
             let (Part::Slot(cells), Piece::Slot(slot)) = (part, piece) else {
                 between += self.tokens(index).len();
                 continue;
             };
-            let added = std::mem::take(&mut between) + cells.cells.len();
-            let moves_on =
-                std::mem::replace(&mut passage, slot.passage) != slot.passage && length >= SHORT_WINDOW_TOKENS;
+            let added = std::mem::take(&mut between) + cells.cells.len() + self.cues[index].concat().len();
+            let moves_on = std::mem::replace(&mut passage, slot.passage) != slot.passage
+                && (has_rows || length >= SHORT_WINDOW_TOKENS);
             match windows.last_mut() {
                 Some(window) if !moves_on && length + added <= WINDOW_TOKENS => {
                     window.pieces = *window.pieces.start()..=index;
@@ -143,6 +160,8 @@ impl<'a> Board<'a> {
                 continue;
             };
             let skipped = if piece == first { window.first_cell } else { 0 };
+            let [opening, closing] = &self.cues[piece];
+            live.inputs.extend(opening.iter().filter(|_| skipped == 0).copied().map(Input::text));
             for (offset, cell) in slot.cells.iter().skip(skipped).enumerate() {
                 if cell.is_none() {
                     live.positions.push(live.inputs.len() as u32);
@@ -154,6 +173,7 @@ impl<'a> Board<'a> {
                     Some(token) => Input::text(token),
                 });
             }
+            live.inputs.extend(closing.iter().copied().map(Input::text));
         }
         let is_last = self.parts[last + 1..].iter().all(|part| matches!(part, Part::Anchor(_)));
         let trail = if is_last || slots.iter().any(|(_, slot)| slot.size == Size::Free) {
@@ -172,7 +192,8 @@ impl<'a> Board<'a> {
         let first = *window.pieces.start();
         let key = first.checked_sub(1).map_or(0, |anchor| self.tokens(anchor).len());
         let length = if window.first_cell > 0 { LONG_LEAD_TOKENS } else { (key + LEAD_TOKENS).min(LONG_LEAD_TOKENS) };
-        let own = self.tokens(first).into_iter().take(window.first_cell).rev();
+        let written = if window.first_cell > 0 { self.cues[first][0].len() + window.first_cell } else { 0 };
+        let own = self.tokens(first).into_iter().take(written).rev();
         let earlier = (0..first).rev().flat_map(|piece| self.tokens(piece).into_iter().rev());
         let mut lead: Vec<_> = own.chain(earlier).take(length).collect();
         lead.reverse();
@@ -184,7 +205,14 @@ impl<'a> Board<'a> {
         match &self.parts[piece] {
             Part::Anchor(tokens) => tokens.clone(),
             Part::Slot(slot) => {
-                slot.cells.iter().flatten().copied().filter(|&token| token != self.vocab.filler).collect()
+                let ([opening, closing], written) = (&self.cues[piece], slot.cells.iter().flatten());
+                opening
+                    .iter()
+                    .chain(written)
+                    .chain(closing)
+                    .copied()
+                    .filter(|&token| token != self.vocab.filler)
+                    .collect()
             }
         }
     }

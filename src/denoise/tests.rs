@@ -26,7 +26,7 @@ pub fn tiny_model(filler_score: f32) -> Diffusion {
 
 fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
     let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
-    let slot = |grammar| Piece::Slot(Slot { path: "x".into(), grammar, size: Size::Number, passage: None });
+    let slot = |grammar| Piece::Slot(Slot::new("x", grammar, Size::Number));
     Canvas { pieces: grammars.into_iter().flat_map(|grammar| [anchor("é: "), slot(grammar)]).collect() }
 }
 

@@ -31,12 +31,7 @@ impl Asker<'_> {
     /// Asks whether the call succeeds.
     pub fn outcome(&self, forecast: &Forecast, cost: Cost) -> Request {
         let choices = [Outcome::Ok, Outcome::Error].map(|outcome| outcome.word().to_owned());
-        let slot = Slot {
-            path: "outcome".into(),
-            grammar: Grammar::one_of(&choices),
-            size: Size::Like(choices.into()),
-            passage: None,
-        };
+        let slot = Slot::new("outcome", Grammar::one_of(&choices), Size::Like(choices.into()));
         let pieces = vec![Piece::Anchor(Span { text: "outcome: ".into(), source: Source::Schema }), Piece::Slot(slot)];
         self.request(Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() }, Some(forecast), None, cost)
     }

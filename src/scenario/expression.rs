@@ -46,7 +46,16 @@ pub enum Traced {
 
 pub enum Segment {
     Literal(String),
-    Printed(Data, Option<Address>),
+    Printed(Data, Read),
+}
+
+/// Where a scalar was read from.
+#[derive(Clone, Debug, Default)]
+pub struct Read {
+    /// Its place, if that is in the state.
+    pub origin: Option<Address>,
+    /// Its key in whatever held it.
+    pub key: Option<Key>,
 }
 
 /// The names that an expression can use.
@@ -57,7 +66,7 @@ pub struct Names {
 }
 
 /// Scalars cannot carry their origin through the engine, so each read notes it here.
-type LastRead = Arc<Mutex<Option<Address>>>;
+type LastRead = Arc<Mutex<Read>>;
 
 fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -120,7 +129,7 @@ impl Expression {
     }
 
     fn run(&self, names: &Names) -> Result<Value> {
-        *locked(&names.last_read) = None;
+        *locked(&names.last_read) = Read::default();
         let compiled = ENVIRONMENT.compile_expression(&self.0);
         compiled.and_then(|compiled| compiled.eval(names.context())).map_err(|error| explain(&self.0, &error))
     }
@@ -132,7 +141,7 @@ impl Expression {
     /// `None` when the expression names something that is not there.
     pub fn evaluate(&self, names: &Names) -> Result<Option<Traced>> {
         let value = self.run(names)?;
-        let origin = locked(&names.last_read).take();
+        let origin = locked(&names.last_read).origin.take();
         (!value.is_undefined()).then(|| trace(&value, origin, 0, &mut 0)).transpose()
     }
 }
@@ -161,7 +170,7 @@ impl Template {
                 return Err(minijinja::ErrorKind::UndefinedError.into());
             }
             let mut sink = locked(&sink);
-            sink.push((value.clone(), locked(&last_read).take()));
+            sink.push((value.clone(), std::mem::take(&mut *locked(&last_read))));
             Ok(write!(out, "\0{}\0", sink.len() - 1)?)
         });
         let text = environment.render_str(&self.0, names.context()).map_err(|error| explain(&self.0, &error))?;
@@ -174,8 +183,8 @@ impl Template {
                 return Ok(Segment::Literal(part.to_owned()));
             }
             let entry = part.parse().ok().and_then(|number: usize| printed.get(number));
-            let (value, origin) = entry.ok_or_else(|| anyhow!("a template filters text that holds printed values"))?;
-            Ok(Segment::Printed(trace(value, None, 0, &mut count)?.into_data(), origin.clone()))
+            let (value, read) = entry.ok_or_else(|| anyhow!("a template filters text that holds printed values"))?;
+            Ok(Segment::Printed(trace(value, None, 0, &mut count)?.into_data(), read.clone()))
         });
         segments.collect()
     }
@@ -281,9 +290,9 @@ impl Object for Node {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let key = if self.data.is_map() { Key::Name(key.to_string().into()) } else { Key::Index(key.as_usize()?) };
         let child = self.data.child(&key)?;
-        let origin = self.origin.as_ref().map(|origin| origin.child(key));
+        let origin = self.origin.as_ref().map(|origin| origin.child(key.clone()));
         if child.is_scalar() {
-            locked(&self.last_read).clone_from(&origin);
+            *locked(&self.last_read) = Read { origin: origin.clone(), key: Some(key) };
         }
         Some(expose(child, origin, &self.last_read))
     }

@@ -9,7 +9,7 @@ use crate::model::tests::tiny_folder;
 use crate::model::{Adapter, Backend, Network, Vocab};
 
 fn lesson(heading: &str, answer: &str) -> Lesson {
-    let slot = Slot { path: "x".into(), grammar: Grammar::free(), size: Size::Number, passage: None };
+    let slot = Slot::new("x", Grammar::free(), Size::Number);
     let prompt = Prompt { passages: Vec::new(), heading: heading.into() };
     Lesson::new(prompt, Canvas { pieces: vec![Piece::Slot(slot)] }, vec![answer.into()])
 }

@@ -73,8 +73,7 @@ impl Blueprint {
 
     /// Only the pins are anchored, with free text around them.
     pub fn free(pins: &[Pin], in_json: bool) -> Self {
-        let free =
-            || Piece::Slot(Slot { path: "reply".into(), grammar: Grammar::free(), size: Size::Free, passage: None });
+        let free = || Piece::Slot(Slot::new("reply", Grammar::free(), Size::Free));
         let mut pieces = vec![free()];
         for pin in pins {
             let (name, value) = (pin.field.rsplit('.').next().unwrap_or_default(), Data::from(&pin.value));
@@ -177,8 +176,12 @@ impl Builder<'_> {
                 let siblings = leaf.origin.as_ref().map_or(&[][..], |origin| self.siblings.values(self.state, origin));
                 match form(&leaf, path.name(), siblings, in_json) {
                     Form::Only(value) => Err((value, Source::Schema)),
-                    Form::Slot { grammar, size, quoted } => {
-                        Ok((Slot { path: path.to_string(), grammar, size, passage: None }, quoted))
+                    Form::Slot { grammar, size, is_string } => {
+                        // Text has no keys to say which value goes where, so the model sees each as a JSON field.
+                        let quote = if is_string { "\"" } else { "" };
+                        let cue = (!in_json)
+                            .then(|| [format!("{{{}: {quote}", spaced(&path.to_string())), format!("{quote}}}")]);
+                        Ok((Slot { cue, ..Slot::new(path.to_string(), grammar, size) }, in_json && is_string))
                     }
                 }
             }

@@ -189,17 +189,17 @@ pub fn reply_from(
     let Some(text) = text else { return Ok(None) };
     let parts = text.render(names)?.into_iter().flat_map(|segment| match segment {
         Segment::Literal(text) => vec![TextPart::Literal(text, source)],
-        Segment::Printed(Data::Text(text), origin) if text.contains('\0') => {
+        Segment::Printed(Data::Text(text), read) if text.contains('\0') => {
             let parts = text.split('\0').filter(|part| !part.is_empty());
             parts
                 .map(|part| {
                     TextPart::Value(
-                        open_leaf(part).unwrap_or_else(|| Leaf::known(Data::Text(part.into()), origin.clone())),
+                        open_leaf(part).unwrap_or_else(|| Leaf::printed(Data::Text(part.into()), read.clone())),
                     )
                 })
                 .collect()
         }
-        Segment::Printed(value, origin) => vec![TextPart::Value(Leaf::known(value, origin))],
+        Segment::Printed(value, read) => vec![TextPart::Value(Leaf::printed(value, read))],
     });
     Ok(Some(Reply::Text(parts.collect())))
 }

@@ -105,7 +105,9 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
         let text = grounder.within(&text, budget.tool, "the tool's description");
         grounder.always(text);
     }
-    evidence.turns.iter().for_each(|Turn(text)| grounder.always(text.clone()));
+    // A window that has its own record would only be tempted to copy from an earlier reply.
+    let turns = evidence.turns.iter().map(|Turn(text)| Passage { text: text.clone(), scope: Scope::Overview });
+    grounder.grounded.passages.extend(turns);
     let action = evidence.action.to_string();
     grounder.grounded.action = shorten(&action, budget.action, cost);
     if grounder.grounded.action != action {

@@ -29,8 +29,8 @@ const MAX_EXAMPLE_LETTERS: usize = 160;
 pub enum Form {
     /// The schema allows one value.
     Only(Data),
-    /// `quoted` slots stand between anchored quotation marks.
-    Slot { grammar: Grammar, size: Size, quoted: bool },
+    /// In JSON, a slot that `is_string` stands between anchored quotation marks.
+    Slot { grammar: Grammar, size: Size, is_string: bool },
 }
 
 /// How a value is spelled where it stands.
@@ -100,7 +100,8 @@ pub fn form(leaf: &Leaf, name: &str, siblings: &[&Data], in_json: bool) -> Form 
         let own = type_of(&leaf.value);
         kinds = vec![kinds.iter().copied().find(|&kind| kind == own).unwrap_or(kinds[0])];
     }
-    let quoted = in_json && kinds == ["string"] && !nullable;
+    let is_string = kinds == ["string"] && !(nullable && in_json);
+    let quoted = in_json && is_string;
     let spelling = Spelling::of(in_json, quoted);
 
     let choices = choices.or_else(|| {
@@ -112,7 +113,7 @@ pub fn form(leaf: &Leaf, name: &str, siblings: &[&Data], in_json: bool) -> Form 
             return Form::Only(only.clone());
         }
         let texts: Vec<_> = choices.iter().map(|choice| spelling.write(choice)).collect();
-        return Form::Slot { grammar: Grammar::one_of(&texts), size: Size::Like(longest(texts)), quoted };
+        return Form::Slot { grammar: Grammar::one_of(&texts), size: Size::Like(longest(texts)), is_string };
     }
 
     let is_open = matches!(leaf.basis, Basis::Open(_));
@@ -134,7 +135,7 @@ pub fn form(leaf: &Leaf, name: &str, siblings: &[&Data], in_json: bool) -> Form 
         ["integer" | "number"] => Size::Number,
         _ => Size::Value,
     };
-    Form::Slot { grammar: if nullable { grammar.or_null() } else { grammar }, size, quoted }
+    Form::Slot { grammar: if nullable { grammar.or_null() } else { grammar }, size, is_string }
 }
 
 fn longest(mut texts: Vec<String>) -> Vec<String> {

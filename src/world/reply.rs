@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::records::MANY;
 use crate::canvas::Source;
-use crate::scenario::expression::Traced;
+use crate::scenario::expression::{Read, Traced};
 use crate::scenario::schema::{Schema, requires, types};
 use crate::scenario::{Address, Data, Key};
 
@@ -41,6 +41,8 @@ pub struct Leaf {
     pub schema: Value,
     /// Its place in the state.
     pub origin: Option<Address>,
+    /// The key that a text template read it by.
+    key: Option<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,15 +57,25 @@ pub enum Basis {
 
 impl Leaf {
     pub fn known(value: Data, origin: Option<Address>) -> Self {
-        Self { value, basis: Basis::Known, schema: Value::Null, origin }
+        Self { value, basis: Basis::Known, schema: Value::Null, origin, key: None }
+    }
+
+    pub fn printed(value: Data, Read { origin, key }: Read) -> Self {
+        Self { key, ..Self::known(value, origin) }
     }
 
     pub fn open(name: Option<&str>, schema: Value) -> Self {
-        Self { value: Data::Null, basis: Basis::Open(name.map(str::to_owned)), schema, origin: None }
+        Self { value: Data::Null, basis: Basis::Open(name.map(str::to_owned)), schema, origin: None, key: None }
     }
 
     pub fn fixed(value: impl Into<Value>, source: Source) -> Self {
-        Self { value: Data::from(&value.into()), basis: Basis::Fixed(source), schema: Value::Null, origin: None }
+        Self {
+            value: Data::from(&value.into()),
+            basis: Basis::Fixed(source),
+            schema: Value::Null,
+            origin: None,
+            key: None,
+        }
     }
 }
 
@@ -97,12 +109,12 @@ impl Reply {
 impl Leaf {
     /// Text has no keys, so a value in it goes by the name of its source.
     pub fn text_path(&self) -> Address {
-        let name = match (&self.basis, &self.origin) {
-            (Basis::Open(Some(name)), _) => name,
-            (_, Some(origin)) => origin.name(),
-            _ => "text",
-        };
-        Address::default().child(name)
+        Address(match (&self.basis, &self.origin, &self.key) {
+            (Basis::Open(Some(name)), ..) => vec![name.as_str().into()],
+            (_, _, Some(name @ Key::Name(_))) => vec![name.clone()],
+            (_, Some(origin), index) => [origin.name().into()].into_iter().chain(index.clone()).collect(),
+            _ => vec!["text".into()],
+        })
     }
 }
 

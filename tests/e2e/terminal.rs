@@ -35,7 +35,13 @@ impl Terminal {
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        Self { child, parser: vt100::Parser::new(24, 80, 0), keyboard, output, _master: pair.master }
+        Self {
+            child,
+            parser: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
+            keyboard,
+            output,
+            _master: pair.master,
+        }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {

@@ -116,8 +116,8 @@ pub fn kernel_peak(precision: Precision) -> f64 {
         B: rten_gemm::GemmInT,
         C: rten_gemm::GemmOutT,
     {
-        let a = gemm.prepack_a(matrix(&vec![A::one(); ROWS * DEPTH], DEPTH));
-        let b = gemm.prepack_b(matrix(&vec![B::one(); DEPTH * COLUMNS], COLUMNS));
+        let a = gemm.prepack_a(matrix(&[A::one()].repeat(ROWS * DEPTH), DEPTH));
+        let b = gemm.prepack_b(matrix(&[B::one()].repeat(DEPTH * COLUMNS), COLUMNS));
         let started = Instant::now();
         rayon::broadcast(|_| {
             let mut out = vec![C::default(); ROWS * COLUMNS];

@@ -34,7 +34,7 @@ impl Dice {
 
     /// One of a comma-separated list.
     pub fn word(&mut self, list: &'static str) -> &'static str {
-        *self.pick(&list.split(',').collect::<Vec<_>>())
+        self.pick::<&str>(&list.split(',').collect::<Vec<_>>())
     }
 
     /// Different words of a comma-separated list.

@@ -18,6 +18,8 @@ pub enum Kind {
     Sentence,
     /// A small file: settings, code, a log or a list.
     Lines,
+    /// The same, as a list.
+    LineList,
     Email,
     Phone,
     Street,
@@ -136,6 +138,7 @@ impl Kind {
                 json!(format!("{} {}", capitalised(dice.word(words::ADJECTIVES)), capitalised(&dice.thing())))
             }
             Self::Sentence => json!(dice.sentence()),
+            Self::LineList => text_of(&Self::Lines.draw(dice)).lines().collect(),
             Self::Lines => {
                 let layouts = dice.word(words::LINE_LAYOUTS);
                 let line = |_| {
@@ -210,7 +213,10 @@ impl Kind {
     }
 
     pub fn is_scalar(&self) -> bool {
-        !matches!(self, Self::List(..) | Self::Record(_) | Self::Keyed(..) | Self::Options | Self::Nullable(_))
+        !matches!(
+            self,
+            Self::List(..) | Self::Record(_) | Self::Keyed(..) | Self::Options | Self::Nullable(_) | Self::LineList
+        )
     }
 }
 

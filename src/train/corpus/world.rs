@@ -135,6 +135,9 @@ impl Builder<'_> {
             let nested = designer.nested();
             add_field(&mut fields, nested);
         }
+        if !small && self.dice.percent(18) {
+            add_field(&mut fields, (self.dice.word("lines,lines,rows,log,paragraphs").to_owned(), Kind::LineList));
+        }
         let status_field = style.apply(self.dice.word("status,status,status,state,stage"));
         fields.retain(|(name, _)| *name != id_field && *name != status_field);
         if small || self.dice.percent(50) {
@@ -214,23 +217,32 @@ impl Builder<'_> {
         };
         self.tool(collection, &name, description, json!({"result": result}));
         let shown = self.scalars(collection, 4);
-        match (self.dice.between(1, 5), shown.first()) {
-            (1, Some((field, _))) => self.listing(collection, field, &shown),
-            (2 | 3, Some(_)) => {
-                let fields = std::iter::once(&collection.id_field).chain(shown.iter().map(|(name, _)| name));
-                let text =
-                    self.page(noun, fields.map(|field| (field.clone(), print(&collection.field(field)))).collect());
-                let name = format!("{}_{noun}", self.dice.word("show,view,display,print"));
-                self.tool(collection, &name, format!("Show a {noun}."), json!({"text": text}));
-                let pattern = format!(
-                    "{} {{{}}}",
-                    self.dice.phrase("show|cat|open|click|stat|{n} show|inspect|tap", &[("n", noun)]),
-                    collection.id_argument
-                );
-                self.last().0["command"] = json!(pattern);
-            }
-            _ => {}
+        if let Some((field, _)) = shown.first().filter(|_| self.dice.percent(40)) {
+            self.listing(collection, field, &shown);
         }
+        if !shown.is_empty() && self.dice.percent(45) {
+            let fields = std::iter::once(&collection.id_field).chain(shown.iter().map(|(name, _)| name));
+            let text = self.page(noun, fields.map(|field| (field.clone(), print(&collection.field(field)))).collect());
+            self.command(collection, "show,view,display,print", "show|open|click|stat|{n} show|inspect|tap", text);
+        }
+        if let Some((field, _)) = collection.fields.iter().find(|(_, kind)| matches!(kind, Kind::LineList)) {
+            let line = self.dice.phrase("{l}|{l}|{l}|> {l}|+{l}|    {l}", &[("l", &print("line"))]);
+            let text = format!("{{% for line in {} %}}\n{line}\n{{% endfor %}}", collection.field(field));
+            self.command(collection, "read,dump", "cat|tail|head|less|read", text);
+        }
+    }
+
+    /// A read that is typed as a command and answers in text.
+    fn command(&mut self, collection: &Collection, verbs: &'static str, stems: &str, text: String) {
+        let (noun, verb) = (collection.noun, self.dice.word(verbs));
+        self.tool(
+            collection,
+            &format!("{verb}_{noun}"),
+            format!("{} a {noun}.", capitalised(verb)),
+            json!({"text": text}),
+        );
+        let pattern = format!("{} {{{}}}", self.dice.phrase(stems, &[("n", noun)]), collection.id_argument);
+        self.last().0["command"] = json!(pattern);
     }
 
     fn page(&mut self, noun: &str, values: Vec<(String, String)>) -> String {
@@ -263,7 +275,14 @@ impl Builder<'_> {
             std::iter::once(&collection.id_field).chain(shown.iter().take(2).map(|(name, _)| name)).collect();
         let name = format!("{}_{}", self.dice.word("list,search,find"), collection.name);
         self.tool(collection, &name, String::new(), json!({}));
-        let form = self.dice.between(1, 4);
+        let form = self.dice.between(0, 5);
+        let joint = *self.dice.pick(&[
+            ["", "  ", ""],
+            ["- ", " ", ""],
+            ["  [", "] item \"", "\""],
+            ["| ", " | ", " |"],
+            ["", ":", ""],
+        ]);
         let filtered = self.dice.percent(65);
         let filter = if filtered { format!("|selectattr('{field}', 'eq', args.{field})") } else { String::new() };
         let description = if filtered {
@@ -279,11 +298,14 @@ impl Builder<'_> {
         });
         let row: Vec<_> = columns.iter().map(|column| print(&format!("hit.{column}"))).collect();
         match form {
-            1 => {
-                tool["text"] = json!(format!(
-                    "{{% for hit in hits %}}\n{}\n{{% else %}}\nNothing found.\n{{% endfor %}}",
-                    row.join("  ")
-                ))
+            0 | 1 => {
+                let row = format!("{}{}{}", joint[0], row.join(joint[1]), joint[2]);
+                tool["text"] =
+                    json!(format!("{{% for hit in hits %}}\n{row}\n{{% else %}}\nNothing found.\n{{% endfor %}}"))
+            }
+            4 => {
+                tool["let"]["total"] = json!(format!("state.{}|length", collection.name));
+                tool["result"] = json!({"total": print("total"), "items": print("hits")});
             }
             2 => tool["result"] = json!({"count": print("hits|length"), "results": print("hits")}),
             3 => {
@@ -307,10 +329,15 @@ impl Builder<'_> {
 
     fn write_result(&mut self, collection: &Collection, changed: &str) -> Value {
         let mut result = Map::new();
-        if self.dice.percent(60) {
+        if self.dice.percent(50) {
             return json!({"result": print(collection.noun)});
         }
-        if self.dice.percent(30) {
+        if self.dice.percent(15) {
+            let (id, value) = (print(&format!("args.{}", collection.id_argument)), print(&collection.field(changed)));
+            let layouts = "updated '{id}': {value}|{id} -> {value}|Done. It is now {value} for {id}.|[{value}] {id}";
+            return json!({"text": self.dice.phrase(layouts, &[("id", &id), ("value", &value)])});
+        }
+        if self.dice.percent(35) {
             let values =
                 [&collection.id_field, changed].map(|field| (field.to_owned(), print(&collection.field(field))));
             return json!({"text": self.page(collection.noun, values.into())});
