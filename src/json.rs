@@ -32,6 +32,12 @@ pub fn spaced(value: &(impl Serialize + ?Sized)) -> String {
     String::from_utf8(bytes).unwrap_or_default()
 }
 
+/// A parser's error, with its likely cause if one shows.
+pub fn explain(error: &serde_json::Error, text: &str) -> anyhow::Error {
+    let hint = crate::text::pasting_hint(text, error.line()).map(|hint| format!("; {hint}"));
+    anyhow::anyhow!("not valid JSON: {error}{}", hint.unwrap_or_default())
+}
+
 /// A string's JSON form without the quotation marks.
 pub fn escaped(text: &str) -> String {
     let quoted = spaced(text);

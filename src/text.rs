@@ -54,6 +54,24 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// The likely cause when a parser stops at `line`, in a text that was pasted or saved carelessly.
+pub fn pasting_hint(text: &str, line: usize) -> Option<&'static str> {
+    let near = || text.lines().take(line).skip(line.saturating_sub(2));
+    let first = text.trim_start();
+    Some(match () {
+        () if first.is_empty() => "the file is empty",
+        () if first.starts_with("```") => "remove the ``` lines around the text",
+        () if first.starts_with("//") || near().any(|line| line.trim_start().starts_with("//")) => {
+            "JSON and YAML have no // comments"
+        }
+        () if near().any(|line| line.contains('\u{a0}')) => "replace the no-break space there with a plain one",
+        () if near().any(|line| line.contains("NaN") || line.contains("Infinity")) => {
+            "JSON has no NaN or Infinity; write null"
+        }
+        () => return None,
+    })
+}
+
 pub fn check_version(format: &str, found: Option<u64>, supported: u32) -> Result<()> {
     match found {
         Some(version) if (1..=u64::from(supported)).contains(&version) => Ok(()),

@@ -12,7 +12,7 @@ use crate::canvas::Source;
 use crate::scenario::Action;
 use crate::scenario::fault::{Damage, Fault, StateEffect};
 use crate::world::blueprint::Blueprint;
-use crate::world::damage::{Edit, Sound};
+use crate::world::damage::Sound;
 use crate::world::failure::{Failure, claimed_success, own_reply};
 use crate::world::forecast::Forecast;
 use crate::world::{Finding, FindingKind, Grounding, Outcome, State, check};
@@ -118,9 +118,7 @@ impl Transition<'_, '_> {
             let (text, written, last_page) = (draft.text(), draft.written(), check::last_page(&moment.past, action));
             let sound = Sound { text: &text, written: &written, state: &moment.state.data, last_page };
             let edits = sound.edits(damage, &mut ChaCha8Rng::seed_from_u64(self.sampler.seed));
-            for Edit { bytes, text } in edits.into_iter().rev() {
-                observation.replace(bytes, text, Source::Directive);
-            }
+            *observation = observation.edited(&edits, Source::Directive);
         }
         let (text, truth) = (observation.text(), stale.map_or(&draft.structure, |stale| &stale.truth));
         let written = if draft.in_json { check::read_free(truth, &text) } else { Vec::new() };

@@ -1,5 +1,7 @@
 //! The record of one call. It never changes; an edit makes a new [`Observation`] beside it.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
@@ -8,6 +10,7 @@ use crate::denoise::Identity;
 use crate::scenario::Action;
 use crate::steer::{Firing, Steering};
 use crate::world::check::ranges;
+use crate::world::damage::Edit;
 use crate::world::{Change, Finding, Outcome};
 
 /// What settled the outcome.
@@ -80,40 +83,42 @@ impl Observation {
 
     /// With the state's value in place of each that disagrees with it; `None` if there is none.
     pub fn corrected(&self) -> Option<Self> {
-        let (mut fixes, others): (Vec<_>, Vec<_>) =
-            self.findings.iter().cloned().partition(|finding| finding.correction.is_some());
-        fixes.sort_by_key(|finding| std::cmp::Reverse(finding.span.as_ref().map(|span| span.start)));
-        let mut corrected = Self { spans: self.spans.clone(), findings: others };
-        for fix in &fixes {
-            corrected.replace(fix.span.clone()?, fix.correction.clone()?, Source::State);
-        }
-        (!fixes.is_empty()).then_some(corrected)
+        let fix = |finding: &Finding| Some(Edit { bytes: finding.span.clone()?, text: finding.correction.clone()? });
+        let mut fixes: Vec<_> = self.findings.iter().filter_map(fix).collect();
+        fixes.sort_by_key(|fix| fix.bytes.start);
+        (!fixes.is_empty()).then(|| self.edited(&fixes, Source::State))
     }
 
-    /// Findings about the replaced bytes go, and later ones move with their text.
-    pub(super) fn replace(&mut self, bytes: std::ops::Range<usize>, text: String, source: Source) {
-        let part = |span: &Span, from: usize, to: usize| Span {
-            text: span.text.get(from..to).unwrap_or_default().to_owned(),
-            source: span.source,
+    /// `edits` are in order and do not overlap. Findings about replaced bytes go; others move with their text.
+    pub(super) fn edited(&self, edits: &[Edit], source: Source) -> Self {
+        let (text, ranges) = (self.text(), ranges(&self.spans));
+        let kept = |bytes: Range<usize>| {
+            let first = ranges.partition_point(|own| own.end <= bytes.start);
+            let (text, overlapping) = (&text, ranges.iter().zip(&self.spans).skip(first));
+            overlapping.take_while(move |(own, _)| own.start < bytes.end).map(move |(own, span)| Span {
+                text: text.get(own.start.max(bytes.start)..own.end.min(bytes.end)).unwrap_or_default().to_owned(),
+                source: span.source,
+            })
         };
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        for (span, own) in self.spans.iter().zip(ranges(&self.spans)) {
-            before.push(part(span, 0, bytes.start.clamp(own.start, own.end) - own.start));
-            after.push(part(span, bytes.end.clamp(own.start, own.end) - own.start, own.len()));
+        let (mut spans, mut done) = (Vec::new(), 0);
+        for edit in edits {
+            spans.extend(kept(done..edit.bytes.start).chain([Span { text: edit.text.clone(), source }]));
+            done = edit.bytes.end;
         }
-        let is_replaced =
-            |span: &std::ops::Range<usize>| *span == bytes || span.start < bytes.end && bytes.start < span.end;
-        self.findings.retain(|finding| !finding.span.as_ref().is_some_and(is_replaced));
-        for span in self.findings.iter_mut().filter_map(|finding| finding.span.as_mut()) {
-            if span.start >= bytes.end {
-                *span = span.start + text.len() - bytes.len()..span.end + text.len() - bytes.len();
+        spans.extend(kept(done..text.len()));
+        spans.retain(|span| !span.text.is_empty());
+
+        let moved = |finding: &Finding| {
+            let Some(mut span) = finding.span.clone() else { return Some(finding.clone()) };
+            for Edit { bytes, text } in edits.iter().rev() {
+                if span == *bytes || span.start < bytes.end && bytes.start < span.end {
+                    return None;
+                } else if span.start >= bytes.end {
+                    span = span.start + text.len() - bytes.len()..span.end + text.len() - bytes.len();
+                }
             }
-        }
-        self.spans = before
-            .into_iter()
-            .chain([Span { text, source }])
-            .chain(after)
-            .filter(|span| !span.text.is_empty())
-            .collect();
+            Some(finding.clone().at(span))
+        };
+        Self { spans, findings: self.findings.iter().filter_map(moved).collect() }
     }
 }

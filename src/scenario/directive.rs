@@ -96,6 +96,16 @@ impl TryFrom<String> for Directive {
     }
 }
 
+impl Directive {
+    pub fn on_call(&self, call: u64) -> Option<Self> {
+        let source = match &self.demand {
+            Demand::Tell(text) if *text == self.source => format!("tell {}", crate::json::spaced(text)),
+            _ => self.source.clone(),
+        };
+        format!("{source} on call {call}").try_into().ok()
+    }
+}
+
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))

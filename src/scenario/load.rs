@@ -38,7 +38,7 @@ impl StateFile {
 
     pub fn parse(text: &str, extension: &str) -> Result<Self> {
         let data: Data = match extension {
-            "json" => serde_json::from_str(text)?,
+            "json" => serde_json::from_str(text).map_err(|error| crate::json::explain(&error, text))?,
             "toml" => toml::from_str(text)?,
             "yaml" | "yml" => yaml::parse(text)?,
             _ => bail!("a state file must end in .json, .yaml or .toml"),

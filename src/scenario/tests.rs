@@ -76,6 +76,8 @@ fn mistakes_name_their_line_cause_and_way_out() {
         (tool("text: a\ndirectives:\n  - fail timeot"), "line 7", "did you mean `timeout`?"),
         (tool("text: a\nstate: {a: 1, a: 2}"), "line 6", "appears twice"),
         ("name: x\ntools:\n\t- name: t".into(), "line 3", "spaces, not tabs"),
+        ("```yaml\nname: x\n```".into(), "line 1", "remove the ``` lines"),
+        ("name:\u{a0}x\ntools: []".into(), "line 1", "no-break space"),
         ("version: 2\nname: x\nnovelty: 1".into(), "format 2", "upgrade maskworld"),
     ];
     for (text, place, cause) in cases {

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
-use crate::text::suggestion;
+use crate::text::{pasting_hint, suggestion};
 
 const MAX_FLOW_DEPTH: usize = 128;
 const MAX_ALIASES: usize = 1000;
@@ -65,7 +65,9 @@ fn explain(error: &serde_yaml::Error, message: &str, text: &str) -> anyhow::Erro
     let Some(location) = error.location() else { return anyhow!("{message}") };
     let cause = message.replacen(&format!(" at line {} column {}", location.line(), location.column()), "", 1);
     let line = text.lines().nth(location.line().saturating_sub(1)).unwrap_or_default();
-    let hint = if line.starts_with('\t') {
+    let hint = if let Some(hint) = pasting_hint(text, location.line()) {
+        &format!("; {hint}")
+    } else if line.starts_with('\t') {
         "; indent with spaces, not tabs"
     } else if line.contains(": {{") || cause.contains("mapping values are not allowed") {
         "; put quotation marks around a value that starts with {{ or holds a colon"

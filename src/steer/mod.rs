@@ -27,6 +27,8 @@ pub struct Armed {
     pub directive: Directive,
     pub enabled: bool,
     pub times_fired: u64,
+    /// The number of the call that it first fired on, as it counts them.
+    first_call: Option<u64>,
     /// Calls still to come of a `for N calls`.
     calls_left: u64,
 }
@@ -72,8 +74,15 @@ impl Steering {
         }
     }
 
-    pub fn enabled(&self) -> Vec<Directive> {
-        self.directives.iter().filter(|armed| armed.enabled).map(|armed| armed.directive.clone()).collect()
+    /// The directives that are switched on, worded to fire on the same calls when the episode is played again.
+    pub fn replayable(&self) -> Vec<Directive> {
+        let replayable = |Armed { directive, first_call, .. }: &Armed| {
+            let Trigger { call, every, condition, probability, .. } = &directive.trigger;
+            let meant_next_call = call.is_none() && every.is_none() && condition.is_none() && probability.is_none();
+            let timed = first_call.filter(|&call| meant_next_call && call > 1).and_then(|call| directive.on_call(call));
+            timed.unwrap_or_else(|| directive.clone())
+        };
+        self.directives.iter().filter(|armed| armed.enabled).map(replayable).collect()
     }
 
     pub fn calls(&self) -> u64 {
@@ -128,6 +137,7 @@ impl Steering {
                 continue;
             }
             armed.times_fired += 1;
+            armed.first_call.get_or_insert(number);
             armed.calls_left = match (armed.calls_left, armed.directive.trigger.lasting) {
                 (0, Some(Lasting::Calls(count))) => count - 1,
                 (left, _) => left.saturating_sub(1),
@@ -147,7 +157,7 @@ fn draw(seed: u64, directive: usize, call: u64) -> f64 {
 
 impl Armed {
     fn new(directive: Directive) -> Self {
-        Self { directive, enabled: true, times_fired: 0, calls_left: 0 }
+        Self { directive, enabled: true, times_fired: 0, first_call: None, calls_left: 0 }
     }
 
     fn repeats(&self) -> bool {

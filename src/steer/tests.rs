@@ -66,3 +66,17 @@ fn a_firing_says_why_and_a_call_that_has_passed_is_refused() {
     let late = steering.add(&scenario, directive("fail timeout on call 1")).unwrap_err();
     assert_eq!(late.to_string(), "call 1 has already been made; the next is call 2");
 }
+
+#[test]
+fn a_directive_for_the_next_call_is_saved_with_the_call_that_it_fired_on() {
+    let mut table = crate::episode::tests::Table::retail(crate::world::Grounding::State);
+    for line in [CALLS[0], "/fail empty for 2 calls", "/be brief", "/fail truncate every 9", CALLS[0], "/fail timeout"]
+    {
+        table.enter(line);
+    }
+    let saved: Vec<_> = table.trajectory.now.steering.replayable().iter().map(ToString::to_string).collect();
+    assert_eq!(
+        saved,
+        ["fail empty for 2 calls on call 2", "tell \"be brief\" on call 2", "fail truncate every 9", "fail timeout"]
+    );
+}

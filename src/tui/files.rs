@@ -24,19 +24,21 @@ pub fn export(trajectory: &Trajectory, journal: &Journal, path: Option<PathBuf>)
     )))
 }
 
-/// With no path, replaces the scenario's own file if it has one. Returns where it wrote.
-pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<PathBuf> {
-    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.enabled());
+/// With no path, replaces the scenario's own file if it has one; `saved` remembers what was put there.
+pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut Option<String>) -> Result<PathBuf> {
+    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.replayable());
     let own = scenario.source.path.as_ref();
     let path = path.or_else(|| own.cloned()).unwrap_or_else(|| free_name(&scenario.name, "yaml"));
     let whole = std::path::absolute(&path)?;
     if own == Some(&whole) && whole.exists() {
         ensure!(
-            read_file(&whole)? == scenario.source.text,
+            read_file(&whole)? == *saved.as_ref().unwrap_or(&scenario.source.text),
             "{} has changed since it was read; give another name",
             path.display()
         );
-        write_file(&path, scenario.text_with(&directives, None)?.as_bytes())?;
+        let text = scenario.text_with(&directives, None)?;
+        write_file(&path, text.as_bytes())?;
+        *saved = Some(text);
         return Ok(path);
     }
     ensure!(!path.exists(), "{} exists already; choose another name", path.display());
@@ -49,7 +51,7 @@ pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<P
 }
 
 pub fn save_overlay(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<Notice> {
-    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.enabled());
+    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.replayable());
     ensure!(!directives.is_empty(), "there is no directive to save; try /fail timeout");
     let path = path.unwrap_or_else(|| free_name(&format!("{}-faults", scenario.name), "yaml"));
     write_new(&path, scenario.overlay_of(&directives)?.as_bytes())?;

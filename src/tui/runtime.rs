@@ -38,6 +38,8 @@ struct Runtime {
     inputs: Option<EventStream>,
     events: UnboundedSender<Event>,
     watcher: Option<notify::RecommendedWatcher>,
+    /// What `:save` last put in the scenario's file. Seeing it there is no reason to start again.
+    saved_text: Option<String>,
 }
 
 pub fn run(
@@ -61,7 +63,18 @@ pub fn run(
     screen.0.draw(|frame| view::draw(frame, &app))?;
     std::thread::spawn(view::highlight::warm_up);
     let (worker, journal) = (Worker::start(model, events.clone())?, Journal::default());
-    let mut runtime = Runtime { app, store, journal, worker, directives, screen, inputs: None, events, watcher: None };
+    let mut runtime = Runtime {
+        app,
+        store,
+        journal,
+        worker,
+        directives,
+        screen,
+        inputs: None,
+        events,
+        watcher: None,
+        saved_text: None,
+    };
     if let Some(scenario) = runtime.app.session.as_ref().map(|session| session.trajectory.scenario().clone()) {
         runtime.watch(&scenario);
     }
@@ -170,7 +183,7 @@ impl Runtime {
             FileJob::SaveOverlay(path) => Some(Event::Notice(files::save_overlay(trajectory, path)?)),
             FileJob::SaveScenario(path) => Some(Event::Notice(Notice::Info(format!(
                 "saved {}",
-                files::save_scenario(trajectory, path)?.display()
+                files::save_scenario(trajectory, path, &mut self.saved_text)?.display()
             )))),
             FileJob::Edit => {
                 let path = files::editable(scenario)?;
@@ -202,7 +215,8 @@ impl Runtime {
     /// A file that does not load leaves the session as it is.
     fn reload(&mut self, scenario: &Scenario, path: &Path) -> Result<Option<Event>> {
         let reloaded = scenario.reload(path)?;
-        if reloaded.source.digest == scenario.source.digest {
+        let is_own_save = self.saved_text.as_ref() == Some(&reloaded.source.text) && reloaded.state == scenario.state;
+        if reloaded.source.digest == scenario.source.digest || is_own_save {
             return Ok(None);
         }
         Ok(self.revise(reloaded, "reloaded the scenario, in a new trajectory".into()))
@@ -221,6 +235,7 @@ impl Runtime {
     }
 
     fn watch(&mut self, scenario: &Scenario) {
+        self.saved_text = None;
         self.watcher = watcher::watch(scenario, self.events.clone()).unwrap_or_else(|error| {
             drop(self.events.send(Event::Notice(error.context("the scenario will not reload on save").into())));
             None

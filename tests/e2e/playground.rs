@@ -75,7 +75,7 @@ fn an_author_edits_reloads_and_saves_a_scenario() {
         .press("/fail empty every 2\r:save-overlay flaky.yaml\r")
         .sees("saved flaky.yaml")
         .press(":save\r")
-        .sees("reloaded");
+        .until("the second save", |screen| screen.contains("saved /"));
     terminal.press(QUIT).ends();
     let second_fault = |options: &str| desk.json(&format!("preview {options} --calls 2"))[1]["fault"].clone();
     assert_eq!([second_fault("library.yaml"), second_fault("retail --overlay flaky.yaml")], ["empty"; 2]);

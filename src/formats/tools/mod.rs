@@ -85,5 +85,5 @@ fn documents(text: &str) -> Result<Vec<Value>> {
         return as_yaml();
     }
     let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>();
-    values.or_else(|error| as_yaml().map_err(|_| error)).context("it is not valid JSON")
+    values.or_else(|error| as_yaml().map_err(|_| crate::json::explain(&error, text)))
 }

@@ -49,7 +49,13 @@ impl Converter<'_, '_> {
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             let (keyword, kept) = match (keyword.as_str(), value) {
                 ("$ref", Value::String(reference)) => ("$ref", self.refer(reference)),
-                ("type", _) => ("type", json_types(value, schema["nullable"] == true || schema["x-nullable"] == true)),
+                ("type", _) => {
+                    let types = json_types(value, schema["nullable"] == true || schema["x-nullable"] == true);
+                    if types.is_none() && value != "any" {
+                        self.notes.insert(format!("the type {value} is unknown, so it stands for any value"));
+                    }
+                    ("type", types)
+                }
                 (key @ ("properties" | "patternProperties"), Value::Object(parts)) => {
                     (key, Some(parts.iter().map(|(name, part)| (name.clone(), self.convert(part))).collect()))
                 }

@@ -16,6 +16,8 @@ pub enum Kind {
     FullName,
     Title,
     Sentence,
+    /// Words and punctuation in no order that could be guessed, which only exact copying gets right.
+    Jumble,
     /// A small file: settings, code, a log or a list.
     Lines,
     /// The same, as a list.
@@ -54,6 +56,7 @@ pub enum IdStyle {
     Handle(char),
     Integer,
     Uuid,
+    Path,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +91,8 @@ impl IdStyle {
             format!("{short}_"),
         ];
         let prefix = dice.pick(&prefixes).clone();
-        match dice.between(1, 20) {
+        match dice.between(0, 20) {
+            0 => Self::Path,
             1..=6 => Self::Prefixed(prefix, dice.between(2, 8)),
             7..=9 => Self::Prefixed(String::new(), dice.between(6, 11)),
             10..=12 => {
@@ -119,6 +123,7 @@ impl IdStyle {
                 dice.digits(4)
             )
             .to_lowercase(),
+            Self::Path => path(dice),
             Self::Integer => return dice.between(1, 99_999).into(),
         })
     }
@@ -137,7 +142,11 @@ impl Kind {
             Self::Title => {
                 json!(format!("{} {}", capitalised(dice.word(words::ADJECTIVES)), capitalised(&dice.thing())))
             }
-            Self::Sentence => json!(dice.sentence()),
+            Self::Sentence => json!(format!("{}{}", dice.sentence(), dice.word(".,.,,,?"))),
+            Self::Jumble => {
+                let joints = *dice.pick(&[" ", " | | | |, |: |'s ", " | |(|) | = | / |.|_", "/|/|-|.|_"]);
+                json!(format!("{}{}", jumble(dice, joints, count + 2), dice.word(",,,.,.,?,),!")))
+            }
             Self::LineList => text_of(&Self::Lines.draw(dice)).lines().collect(),
             Self::Lines => {
                 let layouts = dice.word(words::LINE_LAYOUTS);
@@ -186,14 +195,8 @@ impl Kind {
                 9 => dice.word("yes,no,none,high,low,S,M,XL,USB-C,A4,N/A,2.4GHz,HD,Wi-Fi,1/2,auto").to_owned(),
                 _ => capitalised(&dice.thing()),
             }),
-            Self::Path => json!(format!(
-                "{}{}/{}.{}",
-                dice.word("/,,./"),
-                dice.word(words::FOLDERS),
-                dice.thing(),
-                dice.word(words::FILE_TYPES)
-            )),
-            Self::Url => json!(format!("https://{}.example/{}/{}", dice.thing(), dice.thing(), dice.digits(count + 2))),
+            Self::Path => json!(path(dice)),
+            Self::Url => json!(format!("https://{}.example/{}", dice.thing(), jumble(dice, "/|/|-|_|?id=", count))),
             Self::Nullable(_) if dice.percent(40) => Value::Null,
             Self::Nullable(kind) => kind.draw(dice),
             Self::List(_, _) if dice.percent(10) => json!([]),
@@ -220,6 +223,25 @@ impl Kind {
     }
 }
 
+fn jumble(dice: &mut Dice, joints: &str, words: usize) -> String {
+    let word = |dice: &mut Dice| match dice.between(1, 10) {
+        1 => dice.digits(2),
+        2 => dice.name(words::CITIES).replace(' ', ""),
+        3 => dice.word(words::VERBS).to_owned(),
+        4 => dice.word(words::SUBJECTS).to_owned(),
+        5 => dice.word(words::ADJECTIVES).to_owned(),
+        6 => dice.word("the,of,in,and,was,from,not,to").to_owned(),
+        _ => dice.thing(),
+    };
+    (1..words).fold(word(dice), |text, _| text + &dice.phrase(joints, &[]) + &word(dice))
+}
+
+fn path(dice: &mut Dice) -> String {
+    let (start, depth) = (dice.word("/,/,,./"), dice.between(1, 3));
+    let folders: String = (0..depth).map(|_| format!("{}/", dice.word(words::FOLDERS))).collect();
+    format!("{start}{folders}{}.{}{}", dice.thing(), dice.word(words::FILE_TYPES), dice.word(",,,,,.1,.bak"))
+}
+
 pub fn text_of(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
@@ -237,7 +259,7 @@ pub struct Designer<'a> {
 impl Designer<'_> {
     fn scalar(&mut self) -> (String, Kind) {
         let dice = &mut *self.dice;
-        let (names, kind) = match dice.between(1, 32) {
+        let (names, kind) = match dice.between(1, 40) {
             1..=4 => {
                 let noun = dice.word(words::SUBJECTS);
                 return (
@@ -266,13 +288,10 @@ impl Designer<'_> {
             25 => ("pin,last_digits,serial,barcode,tracking,extension", Kind::Digits(*dice.pick(&[4, 4, 6, 9, 12]))),
             26 => (words::FLAGS, Kind::Flag),
             27 => ("score,temperature,weight,rating,latitude,load", Kind::Ratio),
-            28 => {
-                if dice.percent(50) {
-                    ("path,file,attachment", Kind::Path)
-                } else {
-                    ("url,link,website", Kind::Url)
-                }
-            }
+            28 => ("path,file,attachment", Kind::Path),
+            32 => ("url,link,website", Kind::Url),
+            33..=38 => ("title,name,text,summary,snippet,description,label,value,query,heading,caption", Kind::Jumble),
+            39 => ("path,location,target", Kind::Path),
             29 => (words::OPTION_NAMES, Kind::Setting),
             30..=31 => ("content,body,text,output,source", Kind::Lines),
             _ => {

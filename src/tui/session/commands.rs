@@ -61,7 +61,7 @@ impl Session {
         let old = &self.trajectory;
         let mut trajectory = Trajectory::new(Arc::new(scenario));
         let now = &mut trajectory.now;
-        for directive in old.now.steering.enabled() {
+        for directive in old.now.steering.replayable() {
             if !old.scenario().directives.contains(&directive) && !now.scenario.directives.contains(&directive) {
                 // One that names a tool or fault which is gone cannot fire, so it goes too.
                 let _ = now.steering.add(&now.scenario, directive);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthChar;
@@ -62,7 +62,7 @@ impl Page {
         let mut byte: usize = line[..row.glyphs.start].iter().map(|glyph| glyph.letter.len_utf8()).sum();
         let mut spans = vec![gutter(&line[row.glyphs.clone()]), Span::raw(" ".repeat(row.indent))];
         for glyph in &line[row.glyphs.clone()] {
-            let style = colours[byte].map_or(theme::PLAIN, |colour| theme::PLAIN.fg(colour)).patch(style_of(glyph));
+            let style = style_of(glyph, colours[byte]);
             byte += glyph.letter.len_utf8();
             match spans.last_mut().filter(|last| last.style == style) {
                 Some(last) => last.content.to_mut().push(glyph.letter),
@@ -112,8 +112,14 @@ fn wrap(index: usize, line: &[Glyph], width: usize) -> Vec<Row> {
     }
 }
 
-fn style_of(glyph: &Glyph) -> Style {
+fn style_of(glyph: &Glyph, syntax: Option<Color>) -> Style {
     let (.., own) = theme::source(glyph.source);
+    let own = match (glyph.source, syntax) {
+        // A diff read from the state keeps its red and green.
+        (Source::Schema | Source::Model, Some(colour))
+        | (Source::State, Some(colour @ (Color::Red | Color::Green))) => own.fg(colour),
+        _ => own,
+    };
     match glyph {
         Glyph { is_mask: true, .. } => theme::MASK,
         Glyph { is_wrong: true, .. } => theme::WRONG,
