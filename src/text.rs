@@ -23,12 +23,16 @@ pub fn read_file(path: &Path) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+pub fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [1..=255, 0, ..] => Some(UTF_16LE),
+        [0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
 fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => (encoding_rs::UTF_8, 0),
-    });
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked_utf16(bytes).unwrap_or(encoding_rs::UTF_8), 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if damaged {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;

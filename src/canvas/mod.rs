@@ -19,6 +19,8 @@ pub enum Source {
     Directive,
     User,
     Model,
+    /// Imported from a log.
+    Recorded,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,23 +2,28 @@
 
 mod author;
 mod bench;
+mod export;
+mod import;
 mod new;
 mod options;
 mod progress;
 mod run;
+mod team;
 mod train;
 
 use std::io::{BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
-use crate::formats::world_model::{self, Selection};
+use crate::loader::ModelChoice;
 use crate::scenario::built_in;
-use crate::store::{Store, home};
+use crate::store::Filter;
 use crate::text::printable;
+use crate::tui::{Opening, Start};
 use options::PlayOptions;
 
 const EXAMPLES: &str = "Examples:
@@ -26,6 +31,7 @@ const EXAMPLES: &str = "Examples:
   maskworld run retail --demo     replay a scenario's demo
   maskworld run retail --steer 'fail timeout' --action 'get_order(order_id=\"#R1042\")'
   maskworld new pets.yaml --from openapi.json
+  maskworld import logs.jsonl && maskworld rate
   maskworld export --format world-model > accepted.jsonl";
 
 /// A terminal playground in which a masked diffusion model plays an agent's environment
@@ -59,27 +65,37 @@ enum Command {
     Test(author::TestArguments),
     /// Print the JSON Schema of scenario files, for an editor
     Schema,
-    /// Write accepted steps to stdout as training data
-    Export {
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        format: ExportFormat,
-        /// Add the steps that have been neither accepted nor rejected
-        #[arg(long)]
-        all: bool,
+    /// Read recorded logs, or our own exports, into the store
+    Import(import::ImportArguments),
+    /// Predict each step of an imported log, and compare it with what was recorded
+    Replay(import::ReplayArguments),
+    /// Browse, filter, accept, tag and delete stored steps
+    Library {
+        /// Such as 'scenario:retail fault:any'
+        #[arg(default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        filter: Filter,
+        #[command(flatten)]
+        model: ModelChoice,
     },
+    /// Rate stored steps, or a batch
+    Rate(team::RateArguments),
+    /// Write steps to stdout as a file for others to rate
+    Batch(team::BatchArguments),
+    /// Add ratings from CSV files to the store
+    Merge {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Show mean ratings, Krippendorff's alpha and disagreements
+    Agreement(team::AgreementArguments),
+    /// Write accepted steps as training data
+    Export(export::ExportArguments),
     /// Generate training lessons from a seed, as JSONL on stdout
     Corpus(train::CorpusArguments),
     /// Fine-tune an adapter on lessons
     Train(train::TrainArguments),
     /// Time the model on this machine
     Bench(bench::BenchArguments),
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum ExportFormat {
-    /// The MDLM paper's chat JSONL
-    #[default]
-    WorldModel,
 }
 
 /// Runs the `maskworld` command with this process's arguments.
@@ -119,7 +135,9 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
             let directives =
                 scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
             cli.options.model.check()?;
-            crate::tui::run(scenario, directives, cli.options.settings()?, cli.options.model)
+            let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
+            let (settings, queue) = (cli.options.settings()?, team::RateArguments::default().queue()?);
+            crate::tui::run(Start { opening, directives, settings, model: cli.options.model, queue })
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
@@ -128,11 +146,28 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Preview(arguments)) => author::preview(&arguments, json, out),
         Some(Command::Test(arguments)) => author::test(&arguments, json, out),
         Some(Command::Schema) => Ok(out.write_all(crate::scenario::JSON_SCHEMA.as_bytes())?),
-        Some(Command::Export { format: ExportFormat::WorldModel, all }) => export(all, out),
+        Some(Command::Import(arguments)) => import::import(&arguments, json, out),
+        Some(Command::Replay(arguments)) => import::replay(&arguments, json, out),
+        Some(Command::Library { filter, model }) => open(Opening::Library(filter), model, &Default::default()),
+        Some(Command::Rate(arguments)) => open(Opening::Rating, cli.options.model, &arguments),
+        Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
+        Some(Command::Merge { files }) => team::merge(&files, json, out),
+        Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
+        Some(Command::Export(arguments)) => export::export(&arguments, out),
         Some(Command::Corpus(arguments)) => train::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
     }
+}
+
+fn open(opening: Opening, model: ModelChoice, rating: &team::RateArguments) -> Result<()> {
+    crate::tui::run(Start {
+        opening,
+        directives: Vec::new(),
+        settings: Default::default(),
+        model,
+        queue: rating.queue()?,
+    })
 }
 
 fn list_scenarios(json: bool, out: &mut impl Write) -> Result<()> {
@@ -143,14 +178,4 @@ fn list_scenarios(json: bool, out: &mut impl Write) -> Result<()> {
     listings.iter().try_for_each(|listing| {
         Ok(writeln!(out, "{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description)?)
     })
-}
-
-fn export(all: bool, out: &mut impl Write) -> Result<()> {
-    let (selection, mut rows) = (if all { Selection::NotRejected } else { Selection::Accepted }, 0);
-    Store::open(&home()?)?.each_trajectory(|id, scenario, nodes| {
-        world_model::write(out, id, scenario, nodes, selection).map(|count| rows += count)
-    })?;
-    let hint = if rows == 0 && !all { "; accept steps in the playground, or pass --all" } else { "" };
-    eprintln!("exported {rows} {}{hint}", if rows == 1 { "step" } else { "steps" });
-    Ok(())
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::formats::policy;
 use crate::formats::tools::ToolList;
 use crate::scenario::load::StateFile;
-use crate::scenario::{FORMAT_VERSION, Scenario};
+use crate::scenario::{FORMAT_VERSION, Scenario, yaml};
 use crate::text::{printable, read_file, write_file};
 use crate::world::example::example_calls;
 
@@ -51,7 +51,7 @@ pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result
         "directives": [],
         "tools": list.tools.values().collect::<Vec<_>>(),
     });
-    let text = format!("{HEADER}{}", serde_yaml::to_string(&body)?);
+    let text = format!("{HEADER}{}", yaml::write(&body)?);
     let scenario = Scenario::parse(&text, None, state).with_context(|| format!("the tools of {}", from.display()))?;
 
     let mut writes = vec![(file.clone(), text)];

@@ -39,7 +39,7 @@ pub fn write_corpus(arguments: &CorpusArguments, out: &mut impl Write) -> Result
 
 #[derive(clap::Args)]
 pub struct TrainArguments {
-    /// Lessons written by `maskworld corpus`
+    /// Lessons from `maskworld corpus`, or rows from `maskworld export --format world-model`
     corpus: PathBuf,
     /// Where to write the adapter; the checkpoint goes beside it
     #[arg(long, short, value_name = "FILE")]

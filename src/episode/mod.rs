@@ -3,6 +3,8 @@
 //! Knows nothing of storage or terminals. A step reads a [`Moment`] and changes nothing: the caller
 //! records the result, or drops it.
 
+pub mod card;
+pub mod diff;
 mod draft;
 mod injection;
 mod moment;

@@ -10,8 +10,9 @@ use crate::scenario::action::Message;
 use crate::scenario::{Data, Scenario};
 use crate::steer::Steering;
 use crate::world::check::Past;
+use crate::world::forecast::Forecast;
 use crate::world::ground::Turn;
-use crate::world::{Outcome, State};
+use crate::world::{Change, Outcome, State, recorded};
 
 const TURNS_READ: usize = 2;
 const TURNS_CHECKED: usize = 16;
@@ -47,13 +48,18 @@ impl Moment {
 
     /// `observation` is the step's latest revision.
     pub fn after_step(&mut self, step: &Step, observation: &str) -> Result<()> {
-        if !step.changes.is_empty() {
+        let changes = self.changes_of(step, observation);
+        if !changes.is_empty() {
             keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
         }
-        step.changes.iter().try_for_each(|change| self.state.apply(change))?;
+        changes.iter().try_for_each(|change| self.state.apply(change))?;
         self.steering = step.steering.clone();
-        if let (Outcome::Ok, None, Ok(reply)) = (step.outcome, &step.fault, serde_json::from_str(observation)) {
-            self.replies.insert(step.action.name.clone(), reply);
+        if let (Outcome::Ok, None) = (step.outcome, &step.fault) {
+            // Only a log can show that a tool answers in text; from the model, that is just broken JSON.
+            let reply = serde_json::from_str(observation)
+                .ok()
+                .or_else(|| step.is_recorded().then(|| Data::Text(observation.into())));
+            self.replies.extend(reply.map(|reply| (step.action.name.clone(), reply)));
         }
         let writes = self.scenario.tool(&step.action.name).is_some_and(|tool| !tool.is_read_only());
         if writes && (step.outcome == Outcome::Ok || !step.changes.is_empty()) {
@@ -67,6 +73,18 @@ impl Moment {
             self.remember(Turn::call(&step.action, observation));
         }
         Ok(())
+    }
+
+    /// A recorded step does not store its changes: they follow from its tool's effects, or from its reply.
+    pub fn changes_of(&self, step: &Step, observation: &str) -> Vec<Change> {
+        let is_sound = step.is_recorded() && step.outcome == Outcome::Ok && step.fault.is_none();
+        let Some(tool) = self.scenario.tool(&step.action.name).filter(|_| is_sound) else {
+            return step.changes.clone();
+        };
+        let declared = || Forecast::new(&self.scenario, tool, &step.action, &self.state)?.changes(&[], None);
+        // A log need not fit its scenario, and where it does not, the state stays as it is.
+        let changes = tool.effects.as_ref().and_then(|_| declared().ok());
+        changes.or_else(|| recorded::changes(tool, &step.action, observation, &self.state).ok()).unwrap_or_default()
     }
 
     pub fn after_message(&mut self, message: &Message) {

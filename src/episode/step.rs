@@ -22,6 +22,10 @@ pub enum Judge {
     Preconditions,
     State,
     Model,
+    /// It was recorded, not simulated.
+    Log,
+    /// It was recorded as the history of another step, and is no item of its own.
+    Context,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +52,10 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.judge, Judge::Log | Judge::Context)
+    }
+
     pub fn denoising_steps(&self) -> usize {
         self.outcome_trace.iter().chain([&self.trace]).map(|trace| trace.frames.len()).sum()
     }
@@ -60,6 +68,7 @@ impl Step {
             (Judge::Preconditions, _) => "settled by preconditions".to_owned(),
             (Judge::State, _) => "settled by the state".to_owned(),
             (Judge::Model, _) => "judged by the model".to_owned(),
+            (Judge::Log | Judge::Context, _) => return format!("{}, as recorded", self.outcome.word()),
         };
         format!("{}, {cause}{}", self.outcome.word(), if self.changes.is_empty() { "; state unchanged" } else { "" })
     }
@@ -89,8 +98,22 @@ impl Observation {
         (!fixes.is_empty()).then(|| self.edited(&fixes, Source::State))
     }
 
+    /// The same observation with new wording. Only the stretch that differs becomes the user's.
+    pub fn reworded(&self, new: &str) -> Self {
+        let old = self.text();
+        let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+            pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+        };
+        let start: usize = shared(&mut old.chars().zip(new.chars()));
+        let end: usize = shared(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
+        self.edited(
+            &[Edit { bytes: start..old.len() - end, text: new[start..new.len() - end].to_owned() }],
+            Source::User,
+        )
+    }
+
     /// `edits` are in order and do not overlap. Findings about replaced bytes go; others move with their text.
-    pub(super) fn edited(&self, edits: &[Edit], source: Source) -> Self {
+    pub fn edited(&self, edits: &[Edit], source: Source) -> Self {
         let (text, ranges) = (self.text(), ranges(&self.spans));
         let kept = |bytes: Range<usize>| {
             let first = ranges.partition_point(|own| own.end <= bytes.start);

@@ -18,13 +18,23 @@ pub enum Decision {
     Rejected,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Decision {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
     pub observation: Observation,
     pub decision: Option<Decision>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Entry {
     /// `revisions` is never empty: the first is what the step wrote.
     Call {
@@ -55,7 +65,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     /// Always an earlier node.
     pub parent: Option<usize>,
@@ -114,15 +124,15 @@ impl Trajectory {
         (0..self.nodes.len()).filter(|&other| self.nodes[other].parent == self.nodes[node].parent).collect()
     }
 
-    /// The end of the newest branch that goes through `node`.
+    /// The end of the longest branch that goes through `node`. Of equals, a log's own, and else the newest.
     pub fn tip_below(&self, node: usize) -> usize {
-        let mut below = std::collections::BTreeSet::from([node]);
+        let mut depths = std::collections::BTreeMap::from([(node, 0)]);
         for later in node..self.nodes.len() {
-            if self.nodes[later].parent.is_some_and(|parent| below.contains(&parent)) {
-                below.insert(later);
-            }
+            let depth = self.nodes[later].parent.and_then(|parent| depths.get(&parent)).map(|depth| (later, depth + 1));
+            depths.extend(depth);
         }
-        below.pop_last().unwrap_or(node)
+        let is_recorded = |index: usize| self.nodes[index].entry.as_call().is_some_and(|(step, _)| step.is_recorded());
+        depths.into_iter().max_by_key(|&(index, depth)| (depth, is_recorded(index))).map_or(node, |(index, _)| index)
     }
 
     /// What a node's call was made from, with the directives that were armed for it.
@@ -155,6 +165,21 @@ impl Trajectory {
         self.nodes.push(Node { parent, entry });
         self.branch.push(self.nodes.len() - 1);
         Ok(self.nodes.len() - 1)
+    }
+
+    /// Adds another answer to a node's call, on a branch of its own, and stays on the current one.
+    pub fn add_beside(&mut self, node: usize, entry: Entry) -> usize {
+        self.nodes.push(Node { parent: self.nodes[node].parent, entry });
+        self.nodes.len() - 1
+    }
+
+    /// The latest unsteered simulation of a recorded call.
+    pub fn prediction_of(&self, node: usize) -> Option<usize> {
+        let (recorded, _) = self.nodes[node].entry.as_call().filter(|(step, _)| step.is_recorded())?;
+        let predicts = |step: &Step| !step.is_recorded() && step.action == recorded.action && step.firings.is_empty();
+        self.alternatives(node)
+            .into_iter()
+            .rfind(|&other| self.nodes[other].entry.as_call().is_some_and(|(step, _)| predicts(step)))
     }
 
     /// Plays one line to its end with nobody watching. `added` sees each new entry once it is in the tree.

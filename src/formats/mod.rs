@@ -1,5 +1,10 @@
-//! Other programs' file formats, one to a file.
+//! File formats: other programs', and our own exports.
 
+pub mod batch;
+pub mod export;
+pub mod inference;
+pub mod logs;
+pub mod native;
 pub mod policy;
+pub mod ratings;
 pub mod tools;
-pub mod world_model;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::{Data, FORMAT_VERSION, Scenario, built_in, validate, yaml};
 use crate::text::{digest, read_file, suggestion};
@@ -45,6 +46,63 @@ impl StateFile {
         };
         ensure!(!data.is_scalar(), "a state must be a map or a list");
         Ok(Self { data, digest: digest(text.as_bytes()) })
+    }
+}
+
+/// A scenario with all that it needs from other files, as a store or an export keeps it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ScenarioCopy {
+    #[serde(skip)]
+    pub digest: String,
+    pub name: String,
+    pub text: String,
+    /// A path means nothing on another machine, and must not be taken from one.
+    #[serde(skip)]
+    pub path: Option<String>,
+    /// JSON, when the state came from another file.
+    pub state: Option<String>,
+    pub overlays: Vec<String>,
+}
+
+impl ScenarioCopy {
+    pub fn of_text(name: &str, text: String) -> Self {
+        Self {
+            digest: digest(text.as_bytes()),
+            name: name.to_owned(),
+            text,
+            path: None,
+            state: None,
+            overlays: Vec::new(),
+        }
+    }
+
+    /// Derives the digest from the content, for a copy whose own cannot be trusted to match it.
+    pub fn seal(&mut self) {
+        self.digest = digest(serde_json::json!([self.text, self.state, self.overlays]).to_string().as_bytes());
+    }
+
+    pub fn of(scenario: &Scenario) -> Result<Self> {
+        let Source { digest, text, path, overlays, separate_state, .. } = &scenario.source;
+        Ok(Self {
+            digest: digest.clone(),
+            name: scenario.name.clone(),
+            text: text.clone(),
+            path: path.as_ref().and_then(|path| path.to_str()).map(str::to_owned),
+            state: separate_state.then(|| serde_json::to_string(&scenario.state)).transpose()?,
+            overlays: overlays.clone(),
+        })
+    }
+
+    pub fn open(&self) -> Result<Scenario> {
+        let state = self.state.as_ref().map(|state| StateFile::parse(state, "json")).transpose()?;
+        let mut scenario = Scenario::parse(&self.text, self.path.as_deref().map(Path::new), state)?;
+        self.overlays.iter().try_for_each(|overlay| scenario.lay_over(overlay).map(drop))?;
+        if scenario.source.state_file.is_some() {
+            // The stored state is only a copy: after an edit, the file counts again.
+            scenario.source.named_state = None;
+        }
+        scenario.source.digest.clone_from(&self.digest);
+        Ok(scenario)
     }
 }
 

@@ -75,6 +75,9 @@ pub struct Scenario {
     pub task: String,
     #[serde(default)]
     pub state: Data,
+    /// The state is only what has been seen, so a record that it lacks may still exist.
+    #[serde(default)]
+    pub partial_state: bool,
     #[serde(default, deserialize_with = "or_empty")]
     pub rules: Vec<String>,
     pub tools: Vec<Tool>,

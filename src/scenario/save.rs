@@ -63,5 +63,5 @@ fn replace_key(text: &str, key: &str, value: Value) -> Result<String> {
     lines.splice(block, new.lines());
     let edited = lines.join("\n") + "\n";
     let wanted = Value::Object(wanted);
-    if read(&edited).is_ok_and(|edited| edited == wanted) { Ok(edited) } else { Ok(serde_yaml::to_string(&wanted)?) }
+    if read(&edited).is_ok_and(|edited| edited == wanted) { Ok(edited) } else { yaml::write(&wanted) }
 }

@@ -165,6 +165,13 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    fn written_yaml_reads_back_whatever_its_strings_hold(text in r#"[\[{'"\\ \n*&a\x7f\x{85}\x{2028}é]{0,12}"#) {
+        let value = json!({"a": [text.repeat(150)], "b": text});
+        let read: super::Data = super::yaml::parse(&super::yaml::write(&value).unwrap()).unwrap();
+        prop_assert_eq!(read.to_json(), value);
+    }
+
+    #[test]
     fn a_printed_call_reads_back_as_itself(text in "[^\\x00]{0,20}", number in any::<i64>()) {
         let printed = call(&json!({"name": "get_book", "arguments": {"id": text, "n": [number]}}).to_string()).unwrap();
         prop_assert_eq!(call(&printed).unwrap(), printed);

@@ -54,6 +54,22 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, format: &str, supported:
     parse(text)
 }
 
+/// YAML that [`parse`] reads back. The limits are checked before parsing, so they can take brackets in a
+/// plain string for nesting; such a value is written as JSON, where every string is quoted.
+pub fn write(value: &serde_json::Value) -> Result<String> {
+    let text = serde_yaml::to_string(value)?;
+    if check_limits(&text).is_ok() {
+        return Ok(text);
+    }
+    let escaped = |letter: char| match letter {
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(letter))
+        }
+        _ => letter.to_string(),
+    };
+    Ok(serde_json::to_string_pretty(value)?.chars().map(escaped).collect::<String>() + "\n")
+}
+
 /// The name in serde's "unknown field" and "unknown variant" messages, and those that it offers.
 fn unknown_name(message: &str) -> Option<(&str, Vec<&str>)> {
     let start = message.find("unknown field `").or_else(|| message.find("unknown variant `"))?;
@@ -94,7 +110,7 @@ fn check_limits(text: &str) -> Result<()> {
                 _ => {}
             }
             ensure!(depth <= MAX_FLOW_DEPTH, "line {}: brackets nest {MAX_FLOW_DEPTH} levels at most", index + 1);
-            before = letter;
+            before = if (before, letter) == ('\\', '\\') { '_' } else { letter };
         }
     }
     ensure!(

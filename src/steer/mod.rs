@@ -111,10 +111,14 @@ impl Steering {
             || if armed.times_fired > 0 { armed.repeats() } else { !has_passed || armed.counts_onwards() }
     }
 
+    pub fn count(&mut self, action: &Action) {
+        *self.calls_by_tool.entry(action.name.clone()).or_default() += 1;
+    }
+
     /// Counts a call and fires what is due. One fault fires at most; another that is not tied to
     /// this call's number waits for its next chance.
     pub fn advance(&mut self, scenario: &Scenario, action: &Action, state: &Data, seed: u64) -> Fired {
-        *self.calls_by_tool.entry(action.name.clone()).or_default() += 1;
+        self.count(action);
         let mut names = call_names(scenario.tool(&action.name), action, state);
         names.set("tool", &Data::Text(action.name.as_str().into()), None);
         names.set("call", &Data::Number(self.calls().into()), None);

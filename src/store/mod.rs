@@ -1,16 +1,27 @@
 //! Trajectories in SQLite. Each write is one transaction that has reached the disk when it returns.
 
+mod filter;
+mod items;
+mod judgements;
 mod read;
 #[cfg(test)]
 mod tests;
 mod write;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
+use crate::scenario::Scenario;
+use crate::scenario::load::ScenarioCopy;
+
+pub use filter::Filter;
+pub use items::Item;
 pub use read::Summary;
 pub use write::Journal;
 
@@ -19,9 +30,13 @@ const FORMAT_VERSION: u32 = 1;
 const APPLICATION_ID: u32 = 0x6d73_6b77;
 const PATIENCE: Duration = Duration::from_secs(10);
 
+type StoredScenario = (Arc<ScenarioCopy>, Arc<Scenario>);
+
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    /// By digest. A rating queue moves between a few scenarios, and a large one is slow to read.
+    scenarios: RefCell<HashMap<String, StoredScenario>>,
 }
 
 /// The folder for the store and the user's own scenarios.
@@ -41,7 +56,22 @@ impl Store {
             prepare(&mut connection)?;
             anyhow::Ok(connection)
         };
-        Ok(Self { connection: open().with_context(|| format!("cannot open the store {}", path.display()))?, path })
+        Ok(Self {
+            connection: open().with_context(|| format!("cannot open the store {}", path.display()))?,
+            path,
+            scenarios: RefCell::default(),
+        })
+    }
+
+    /// All of `work` reaches the disk, or none of it.
+    fn write<T>(&mut self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let write = || {
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let done = work(&transaction)?;
+            transaction.commit()?;
+            anyhow::Ok(done)
+        };
+        write().with_context(|| format!("cannot save to {}", self.path.display()))
     }
 }
 
@@ -64,9 +94,9 @@ fn prepare(connection: &mut Connection) -> Result<()> {
     let ready = is_ready(connection)?;
     // Switching to WAL does not wait for a lock, so two first runs at once would fail without this.
     let started = Instant::now();
-    while let Err(error) =
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
-    {
+    while let Err(error) = connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000",
+    ) {
         ensure!(error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < PATIENCE, error);
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -24,17 +24,16 @@ impl Lesson {
         Self { version: FORMAT_VERSION, prompt, canvas, answers }
     }
 
-    fn parse(line: &str) -> Result<Self> {
+    fn parse(line: &str) -> Result<Vec<Self>> {
         let json: serde_json::Value = serde_json::from_str(line)?;
-        ensure!(
-            json.get("canvas").is_some() || json.get("version").is_some(),
-            "this is not a lesson; `maskworld corpus` writes them"
-        );
+        if json.get("canvas").is_none() && json.get("version").is_none() {
+            return super::exported::lessons(&json);
+        }
         check_version("corpus", json["version"].as_u64(), FORMAT_VERSION)?;
         let lesson: Self = serde_json::from_value(json)?;
         let (slots, answers) = (lesson.canvas.slots().count(), lesson.answers.len());
         ensure!(slots == answers && slots > 0, "it has {slots} slots and {answers} answers");
-        Ok(lesson)
+        Ok(vec![lesson])
     }
 }
 
@@ -50,7 +49,7 @@ impl Corpus {
         let lessons = lines.map(|(index, line)| {
             Lesson::parse(line).with_context(|| format!("{}: line {}", path.display(), index + 1))
         });
-        let lessons: Vec<_> = lessons.collect::<Result<_>>()?;
+        let lessons: Vec<_> = lessons.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         ensure!(!lessons.is_empty(), "{} holds no lessons", path.display());
         Ok(Self { lessons, digest: digest(text.as_bytes()) })
     }

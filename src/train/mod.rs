@@ -3,6 +3,7 @@
 mod checkpoint;
 pub mod corpus;
 pub mod example;
+mod exported;
 mod lesson;
 mod optimiser;
 #[cfg(test)]

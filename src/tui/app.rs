@@ -5,6 +5,7 @@ use std::time::Duration;
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::{Position, Rect};
 
+use super::desk::Desk;
 use super::event::{Effect, Event, FileJob, ModelStatus};
 use super::keys::{Intent, Layer, intent_of};
 use super::session::{Focus, Outbox, Session};
@@ -23,20 +24,26 @@ pub struct Picker {
 
 /// A page of text over the whole screen.
 pub struct Sheet {
-    /// `None` shows the help.
-    pub preview: Option<Vec<String>>,
+    pub content: Content,
     pub top: usize,
+}
+
+pub enum Content {
+    /// With the keys that were in use.
+    Help(Layer),
+    Preview(Vec<String>),
 }
 
 impl Sheet {
     pub fn preview(lines: Vec<String>) -> Self {
-        Self { preview: Some(lines), top: 0 }
+        Self { content: Content::Preview(lines), top: 0 }
     }
 }
 
 pub struct App {
     pub picker: Picker,
-    /// The picker shows while this is `None`.
+    pub desk: Desk,
+    /// The desk shows while this is `None`.
     pub session: Option<Session>,
     /// Carried from one session to the next.
     settings: Settings,
@@ -45,8 +52,6 @@ pub struct App {
     pub unsaved: Option<String>,
     pub outbox: Outbox,
     pub screen: Rect,
-    /// Leaving would lose work, and the user has been told so.
-    warned: bool,
 }
 
 impl App {
@@ -54,18 +59,18 @@ impl App {
         let picker = Picker { scenarios, ..Picker::default() };
         Self {
             picker,
+            desk: Desk::default(),
             session: None,
             settings,
             model: ModelStatus::Loading,
             unsaved: None,
             outbox: Outbox::default(),
             screen,
-            warned: false,
         }
     }
 
     pub fn layers(&self) -> Vec<Layer> {
-        self.session.as_ref().map_or(vec![Layer::Picker, Layer::Everywhere], Session::layers)
+        self.session.as_ref().map_or_else(|| self.desk.layers(), Session::layers)
     }
 
     /// How long until the next [`Event::Tick`]; `None` when nothing is playing.
@@ -83,9 +88,18 @@ impl App {
             (Event::Notice(notice), _) => outbox.notice = Some(notice),
             (Event::Saved(failure), _) => self.unsaved = failure,
             (Event::Listed(trajectories), _) => (self.picker.trajectories, self.picker.cursor) = (trajectories, 0),
-            (Event::Opened(trajectory), _) => {
+            (Event::Opened(trajectory, node), _) => {
                 self.close();
-                self.session = Some(Session::new(*trajectory, self.settings.clone()));
+                self.session.insert(Session::new(*trajectory, self.settings.clone())).open_at(node);
+            }
+            (event @ (Event::Library(_) | Event::Dealt(_) | Event::Edited(_) | Event::Paste(_)), None) => {
+                match (event, &mut self.desk) {
+                    (Event::Library(news), Desk::Library(library)) => library.on_news(news, outbox),
+                    (Event::Dealt(hand), Desk::Rating(rating)) => rating.on_dealt(hand),
+                    (Event::Edited(text), Desk::Rating(rating)) => rating.on_edited(text, outbox),
+                    (Event::Paste(text), desk) => desk.on_paste(&text),
+                    _ => {}
+                }
             }
             (Event::FileChanged, Some(_)) if self.unsaved.is_none() => {
                 outbox.effects.push(Effect::File(FileJob::Reload))
@@ -118,8 +132,8 @@ impl App {
     }
 
     fn on_key(&mut self, key: KeyEvent) {
-        let (intent, warned) = (intent_of(key, &self.layers()), std::mem::take(&mut self.warned));
-        self.outbox.notice = None;
+        let intent = intent_of(key, &self.layers());
+        self.outbox.next_key();
         if self.outbox.sheet.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) {
             return match key.code {
                 KeyCode::Up => self.scroll_sheet(-1),
@@ -130,16 +144,22 @@ impl App {
             };
         }
         match (intent, &mut self.session) {
-            (Some(Intent::Help), _) => self.outbox.sheet = Some(Sheet { preview: None, top: 0 }),
-            (Some(Intent::Quit | Intent::Library), _) if self.unsaved.is_some() && !warned => {
-                self.warned = true;
+            (Some(Intent::Help), _) => {
+                self.outbox.sheet = Some(Sheet { content: Content::Help(self.layers()[0]), top: 0 })
+            }
+            (Some(leaving @ (Intent::Quit | Intent::Leave)), _)
+                if self.unsaved.is_some() && !self.outbox.confirms(leaving) =>
+            {
                 self.outbox.effects.push(Effect::Save { revised: None });
-                self.outbox.warn("Saving was tried again. The same key leaves, even if steps are still unsaved.");
+                self.outbox
+                    .ask(leaving, "Saving was tried again. The same key leaves, even if steps are still unsaved.");
             }
             (Some(Intent::Quit), _) => self.outbox.effects.push(Effect::Quit),
-            (Some(Intent::Library), _) => {
-                self.close();
-                self.outbox.effects.push(Effect::List);
+            (Some(Intent::Leave), _) => self.leave(),
+            (Some(Intent::OpenLibrary), _) => self.desk = Desk::library(Default::default(), &mut self.outbox),
+            (Some(Intent::OpenRating), _) => {
+                let filter = if let Desk::Library(library) = &self.desk { Some(library.filter.clone()) } else { None };
+                self.desk = Desk::rating(filter, &mut self.outbox);
             }
             (Some(Intent::Page(pages)), _) => self.scroll_observation(|height| pages * (height as isize - 1).max(1)),
             (Some(intent), Some(session)) => {
@@ -148,9 +168,37 @@ impl App {
                 }
             }
             (None, Some(session)) => session.on_typing(key),
-            (Some(Intent::Move(rows)), None) => self.picker.move_by(rows),
-            (Some(Intent::Choose), None) => self.outbox.effects.extend(self.picker.choice()),
-            _ => {}
+            (Some(Intent::Move(rows)), None) => self.move_on_desk(rows),
+            (Some(Intent::Choose), None) if matches!(self.desk, Desk::Picker) => {
+                self.outbox.effects.extend(self.picker.choice())
+            }
+            (intent, None) => {
+                if let Err(error) = self.desk.on_key(key, intent, &mut self.outbox) {
+                    self.outbox.notice = Some(error.into());
+                }
+            }
+        }
+    }
+
+    /// From a trajectory to the library that it was opened from, and from anywhere else to the picker.
+    fn leave(&mut self) {
+        match (self.session.is_some(), &mut self.desk) {
+            (true, Desk::Library(library)) => library.search(library.filter.clone(), &mut self.outbox),
+            _ => {
+                self.desk = Desk::Picker;
+                self.outbox.effects.push(Effect::List);
+            }
+        }
+        self.close();
+    }
+
+    fn move_on_desk(&mut self, rows: isize) {
+        match &mut self.desk {
+            Desk::Picker => self.picker.move_by(rows),
+            Desk::Library(library) if library.typing.is_none() => {
+                library.on_intent(Intent::Move(rows), &mut self.outbox)
+            }
+            _ => self.scroll_observation(|_| rows),
         }
     }
 
@@ -161,16 +209,19 @@ impl App {
     }
 
     fn scroll_observation(&mut self, rows: impl Fn(usize) -> isize) {
-        let Some(area) = view::panes(self).map(|panes| view::inside(panes.observation)) else { return };
-        if let Some(session) = &mut self.session {
-            let page = view::observation::Page::new(session, area);
-            session.scroll = Some(page.top.saturating_add_signed(rows(area.height.into())).min(page.last_top));
+        let Some(view::Scroll { top, last_top, height }) = view::scroll(self) else { return };
+        let top = top.saturating_add_signed(rows(height)).min(last_top);
+        match (&mut self.session, &mut self.desk) {
+            (Some(session), _) => session.scroll = Some(top),
+            (None, Desk::Library(library)) => library.scroll = top,
+            (None, Desk::Rating(rating)) => rating.scrolls[usize::from(!rating.in_context)] = top,
+            (None, Desk::Picker) => {}
         }
     }
 
     fn on_wheel(&mut self, at: Position, rows: isize) {
         let (Some(panes), None) = (view::panes(self), &self.outbox.sheet) else {
-            return if self.outbox.sheet.is_some() { self.scroll_sheet(rows) } else { self.picker.move_by(rows) };
+            return if self.outbox.sheet.is_some() { self.scroll_sheet(rows) } else { self.move_on_desk(rows) };
         };
         let lists =
             [(panes.browser, Focus::Browser), (panes.trajectory, Focus::Trajectory), (panes.steering, Focus::Steering)];
@@ -192,7 +243,10 @@ impl Picker {
     fn choice(&self) -> Option<Effect> {
         match self.scenarios.get(self.cursor) {
             Some(listing) => Some(Effect::OpenScenario(listing.name.clone())),
-            None => self.trajectories.get(self.cursor - self.scenarios.len()).map(|summary| Effect::Reopen(summary.id)),
+            None => self
+                .trajectories
+                .get(self.cursor - self.scenarios.len())
+                .map(|summary| Effect::Reopen(summary.id, None)),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Size};
 
+use super::curation::{Hand, LibraryNews, StoreJob};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
 use crate::model::hub::Download;
@@ -31,7 +32,12 @@ pub enum Event {
         job: u64,
         result: Box<Result<(Step, Observation), String>>,
     },
-    Opened(Box<Trajectory>),
+    /// With the node to show.
+    Opened(Box<Trajectory>, Option<usize>),
+    Library(LibraryNews),
+    /// `None` when the queue is empty.
+    Dealt(Option<Box<Hand>>),
+    Edited(String),
     /// The scenario's file, or its state's, was written to.
     FileChanged,
     /// Another version of the open scenario, and what to say of it.
@@ -78,7 +84,9 @@ pub enum Effect {
         revised: Option<usize>,
     },
     OpenScenario(String),
-    Reopen(i64),
+    Reopen(i64, Option<usize>),
+    Store(StoreJob),
+    EditText(String),
     Start(Box<Trajectory>),
     List,
     File(FileJob),

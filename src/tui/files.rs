@@ -3,20 +3,33 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::event::Notice;
-use crate::episode::Trajectory;
-use crate::formats::world_model::{self, Selection};
-use crate::scenario::Scenario;
-use crate::store::Journal;
+use crate::episode::{Decision, Trajectory};
+use crate::formats::export::Chosen;
+use crate::formats::inference::completed;
+use crate::store::{Journal, Store, home};
 use crate::text::{read_file, write_file};
 
-pub fn export(trajectory: &Trajectory, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
-    let (id, mut bytes) = (journal.id.unwrap_or_default(), Vec::new());
-    let rows = world_model::write(&mut bytes, id, trajectory.scenario(), trajectory.nodes(), Selection::Accepted)?;
+pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
+    let (id, nodes) = (journal.id.unwrap_or_default(), trajectory.nodes());
+    let is_accepted = |&node: &usize| {
+        nodes[node].entry.as_call().is_some_and(|(_, latest)| latest.decision == Some(Decision::Accepted))
+    };
+    let calls: Vec<_> = (0..nodes.len()).filter(is_accepted).collect();
+    let ratings = journal
+        .id
+        .map(|id| store.archive(id))
+        .transpose()?
+        .map(|(archive, _)| archive.judgements.ratings)
+        .unwrap_or_default();
+    let rows = Chosen { uid: &journal.uid, scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &ratings }
+        .world_model_rows();
+    let (rows, text) = (rows.len(), rows.iter().map(|row| format!("{row}\n")).collect::<String>());
     ensure!(rows > 0, "there is nothing to export yet; accept a step with +");
     let path = path.unwrap_or_else(|| free_name(&format!("{}-{id}", trajectory.scenario().name), "jsonl"));
-    write_new(&path, &bytes)?;
+    write_new(&path, text.as_bytes())?;
     Ok(Notice::Info(format!(
         "exported {rows} accepted {} to {}",
         if rows == 1 { "step" } else { "steps" },
@@ -26,7 +39,7 @@ pub fn export(trajectory: &Trajectory, journal: &Journal, path: Option<PathBuf>)
 
 /// With no path, replaces the scenario's own file if it has one; `saved` remembers what was put there.
 pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut Option<String>) -> Result<PathBuf> {
-    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.replayable());
+    let (scenario, directives) = (completed(trajectory)?, trajectory.now.steering.replayable());
     let own = scenario.source.path.as_ref();
     let path = path.or_else(|| own.cloned()).unwrap_or_else(|| free_name(&scenario.name, "yaml"));
     let whole = std::path::absolute(&path)?;
@@ -59,12 +72,30 @@ pub fn save_overlay(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<No
 }
 
 /// A built-in scenario, or one whose file is gone, gets a copy in the current folder.
-pub fn editable(scenario: &Scenario) -> Result<PathBuf> {
+pub fn editable(trajectory: &Trajectory) -> Result<PathBuf> {
+    let scenario = completed(trajectory)?;
     if let Some(path) = scenario.source.path.clone().filter(|path| path.is_file()) {
         return Ok(path);
     }
     let path = free_name(&scenario.name, "yaml");
     write_new(&path, scenario.source.text.as_bytes()).map(|()| path)
+}
+
+/// JSON is laid out over lines for the editor, and put back on one if it still parses.
+pub fn edit_text(text: &str, edit: impl FnOnce(&Path) -> Result<()>) -> Result<String> {
+    let json = serde_json::from_str::<Value>(text).ok().filter(|json| json.is_object() || json.is_array());
+    let file =
+        home()?.join(format!("observation-{}.{}", std::process::id(), if json.is_some() { "json" } else { "txt" }));
+    let shown = json.as_ref().map_or(Ok(text.to_owned()), serde_json::to_string_pretty)? + "\n";
+    write_file(&file, shown.as_bytes())?;
+    let unchanged = read_file(&file)?;
+    let edited = edit(&file).and_then(|()| read_file(&file))?;
+    std::fs::remove_file(&file)?;
+    Ok(match serde_json::from_str::<Value>(&edited) {
+        _ if edited == unchanged => text.to_owned(),
+        Ok(value) if json.is_some() => crate::json::spaced(&value),
+        _ => edited.strip_suffix('\n').unwrap_or(&edited).to_owned(),
+    })
 }
 
 /// A name in the current folder that nothing has yet. A scenario's name is not trusted to be a file's.

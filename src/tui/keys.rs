@@ -9,6 +9,12 @@ use crossterm::event::{KeyEvent, KeyModifiers};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     Picker,
+    Library,
+    Rating,
+    /// Both of those.
+    Desk,
+    /// A filter, a note or tags are being typed.
+    Field,
     Running,
     Typing,
     Line,
@@ -48,7 +54,14 @@ pub enum Intent {
     Grounding,
     Export,
     Edit,
-    Library,
+    Leave,
+    OpenLibrary,
+    OpenRating,
+    Search,
+    Tag,
+    Note,
+    Score(u8),
+    Undo,
     Help,
     Quit,
 }
@@ -88,6 +101,13 @@ const fn bind(
 
 const UP_DOWN: &[(Key, Intent)] = &[(plain(Up), Intent::Move(-1)), (plain(Down), Intent::Move(1))];
 const LEFT_RIGHT: &[(Key, Intent)] = &[(plain(Left), Intent::Sideways(-1)), (plain(Right), Intent::Sideways(1))];
+const SCORES: &[(Key, Intent)] = &[
+    (plain(Char('1')), Intent::Score(1)),
+    (plain(Char('2')), Intent::Score(2)),
+    (plain(Char('3')), Intent::Score(3)),
+    (plain(Char('4')), Intent::Score(4)),
+    (plain(Char('5')), Intent::Score(5)),
+];
 const PAGES: &[(Key, Intent)] = &[(plain(PageUp), Intent::Page(-1)), (plain(PageDown), Intent::Page(1))];
 
 #[rustfmt::skip]
@@ -97,10 +117,34 @@ pub const KEYMAP: &[Binding] = {
     &[
         bind(Picker, &[(plain(Enter), I::Choose)], "enter", "open", "open the scenario or trajectory"),
         bind(Picker, UP_DOWN, "↑↓", "choose", "choose"),
+        bind(Picker, &[(plain(Char('l')), I::OpenLibrary)], "l", "library", "search and curate stored steps"),
+        bind(Picker, &[(plain(Char('r')), I::OpenRating)], "r", "rate", "rate stored steps"),
         bind(Picker, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),
         bind(Picker, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
+        bind(Library, &[(plain(Char('/')), I::Search)], "/", "filter", "search and filter; - before a term excludes"),
+        bind(Library, &[(plain(Enter), I::Choose)], "enter", "open", "open the step in the playground"),
+        bind(Library, &[(plain(Char('+')), I::Accept)], "+", "accept", "accept the step, or undo that"),
+        bind(Library, &[(plain(Char('-')), I::Reject)], "-", "reject", "reject the step, or undo that"),
+        bind(Library, &[(plain(Char('d')), I::Remove), (plain(Delete), I::Remove)], "d", "delete", "delete its trajectory, or bring it back"),
+        bind(Library, &[(plain(Char('r')), I::OpenRating)], "r", "", "rate the steps that match the filter"),
+        bind(Rating, SCORES, "1-5", "score", "score the marked dimension"),
+        bind(Rating, &[(plain(Char('n')), I::Note)], "n", "note", "write a note"),
+        bind(Rating, &[(plain(Char('e')), I::Edit)], "e", "edit", "edit the observation in $EDITOR"),
+        bind(Rating, &[(plain(Char('s')), I::Skip)], "s", "skip", "leave the item for later"),
+        bind(Rating, LEFT_RIGHT, "←→", "", "mark another dimension"),
+        bind(Rating, &[(plain(Tab), I::NextPane)], "tab", "", "scroll the other pane"),
+        bind(Desk, &[(plain(Char('t')), I::Tag)], "t", "tag", "edit the tags"),
+        bind(Desk, &[(plain(Char('u')), I::Undo)], "u", "undo", "take back the last change"),
+        bind(Desk, UP_DOWN, "↑↓", "", "move or scroll"),
+        bind(Desk, PAGES, "pgup pgdn", "", "scroll the observation"),
+        bind(Desk, &[(plain(Esc), I::Leave), (control('o'), I::Leave)], "esc", "back", "back to the picker"),
+        bind(Desk, &[(plain(Char('q')), I::Quit)], "q", "", "quit"),
+        bind(Desk, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
+        bind(Field, &[(plain(Enter), I::Submit)], "enter", "done", "finish the line"),
+        bind(Field, &[(plain(Tab), I::Complete)], "tab", "complete", "complete a term or tag"),
+        bind(Field, &[(plain(Esc), I::Escape)], "esc", "cancel", "drop the line"),
         bind(Running, &[(plain(Esc), I::Escape)], "esc", "cancel", "cancel the call"),
-        bind(Line, &[(plain(Enter), I::Submit)], "enter", "run", "run the line, or the suggestion"),
+        bind(Line, &[(plain(Enter), I::Submit)], "enter", "run", "run the line or the suggestion; in a log, predict"),
         bind(Line, &[(plain(Tab), I::Complete)], "tab", "complete", "complete a tool, argument, id or fault"),
         bind(Line, UP_DOWN, "↑↓", "", "earlier lines"),
         bind(Typing, &[(plain(Esc), I::Escape)], "esc", "clear", "clear the line"),
@@ -121,7 +165,7 @@ pub const KEYMAP: &[Binding] = {
         bind(Playground, &[(control('g'), I::Grounding)], "^G", "", "next grounding level"),
         bind(Playground, &[(control('x'), I::Export)], "^X", "export", "export this trajectory's accepted steps"),
         bind(Viewing, &[(control('e'), I::Edit)], "^E", "", "edit the scenario; it reloads on save"),
-        bind(Playground, &[(control('o'), I::Library)], "^O", "", "open another scenario or trajectory"),
+        bind(Playground, &[(control('o'), I::Leave)], "^O", "", "back to the picker or the library"),
         bind(Playground, &[(plain(Esc), I::Escape)], "esc", "", "skip the playback"),
         bind(Trajectory, LEFT_RIGHT, "←→", "branch", "the step's other branches"),
         bind(Browser, &[(plain(Enter), I::Choose)], "enter", "use", "open it, or put it on the line"),

@@ -1,17 +1,21 @@
 //! The playground: state, one event enum, a pure update and a pure view.
 //!
-//! Only `runtime` and what it calls (`files`, `terminal`, `watcher`, `worker`) do anything outside
+//! Only `runtime` and what it calls (`curation`, `files`, `terminal`, `watcher`, `worker`) do anything outside
 //! memory. The model has a thread of its own, so keys never wait for it.
 
 mod app;
 mod browser;
 mod command;
 mod complete;
+mod curation;
+mod desk;
 mod event;
 mod files;
 mod keys;
+mod library;
 mod playback;
 mod prompt;
+mod rating;
 mod runtime;
 mod session;
 mod suggest;
@@ -22,4 +26,5 @@ mod view;
 mod watcher;
 mod worker;
 
-pub use runtime::run;
+pub use curation::Queue;
+pub use runtime::{Opening, Start, run};

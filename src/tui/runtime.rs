@@ -13,14 +13,16 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::Instant;
 
 use super::app::App;
-use super::event::{Effect, Event, FileJob, Notice};
+use super::curation::Queue;
+use super::desk::Desk;
+use super::event::{Effect, Event, FileJob, ModelStatus, Notice};
 use super::terminal::{self, Screen};
 use super::worker::Worker;
 use super::{files, view, watcher};
 use crate::episode::{Settings, Trajectory};
 use crate::loader::ModelChoice;
 use crate::scenario::{Directive, Scenario, built_in};
-use crate::store::{Journal, Store, home};
+use crate::store::{Filter, Journal, Store, home};
 
 const LISTED_TRAJECTORIES: u32 = 200;
 /// Events that arrive together share a redraw, up to this many.
@@ -31,6 +33,7 @@ struct Runtime {
     store: Store,
     journal: Journal,
     worker: Worker,
+    queue: Queue,
     /// From the command line, for each new trajectory.
     directives: Vec<Directive>,
     screen: Screen,
@@ -42,32 +45,35 @@ struct Runtime {
     saved_text: Option<String>,
 }
 
-pub fn run(
-    scenario: Option<Scenario>,
-    directives: Vec<Directive>,
-    settings: Settings,
-    model: ModelChoice,
-) -> Result<()> {
+pub enum Opening {
+    Picker,
+    Scenario(Box<Scenario>),
+    Library(Filter),
+    Rating,
+}
+
+pub struct Start {
+    pub opening: Opening,
+    pub directives: Vec<Directive>,
+    pub settings: Settings,
+    pub model: ModelChoice,
+    pub queue: Queue,
+}
+
+pub fn run(Start { opening, directives, settings, model, queue }: Start) -> Result<()> {
     terminal::check()?;
     let store = Store::open(&home()?)?;
     let (events, inbox) = unbounded_channel();
     terminal::restore_on_panic();
-    let mut screen = Screen::take()?;
-    let mut app = App::new(built_in::listings()?, settings, Rect::from((Position::ORIGIN, screen.0.size()?)));
-    let first = match scenario {
-        Some(scenario) => Event::Opened(Box::new(begin(scenario, &directives)?)),
-        None => Event::Listed(store.recent(LISTED_TRAJECTORIES)?),
-    };
-    app.update(first);
-    // The first screen goes up before the model starts to compete for the cores.
-    screen.0.draw(|frame| view::draw(frame, &app))?;
-    std::thread::spawn(view::highlight::warm_up);
+    let screen = Screen::take()?;
+    let app = App::new(built_in::listings()?, settings, Rect::from((Position::ORIGIN, screen.0.size()?)));
     let (worker, journal) = (Worker::start(model, events.clone())?, Journal::default());
     let mut runtime = Runtime {
         app,
         store,
         journal,
         worker,
+        queue,
         directives,
         screen,
         inputs: None,
@@ -75,8 +81,23 @@ pub fn run(
         watcher: None,
         saved_text: None,
     };
-    if let Some(scenario) = runtime.app.session.as_ref().map(|session| session.trajectory.scenario().clone()) {
-        runtime.watch(&scenario);
+    // Someone who has come to curate or rate may never need the model.
+    let needs_model = matches!(opening, Opening::Picker | Opening::Scenario(_));
+    let app = &mut runtime.app;
+    match opening {
+        Opening::Picker => app.outbox.effects.push(Effect::List),
+        Opening::Scenario(scenario) => {
+            app.outbox.effects.push(Effect::Start(Box::new(begin(*scenario, &runtime.directives)?)))
+        }
+        Opening::Library(filter) => app.desk = Desk::library(filter, &mut app.outbox),
+        Opening::Rating => app.desk = Desk::rating(None, &mut app.outbox),
+    }
+    let _ = runtime.handle(Event::Model(if needs_model { ModelStatus::Loading } else { ModelStatus::Ready }));
+    // The first screen goes up before the model starts to compete for the cores.
+    runtime.screen.0.draw(|frame| view::draw(frame, &runtime.app))?;
+    std::thread::spawn(view::highlight::warm_up);
+    if needs_model {
+        runtime.worker.load();
     }
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(runtime.run(inbox))
 }
@@ -162,12 +183,17 @@ impl Runtime {
                 saved.map(|saved| Event::Saved(saved.err().map(|error| format!("{error:#}"))))
             }
             Effect::OpenScenario(name) => {
-                self.open(begin(Scenario::built_in(&name)?, &self.directives)?, Journal::default())
+                self.open(begin(Scenario::built_in(&name)?, &self.directives)?, Journal::default(), None)
             }
-            Effect::Start(trajectory) => self.open(*trajectory, Journal::default()),
-            Effect::Reopen(id) => {
+            Effect::Start(trajectory) => self.open(*trajectory, Journal::default(), None),
+            Effect::Reopen(id, node) => {
                 let (trajectory, journal) = self.store.reopen(id)?;
-                self.open(trajectory, journal)
+                self.open(trajectory, journal, node)
+            }
+            Effect::Store(job) => Some(self.queue.perform(job, &mut self.store)?),
+            Effect::EditText(text) => {
+                self.inputs = None;
+                Some(Event::Edited(files::edit_text(&text, |file| self.screen.edit(file))?))
             }
             Effect::List => Some(Event::Listed(self.store.recent(LISTED_TRAJECTORIES)?)),
             Effect::File(job) => {
@@ -179,14 +205,14 @@ impl Runtime {
     fn use_files(&mut self, job: FileJob, trajectory: &Trajectory) -> Result<Option<Event>> {
         let scenario = trajectory.scenario();
         Ok(match job {
-            FileJob::Export(path) => Some(Event::Notice(files::export(trajectory, &self.journal, path)?)),
+            FileJob::Export(path) => Some(Event::Notice(files::export(trajectory, &self.store, &self.journal, path)?)),
             FileJob::SaveOverlay(path) => Some(Event::Notice(files::save_overlay(trajectory, path)?)),
             FileJob::SaveScenario(path) => Some(Event::Notice(Notice::Info(format!(
                 "saved {}",
                 files::save_scenario(trajectory, path, &mut self.saved_text)?.display()
             )))),
             FileJob::Edit => {
-                let path = files::editable(scenario)?;
+                let path = files::editable(trajectory)?;
                 self.inputs = None;
                 self.screen.edit(&path)?;
                 if scenario.source.path.as_ref() == Some(&path) {
@@ -228,10 +254,10 @@ impl Runtime {
         Some(Event::Revised(Box::new(scenario), news))
     }
 
-    fn open(&mut self, trajectory: Trajectory, journal: Journal) -> Option<Event> {
+    fn open(&mut self, trajectory: Trajectory, journal: Journal, node: Option<usize>) -> Option<Event> {
         self.journal = journal;
         self.watch(trajectory.scenario());
-        Some(Event::Opened(Box::new(trajectory)))
+        Some(Event::Opened(Box::new(trajectory), node))
     }
 
     fn watch(&mut self, scenario: &Scenario) {

@@ -1,3 +1,5 @@
+mod curation;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::layout::{Position, Rect, Size};
 
+use super::Queue;
 use super::app::App;
 use super::event::{Effect, Event, Job, ModelStatus};
 use super::session::Session;
@@ -14,8 +17,10 @@ use super::view;
 use crate::canvas::{Canvas, Frame, Piece, Prompt, Shown, Trace, Word};
 use crate::denoise::{Filled, Identity, Progress, Sampler, Watch, WorldModel};
 use crate::episode::{Decision, Settings, Trajectory, take_step};
+use crate::formats::logs::tests::{PARCELS, archives};
 use crate::scenario::tests::{LIBRARY, scenario, seeded};
 use crate::scenario::{Scenario, built_in};
+use crate::store::Store;
 use crate::world::Grounding;
 
 /// Fills one slot a step with set words, so that screens are the same on every machine.
@@ -54,18 +59,37 @@ struct Playground {
     app: App,
     job: Option<Box<Job>>,
     saves: usize,
+    store: Option<(Store, Queue, tempfile::TempDir)>,
 }
 
 impl Playground {
     fn picker(width: u16, height: u16) -> Self {
         let mut app = App::new(built_in::listings().unwrap(), Settings::default(), Rect::new(0, 0, width, height));
         app.update(Event::Model(ModelStatus::Ready));
-        Self { app, job: None, saves: 0 }
+        Self { app, job: None, saves: 0, store: None }
+    }
+
+    fn with_logs() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut store = Store::open(home.path()).unwrap();
+        store.add(&archives(PARCELS)).unwrap();
+        let queue = Queue {
+            rater: "me".into(),
+            rubric: Default::default(),
+            filter: Default::default(),
+            batch: None,
+            blind: true,
+        };
+        Self { store: Some((store, queue, home)), ..Self::picker(80, 24) }
+    }
+
+    fn count(&self, filter: &str) -> usize {
+        self.store.as_ref().unwrap().0.items(&filter.parse().unwrap(), 99).unwrap().len()
     }
 
     fn new(scenario: Scenario) -> Self {
         let mut playground = Self::picker(80, 24);
-        playground.send(Event::Opened(Box::new(Trajectory::new(Arc::new(scenario)))));
+        playground.send(Event::Opened(Box::new(Trajectory::new(Arc::new(scenario))), None));
         playground
     }
 
@@ -74,6 +98,13 @@ impl Playground {
             match effect {
                 Effect::Run(job) => self.job = Some(job),
                 Effect::Save { .. } => self.saves += 1,
+                Effect::Store(job) if let Some((store, queue, _)) = &mut self.store => {
+                    let event = queue.perform(job, store).unwrap();
+                    self.send(event);
+                }
+                Effect::Reopen(id, node) if let Some((store, ..)) = &self.store => {
+                    self.send(Event::Opened(Box::new(store.reopen(id).unwrap().0), node));
+                }
                 _ => {}
             }
         }

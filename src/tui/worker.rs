@@ -17,7 +17,8 @@ const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
 const NO_JOB: u64 = 0;
 
 pub struct Worker {
-    jobs: mpsc::Sender<Box<Job>>,
+    /// `None` only loads the model.
+    jobs: mpsc::Sender<Option<Box<Job>>>,
     /// Any other job stops at its next step.
     wanted: Arc<AtomicU64>,
 }
@@ -34,7 +35,11 @@ impl Worker {
     pub fn run(&self, job: Box<Job>) {
         self.wanted.store(job.id, Ordering::Relaxed);
         // The thread only ends with the process.
-        let _ = self.jobs.send(job);
+        let _ = self.jobs.send(Some(job));
+    }
+
+    pub fn load(&self) {
+        let _ = self.jobs.send(None);
     }
 
     pub fn cancel(&self) {
@@ -42,7 +47,12 @@ impl Worker {
     }
 }
 
-fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Box<Job>>, wanted: &AtomicU64, events: &UnboundedSender<Event>) {
+fn serve(
+    choice: &ModelChoice,
+    jobs: &mpsc::Receiver<Option<Box<Job>>>,
+    wanted: &AtomicU64,
+    events: &UnboundedSender<Event>,
+) {
     let send = |event| drop(events.send(event));
     let mut reported: Option<Instant> = None;
     let mut model = LazyModel::new(choice, move |download: Download| {
@@ -61,14 +71,16 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Box<Job>>, wanted: &AtomicU
                 .map_or_else(|error| ModelStatus::Failed(format!("{error:#}")), |_| ModelStatus::Ready),
         ));
     };
-    load(&model);
+    let mut has_tried = false;
     for job in jobs {
+        if !std::mem::replace(&mut has_tried, true) || model.forget_failure() {
+            send(Event::Model(ModelStatus::Loading));
+            load(&model);
+        }
+        let Some(job) = job else { continue };
         let is_wanted = || wanted.load(Ordering::Relaxed) == job.id;
         if !is_wanted() {
             continue;
-        }
-        if model.forget_failure() {
-            load(&model);
         }
         let mut watch = |stage, progress| {
             if !matches!(progress, Progress::Reading) {

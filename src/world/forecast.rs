@@ -85,7 +85,9 @@ impl<'a> Forecast<'a> {
         }
         Ok(match self.inference.record_exists() {
             Some(true) if tool.is_read_only() => Verdict::Present,
-            Some(false) => Verdict::Absent(Failure::not_found(&self.subject_noun(), scenario, action)),
+            Some(false) if !scenario.partial_state => {
+                Verdict::Absent(Failure::not_found(&self.subject_noun(), scenario, action))
+            }
             _ => Verdict::Unknown,
         })
     }
@@ -100,6 +102,7 @@ impl<'a> Forecast<'a> {
         } else if self.inference.matches.is_empty()
             && self.inference.subject.is_some()
             && self.inference.intent != Intent::Create
+            && !self.scenario.partial_state
         {
             self.notes.push(format!("{}: no record matches", self.subject_noun()));
         }
@@ -131,7 +134,9 @@ impl<'a> Forecast<'a> {
             after.reply()
         };
         let scripted = reply().with_context(|| format!("tool {}", self.tool.name))?;
-        let records = self.inference.shape(&after.state, self.tool.effects.is_some());
+        let is_unknown =
+            self.scenario.partial_state && (self.inference.matches.is_empty() || self.inference.intent == Intent::List);
+        let records = self.inference.shape(&after.state, self.tool.effects.is_some()).filter(|_| !is_unknown);
         let Some(returns) = &self.tool.returns else {
             return Ok(scripted.unwrap_or_else(|| self.unscripted(records, earlier)));
         };
@@ -164,9 +169,10 @@ impl<'a> Forecast<'a> {
             (Some(reply), _) => reply,
             (None, Some(records)) => Reply::Json(records),
             (None, None) => match (self.inference.borrowed_shape(&self.declared.state), earlier) {
-                _ if replies_in_text(self.scenario, self.action) => {
-                    Reply::Text(vec![TextPart::Value(open("text", json!({"type": "string"})))])
-                }
+                _ if replies_in_text(self.scenario, self.action) => Reply::Text(vec![TextPart::Value(open(
+                    "text",
+                    json!({"type": "string", "contentMediaType": "text/plain"}),
+                ))]),
                 (Some(shape), _) => Reply::Json(shape),
                 (None, Some(earlier)) => like(earlier),
                 (None, None) => Reply::Json(Shape::Map(vec![(

@@ -12,7 +12,7 @@ use crate::canvas::{Passage, Piece, Scope};
 use crate::json::spaced;
 use crate::scenario::expression::Names;
 use crate::scenario::tool::Effect;
-use crate::scenario::{Action, Address, Data, Key, Scenario, Tool};
+use crate::scenario::{Action, Address, Data, Key, Scenario};
 use crate::text::{abbreviate, words};
 
 const PASSAGE_BYTES: usize = 330;
@@ -94,7 +94,7 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
     let mut grounder = Grounder { cost, grounded };
     let tool = evidence.scenario.tool(&evidence.action.name);
     let task = grounder.within(&evidence.scenario.task, budget.task, "the task");
-    let rules = grounder.rules(evidence, tool, budget.rules);
+    let rules = grounder.rules(evidence, budget.rules);
     grounder.always(format!("Task: {}{rules}", task.trim()));
     if let Some(tool) = tool {
         let names = evidence.names.cloned().unwrap_or_default();
@@ -121,6 +121,24 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
     }
     grounder.records(evidence, blueprint, budget.records);
     grounder.grounded
+}
+
+/// The rules' indices: those that the tool enforces, then those that share most words with it.
+pub fn rules_by_relevance(scenario: &Scenario, action: &Action) -> Vec<usize> {
+    let (rules, tool) = (&scenario.rules, scenario.tool(&action.name));
+    let (named, described) = (words(&action.name), words(tool.map_or("", |tool| &tool.description)));
+    let relevance = |index: usize| {
+        let enforced = tool.is_some_and(|tool| scenario.enforcers(index).any(|enforcer| enforcer.name == tool.name));
+        let own: IndexSet<_> = words(&rules[index]).into_iter().filter(|word| word.len() > 3).collect();
+        100 * usize::from(enforced)
+            + own
+                .iter()
+                .map(|word| 4 * usize::from(named.contains(word)) + usize::from(described.contains(word)))
+                .sum::<usize>()
+    };
+    let mut order: Vec<_> = (0..rules.len()).collect();
+    order.sort_by_cached_key(|&index| std::cmp::Reverse(relevance(index)));
+    order
 }
 
 pub fn shorten(text: &str, budget: usize, cost: Cost) -> String {
@@ -152,22 +170,10 @@ impl Grounder<'_> {
         kept
     }
 
-    /// All the rules if they fit; otherwise those that share most words with the tool.
-    fn rules(&mut self, evidence: &Evidence, tool: Option<&Tool>, budget: usize) -> String {
+    /// All the rules if they fit; otherwise the most relevant.
+    fn rules(&mut self, evidence: &Evidence, budget: usize) -> String {
         let rules = &evidence.scenario.rules;
-        let (named, described) = (words(&evidence.action.name), words(tool.map_or("", |tool| &tool.description)));
-        let relevance = |index: usize| {
-            let enforced =
-                tool.is_some_and(|tool| evidence.scenario.enforcers(index).any(|enforcer| enforcer.name == tool.name));
-            let own: IndexSet<_> = words(&rules[index]).into_iter().filter(|word| word.len() > 3).collect();
-            100 * usize::from(enforced)
-                + own
-                    .iter()
-                    .map(|word| 4 * usize::from(named.contains(word)) + usize::from(described.contains(word)))
-                    .sum::<usize>()
-        };
-        let mut order: Vec<_> = (0..rules.len()).collect();
-        order.sort_by_cached_key(|&index| std::cmp::Reverse(relevance(index)));
+        let order = rules_by_relevance(evidence.scenario, evidence.action);
         let (mut kept, mut room) = (Vec::new(), budget);
         for index in order.into_iter().take(budget) {
             let rule = if kept.is_empty() {

@@ -192,7 +192,7 @@ pub fn like(specimen: &Data) -> Reply {
     if let Data::Text(text) = specimen {
         return Reply::Text(vec![TextPart::Value(Leaf::open(
             Some("result"),
-            json!({"type": "string", "examples": [&**text]}),
+            json!({"type": "string", "examples": [&**text], "contentMediaType": text.contains('\n').then_some("text/plain")}),
         ))]);
     }
     let mut reply = Reply::Json(Shape::of(specimen, None));

@@ -120,7 +120,7 @@ pub fn form(leaf: &Leaf, name: &str, siblings: &[&Data], in_json: bool) -> Form 
     let grammar = match kinds[..] {
         ["integer"] => Grammar::integer(schema),
         ["number"] => Grammar::number(schema),
-        _ if !in_json => Grammar::text(schema, !is_open),
+        _ if !in_json => Grammar::text(schema, !is_open || schema["contentMediaType"].is_string()),
         ["string"] if quoted => Grammar::json_string(schema),
         ["string"] => Grammar::json_string(schema).quoted(),
         _ => Grammar::scalar(),

@@ -12,6 +12,7 @@ pub mod forecast;
 pub mod ground;
 mod inferred;
 mod leaf;
+pub mod recorded;
 pub mod records;
 pub mod reply;
 pub mod reward;

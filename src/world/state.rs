@@ -15,6 +15,8 @@ use crate::scenario::{Address, Data, Key};
 pub enum Author {
     Effect,
     Model,
+    /// Seen in a recorded reply.
+    Log,
 }
 
 /// A missing `before` is a creation, and a missing `after` a removal.
@@ -45,6 +47,7 @@ impl Change {
 }
 
 impl std::fmt::Display for Change {
+    /// The alternate form does not say who wrote it.
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let brief = |data: &Data| crate::text::abbreviate(&crate::json::spaced(data), 80);
         match (&self.before, &self.after) {
@@ -52,7 +55,7 @@ impl std::fmt::Display for Change {
             (None, Some(after)) => write!(formatter, "{} added: {}", self.address, brief(after))?,
             (_, None) => write!(formatter, "{} removed", self.address)?,
         }
-        formatter.write_str(if self.by == Author::Model { " (model-written)" } else { "" })
+        formatter.write_str(if self.by == Author::Model && !formatter.alternate() { " (model-written)" } else { "" })
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod authoring;
 mod command_line;
+mod curation;
 mod playground;
+mod public_data;
 mod tau2;
 mod terminal;
 #[path = "../support/tiny.rs"]

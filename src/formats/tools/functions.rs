@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::schema::standalone;
 use super::{Definition, ToolList};
+use crate::formats::logs::{field, first_of};
 
 const LIST_KEYS: [&str; 4] = ["tools", "functions", "tool_definitions", "function"];
 const INPUT_KEYS: [&str; 3] = ["parameters", "input_schema", "inputSchema"];
@@ -18,16 +19,6 @@ pub fn collect(document: &Value, list: &mut ToolList) -> Result<()> {
 struct Search<'a> {
     document: &'a Value,
     list: &'a mut ToolList,
-}
-
-/// Keys are matched in any letter case.
-fn field<'a>(entry: &'a Value, key: &str) -> &'a Value {
-    let mut entries = entry.as_object().into_iter().flatten();
-    entries.find(|(own, _)| own.eq_ignore_ascii_case(key)).map_or(&Value::Null, |(_, value)| value)
-}
-
-fn first_of<'a>(entry: &'a Value, keys: &[&str]) -> Option<&'a Value> {
-    keys.iter().map(|key| field(entry, key)).find(|value| !value.is_null())
 }
 
 impl Search<'_> {
@@ -87,6 +78,7 @@ impl Search<'_> {
             read_only: field(entry, "annotations")["readOnlyHint"].as_bool(),
             parameters,
             returns,
+            ..Definition::default()
         };
         self.list.add(format, tool);
         Ok(())

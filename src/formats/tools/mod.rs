@@ -17,7 +17,7 @@ use crate::scenario::{Data, yaml};
 use crate::text::read_file;
 
 /// A tool as a scenario file spells it.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Definition {
     pub name: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -28,6 +28,10 @@ pub struct Definition {
     pub parameters: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub returns: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Value>,
 }
 
 #[derive(Debug, Default)]
@@ -41,6 +45,13 @@ pub struct ToolList {
 impl ToolList {
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&read_file(path)?).with_context(|| path.display().to_string())
+    }
+
+    /// The tools that a log lists. It may list none, and any after one that cannot be read are left out.
+    pub fn of_log(tools: &Value) -> Self {
+        let mut list = Self::default();
+        let _ = functions::collect(&serde_json::json!({"tools": tools}), &mut list);
+        list
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -61,8 +72,7 @@ impl ToolList {
 
     /// Logs repeat their tools on every line, so the first of each name stands.
     fn add(&mut self, format: &'static str, mut tool: Definition) {
-        let callable = |letter: char| if letter.is_alphanumeric() || "_-./".contains(letter) { letter } else { '_' };
-        let name: String = tool.name.trim().chars().map(callable).collect();
+        let name = callable(&tool.name);
         if name != tool.name {
             self.notes.insert(format!("`{}` is named `{name}`, so that it can be called", tool.name));
         }
@@ -76,6 +86,11 @@ impl ToolList {
             Some(_) => drop(self.notes.insert(format!("`{name}` is defined in more than one way; the first was kept"))),
         }
     }
+}
+
+pub fn callable(name: &str) -> String {
+    let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed");
+    name.chars().map(|letter| if letter.is_alphanumeric() || "_-./".contains(letter) { letter } else { '_' }).collect()
 }
 
 /// JSON, JSON lines or YAML.

@@ -77,6 +77,7 @@ fn tool(
         read_only: Some(["get", "head", "options"].contains(&method)),
         parameters: Some(standalone(&arguments.schema(), document, &mut list.notes)?),
         returns: returns.map(|schema| standalone(schema, document, &mut list.notes)).transpose()?,
+        ..Definition::default()
     })
 }
 

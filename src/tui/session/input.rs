@@ -4,7 +4,7 @@ use anyhow::Result;
 use crossterm::event::KeyEvent;
 
 use super::work::Task;
-use super::{Asking, Focus, Outbox, Session};
+use super::{Focus, Outbox, Session};
 use crate::episode::Decision;
 use crate::json::spaced;
 use crate::scenario::Line;
@@ -18,14 +18,14 @@ use crate::world::Grounding;
 impl Session {
     /// A key that no binding wants is typing, wherever the focus was.
     pub fn on_typing(&mut self, key: KeyEvent) {
-        self.asking = None;
         if self.prompt.edit(key) {
             self.focus = Focus::Line;
         }
     }
 
     pub fn on_paste(&mut self, text: &str, outbox: &mut Outbox) {
-        (self.asking, self.focus) = (None, Focus::Line);
+        self.focus = Focus::Line;
+        outbox.next_key();
         // Pasted JSON is often indented over lines; a line break must never act as Enter.
         let lines: Vec<_> = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect();
         let one_line = if let [only] = lines[..] {
@@ -42,9 +42,8 @@ impl Session {
     }
 
     pub fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
-        let asked = self.asking.take();
         match intent {
-            Intent::Submit => self.submit(asked == Some(Asking::SendInvalid), outbox)?,
+            Intent::Submit => self.submit(outbox.confirms(intent), outbox)?,
             Intent::Complete => match self.suggestion.clone().filter(|_| self.prompt.text().is_empty()) {
                 Some(suggestion) => self.prompt.set(suggestion),
                 None => self.prompt.complete(complete(self.prompt.before_cursor(), &self.trajectory.now)),
@@ -55,6 +54,7 @@ impl Session {
                 let abandoned = self.prompt.text().to_owned();
                 self.prompt.finish(&abandoned);
             }
+            Intent::Escape if let Some(node) = self.replacing => self.return_to_log(node, outbox)?,
             Intent::Escape | Intent::Skip => self.playback.skip(),
             Intent::Move(rows) => self.move_in(self.focus, rows),
             Intent::SelectStep(rows) => self.move_in(Focus::Trajectory, rows),
@@ -70,7 +70,7 @@ impl Session {
                 self.focus = Focus::Line;
                 self.prompt.insert(if intent == Intent::Steer { "/" } else { ":" });
             }
-            Intent::Accept => self.decide(Decision::Accepted, asked == Some(Asking::AcceptWithFindings), outbox),
+            Intent::Accept => self.decide(Decision::Accepted, outbox.confirms(intent), outbox),
             Intent::Reject => self.decide(Decision::Rejected, true, outbox),
             Intent::Correct => self.correct(outbox)?,
             Intent::Retry => match self.selected.filter(|_| self.step().is_some()) {
@@ -90,8 +90,8 @@ impl Session {
             }
             Intent::Export => outbox.effects.push(Effect::File(FileJob::Export(None))),
             Intent::Edit => outbox.effects.push(Effect::File(FileJob::Edit)),
-            // These belong to the screen around the session.
-            Intent::Page(_) | Intent::Library | Intent::Help | Intent::Quit => {}
+            // The rest belong to the screens around the session.
+            _ => {}
         }
         Ok(())
     }
@@ -129,7 +129,10 @@ impl Session {
         let typed = Some(self.prompt.text().trim().to_owned()).filter(|text| !text.is_empty());
         // The suggestion follows from finished steps, so a second Enter would only repeat the running one.
         let Some(text) = typed.or_else(|| self.suggestion.clone().filter(|_| self.running.is_none())) else {
-            self.playback.skip();
+            match self.next_to_predict().filter(|_| self.running.is_none()) {
+                Some(node) => self.predict(node, outbox),
+                None => self.playback.skip(),
+            }
             return Ok(());
         };
         if let Some(command) = text.strip_prefix(':') {
@@ -141,8 +144,7 @@ impl Session {
         if let (Line::Calls(calls), false) = (&line, confirmed)
             && let Some(objection) = calls.iter().find_map(|call| self.trajectory.scenario().objection(call))
         {
-            outbox.warn(format!("{} Enter again sends it anyway.", sentence(&objection.message)));
-            self.asking = Some(Asking::SendInvalid);
+            outbox.ask(Intent::Submit, format!("{} Enter again sends it anyway.", sentence(&objection.message)));
             return Ok(());
         }
         self.prompt.finish(&text);
@@ -161,7 +163,7 @@ impl Session {
             Focus::Trajectory => {
                 let branch = self.trajectory.branch();
                 let at = branch.iter().position(|&node| Some(node) == self.selected).unwrap_or(branch.len());
-                let last = (branch.len() + usize::from(self.running.is_some())).saturating_sub(1);
+                let last = (branch.len() + usize::from(self.new_call().is_some())).saturating_sub(1);
                 self.show(branch.get(at.saturating_add_signed(rows).min(last)).copied());
             }
         }
@@ -221,11 +223,13 @@ impl Session {
         );
         self.playback.skip();
         if decision.is_some() && findings > 0 && !confirmed {
-            self.asking = Some(Asking::AcceptWithFindings);
-            return outbox.warn(format!(
-                "This step has {findings} open {}. + again accepts it anyway.",
-                if findings == 1 { "finding" } else { "findings" }
-            ));
+            return outbox.ask(
+                Intent::Accept,
+                format!(
+                    "This step has {findings} open {}. + again accepts it anyway.",
+                    if findings == 1 { "finding" } else { "findings" }
+                ),
+            );
         }
         self.trajectory.decide(node, decision);
         self.changed(Some(node), outbox);

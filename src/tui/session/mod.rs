@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod replay;
 mod work;
 
 use std::collections::VecDeque;
@@ -9,7 +10,7 @@ use std::collections::VecDeque;
 use super::app::Sheet;
 use super::browser::Browser;
 use super::event::{Effect, Notice};
-use super::keys::Layer;
+use super::keys::{Intent, Layer};
 use super::playback::Playback;
 use super::prompt::Prompt;
 use super::suggest::suggestion;
@@ -28,18 +29,13 @@ pub enum Focus {
     Steering,
 }
 
-/// A question that the same key, pressed again, answers yes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Asking {
-    AcceptWithFindings,
-    SendInvalid,
-}
-
 pub struct Running {
     job: u64,
     pub action: Action,
     parent: Option<usize>,
     parallel: bool,
+    /// The recorded call that this is a prediction of.
+    pub predicts: Option<usize>,
     pub traces: Vec<(Stage, Trace)>,
 }
 
@@ -62,7 +58,8 @@ pub struct Session {
     pub running: Option<Running>,
     /// What was entered while the model was busy, in order.
     queue: VecDeque<Task>,
-    asking: Option<Asking>,
+    /// The recorded call that a new branch is about to take the place of.
+    replacing: Option<usize>,
 }
 
 /// What an update produces beside the new state.
@@ -73,9 +70,25 @@ pub struct Outbox {
     pub sheet: Option<Sheet>,
     /// Numbers jobs across sessions, so that a late result is never taken for a new call's.
     last_job: u64,
+    /// A question that the same key, pressed again, answers yes: as this key asks it, and as the last one did.
+    asking: Option<Intent>,
+    asked: Option<Intent>,
 }
 
 impl Outbox {
+    pub fn next_key(&mut self) {
+        (self.notice, self.asked) = (None, self.asking.take());
+    }
+
+    pub fn ask(&mut self, intent: Intent, question: impl Into<String>) {
+        self.asking = Some(intent);
+        self.warn(question);
+    }
+
+    pub fn confirms(&self, intent: Intent) -> bool {
+        self.asked == Some(intent)
+    }
+
     pub fn say(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice::Info(text.into()));
     }
@@ -103,7 +116,7 @@ impl Session {
             scroll: None,
             running: None,
             queue: VecDeque::new(),
-            asking: None,
+            replacing: None,
         };
         session.refresh();
         session
@@ -111,7 +124,12 @@ impl Session {
 
     /// Works out what would be too slow to do on every redraw.
     fn refresh(&mut self) {
-        self.suggestion = suggestion(&self.trajectory, &self.script);
+        let replaced = self.replacing.and_then(|node| self.trajectory.nodes()[node].entry.as_call());
+        self.suggestion = match replaced {
+            Some((step, _)) => Some(step.action.to_string()),
+            None if self.holds_a_log() => None,
+            None => suggestion(&self.trajectory, &self.script),
+        };
         self.reward = Reward::of(self.trajectory.scenario(), &self.trajectory.now.state.data);
     }
 
@@ -123,14 +141,20 @@ impl Session {
         self.entry()?.as_call().map(|(step, revision)| (&**step, revision))
     }
 
+    /// The finished simulation on screen: the step itself, or the prediction of a recorded one.
+    pub fn simulated(&self) -> Option<(&Step, &Revision)> {
+        let node = self.recorded().map_or(self.selected, |node| self.trajectory.prediction_of(node))?;
+        self.trajectory.nodes()[node].entry.as_call().map(|(step, revision)| (&**step, revision))
+    }
+
     /// The running call, if it is what is on screen.
     pub fn watched(&self) -> Option<&Running> {
-        self.running.as_ref().filter(|_| self.selected.is_none())
+        self.running.as_ref().filter(|running| self.selected == running.predicts)
     }
 
     /// The traces on screen, in the order that they were made.
     pub fn traces(&self) -> Vec<&Trace> {
-        match (self.step(), self.watched()) {
+        match (self.simulated().filter(|_| self.watched().is_none()), self.watched()) {
             (Some((step, _)), _) => step.outcome_trace.iter().chain([&step.trace]).collect(),
             (None, Some(running)) => running.traces.iter().map(|(_, trace)| trace).collect(),
             (None, None) => Vec::new(),
@@ -139,7 +163,12 @@ impl Session {
 
     /// The finished observation is on screen, not a frame on the way to it.
     pub fn shows_result(&self) -> bool {
-        self.step().is_some() && self.playback.is_at_end(&self.traces())
+        self.simulated().is_some() && self.watched().is_none() && self.playback.is_at_end(&self.traces())
+    }
+
+    /// The running call, if it will be a new step of the branch.
+    pub fn new_call(&self) -> Option<&Running> {
+        self.running.as_ref().filter(|running| running.predicts.is_none())
     }
 
     pub fn waiting(&self) -> usize {

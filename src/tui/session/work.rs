@@ -12,8 +12,13 @@ use crate::tui::event::{Effect, Job};
 
 /// Changes to steering wait their turn too, or a running call would overwrite them.
 pub enum Task {
-    Call { action: Action, parallel: bool },
+    Call {
+        action: Action,
+        parallel: bool,
+    },
+    /// For a recorded call, its prediction.
     Retry(usize),
+    BranchFrom(usize),
     Say(Message),
     Steer(Directive),
     Toggle(usize),
@@ -22,6 +27,7 @@ pub enum Task {
 
 impl Session {
     pub fn play(&mut self, line: Line, outbox: &mut Outbox) {
+        self.queue.extend(self.recorded().map(Task::BranchFrom));
         match line {
             Line::Calls(calls) => self.queue.extend(
                 calls.into_iter().enumerate().map(|(index, action)| Task::Call { action, parallel: index > 0 }),
@@ -50,10 +56,17 @@ impl Session {
         match task {
             Task::Call { action, parallel } => {
                 let moment = now.clone();
-                self.run(Running { job: 0, action, parent: head, parallel, traces: Vec::new() }, moment, 0, outbox);
+                self.replacing = None;
+                self.run(
+                    Running { job: 0, action, parent: head, parallel, predicts: None, traces: Vec::new() },
+                    moment,
+                    0,
+                    outbox,
+                );
                 return Ok(());
             }
             Task::Retry(node) => return self.retry(node, outbox),
+            Task::BranchFrom(node) => return self.branch_from(node),
             Task::Say(message) => {
                 let node = self.trajectory.add(head, Entry::Message(message))?;
                 self.show(Some(node));
@@ -78,9 +91,16 @@ impl Session {
     fn retry(&mut self, node: usize, outbox: &mut Outbox) -> Result<()> {
         let (parent, entry) = (self.trajectory.nodes()[node].parent, &self.trajectory.nodes()[node].entry);
         let Some((step, _)) = entry.as_call() else { return Ok(()) };
-        let running =
-            Running { job: 0, action: step.action.clone(), parent, parallel: step.parallel, traces: Vec::new() };
-        let (moment, attempt) = (self.trajectory.moment_before(node)?, self.trajectory.alternatives(node).len() as u64);
+        let running = Running {
+            job: 0,
+            action: step.action.clone(),
+            parent,
+            parallel: step.parallel,
+            predicts: step.is_recorded().then_some(node),
+            traces: Vec::new(),
+        };
+        let tries = self.trajectory.alternatives(node).len() - usize::from(step.is_recorded());
+        let (moment, attempt) = (self.trajectory.moment_before(node)?, tries as u64);
         self.run(running, moment, attempt, outbox);
         Ok(())
     }
@@ -94,8 +114,8 @@ impl Session {
             settings: Settings { attempt, ..self.settings.clone() },
         };
         outbox.effects.push(Effect::Run(Box::new(job)));
+        self.show(running.predicts);
         self.running = Some(Running { job: outbox.last_job, ..running });
-        self.show(None);
         self.playback.restart();
     }
 
@@ -124,11 +144,16 @@ impl Session {
     }
 
     pub fn on_finished(&mut self, job: u64, result: Result<(Step, Observation), String>, outbox: &mut Outbox) {
-        let Some(Running { parent, parallel, .. }) = self.running.take_if(|running| running.job == job) else { return };
+        let Some(Running { parent, parallel, predicts, .. }) = self.running.take_if(|running| running.job == job)
+        else {
+            return;
+        };
         let record = |(step, observation)| {
-            self.trajectory
-                .add(parent, Entry::call(Step { parallel, ..step }, observation))
-                .map_err(|error| format!("{error:#}"))
+            let entry = Entry::call(Step { parallel, ..step }, observation);
+            match predicts {
+                Some(recorded) => Ok(self.trajectory.add_beside(recorded, entry)),
+                None => self.trajectory.add(parent, entry).map_err(|error| format!("{error:#}")),
+            }
         };
         match result.and_then(record) {
             Ok(node) => {
@@ -138,7 +163,7 @@ impl Session {
             }
             Err(message) => {
                 outbox.warn(message + self.drop_waiting());
-                self.show(self.trajectory.head());
+                self.show(predicts.or(self.trajectory.head()));
             }
         }
         self.work(outbox);

@@ -9,9 +9,10 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{clipped, one_line, theme, wrapped};
 use crate::model::hub::{BASE_MODEL, Download};
 use crate::tui::app::App;
-use crate::tui::complete::complete;
+use crate::tui::complete::{Completions, complete};
 use crate::tui::event::{ModelStatus, Notice};
 use crate::tui::keys::{self, Intent};
+use crate::tui::prompt::Prompt;
 use crate::tui::session::{Focus, Session};
 
 const BAR_CELLS: u64 = 20;
@@ -27,11 +28,11 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
     lines.extend(match (&app.outbox.notice, typing, &app.model) {
         (Some(Notice::Problem(text)), ..) => wrapped(text, width, theme::BAD),
         (Some(Notice::Info(text)), ..) => wrapped(text, width, theme::PLAIN),
-        (None, Some(session), _) => vec![
-            session
-                .line_problem()
-                .map_or_else(|| choices(session), |problem| Line::styled(clipped(&problem, width.into()), theme::BAD)),
-        ],
+        (None, Some(session), _) => vec![session.line_problem().map_or_else(
+            || choices(&session.prompt, complete(session.prompt.before_cursor(), &session.trajectory.now)),
+            |problem| Line::styled(clipped(&problem, width.into()), theme::BAD),
+        )],
+        (None, None, _) if let Some(typing) = app.desk.typing() => vec![choices(&typing.prompt, typing.completions())],
         (None, None, ModelStatus::Failed(why)) => wrapped(&format!("The model did not load: {why}"), width, theme::BAD),
         (None, None, ModelStatus::Downloading(download)) => vec![download_bar(*download)],
         (None, None, ModelStatus::Loading) => vec![Line::styled("Loading the model…", theme::QUIET)],
@@ -51,11 +52,9 @@ fn download_bar(Download { done, total }: Download) -> Line<'static> {
     .into()
 }
 
-fn choices(session: &Session) -> Line<'static> {
-    let (completions, chosen) = match &session.prompt.cycling {
-        Some((completions, index)) => (completions.clone(), Some(*index)),
-        None => (complete(session.prompt.before_cursor(), &session.trajectory.now), None),
-    };
+fn choices(prompt: &Prompt, fresh: Completions) -> Line<'static> {
+    let (completions, chosen) =
+        prompt.cycling.clone().map_or((fresh, None), |(completions, index)| (completions, Some(index)));
     let shown = completions.choices.iter().enumerate().skip(chosen.unwrap_or(0).saturating_sub(2));
     shown
         .flat_map(|(index, choice)| {
@@ -70,26 +69,32 @@ fn choices(session: &Session) -> Line<'static> {
         .collect()
 }
 
-pub fn action_line(frame: &mut Frame, session: &Session, area: Rect) {
-    let focused = session.focus == Focus::Line;
-    let prompt = Span::styled("> ", if focused { theme::FOCUS } else { theme::QUIET });
-    let (before, mut room) = (one_line(session.prompt.before_cursor()), usize::from(area.width).saturating_sub(4));
+pub fn typed_line(
+    frame: &mut Frame,
+    label: &str,
+    prompt: &Prompt,
+    suggestion: Option<&str>,
+    focused: bool,
+    area: Rect,
+) {
+    let lead = Span::styled(label, if focused { theme::FOCUS } else { theme::QUIET });
+    let (before, mut room) =
+        (one_line(prompt.before_cursor()), usize::from(area.width).saturating_sub(label.len() + 2));
     // The line scrolls so that the cursor stays in view.
     let fitting = before
         .char_indices()
         .rev()
         .take_while(|(_, letter)| room.checked_sub(letter.width().unwrap_or(0)).map(|left| room = left).is_some());
     let before = &before[fitting.last().map_or(before.len(), |(start, _)| start)..];
-    let after = clipped(&session.prompt.text()[session.prompt.before_cursor().len()..], area.width.into());
-    let suggestion =
-        session.suggestion.as_ref().filter(|_| session.prompt.text().is_empty() && session.running.is_none());
+    let after = clipped(&prompt.text()[prompt.before_cursor().len()..], area.width.into());
+    let suggestion = suggestion.filter(|_| prompt.text().is_empty());
     let ghost = Span::styled(
         suggestion.map(|text| clipped(text, usize::from(area.width).saturating_sub(2))).unwrap_or_default(),
         theme::QUIET,
     );
-    frame.render_widget(Line::from(vec![prompt, Span::raw(before), Span::raw(after), ghost]), area);
+    frame.render_widget(Line::from(vec![lead, Span::raw(before), Span::raw(after), ghost]), area);
     if focused && !area.is_empty() {
-        frame.set_cursor_position(((area.x + 2 + before.width() as u16).min(area.right() - 1), area.y));
+        frame.set_cursor_position(((area.x + (label.len() + before.width()) as u16).min(area.right() - 1), area.y));
     }
 }
 
@@ -98,6 +103,7 @@ pub fn key_bar(app: &App) -> Line<'static> {
     let session = app.session.as_ref();
     let revision = session.and_then(Session::step).map(|(_, revision)| revision);
     let is_useful = |intent: Intent| match intent {
+        _ if session.is_none() => true,
         Intent::Accept | Intent::Reject => revision.is_some(),
         Intent::Export => revision.is_some_and(|revision| revision.decision.is_some()),
         Intent::Correct => revision

@@ -49,11 +49,20 @@ pub fn of_spans(spans: &[Span]) -> Vec<Glyph> {
     spans.iter().flat_map(|span| span.text.chars().map(|letter| Glyph::new(letter, span.source))).collect()
 }
 
+/// Text with nothing to say who wrote it.
+pub fn of_text(text: &str) -> Vec<Glyph> {
+    text.chars().map(|letter| Glyph::new(letter, Source::Recorded)).collect()
+}
+
 pub fn mark_wrong(glyphs: &mut [Glyph], ranges: &[Range<usize>]) {
+    let mut is_wrong = vec![false; glyphs.iter().map(|glyph| glyph.letter.len_utf8()).sum()];
+    for range in ranges {
+        // An empty value has no letter of its own to mark.
+        is_wrong.iter_mut().skip(range.start).take(range.len().max(1)).for_each(|byte| *byte = true);
+    }
     let mut byte = 0;
     for glyph in glyphs {
-        // An empty value has no letter of its own to mark.
-        glyph.is_wrong = ranges.iter().any(|range| range.contains(&byte) || range.start == byte);
+        glyph.is_wrong = is_wrong[byte];
         byte += glyph.letter.len_utf8();
     }
 }

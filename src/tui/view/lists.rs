@@ -2,6 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
@@ -14,7 +15,7 @@ use crate::world::Outcome;
 pub fn trajectory(frame: &mut Frame, session: &Session, area: Rect) {
     let (body, branch, focused) = (inside(area), session.trajectory.branch(), session.focus == Focus::Trajectory);
     let cursor = branch.iter().position(|&node| Some(node) == session.selected).unwrap_or(branch.len());
-    let count = branch.len() + usize::from(session.running.is_some());
+    let count = branch.len() + usize::from(session.new_call().is_some());
     let row = |index: usize| {
         let (label, tags) = match branch.get(index) {
             Some(&node) => describe(session, node),
@@ -25,15 +26,17 @@ pub fn trajectory(frame: &mut Frame, session: &Session, area: Rect) {
                 (action.unwrap_or_default(), vec![Span::styled(format!(" running{waiting}  "), theme::FOCUS)])
             }
         };
-        let room = usize::from(body.width).saturating_sub(tags.iter().map(Span::width).sum());
         let style = match index == cursor {
             true if focused => theme::CURSOR,
             true => theme::STRONG,
             false => theme::PLAIN,
         };
-        let label = clipped(&format!("{}{} {label}", if index == cursor { '▸' } else { ' ' }, index + 1), room);
-        let padding = " ".repeat(room.saturating_sub(Span::raw(&label).width()));
-        vec![[Span::styled(label + &padding, style)].into_iter().chain(tags).collect()]
+        tagged_row(
+            &format!("{}{} {label}", if index == cursor { '▸' } else { ' ' }, index + 1),
+            style,
+            tags,
+            body.width,
+        )
     };
     let reward = session.reward.as_ref().map(|reward| format!(" · reward {:.2}", reward.value)).unwrap_or_default();
     let title = format!("Trajectory · {}{reward}", session.trajectory.scenario().name);
@@ -56,17 +59,30 @@ fn describe(session: &Session, node: usize) -> (String, Vec<Span<'static>>) {
     if let open @ 1.. = revision.observation.open_findings().count() {
         tags.push(Span::styled(format!(" !{open}"), theme::BAD));
     }
-    tags.push(match (&step.fault, step.outcome) {
-        (Some(_), _) => Span::styled(" fault", theme::STEERED),
-        (None, Outcome::Ok) => Span::styled(" ok", theme::GOOD),
-        (None, Outcome::Error) => Span::styled(" error", theme::BAD),
-    });
-    tags.push(match revision.decision {
+    tags.extend(outcome_tags(step.fault.is_some(), step.outcome, revision.decision));
+    (format!("{}{}", if step.parallel { "‖ " } else { "" }, step.action), tags)
+}
+
+pub fn outcome_tags(faulted: bool, outcome: Outcome, decision: Option<Decision>) -> [Span<'static>; 2] {
+    let outcome = match (faulted, outcome) {
+        (true, _) => Span::styled(" fault", theme::STEERED),
+        (false, Outcome::Ok) => Span::styled(" ok", theme::GOOD),
+        (false, Outcome::Error) => Span::styled(" error", theme::BAD),
+    };
+    let decision = match decision {
         Some(Decision::Accepted) => Span::styled(" ✓", theme::GOOD),
         Some(Decision::Rejected) => Span::styled(" ✗", theme::BAD),
         None => Span::raw("  "),
-    });
-    (format!("{}{}", if step.parallel { "‖ " } else { "" }, step.action), tags)
+    };
+    [outcome, decision]
+}
+
+/// A label that gives way to the tags at its right.
+pub fn tagged_row(label: &str, style: Style, tags: Vec<Span<'static>>, width: u16) -> Vec<Line<'static>> {
+    let room = usize::from(width).saturating_sub(tags.iter().map(Span::width).sum());
+    let label = clipped(label, room);
+    let padding = " ".repeat(room.saturating_sub(Span::raw(&label).width()));
+    vec![[Span::styled(label + &padding, style)].into_iter().chain(tags).collect()]
 }
 
 pub fn steering(frame: &mut Frame, session: &Session, area: Rect) {
@@ -97,7 +113,26 @@ pub fn steering(frame: &mut Frame, session: &Session, area: Rect) {
 }
 
 pub fn check_lines(session: &Session, width: u16) -> Vec<Line<'static>> {
-    let Some((step, revision)) = session.step().filter(|_| session.shows_result()) else { return Vec::new() };
+    let Some((step, revision)) = session.simulated().filter(|_| session.shows_result()) else { return Vec::new() };
+    if let Some((diff, (own, recorded))) = session.diff().zip(session.step()) {
+        let (recorded, predicted) = (recorded.observation.text(), revision.observation.text());
+        let summary = format!(
+            "{} of {} match; recorded {}, predicted {}",
+            diff.matching,
+            diff.fields,
+            own.outcome.word(),
+            step.outcome.word()
+        );
+        let differences = diff
+            .differences
+            .iter()
+            .take(50)
+            .map(|difference| ('≠', difference.describe(&recorded, &predicted), theme::BAD));
+        let findings =
+            revision.observation.findings.iter().take(10).map(|finding| ('·', finding.message.clone(), theme::QUIET));
+        let lines = [('=', summary, theme::PLAIN)].into_iter().chain(differences).chain(findings);
+        return lines.flat_map(|(symbol, text, style)| marked(symbol, &text, width, style)).collect();
+    }
     let (forced, open): (Vec<_>, Vec<_>) =
         revision.observation.findings.iter().take(50).partition(|finding| finding.intended);
     let mut lines: Vec<_> = open.iter().flat_map(|finding| marked('✗', &finding.message, width, theme::BAD)).collect();

@@ -5,9 +5,12 @@ mod browser;
 mod footer;
 mod glyphs;
 pub mod highlight;
+mod library;
 mod lists;
-pub mod observation;
+mod observation;
+mod page;
 mod picker;
+mod rating;
 pub mod sheet;
 mod theme;
 
@@ -20,6 +23,7 @@ use ratatui::widgets::{Block, BorderType, Paragraph};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::app::App;
+use super::desk::Desk;
 use super::session::{Focus, Session};
 use crate::text::{abbreviate, printable};
 
@@ -29,15 +33,20 @@ const MAX_WRAPPED_LETTERS: usize = 4000;
 pub struct Panes {
     pub browser: Rect,
     pub trajectory: Rect,
-    pub observation: Rect,
+    observation: Rect,
     pub steering: Rect,
     checks: Rect,
 }
 
 /// The panes, the message, the action line and the key bar.
 fn bands(app: &App, message_rows: usize) -> [Rect; 4] {
-    Layout::vertical([Fill(1), Length(message_rows as u16), Length(app.session.is_some().into()), Length(1)])
-        .areas(app.screen)
+    Layout::vertical([
+        Fill(1),
+        Length(message_rows as u16),
+        Length((app.session.is_some() || app.desk.typing().is_some()).into()),
+        Length(1),
+    ])
+    .areas(app.screen)
 }
 
 /// Where the playground's panes are; `None` in the picker.
@@ -45,10 +54,43 @@ pub fn panes(app: &App) -> Option<Panes> {
     app.session.as_ref().map(|session| arrange(session, bands(app, footer::message(app).len())[0]))
 }
 
+#[derive(Clone, Copy)]
+pub struct Scroll {
+    pub top: usize,
+    pub last_top: usize,
+    pub height: usize,
+}
+
+impl Scroll {
+    /// Says on the border which ways there is more.
+    fn mark(self, block: Block) -> Block {
+        let arrows =
+            [(self.top > 0, "↑"), (self.top < self.last_top, "↓")].map(|(shown, arrow)| if shown { arrow } else { "" });
+        if self.last_top == 0 {
+            block
+        } else {
+            block.title_top(Line::from(format!(" {} ", arrows.concat())).right_aligned())
+        }
+    }
+}
+
+/// Where the pane that the scrolling keys move now stands.
+pub fn scroll(app: &App) -> Option<Scroll> {
+    let area = bands(app, footer::message(app).len())[0];
+    match (&app.session, &app.desk) {
+        (Some(session), _) => Some(observation::scroll(session, arrange(session, area).observation)),
+        (None, Desk::Library(library)) => library::page(library, area).map(|page| page.scroll),
+        (None, Desk::Rating(rating)) => rating::scroll(rating, area),
+        (None, Desk::Picker) => None,
+    }
+}
+
 fn arrange(session: &Session, area: Rect) -> Panes {
-    let steps = session.trajectory.branch().len() + usize::from(session.running.is_some());
+    let steps = session.trajectory.branch().len() + usize::from(session.new_call().is_some());
     let step_rows = Length(steps.clamp(1, usize::from(area.height / 6).max(1)) as u16 + 2);
-    if area.width >= THREE_COLUMNS_FROM {
+    // A log's two observations need the width more than the side panes do.
+    let is_comparing = session.recorded().is_some() && !matches!(session.focus, Focus::Browser | Focus::Steering);
+    if area.width >= THREE_COLUMNS_FROM && !is_comparing {
         let [browser, middle, right] = Layout::horizontal([Length(32), Fill(1), Length(area.width / 4)]).areas(area);
         let [trajectory, observation] = Layout::vertical([step_rows, Fill(1)]).areas(middle);
         let [steering, checks] = Layout::vertical([Fill(1), Fill(2)]).areas(right);
@@ -57,6 +99,8 @@ fn arrange(session: &Session, area: Rect) -> Panes {
     // On a small screen, the pane in use takes room from the others.
     let left = if matches!(session.focus, Focus::Browser | Focus::Steering) {
         area.width / 2
+    } else if is_comparing {
+        0
     } else {
         (area.width * 3 / 10).min(30)
     };
@@ -79,14 +123,24 @@ pub fn draw(frame: &mut Frame, app: &App) {
     let [main, message_area, line, bar] = bands(app, message.len()).map(|band| band.intersection(frame.area()));
     frame.render_widget(Paragraph::new(message), message_area);
     frame.render_widget(footer::key_bar(app), bar);
-    let Some(session) = &app.session else { return picker::draw(frame, &app.picker, main) };
+    let Some(session) = &app.session else {
+        if let Some(typing) = app.desk.typing() {
+            footer::typed_line(frame, &format!("{:?}: ", typing.field), &typing.prompt, None, true, line);
+        }
+        return match &app.desk {
+            Desk::Picker => picker::draw(frame, &app.picker, main),
+            Desk::Library(library) => library::draw(frame, library, main),
+            Desk::Rating(rating) => rating::draw(frame, rating, main),
+        };
+    };
     let panes = arrange(session, main);
     browser::draw(frame, session, panes.browser);
     lists::trajectory(frame, session, panes.trajectory);
     observation::draw(frame, session, panes.observation);
     lists::steering(frame, session, panes.steering);
     lists::checks(frame, session, panes.checks);
-    footer::action_line(frame, session, line);
+    let suggestion = session.suggestion.as_deref().filter(|_| session.running.is_none());
+    footer::typed_line(frame, "> ", &session.prompt, suggestion, session.focus == Focus::Line, line);
 }
 
 pub fn inside(area: Rect) -> Rect {

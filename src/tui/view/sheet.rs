@@ -6,15 +6,18 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::{clipped, inside, pane, theme};
-use crate::tui::app::Sheet;
+use crate::tui::app::{Content, Sheet};
 use crate::tui::command::COMMANDS;
 use crate::tui::keys::{Layer, active};
 
-const SECTIONS: [(&str, &[Layer]); 4] = [
+const SECTIONS: [(&str, &[Layer]); 7] = [
     ("The action line", &[Layer::Line, Layer::Running]),
     ("While the line is empty", &[Layer::Viewing]),
     ("At any time", &[Layer::Playground, Layer::Everywhere]),
     ("In the panes", &[Layer::Pane, Layer::Trajectory, Layer::Browser, Layer::Steering]),
+    ("In the library", &[Layer::Library]),
+    ("When rating", &[Layer::Rating]),
+    ("In both", &[Layer::Desk]),
 ];
 
 const EXAMPLES: [(&str, &str); 7] = [
@@ -27,13 +30,18 @@ const EXAMPLES: [(&str, &str); 7] = [
     ("/TEXT", "tell the model; it may not comply"),
 ];
 
-fn help() -> Vec<Line<'static>> {
+/// The section for the screen that it was opened from comes first.
+fn help(from: Layer) -> Vec<Line<'static>> {
+    let mut sections = SECTIONS;
+    if [Layer::Library, Layer::Rating].contains(&from) {
+        sections.sort_by_key(|(_, layers)| !layers.contains(&from) && !layers.contains(&Layer::Desk));
+    }
     let heading = |text: &'static str| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)];
     let row = |key: &str, help: &'static str| {
         Line::from(vec![Span::styled(format!("  {key:<24}"), theme::FOCUS), Span::raw(help)])
     };
     let mut lines = Vec::new();
-    for (title, layers) in SECTIONS {
+    for (title, layers) in sections {
         lines.extend(heading(title).into_iter().chain(active(layers).map(|binding| row(binding.label, binding.help))));
     }
     lines.extend(heading("What to type").into_iter().chain(EXAMPLES.map(|(text, help)| row(text, help))));
@@ -48,7 +56,10 @@ fn lines(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
             if text.starts_with("    ") { theme::STEERED } else { theme::PLAIN },
         )
     };
-    sheet.preview.as_ref().map_or_else(help, |preview| preview.iter().map(line).collect())
+    match &sheet.content {
+        Content::Help(from) => help(*from),
+        Content::Preview(preview) => preview.iter().map(line).collect(),
+    }
 }
 
 pub fn last_top(sheet: &Sheet, screen: Rect) -> usize {
@@ -56,7 +67,8 @@ pub fn last_top(sheet: &Sheet, screen: Rect) -> usize {
 }
 
 pub fn draw(frame: &mut Frame, sheet: &Sheet) {
-    let title = if sheet.preview.is_some() { "Preview · no model, nothing recorded" } else { "Help" };
+    let title =
+        if matches!(sheet.content, Content::Preview(_)) { "Preview · no model, nothing recorded" } else { "Help" };
     let block = pane(title, true).title_bottom(" ↑↓ scroll · any other key closes ");
     frame.render_widget(
         Paragraph::new(lines(sheet, frame.area())).scroll((sheet.top as u16, 0)).block(block),

@@ -25,5 +25,6 @@ pub fn source(source: Source) -> (char, &'static str, Style) {
         Source::Directive => ('D', "directive", CURSOR.fg(Color::Magenta)),
         Source::User => ('U', "user", CURSOR.fg(Color::Green)),
         Source::Model => ('M', "model", PLAIN),
+        Source::Recorded => ('R', "recorded", PLAIN),
     }
 }

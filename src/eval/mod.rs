@@ -1,0 +1,3 @@
+//! Measures of how good steps, and their ratings, are.
+
+pub mod agreement;

@@ -1,0 +1,72 @@
+//! The README that goes with an export folder, in the form of a Hugging Face data set card.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+#[derive(Default)]
+pub struct DataCard {
+    /// Each file's split and row count.
+    pub splits: Vec<(&'static str, usize)>,
+    pub duplicates: usize,
+    /// `None` when secrets were not looked for.
+    pub secrets: Option<usize>,
+    tallies: BTreeMap<&'static str, BTreeMap<String, usize>>,
+}
+
+impl DataCard {
+    pub fn count(&mut self, row: &Value) {
+        let own = &row["maskworld"];
+        for step in own["steps"].as_array().map_or(std::slice::from_ref(own), Vec::as_slice) {
+            let keys = [
+                ("Scenario", "scenario"),
+                ("Outcome", "outcome"),
+                ("Fault", "fault"),
+                ("Model", "model"),
+                ("Adapter", "adapter"),
+            ];
+            for (heading, key) in keys {
+                if let Some(value) = step[key].as_str().filter(|value| !value.is_empty()) {
+                    self.add(heading, value, 1);
+                }
+            }
+            for span in step["spans"].as_array().into_iter().flatten() {
+                let letters = span["text"].as_str().unwrap_or_default().chars().count();
+                self.add("Letters of observation by source", span["source"].as_str().unwrap_or_default(), letters);
+            }
+        }
+    }
+
+    fn add(&mut self, heading: &'static str, value: &str, count: usize) {
+        *self.tallies.entry(heading).or_default().entry(value.to_owned()).or_default() += count;
+    }
+
+    /// `options` are those that made the export.
+    pub fn text(&self, options: &str) -> String {
+        let plain = |text: &str| text.replace(|letter: char| letter.is_control() || "|`<".contains(letter), " ");
+        let files: String =
+            self.splits.iter().map(|(name, _)| format!("  - {{split: {name}, path: {name}.jsonl}}\n")).collect();
+        let table = |heading: &str, rows: Vec<(&str, usize)>| {
+            let rows: String = rows.iter().map(|(name, count)| format!("| {} | {count} |\n", plain(name))).collect();
+            format!("\n| {heading} | Count |\n|---|--:|\n{rows}")
+        };
+        let tallies = self.tallies.iter().map(|(heading, counts)| {
+            table(heading, counts.iter().map(|(name, &count)| (name.as_str(), count)).collect())
+        });
+        let secrets = self
+            .secrets
+            .map_or("Secrets were not looked for.".into(), |count| format!("{count} likely secrets were replaced."));
+        format!(
+            "---\nconfigs:\n- config_name: default\n  data_files:\n{files}---\n\n# Environment transitions\n\n\
+             Made by maskworld {} with `{}`.\n\n\
+             A trajectory and all its branches lie in one split. {} duplicate rows were dropped. {secrets}\n\n\
+             Each row's `maskworld` field says where its text came from. Only `recorded` text comes from a log, and it keeps \
+             that log's licence; the rest is simulated, and `model` text may be wrong.\n{}{}",
+            env!("CARGO_PKG_VERSION"),
+            plain(options),
+            self.duplicates,
+            table("Rows in split", self.splits.clone()),
+            tallies.collect::<String>(),
+        )
+    }
+}
