@@ -30,7 +30,7 @@ pub struct Filter {
 
 impl Filter {
     pub fn and(&self, terms: &str) -> Result<Self> {
-        format!("{} {terms}", self.source).trim().parse()
+        format!("{terms} {}", self.source).trim().parse()
     }
 
     pub(super) fn sql(&self) -> String {

@@ -166,7 +166,7 @@ impl<R: BufRead> Splitter<'_, R> {
             if chunk.is_empty() {
                 return Ok((bytes, End::Broken("the file ends inside this record")));
             }
-            let (mut used, mut end) = (0, None);
+            let (mut used, mut end) = (0usize, None);
             for &byte in chunk {
                 // In JSON lines, a record that was cut short must not swallow the next.
                 if at_top && is_one_line && previous == b'\n' && byte == b'{' {
