@@ -169,7 +169,7 @@ impl<R: BufRead> Splitter<'_, R> {
             let (mut used, mut end) = (0usize, None);
             for &byte in chunk {
                 // In JSON lines, a record that was cut short must not swallow the next.
-                if at_top && is_one_line && previous == b'\n' && byte == b'{' {
+                if at_top && is_one_line && previous == b'\n' && (byte == b'{' || byte.is_ascii_alphabetic()) {
                     end = Some(End::Broken("this line is cut short"));
                 } else if !in_string && depth == 0 && b",]".contains(&byte) {
                     end = Some(End::Closed);
