@@ -30,7 +30,9 @@ class Playground:
     def __init__(self, *arguments: str) -> None:
         self.master, slave = pty.openpty()
         termios.tcsetwinsize(slave, (48, 160))
-        self.process = subprocess.Popen([BINARY, *arguments], stdin=slave, stdout=slave, start_new_session=True)
+        self.process = subprocess.Popen(
+            [BINARY, *arguments], stdin=slave, stdout=slave, stderr=slave, start_new_session=True
+        )
         os.close(slave)
 
     def wait_for(self, text: str) -> None:
@@ -81,7 +83,7 @@ def keys_and_idling() -> None:
     playground = Playground("retail")
     playground.wait_for("Trajectory")
     playground.press("".join(f'get_order("#R10{number}")\r' for number in [31, 33, 35, 37, 38, 39, 40, 41, 44, 45] * 3))
-    playground.wait_for("step 1/")
+    playground.wait_for("░")
     times = []
     for letter in "αβγδεζηθικ" * 30:
         started = time.perf_counter()

@@ -52,6 +52,17 @@ pub fn same(a: &Value, b: &Value) -> bool {
     }
 }
 
+/// The same at every depth, whatever the order of keys.
+pub fn same_throughout(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_throughout(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same_throughout(a, b)))
+        }
+        _ => same(a, b),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Scalar,

@@ -90,18 +90,29 @@ impl ModelChoice {
 
 /// Loads the model when it is first asked to write, so that steps which need none never wait for it.
 pub struct LazyModel<'a> {
-    choice: &'a ModelChoice,
+    choice: ModelChoice,
     progress: RefCell<Box<dyn FnMut(Download) + 'a>>,
     loaded: OnceCell<Result<Diffusion>>,
 }
 
 impl<'a> LazyModel<'a> {
-    pub fn new(choice: &'a ModelChoice, progress: impl FnMut(Download) + 'a) -> Self {
-        Self { choice, progress: RefCell::new(Box::new(progress)), loaded: OnceCell::new() }
+    pub fn new(choice: &ModelChoice, progress: impl FnMut(Download) + 'a) -> Self {
+        Self { choice: choice.clone(), progress: RefCell::new(Box::new(progress)), loaded: OnceCell::new() }
     }
 
     pub fn load(&self) -> &Result<Diffusion> {
         self.loaded.get_or_init(|| self.choice.load(&mut *self.progress.borrow_mut()))
+    }
+
+    /// `None` is the shipped adapter. One that does not load leaves the model as it is.
+    pub fn switch_adapter(&mut self, adapter: Option<PathBuf>) -> Result<()> {
+        let choice = ModelChoice { adapter, ..self.choice.clone() };
+        choice.check()?;
+        if let Some(Ok(model)) = self.loaded.get_mut() {
+            model.set_adapter(choice.adapter(model.config())?);
+        }
+        self.choice = choice;
+        Ok(())
     }
 
     /// Lets the next use try again, as after a network has come back. True if there was a failure.

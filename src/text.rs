@@ -58,6 +58,16 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// For before a long job, so that it does not end with nowhere to put its result.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let draft = path.with_added_extension("part");
+    let check = || {
+        ensure!(!path.is_dir(), "it is a folder");
+        Ok(File::create(&draft).and_then(|_| std::fs::remove_file(&draft))?)
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// The likely cause when a parser stops at `line`, in a text that was pasted or saved carelessly.
 pub fn pasting_hint(text: &str, line: usize) -> Option<&'static str> {
     let near = || text.lines().take(line).skip(line.saturating_sub(2));
@@ -142,6 +152,11 @@ pub fn words(text: &str) -> Vec<String> {
             .to_owned(),
     };
     spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(singular).collect()
+}
+
+/// As the command line spells it.
+pub fn name_of(choice: &impl clap::ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -6,7 +6,6 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -15,6 +14,7 @@ use crate::formats::export::redaction::{redact, redact_nodes, redact_text};
 use crate::formats::export::{Chosen, Format};
 use crate::formats::ratings;
 use crate::store::{Filter, Store, home};
+use crate::text::name_of;
 
 #[derive(clap::Args)]
 pub struct ExportArguments {
@@ -56,7 +56,7 @@ impl ExportArguments {
     }
 
     fn describe(&self) -> String {
-        let format = self.format.to_possible_value().map(|format| format.get_name().to_owned()).unwrap_or_default();
+        let format = name_of(&self.format);
         let shares: Vec<_> = self.split.iter().map(u32::to_string).collect();
         let options = [
             (self.all, "--all".to_owned()),
@@ -118,7 +118,7 @@ impl ExportArguments {
 }
 
 /// Depends only on the seed and the trajectory, so a later export moves nothing from one split to another.
-fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
+pub fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
     let draw =
         Sha256::digest(format!("{seed}:{uid}")).iter().take(7).fold(0u64, |draw, &byte| draw << 8 | u64::from(byte));
     let mut left = draw % splits.iter().map(|&(_, share)| u64::from(share)).sum::<u64>();

@@ -1,8 +1,7 @@
-//! `maskworld import` and `maskworld replay`: logs in, and the model's predictions beside them.
+//! `maskworld import`: streams log files into the store.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,16 +9,11 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::PlayOptions;
-use super::progress::download_meter;
-use crate::episode::diff::Diff;
 use crate::episode::step::Judge;
-use crate::episode::take_step;
 use crate::formats::inference::{Inferrer, nodes};
 use crate::formats::logs::records::{Record, each_record};
 use crate::formats::logs::{self, Log};
 use crate::formats::native::Archive;
-use crate::loader::LazyModel;
 use crate::scenario::Scenario;
 use crate::scenario::load::ScenarioCopy;
 use crate::store::{Store, home};
@@ -52,8 +46,11 @@ struct Totals {
     formats: BTreeSet<&'static str>,
 }
 
-struct Import {
-    store: Store,
+/// Takes a batch, and says for each whether it was new.
+type Sink<'a> = &'a mut dyn FnMut(&[Archive]) -> Result<Vec<bool>>;
+
+struct Import<'a> {
+    sink: Sink<'a>,
     scenario: Option<Arc<ScenarioCopy>>,
     totals: Totals,
     waiting: Vec<Archive>,
@@ -64,8 +61,9 @@ struct Import {
 pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let open = |name: &String| ScenarioCopy::of(&Scenario::open(name, arguments.state.as_deref())?).map(Arc::new);
     let scenario = arguments.scenario.as_ref().map(open).transpose()?;
-    let mut import =
-        Import { store: Store::open(&home()?)?, scenario, totals: Totals::default(), waiting: Vec::new(), load: 0.0 };
+    let mut store = Store::open(&home()?)?;
+    let mut add = |archives: &[Archive]| store.add(archives);
+    let mut import = Import::new(&mut add, scenario);
     let mut unread = 0;
     for file in &arguments.files {
         if let Err(error) = import.file(file).with_context(|| file.display().to_string()) {
@@ -96,6 +94,18 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
     Ok(())
 }
 
+/// Reads logs as an import does, and leaves the store alone.
+pub fn read(files: &[PathBuf], scenario: Option<Arc<ScenarioCopy>>) -> Result<Vec<Archive>> {
+    let mut all = Vec::new();
+    let mut keep = |archives: &[Archive]| {
+        all.extend_from_slice(archives);
+        Ok(vec![true; archives.len()])
+    };
+    let mut import = Import::new(&mut keep, scenario);
+    files.iter().try_for_each(|file| import.file(file).with_context(|| file.display().to_string()))?;
+    Ok(all)
+}
+
 struct FileImport {
     inferrer: Inferrer,
     /// How often each log has come up, so that a file's own repeats are all kept.
@@ -105,7 +115,11 @@ struct FileImport {
     readable: usize,
 }
 
-impl Import {
+impl<'a> Import<'a> {
+    fn new(sink: Sink<'a>, scenario: Option<Arc<ScenarioCopy>>) -> Self {
+        Self { sink, scenario, totals: Totals::default(), waiting: Vec::new(), load: 0.0 }
+    }
+
     fn file(&mut self, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.split('.').find(|part| !part.trim().is_empty()).unwrap_or("log");
@@ -176,7 +190,7 @@ impl Import {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let added = self.store.add(&self.waiting)?;
+        let added = (self.sink)(&self.waiting)?;
         for (archive, is_new) in self.waiting.drain(..).zip(added) {
             let steps = archive
                 .nodes
@@ -193,57 +207,4 @@ impl Import {
         self.load = 0.0;
         Ok(())
     }
-}
-
-#[derive(clap::Args)]
-pub struct ReplayArguments {
-    /// A stored trajectory's number, as the picker and the library show it
-    trajectory: i64,
-    #[command(flatten)]
-    options: PlayOptions,
-}
-
-pub fn replay(
-    ReplayArguments { trajectory, options }: &ReplayArguments,
-    json: bool,
-    out: &mut impl Write,
-) -> Result<()> {
-    ensure!(
-        options.steer.is_empty() && !options.needs_scenario(),
-        "a replay is not steered; branch from it in the playground"
-    );
-    let ((trajectory, _), settings) = (Store::open(&home()?)?.reopen(*trajectory)?, options.settings()?);
-    let (mut model, mut replayed) = (LazyModel::new(&options.model, download_meter()), 0);
-    for (node, entry) in trajectory.nodes().iter().map(|node| &node.entry).enumerate() {
-        let Some((step, revision)) = entry.as_call().filter(|(step, _)| step.judge == Judge::Log) else { continue };
-        let moment = trajectory.moment_before(node)?;
-        let (predicted, observation) =
-            take_step(&moment, &step.action, &settings, &mut model, &mut |_, _| ControlFlow::Continue(()))?;
-        let (recorded, text) = (revision.observation.text(), observation.text());
-        let diff = Diff::new(&recorded, &text);
-        if json {
-            let (action, steps, findings) =
-                (step.action.to_string(), predicted.denoising_steps(), &observation.findings);
-            let line = json!({"action": action, "recorded": recorded, "predicted": text, "diff": diff, "steps": steps, "findings": findings});
-            writeln!(out, "{line}")?;
-        } else {
-            let differences = diff
-                .differences
-                .iter()
-                .take(10)
-                .map(|difference| format!("\n  {}", difference.describe(&recorded, &text)));
-            let report = format!(
-                "> {}\n  {} of {} match{}",
-                step.action,
-                diff.matching,
-                diff.fields,
-                differences.collect::<String>()
-            );
-            writeln!(out, "{}\n", printable(&report))?;
-        }
-        out.flush()?;
-        replayed += 1;
-    }
-    ensure!(replayed > 0, "this trajectory has no recorded step");
-    Ok(())
 }

@@ -2,14 +2,18 @@
 
 mod author;
 mod bench;
+mod episodes;
+mod eval;
 mod export;
 mod import;
 mod new;
 mod options;
 mod progress;
+mod replay;
 mod run;
 mod team;
 mod train;
+mod tune;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
@@ -19,6 +23,7 @@ use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
+use crate::eval::Report;
 use crate::loader::ModelChoice;
 use crate::scenario::built_in;
 use crate::store::Filter;
@@ -68,7 +73,7 @@ enum Command {
     /// Read recorded logs, or our own exports, into the store
     Import(import::ImportArguments),
     /// Predict each step of an imported log, and compare it with what was recorded
-    Replay(import::ReplayArguments),
+    Replay(replay::ReplayArguments),
     /// Browse, filter, accept, tag and delete stored steps
     Library {
         /// Such as 'scenario:retail fault:any'
@@ -94,6 +99,15 @@ enum Command {
     Corpus(train::CorpusArguments),
     /// Fine-tune an adapter on lessons
     Train(train::TrainArguments),
+    /// Fine-tune on accepted steps or logs, and score held-out ones before and after
+    Tune(tune::TuneArguments),
+    /// Score a model against a copy baseline, on logs or on generated worlds
+    Eval(eval::EvalArguments),
+    /// Browse the cases of an evaluation, worst first
+    Report {
+        /// As `eval --out` wrote it
+        file: PathBuf,
+    },
     /// Time the model on this machine
     Bench(bench::BenchArguments),
 }
@@ -147,7 +161,7 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Test(arguments)) => author::test(&arguments, json, out),
         Some(Command::Schema) => Ok(out.write_all(crate::scenario::JSON_SCHEMA.as_bytes())?),
         Some(Command::Import(arguments)) => import::import(&arguments, json, out),
-        Some(Command::Replay(arguments)) => import::replay(&arguments, json, out),
+        Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
         Some(Command::Library { filter, model }) => open(Opening::Library(filter), model, &Default::default()),
         Some(Command::Rate(arguments)) => open(Opening::Rating, cli.options.model, &arguments),
         Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
@@ -156,6 +170,11 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Export(arguments)) => export::export(&arguments, out),
         Some(Command::Corpus(arguments)) => train::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
+        Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
+        Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),
+        Some(Command::Report { file }) => {
+            open(Opening::Report(Box::new(Report::read(&file)?)), cli.options.model, &Default::default())
+        }
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
     }
 }

@@ -61,6 +61,10 @@ impl PlayOptions {
         self.state.is_some() || !self.variant.is_empty() || !self.overlay.is_empty()
     }
 
+    pub fn is_steered(&self) -> bool {
+        !self.steer.is_empty() || !self.variant.is_empty()
+    }
+
     /// The scenario under its state and overlays.
     pub fn load(&self, name: &str) -> Result<Scenario> {
         let mut scenario = Scenario::open(name, self.state.as_deref())?;

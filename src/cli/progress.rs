@@ -1,5 +1,6 @@
 //! Progress on stderr: a bar on a terminal, and a line now and then in a log.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
@@ -37,4 +38,13 @@ pub fn download_meter() -> impl FnMut(Download) {
         let message = format!("downloading {}: {} of {}", BASE_MODEL.id, HumanBytes(done), HumanBytes(total));
         meter.get_or_insert_with(Meter::new).show(done as f64 / total as f64, message);
     }
+}
+
+/// From its first call on, Ctrl-C no longer ends the process: a long job asks here, and stops in good order.
+pub fn is_interrupted() -> bool {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    static LISTENING: std::sync::Once = std::sync::Once::new();
+    // Without a handler, Ctrl-C just ends the process.
+    LISTENING.call_once(|| _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)));
+    INTERRUPTED.load(Ordering::Relaxed)
 }

@@ -1,17 +1,16 @@
 //! `maskworld corpus` and `maskworld train`.
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use indicatif::HumanDuration;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 
-use super::progress::{Meter, download_meter};
+use super::progress::{Meter, download_meter, is_interrupted};
 use crate::loader::ModelChoice;
 use crate::model::{Adapter, Network, Vocab};
 use crate::text::write_file;
@@ -54,7 +53,7 @@ pub struct TrainArguments {
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..=256))]
     batch: u16,
     /// The peak learning rate
-    #[arg(long, default_value_t = 1e-3)]
+    #[arg(long, default_value_t = 1e-3, value_parser = parse_rate)]
     rate: f64,
     /// The rank of a new adapter, with `--adapter none`
     #[arg(long, default_value_t = 16)]
@@ -68,70 +67,94 @@ pub struct TrainArguments {
     model: ModelChoice,
 }
 
+pub fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| *rate > 0.0 && *rate <= 1.0).ok_or("a rate is above 0 and at most 1")
+}
+
+pub fn length(minutes: Option<f64>, steps: u64) -> Result<Length> {
+    ensure!(minutes.is_none_or(|minutes| minutes > 0.0 && minutes < 1e7), "--minutes must be above 0");
+    Ok(minutes.map_or(Length::Steps(steps), |minutes| Length::Seconds(60.0 * minutes)))
+}
+
 pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let TrainArguments { rate, seed, model, .. } = arguments;
-    ensure!(*rate > 0.0 && *rate <= 1.0, "--rate must be above 0 and at most 1");
-    ensure!(arguments.minutes.is_none_or(|minutes| minutes > 0.0 && minutes < 1e7), "--minutes must be above 0");
-    let checkpoint = arguments.out.with_added_extension("checkpoint");
-    ensure!(
-        arguments.resume || !checkpoint.exists(),
-        "{} holds an unfinished run; pass --resume, or delete it",
-        checkpoint.display()
-    );
-    let corpus = Corpus::read(&arguments.corpus)?;
-    let folder = model.folder(&mut download_meter())?;
-    let (network, vocab) = (Network::load_for_training(&folder, model.precision)?, Vocab::load(&folder)?);
-    let start = match model.adapter(&network.config)? {
-        Some((adapter, _)) => adapter,
-        None => Adapter::untrained(&network.config, arguments.rank, &mut ChaCha8Rng::seed_from_u64(*seed))?,
-    };
-    let length = arguments.minutes.map_or(Length::Steps(arguments.steps), |minutes| Length::Seconds(60.0 * minutes));
-    let mut trainer = Trainer::new(
-        &network,
-        &vocab,
-        &corpus,
-        start,
-        Recipe { length, batch: arguments.batch.into(), rate: *rate, seed: *seed },
-    )?;
-    if arguments.resume {
-        trainer.resume(&checkpoint)?;
+    let TrainArguments { steps, minutes, batch, rate, rank, seed, resume, .. } = *arguments;
+    let recipe = Recipe { length: length(minutes, steps)?, batch: batch.into(), rate, seed };
+    let fit = Fit { recipe, rank, out: &arguments.out, resume };
+    fit.check()?;
+    let training = fit.run(&Corpus::read(&arguments.corpus)?, &arguments.model)?;
+    Ok(if json { writeln!(out, "{}", serde_json::json!(training)) } else { writeln!(out, "{training}") }?)
+}
+
+/// A training run with progress and checkpoints.
+pub struct Fit<'a> {
+    pub recipe: Recipe,
+    /// Of a new adapter.
+    pub rank: usize,
+    pub out: &'a Path,
+    pub resume: bool,
+}
+
+#[derive(Serialize)]
+pub struct Training {
+    adapter: String,
+    steps: u64,
+    seconds: f64,
+    loss: Option<f32>,
+}
+
+impl std::fmt::Display for Training {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "wrote {} after {} steps in {:.0} s", self.adapter, self.steps, self.seconds)
+    }
+}
+
+impl Fit<'_> {
+    fn checkpoint(&self) -> PathBuf {
+        self.out.with_added_extension("checkpoint")
     }
 
-    let stopping = Arc::new(AtomicBool::new(false));
-    let stop = stopping.clone();
-    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-    let save_adapter = |trainer: &Trainer| write_file(&arguments.out, &trainer.adapter()?.to_bytes()?);
-    // Saving first shows at once if the folder cannot be written to.
-    trainer.save_checkpoint(&checkpoint)?;
-    let (mut meter, mut saved, mut smoothed) = (Meter::new(), Instant::now(), None);
-    while trainer.progress() < 1.0 {
-        let loss = trainer.step()?;
-        let loss = *smoothed.insert(smoothed.map_or(loss, |smoothed: f32| 0.96 * smoothed + 0.04 * loss));
-        let (progress, seconds) = (trainer.progress(), trainer.seconds());
-        let left = HumanDuration(Duration::from_secs_f64((seconds * (1.0 - progress) / progress).min(1e12)));
-        let speed = (trainer.steps() * u64::from(arguments.batch)) as f64 / seconds;
-        meter.show(progress, format!("step {}, loss {loss:.3}, {speed:.1} examples/s, {left} left", trainer.steps()));
-        let interrupted = stopping.load(Ordering::Relaxed);
-        if interrupted || saved.elapsed() >= CHECKPOINT_INTERVAL {
-            trainer.save_checkpoint(&checkpoint)?;
-            save_adapter(&trainer)?;
-            saved = Instant::now();
-        }
-        if interrupted {
-            bail!("stopped after step {}; run the same command with --resume to carry on", trainer.steps());
-        }
+    pub fn check(&self) -> Result<()> {
+        let (checkpoint, name) = (self.checkpoint().exists(), self.checkpoint().display().to_string());
+        ensure!(self.resume || !checkpoint, "{name} holds an unfinished run; pass --resume, or delete it");
+        ensure!(checkpoint || !self.resume, "there is no {name} to resume from");
+        Ok(())
     }
-    save_adapter(&trainer)?;
-    std::fs::remove_file(&checkpoint)?;
-    let (steps, seconds, file) = (trainer.steps(), trainer.seconds(), arguments.out.display());
-    if json {
-        writeln!(
-            out,
-            "{}",
-            serde_json::json!({"adapter": file.to_string(), "steps": steps, "seconds": seconds, "loss": smoothed})
-        )?;
-    } else {
-        writeln!(out, "wrote {file} after {steps} steps in {seconds:.0} s")?;
+
+    pub fn run(&self, corpus: &Corpus, model: &ModelChoice) -> Result<Training> {
+        let (folder, checkpoint) = (model.folder(&mut download_meter())?, self.checkpoint());
+        let (network, vocab) = (Network::load_for_training(&folder, model.precision)?, Vocab::load(&folder)?);
+        let start = match model.adapter(&network.config)? {
+            Some((adapter, _)) => adapter,
+            None => Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?,
+        };
+        let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
+        if self.resume {
+            trainer.resume(&checkpoint)?;
+        }
+
+        let save_adapter = |trainer: &Trainer| write_file(self.out, &trainer.adapter()?.to_bytes()?);
+        let mut interrupted = is_interrupted();
+        // Saving first shows at once if the folder cannot be written to.
+        trainer.save_checkpoint(&checkpoint)?;
+        let (mut meter, mut saved, mut smoothed) = (Meter::new(), Instant::now(), None);
+        while trainer.progress() < 1.0 {
+            let loss = trainer.step()?;
+            let loss = *smoothed.insert(smoothed.map_or(loss, |smoothed: f32| 0.96 * smoothed + 0.04 * loss));
+            let (progress, seconds, step) = (trainer.progress(), trainer.seconds(), trainer.steps());
+            let left = HumanDuration(Duration::from_secs_f64((seconds * (1.0 - progress) / progress).min(1e12)));
+            let speed = step as f64 * self.recipe.batch as f64 / seconds;
+            meter.show(progress, format!("step {step}, loss {loss:.3}, {speed:.1} examples/s, {left} left"));
+            interrupted |= is_interrupted();
+            if interrupted || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                trainer.save_checkpoint(&checkpoint)?;
+                save_adapter(&trainer)?;
+                saved = Instant::now();
+            }
+            ensure!(!interrupted, "stopped after step {step}; run the same command with --resume to carry on");
+        }
+        save_adapter(&trainer)?;
+        std::fs::remove_file(&checkpoint)?;
+        let adapter = self.out.display().to_string();
+        Ok(Training { adapter, steps: trainer.steps(), seconds: trainer.seconds(), loss: smoothed })
     }
-    Ok(())
 }

@@ -13,6 +13,7 @@ use super::constraint::{Constraint, Ending};
 use super::sampler::Proposal;
 use super::{Cancelled, Filled, Identity, Progress, Sampler, Watch, WorldModel};
 use crate::canvas::{Canvas, Cell, Frame, Grammar, Piece, Prompt, Shown, Size, Slot, Trace, Word};
+use crate::model::config::Config;
 use crate::model::memory::{Memory, PassageCache};
 use crate::model::{Adapter, Network, Vocab};
 
@@ -21,6 +22,7 @@ const CACHED_TOKENS: usize = 1536;
 const CACHED_CONSTRAINTS: usize = 64;
 const MAX_VALUE_TOKENS: usize = 192;
 const MAX_FREE_TOKENS: usize = 640;
+const MAX_EMBEDDED_TOKENS: usize = 256;
 
 pub struct Diffusion {
     network: Network,
@@ -36,6 +38,24 @@ impl Diffusion {
         ensure!(vocab.size() <= network.config.vocab_size, "tokenizer.json has more tokens than config.json allows");
         let passages = PassageCache::new(CACHED_TOKENS);
         Ok(Self { network, adapter, vocab: Arc::new(vocab), identity, passages, constraints: HashMap::new() })
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.network.config
+    }
+
+    /// With its file's digest. The context never passes through an adapter, so the cache stays good.
+    pub fn set_adapter(&mut self, adapter: Option<(Adapter, String)>) {
+        (self.adapter, self.identity.adapter) = adapter.unzip();
+    }
+
+    pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
+        let tokens = self.vocab.passage(text);
+        self.network.embed(&tokens[..tokens.len().min(MAX_EMBEDDED_TOKENS)])
     }
 
     fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {

@@ -88,7 +88,7 @@ impl Transition<'_, '_> {
     fn pretend(&mut self, call: &mut Call) -> Result<Draft> {
         let Asker { moment, action, .. } = self.asker;
         let forecast = call.as_mut().ok().filter(|forecast| !forecast.lacks_record());
-        let own = forecast.and_then(|forecast| forecast.reply(moment.replies.get(&action.name)).ok());
+        let own = forecast.and_then(|forecast| forecast.reply(moment.last_reply(&action.name)).ok());
         self.write(
             own.unwrap_or_else(|| claimed_success(&moment.scenario, action)),
             call.as_ref().ok(),

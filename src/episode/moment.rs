@@ -87,6 +87,14 @@ impl Moment {
         changes.or_else(|| recorded::changes(tool, &step.action, observation, &self.state).ok()).unwrap_or_default()
     }
 
+    pub fn last_reply(&self, tool: &str) -> Option<&Data> {
+        self.replies.get(tool)
+    }
+
+    pub fn past(&self) -> &[Past] {
+        &self.past
+    }
+
     pub fn after_message(&mut self, message: &Message) {
         self.remember(Turn::message(&message.to_string()));
     }

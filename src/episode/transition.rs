@@ -184,7 +184,7 @@ impl Transition<'_, '_> {
     }
 
     pub fn succeed(&mut self, forecast: &mut Forecast, stage: Stage) -> Result<Draft> {
-        let reply = forecast.reply(self.asker.moment.replies.get(&self.asker.action.name))?;
+        let reply = forecast.reply(self.asker.moment.last_reply(&self.asker.action.name))?;
         self.write(reply, Some(forecast), None, stage)
     }
 

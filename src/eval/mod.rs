@@ -1,3 +1,25 @@
 //! Measures of how good steps, and their ratings, are.
+//!
+//! A model and the copy baseline answer the same cases through the same step function, and one
+//! scorer marks both. Text that code wrote earns nothing.
 
 pub mod agreement;
+mod baseline;
+mod case;
+pub mod generated;
+mod interval;
+mod marks;
+mod mauve;
+mod overlap;
+pub mod recorded;
+pub mod report;
+pub mod scripted;
+mod summary;
+mod table;
+#[cfg(test)]
+pub mod tests;
+mod wording;
+
+pub use case::{Case, Suite};
+pub use report::Report;
+pub use summary::Axis;

@@ -158,16 +158,27 @@ impl Network {
         if let Some(adapter) = adapter {
             embedded = (embedded + adapter.input_offsets(live)?)?;
         }
-        let embedded = self.norm(&embedded, &self.embedding_norm)?;
-        let hidden = match &self.stack {
-            Stack::Fast(stack) => stack.run(&embedded, memory, adapter)?,
-            Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?.0,
-        };
+        let hidden = self.run(&embedded, memory, adapter)?;
         let asked = hidden.index_select(&Tensor::new(positions, self.device())?, 0)?;
         let dense = self.head_dense.apply(&self.norm(&asked, &self.final_norm)?)?;
         let features = self.norm(&dense.gelu_erf()?, &self.head_norm)?;
         let filler = adapter.map(|adapter| adapter.filler_logits(&features)).transpose()?;
         Ok(Logits { words: self.decoder.apply(&features)?, filler })
+    }
+
+    /// The mean of the last layer's outputs, with no adapter.
+    pub fn embed(&self, tokens: &[Token]) -> Result<Vec<f32>> {
+        self.check_length(tokens.len())?;
+        let hidden = self.run(&self.look_up(tokens.iter().copied())?, &Memory::default(), None)?;
+        Ok(self.norm(&hidden, &self.final_norm)?.mean(0)?.to_vec1()?)
+    }
+
+    fn run(&self, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
+        let embedded = self.norm(embedded, &self.embedding_norm)?;
+        Ok(match &self.stack {
+            Stack::Fast(stack) => stack.run(&embedded, memory, adapter)?,
+            Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?.0,
+        })
     }
 
     fn look_up(&self, tokens: impl Iterator<Item = Token>) -> Result<Tensor> {

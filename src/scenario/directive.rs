@@ -97,6 +97,16 @@ impl TryFrom<String> for Directive {
 }
 
 impl Directive {
+    /// The same demand, for the next call.
+    pub fn untriggered(&self) -> Self {
+        let source = match &self.demand {
+            Demand::Fail(kind) => format!("fail {kind}"),
+            Demand::Pin(Pin { field, value }) => format!("pin {field}={value}"),
+            Demand::Tell(text) => format!("tell {}", crate::json::spaced(text)),
+        };
+        Self { source, demand: self.demand.clone(), trigger: Trigger::default() }
+    }
+
     pub fn on_call(&self, call: u64) -> Option<Self> {
         let source = match &self.demand {
             Demand::Tell(text) if *text == self.source => format!("tell {}", crate::json::spaced(text)),

@@ -27,7 +27,7 @@ impl Lesson {
     fn parse(line: &str) -> Result<Vec<Self>> {
         let json: serde_json::Value = serde_json::from_str(line)?;
         if json.get("canvas").is_none() && json.get("version").is_none() {
-            return super::exported::lessons(&json);
+            return super::recorded::lessons_of_row(&json);
         }
         check_version("corpus", json["version"].as_u64(), FORMAT_VERSION)?;
         let lesson: Self = serde_json::from_value(json)?;
@@ -43,6 +43,10 @@ pub struct Corpus {
 }
 
 impl Corpus {
+    pub fn of(lessons: Vec<Lesson>) -> Result<Self> {
+        Ok(Self { digest: digest(&serde_json::to_vec(&lessons)?), lessons })
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_file(path)?;
         let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());

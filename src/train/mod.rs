@@ -3,12 +3,13 @@
 mod checkpoint;
 pub mod corpus;
 pub mod example;
-mod exported;
 mod lesson;
 mod optimiser;
+mod recorded;
 #[cfg(test)]
 mod tests;
 mod trainer;
 
 pub use lesson::{Corpus, Lesson};
+pub use recorded::lessons_of;
 pub use trainer::{Length, Recipe, Trainer, Workers};

@@ -32,6 +32,7 @@ pub enum Content {
     /// With the keys that were in use.
     Help(Layer),
     Preview(Vec<String>),
+    Figures(Vec<String>),
 }
 
 impl Sheet {
@@ -198,6 +199,7 @@ impl App {
             Desk::Library(library) if library.typing.is_none() => {
                 library.on_intent(Intent::Move(rows), &mut self.outbox)
             }
+            Desk::Report(reading) => reading.on_intent(Intent::Move(rows), &mut self.outbox),
             _ => self.scroll_observation(|_| rows),
         }
     }
@@ -215,6 +217,7 @@ impl App {
             (Some(session), _) => session.scroll = Some(top),
             (None, Desk::Library(library)) => library.scroll = top,
             (None, Desk::Rating(rating)) => rating.scrolls[usize::from(!rating.in_context)] = top,
+            (None, Desk::Report(reading)) => reading.scroll = Some(top),
             (None, Desk::Picker) => {}
         }
     }

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::event::FileJob;
 use crate::denoise::Order;
-use crate::text::suggestion;
+use crate::text::{name_of, suggestion};
 use crate::world::Grounding;
 
 const PREVIEWED_CALLS: usize = 10;
@@ -27,12 +27,14 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("grounding", "LEVEL", "state, schema or none"),
     ("order", "ORDER", "which masks a step fills"),
     ("temperature", "[T]", "set it, or go back to the default"),
+    ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
     ("quit", "", "quit"),
 ];
 
 pub enum Command {
     File(FileJob),
     Quit,
+    Adapter(Option<PathBuf>),
     Variant(String),
     Preview(usize),
     Clear,
@@ -56,6 +58,7 @@ impl Command {
             "overlay" => {
                 Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
             }
+            "adapter" => Self::Adapter(given.map(path)),
             "variant" => Self::Variant(argument.to_owned()),
             "preview" => {
                 let calls =
@@ -92,8 +95,4 @@ fn choice<T: ValueEnum>(text: &str) -> Result<T> {
         let names: Vec<_> = T::value_variants().iter().map(name_of).collect();
         anyhow!("`{text}` is not a choice; {}", suggestion(text, names.iter().map(String::as_str)))
     })
-}
-
-pub fn name_of(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

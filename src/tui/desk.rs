@@ -10,6 +10,7 @@ use super::keys::{Intent, Layer};
 use super::library::Library;
 use super::prompt::Prompt;
 use super::rating::Rating;
+use super::report::Reading;
 use super::session::Outbox;
 use crate::rating::FAILURE_TAGS;
 use crate::store::Filter;
@@ -37,6 +38,7 @@ pub enum Desk {
     Picker,
     Library(Library),
     Rating(Rating),
+    Report(Reading),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,14 +93,14 @@ impl Desk {
 
     pub fn typing(&self) -> Option<&Typing> {
         match self {
-            Self::Picker => None,
+            Self::Picker | Self::Report(_) => None,
             Self::Library(Library { typing, .. }) | Self::Rating(Rating { typing, .. }) => typing.as_ref(),
         }
     }
 
     fn typing_mut(&mut self) -> Option<&mut Option<Typing>> {
         match self {
-            Self::Picker => None,
+            Self::Picker | Self::Report(_) => None,
             Self::Library(Library { typing, .. }) | Self::Rating(Rating { typing, .. }) => Some(typing),
         }
     }
@@ -109,6 +111,7 @@ impl Desk {
             Self::Picker => &[Layer::Picker],
             Self::Library(_) => &[Layer::Library, Layer::Desk],
             Self::Rating(_) => &[Layer::Rating, Layer::Desk],
+            Self::Report(_) => &[Layer::Report],
         };
         [own, &[Layer::Everywhere]].concat()
     }
@@ -119,12 +122,13 @@ impl Desk {
         }
     }
 
-    /// For the library and the rating screen. A line that is refused stays, to be put right.
+    /// A line that is refused stays, to be put right.
     pub fn on_key(&mut self, key: KeyEvent, intent: Option<Intent>, outbox: &mut Outbox) -> Result<()> {
         let typed = self.typing().map(|typing| (typing.field, typing.prompt.text().trim().to_owned()));
         match (&mut *self, intent, typed) {
             (Self::Library(library), Some(intent), None) => library.on_intent(intent, outbox),
             (Self::Rating(rating), Some(intent), None) => rating.on_intent(intent, outbox),
+            (Self::Report(reading), Some(intent), None) => reading.on_intent(intent, outbox),
             (Self::Library(library), Some(Intent::Submit), Some((field, text))) => {
                 library.on_typed(field, &text, outbox)?
             }

@@ -79,6 +79,8 @@ pub struct Job {
 pub enum Effect {
     Run(Box<Job>),
     Cancel,
+    /// `None` is the shipped one.
+    SwitchAdapter(Option<PathBuf>),
     /// `revised` names a node whose revisions or decision changed.
     Save {
         revised: Option<usize>,

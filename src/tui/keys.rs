@@ -13,6 +13,7 @@ pub enum Layer {
     Rating,
     /// Both of those.
     Desk,
+    Report,
     /// A filter, a note or tags are being typed.
     Field,
     Running,
@@ -140,6 +141,12 @@ pub const KEYMAP: &[Binding] = {
         bind(Desk, &[(plain(Esc), I::Leave), (control('o'), I::Leave)], "esc", "back", "back to the picker"),
         bind(Desk, &[(plain(Char('q')), I::Quit)], "q", "", "quit"),
         bind(Desk, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
+        bind(Report, UP_DOWN, "↑↓", "case", "another case"),
+        bind(Report, &[(plain(Tab), I::NextPane)], "tab", "baseline", "the copy baseline's answer, or the model's"),
+        bind(Report, &[(plain(Enter), I::Choose)], "enter", "figures", "the figures, by domain, tool and grounding"),
+        bind(Report, PAGES, "pgup pgdn", "scroll", "scroll the observations"),
+        bind(Report, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),
+        bind(Report, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
         bind(Field, &[(plain(Enter), I::Submit)], "enter", "done", "finish the line"),
         bind(Field, &[(plain(Tab), I::Complete)], "tab", "complete", "complete a term or tag"),
         bind(Field, &[(plain(Esc), I::Escape)], "esc", "cancel", "drop the line"),

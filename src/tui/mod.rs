@@ -16,6 +16,7 @@ mod library;
 mod playback;
 mod prompt;
 mod rating;
+mod report;
 mod runtime;
 mod session;
 mod suggest;

@@ -16,10 +16,12 @@ use super::app::App;
 use super::curation::Queue;
 use super::desk::Desk;
 use super::event::{Effect, Event, FileJob, ModelStatus, Notice};
+use super::report::Reading;
 use super::terminal::{self, Screen};
 use super::worker::Worker;
 use super::{files, view, watcher};
 use crate::episode::{Settings, Trajectory};
+use crate::eval::Report;
 use crate::loader::ModelChoice;
 use crate::scenario::{Directive, Scenario, built_in};
 use crate::store::{Filter, Journal, Store, home};
@@ -50,6 +52,7 @@ pub enum Opening {
     Scenario(Box<Scenario>),
     Library(Filter),
     Rating,
+    Report(Box<Report>),
 }
 
 pub struct Start {
@@ -91,6 +94,7 @@ pub fn run(Start { opening, directives, settings, model, queue }: Start) -> Resu
         }
         Opening::Library(filter) => app.desk = Desk::library(filter, &mut app.outbox),
         Opening::Rating => app.desk = Desk::rating(None, &mut app.outbox),
+        Opening::Report(report) => app.desk = Desk::Report(Reading::new(*report)),
     }
     let _ = runtime.handle(Event::Model(if needs_model { ModelStatus::Loading } else { ModelStatus::Ready }));
     // The first screen goes up before the model starts to compete for the cores.
@@ -128,7 +132,10 @@ fn translate(input: Input) -> Option<Event> {
 impl Runtime {
     async fn run(&mut self, mut inbox: UnboundedReceiver<Event>) -> Result<()> {
         let (stop, mut stopped) = unbounded_channel();
-        ctrlc::set_handler(move || stop.send(()).unwrap_or_default())?;
+        let stop = move || stop.send(()).unwrap_or_default();
+        #[cfg(unix)]
+        terminal::on_hang_up(stop.clone());
+        ctrlc::set_handler(stop)?;
         let mut tick = None;
         loop {
             tick = self.app.tick_delay().map(|delay| tick.unwrap_or_else(|| Instant::now() + delay));
@@ -172,6 +179,10 @@ impl Runtime {
         Ok(match effect {
             Effect::Run(job) => {
                 self.worker.run(job);
+                None
+            }
+            Effect::SwitchAdapter(file) => {
+                self.worker.switch_adapter(file);
                 None
             }
             Effect::Cancel | Effect::Quit => {

@@ -41,6 +41,8 @@ impl Screen {
         let words = shell_words::split(&line).context("cannot read $EDITOR")?;
         let ((program, arguments), file) =
             (words.split_first().context("$EDITOR is empty")?, std::path::absolute(file)?);
+        // A dropped event stream leaves a wake-up pending. If a key came along with it, crossterm would miss the key.
+        crossterm::event::poll(std::time::Duration::ZERO)?;
         restore();
         let ended = Command::new(program).args(arguments).arg(file).status();
         enter()?;
@@ -64,8 +66,9 @@ impl Drop for Screen {
 
 fn restore() {
     // After a hang-up there is no terminal left to restore.
-    let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste);
     let _ = disable_raw_mode();
+    let _ = execute!(stdout(), LeaveAlternateScreen, cursor::Show);
 }
 
 /// A panic on any thread ends the program, with its message on a usable terminal.
@@ -76,4 +79,18 @@ pub fn restore_on_panic() {
         report(panic);
         std::process::exit(PANIC_EXIT);
     }));
+}
+
+/// A terminal can close with no SIGHUP, as under `setsid`, and crossterm would then spin on it for ever.
+#[cfg(unix)]
+pub fn on_hang_up(then: impl FnOnce() + Send + 'static) {
+    use rustix::event::{PollFd, PollFlags, poll};
+    std::thread::spawn(move || {
+        let input = stdin();
+        let mut watched = [PollFd::new(&input, PollFlags::empty())];
+        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+        if watched[0].revents().contains(PollFlags::HUP) {
+            then();
+        }
+    });
 }

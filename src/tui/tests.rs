@@ -141,7 +141,8 @@ impl Playground {
     fn screen(&self) -> String {
         let mut terminal = Terminal::new(TestBackend::new(self.app.screen.width, self.app.screen.height)).unwrap();
         terminal.draw(|frame| view::draw(frame, &self.app)).unwrap();
-        terminal.backend().to_string()
+        // The test backend cannot print a screen with no columns.
+        if self.app.screen.width == 0 { String::new() } else { terminal.backend().to_string() }
     }
 
     fn session(&self) -> &Session {

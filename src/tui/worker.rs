@@ -1,13 +1,14 @@
 //! The model's thread. It loads the model, then takes one step at a time and sends back each frame.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::event::{Event, Job, ModelStatus};
+use super::event::{Event, Job, ModelStatus, Notice};
 use crate::denoise::Progress;
 use crate::episode::take_step;
 use crate::loader::{LazyModel, ModelChoice};
@@ -16,9 +17,14 @@ use crate::model::hub::Download;
 const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
 const NO_JOB: u64 = 0;
 
+enum Errand {
+    Load,
+    Step(Box<Job>),
+    SwitchAdapter(Option<PathBuf>),
+}
+
 pub struct Worker {
-    /// `None` only loads the model.
-    jobs: mpsc::Sender<Option<Box<Job>>>,
+    jobs: mpsc::Sender<Errand>,
     /// Any other job stops at its next step.
     wanted: Arc<AtomicU64>,
 }
@@ -35,11 +41,15 @@ impl Worker {
     pub fn run(&self, job: Box<Job>) {
         self.wanted.store(job.id, Ordering::Relaxed);
         // The thread only ends with the process.
-        let _ = self.jobs.send(Some(job));
+        let _ = self.jobs.send(Errand::Step(job));
     }
 
     pub fn load(&self) {
-        let _ = self.jobs.send(None);
+        let _ = self.jobs.send(Errand::Load);
+    }
+
+    pub fn switch_adapter(&self, file: Option<PathBuf>) {
+        let _ = self.jobs.send(Errand::SwitchAdapter(file));
     }
 
     pub fn cancel(&self) {
@@ -47,12 +57,7 @@ impl Worker {
     }
 }
 
-fn serve(
-    choice: &ModelChoice,
-    jobs: &mpsc::Receiver<Option<Box<Job>>>,
-    wanted: &AtomicU64,
-    events: &UnboundedSender<Event>,
-) {
+fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64, events: &UnboundedSender<Event>) {
     let send = |event| drop(events.send(event));
     let mut reported: Option<Instant> = None;
     let mut model = LazyModel::new(choice, move |download: Download| {
@@ -77,7 +82,16 @@ fn serve(
             send(Event::Model(ModelStatus::Loading));
             load(&model);
         }
-        let Some(job) = job else { continue };
+        let job = match job {
+            Errand::Load => continue,
+            Errand::Step(job) => job,
+            Errand::SwitchAdapter(file) => {
+                let name = file.as_ref().map_or("the shipped adapter".into(), |file| file.display().to_string());
+                let switched = model.switch_adapter(file).map(|()| Notice::Info(format!("next call: {name}")));
+                send(Event::Notice(switched.unwrap_or_else(Notice::from)));
+                continue;
+            }
+        };
         let is_wanted = || wanted.load(Ordering::Relaxed) == job.id;
         if !is_wanted() {
             continue;

@@ -83,6 +83,12 @@ impl Blueprint {
         Self { canvas: Canvas { pieces }, ..Self::default() }
     }
 
+    /// Each slot's text, if `value` has one for every slot's field.
+    pub fn answers(&self, value: impl Fn(&Field) -> Option<Data>) -> Option<Vec<String>> {
+        let slots = self.fields.iter().filter(|field| matches!(self.canvas.pieces[field.piece], Piece::Slot(_)));
+        slots.map(|field| Some(field.spelling.write(&value(field)?))).collect()
+    }
+
     pub fn needs_model(&self) -> bool {
         self.canvas.slots().next().is_some()
     }

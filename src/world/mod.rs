@@ -11,7 +11,7 @@ pub mod failure;
 pub mod forecast;
 pub mod ground;
 mod inferred;
-mod leaf;
+pub mod leaf;
 pub mod recorded;
 pub mod records;
 pub mod reply;

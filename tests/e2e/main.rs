@@ -3,6 +3,7 @@
 mod authoring;
 mod command_line;
 mod curation;
+mod evaluation;
 mod playground;
 mod public_data;
 mod tau2;

@@ -81,3 +81,24 @@ impl Drop for Terminal {
         let _ = self.child.kill();
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_playground_ends_when_its_terminal_closes_without_a_signal() {
+    let (desk, pair) = (Desk::with_tiny_model(), native_pty_system().openpty(PtySize::default()).unwrap());
+    let mut command = CommandBuilder::new(BINARY);
+    command.set_controlling_tty(false);
+    desk.variables.iter().for_each(|(name, value)| command.env(name, value));
+    let (mut child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
+    let mut seen = Vec::new();
+    while !String::from_utf8_lossy(&seen).contains("quit") {
+        let mut buffer = [0; 4096];
+        let count = reader.read(&mut buffer).unwrap();
+        seen.extend(&buffer[..count]);
+    }
+    drop((reader, pair));
+    let (sender, ended) = channel();
+    let mut killer = child.clone_killer();
+    std::thread::spawn(move || sender.send(child.wait().is_ok()));
+    assert!(ended.recv_timeout(SILENCE).inspect_err(|_| drop(killer.kill())).unwrap());
+}

@@ -15,6 +15,11 @@ impl Dice {
         Self(rng)
     }
 
+    /// For evaluation. No corpus has enough worlds to reach these.
+    pub fn held_out(seed: u64, world: u64) -> Self {
+        Self::new(seed, 1 << 63 | world)
+    }
+
     /// Both ends included.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         self.0.random_range(low..=high)

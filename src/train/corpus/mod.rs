@@ -13,9 +13,13 @@ use anyhow::{Context, Result};
 
 use super::Lesson;
 
+pub use dice::Dice;
+pub use values::text_of;
+pub use world::{Play, Purpose, World};
+
 /// The lessons of one world. The same seed and number always give the same ones.
 pub fn lessons(seed: u64, number: u64) -> Result<Vec<Lesson>> {
-    let mut dice = dice::Dice::new(seed, number);
-    let world = world::World::new(&mut dice);
+    let mut dice = Dice::new(seed, number);
+    let world = World::new(&mut dice);
     world.and_then(|world| player::play(&world, dice)).with_context(|| format!("world {number} of seed {seed}"))
 }

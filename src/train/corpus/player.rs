@@ -83,6 +83,26 @@ fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'a>> 
     )
 }
 
+impl Play {
+    /// A call, and the record that it was drawn for. Now and then it asks for an id that is not there.
+    pub fn draw(&self, moment: &Moment, dice: &mut Dice) -> (Action, Value) {
+        let records = moment.state.data.get(&Address::default().child(self.collection.as_str()));
+        let record = records.and_then(|records| records.nth(dice.between(0, records.child_count() - 1)));
+        let record = record.map_or(Value::Null, |(_, record)| record.to_json());
+        let mut arguments = Map::new();
+        if let Some((argument, field)) = &self.selector {
+            let value = if dice.percent(9) { self.id_style.draw(dice) } else { record[field].clone() };
+            arguments.insert(argument.clone(), value);
+        }
+        arguments.extend(self.other_arguments.iter().map(|(name, kind)| (name.clone(), kind.draw(dice))));
+        let pattern = moment.scenario.tool(&self.tool).and_then(|tool| tool.command.0.first());
+        let command = pattern
+            .zip(arguments.values().next())
+            .map(|(pattern, value)| format!("{}{}", pattern.stem(), text_of(value)));
+        (Action { name: self.tool.clone(), arguments, command }, record)
+    }
+}
+
 impl Call<'_> {
     fn fire(&mut self, directive: String) -> Result<()> {
         self.fired.firings.push(Firing { directive: directive.try_into()?, why: String::new() });
@@ -92,20 +112,7 @@ impl Call<'_> {
 
 impl<'a> Player<'a> {
     fn call(&mut self, play: &'a Play) -> Call<'a> {
-        let records = self.moment.state.data.get(&Address::default().child(play.collection.as_str()));
-        let record = records.and_then(|records| records.nth(self.dice.between(0, records.child_count() - 1)));
-        let record = record.map_or(Value::Null, |(_, record)| record.to_json());
-        let mut arguments = Map::new();
-        if let Some((argument, field)) = &play.selector {
-            let value = if self.dice.percent(9) { play.id_style.draw(&mut self.dice) } else { record[field].clone() };
-            arguments.insert(argument.clone(), value);
-        }
-        arguments.extend(play.other_arguments.iter().map(|(name, kind)| (name.clone(), kind.draw(&mut self.dice))));
-        let pattern = self.world.scenario.tool(&play.tool).and_then(|tool| tool.command.0.first());
-        let command = pattern
-            .zip(arguments.values().next())
-            .map(|(pattern, value)| format!("{}{}", pattern.stem(), text_of(value)));
-        let action = Action { name: play.tool.clone(), arguments, command };
+        let (action, record) = play.draw(&self.moment, &mut self.dice);
         Call {
             play,
             action,
@@ -317,18 +324,19 @@ impl<'a> Player<'a> {
     ) -> Result<String> {
         let (moment, pins, in_json) = (self.shown(call), call.fired.pins(), matches!(reply, Reply::Json(_)));
         let mut blueprint = Blueprint::new(reply, &pins, grounding, &moment.state.data);
-        let mut answers = answers_for(&blueprint, |field| {
-            let overridden = call
-                .truth
-                .overridden
-                .as_ref()
-                .filter(|(name, _)| field.path.to_string() == *name)
-                .map(|(_, value)| value);
-            let open =
-                if let Basis::Open(Some(name)) = &field.basis { call.truth.open.get(name.as_str()) } else { None };
-            overridden.or(open).map(Data::from).or_else(|| field.expected.clone())
-        })
-        .context("every slot of a declared tool has an answer")?;
+        let mut answers = blueprint
+            .answers(|field| {
+                let overridden = call
+                    .truth
+                    .overridden
+                    .as_ref()
+                    .filter(|(name, _)| field.path.to_string() == *name)
+                    .map(|(_, value)| value);
+                let open =
+                    if let Basis::Open(Some(name)) = &field.basis { call.truth.open.get(name.as_str()) } else { None };
+                overridden.or(open).map(Data::from).or_else(|| field.expected.clone())
+            })
+            .context("every slot of a declared tool has an answer")?;
         let observation = concatenate(&blueprint.canvas.spans(&answers));
         let mut shown = forecast(&moment, &call.action)?;
         if grounding == Grounding::None && observation.len() <= MAX_FREE_BYTES {
@@ -344,7 +352,7 @@ impl<'a> Player<'a> {
             let truth: Value = serde_json::from_str(&observation)?;
             let earlier = Data::from(&self.call(call.play).record);
             let bare = Blueprint::new(shown.reply(Some(&earlier))?, &pins, grounding, &moment.state.data);
-            let Some(found) = answers_for(&bare, |field| field.path.find_in(&truth).map(Data::from)) else {
+            let Some(found) = bare.answers(|field| field.path.find_in(&truth).map(Data::from)) else {
                 return Ok(observation);
             };
             (blueprint, answers) = (bare, found);
@@ -366,12 +374,4 @@ impl<'a> Player<'a> {
             self.lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));
         }
     }
-}
-
-fn answers_for(
-    blueprint: &Blueprint,
-    value: impl Fn(&crate::world::blueprint::Field) -> Option<Data>,
-) -> Option<Vec<String>> {
-    let slots = blueprint.fields.iter().filter(|field| matches!(blueprint.canvas.pieces[field.piece], Piece::Slot(_)));
-    slots.map(|field| Some(field.spelling.write(&value(field)?))).collect()
 }

@@ -9,8 +9,9 @@ use super::{Outbox, Session};
 use crate::episode::preview::{describe, preview, usual_calls};
 use crate::episode::{Entry, Trajectory};
 use crate::scenario::{Directive, Line, Scenario};
+use crate::text::name_of;
 use crate::tui::app::Sheet;
-use crate::tui::command::{Command, name_of};
+use crate::tui::command::Command;
 use crate::tui::event::Effect;
 
 impl Session {
@@ -20,6 +21,7 @@ impl Session {
         match command {
             Command::File(job) => outbox.effects.push(Effect::File(job)),
             Command::Quit => outbox.effects.push(Effect::Quit),
+            Command::Adapter(file) => outbox.effects.push(Effect::SwitchAdapter(file)),
             Command::Clear => self.enqueue(Task::Clear(None), outbox),
             Command::New => outbox.effects.push(Effect::Start(Box::new(Trajectory::new(scenario)))),
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),

@@ -7,7 +7,9 @@ use ratatui::layout::Size;
 use super::Playground;
 use crate::formats::logs::tests::{PARCELS, trajectory};
 use crate::scenario::tests::seeded;
+use crate::tui::desk::Desk;
 use crate::tui::event::Event;
+use crate::tui::report::Reading;
 
 fn replaying() -> Playground {
     let mut playground = Playground::picker(80, 24);
@@ -73,5 +75,18 @@ proptest! {
             playground.screen();
         }
         prop_assert_eq!(playground.count("") + playground.count("is:deleted"), 4);
+    }
+}
+
+#[test]
+fn a_report_opens_at_its_worst_case_and_shows_the_baseline_and_the_figures() {
+    let mut playground = Playground::picker(80, 24);
+    playground.app.desk = Desk::Report(Reading::new(crate::eval::tests::small_report()));
+    assert!(playground.screen().contains("Model · error"));
+    insta::assert_snapshot!("report", playground.key(KeyCode::Down).screen());
+    assert!(playground.keys("\t").screen().contains("Copy baseline, no model"));
+    assert!(playground.keys("\n").screen().contains("values      58.3"));
+    for size in 0..6 {
+        playground.send(Event::Resize(Size::new(size, size))).key(KeyCode::PageDown).key(KeyCode::Down).screen();
     }
 }

@@ -11,6 +11,7 @@ mod observation;
 mod page;
 mod picker;
 mod rating;
+mod report;
 pub mod sheet;
 mod theme;
 
@@ -81,6 +82,7 @@ pub fn scroll(app: &App) -> Option<Scroll> {
         (Some(session), _) => Some(observation::scroll(session, arrange(session, area).observation)),
         (None, Desk::Library(library)) => library::page(library, area).map(|page| page.scroll),
         (None, Desk::Rating(rating)) => rating::scroll(rating, area),
+        (None, Desk::Report(reading)) => report::scroll(reading, area),
         (None, Desk::Picker) => None,
     }
 }
@@ -131,6 +133,7 @@ pub fn draw(frame: &mut Frame, app: &App) {
             Desk::Picker => picker::draw(frame, &app.picker, main),
             Desk::Library(library) => library::draw(frame, library, main),
             Desk::Rating(rating) => rating::draw(frame, rating, main),
+            Desk::Report(reading) => report::draw(frame, reading, main),
         };
     };
     let panes = arrange(session, main);

@@ -11,7 +11,7 @@ use super::page::Page;
 use super::{Scroll, inside, pane, theme, wrapped};
 use crate::canvas::{Source, concatenate};
 use crate::episode::{Entry, Stage};
-use crate::tui::command::name_of;
+use crate::text::name_of;
 use crate::tui::session::Session;
 
 fn current_glyphs(session: &Session) -> Vec<Glyph> {

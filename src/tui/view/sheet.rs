@@ -1,4 +1,4 @@
-//! Whole-screen text: a schedule's preview, or the help, which is made from the keymap and the command list.
+//! Whole-screen text: a schedule's preview, a report's figures, or the help, which is made from the keymap and the command list.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -10,7 +10,7 @@ use crate::tui::app::{Content, Sheet};
 use crate::tui::command::COMMANDS;
 use crate::tui::keys::{Layer, active};
 
-const SECTIONS: [(&str, &[Layer]); 7] = [
+const SECTIONS: [(&str, &[Layer]); 8] = [
     ("The action line", &[Layer::Line, Layer::Running]),
     ("While the line is empty", &[Layer::Viewing]),
     ("At any time", &[Layer::Playground, Layer::Everywhere]),
@@ -18,6 +18,7 @@ const SECTIONS: [(&str, &[Layer]); 7] = [
     ("In the library", &[Layer::Library]),
     ("When rating", &[Layer::Rating]),
     ("In both", &[Layer::Desk]),
+    ("In a report", &[Layer::Report]),
 ];
 
 const EXAMPLES: [(&str, &str); 7] = [
@@ -35,6 +36,8 @@ fn help(from: Layer) -> Vec<Line<'static>> {
     let mut sections = SECTIONS;
     if [Layer::Library, Layer::Rating].contains(&from) {
         sections.sort_by_key(|(_, layers)| !layers.contains(&from) && !layers.contains(&Layer::Desk));
+    } else if from == Layer::Report {
+        sections.rotate_right(1);
     }
     let heading = |text: &'static str| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)];
     let row = |key: &str, help: &'static str| {
@@ -58,7 +61,7 @@ fn lines(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
     };
     match &sheet.content {
         Content::Help(from) => help(*from),
-        Content::Preview(preview) => preview.iter().map(line).collect(),
+        Content::Preview(texts) | Content::Figures(texts) => texts.iter().map(line).collect(),
     }
 }
 
@@ -67,8 +70,11 @@ pub fn last_top(sheet: &Sheet, screen: Rect) -> usize {
 }
 
 pub fn draw(frame: &mut Frame, sheet: &Sheet) {
-    let title =
-        if matches!(sheet.content, Content::Preview(_)) { "Preview · no model, nothing recorded" } else { "Help" };
+    let title = match sheet.content {
+        Content::Help(_) => "Help",
+        Content::Preview(_) => "Preview · no model, nothing recorded",
+        Content::Figures(_) => "Figures",
+    };
     let block = pane(title, true).title_bottom(" ↑↓ scroll · any other key closes ");
     frame.render_widget(
         Paragraph::new(lines(sheet, frame.area())).scroll((sheet.top as u16, 0)).block(block),
