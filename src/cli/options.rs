@@ -34,7 +34,7 @@ pub struct PlayOptions {
     /// Which masks each step fills
     #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
     order: Order,
-    /// The probability at which the `threshold` order commits a token
+    /// The probability at which the `runs` and `threshold` orders commit a token
     #[arg(long, default_value_t = Sampler::default().threshold, help_heading = "Sampler")]
     threshold: f32,
     /// Masks filled in a step by the other orders

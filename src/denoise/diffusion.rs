@@ -195,7 +195,7 @@ impl Run<'_, '_> {
         }
         Ok(self
             .sampler
-            .choose(proposals)
+            .choose(proposals, self.model.vocab.filler)
             .into_iter()
             .map(|chosen| (chosen, constraints[&chosen.place.piece].clone()))
             .collect())

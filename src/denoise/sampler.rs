@@ -13,13 +13,16 @@ use crate::model::Token;
 const SENTENCE_TEMPERATURE: f64 = 0.8;
 /// A token this far below the best logit has under a millionth of its probability.
 const NEGLIGIBLE_LOGIT: f32 = 14.0;
+const SURE_ENOUGH_ALONE: f32 = 0.99;
 
 /// Which masks a step fills.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Order {
-    /// Every mask at or above the threshold, and at least the likeliest
+    /// In every slot at once, the masks at or above the threshold that follow its text; any other only at 0.99
     #[default]
+    Runs,
+    /// Every mask at or above the threshold, and at least the likeliest
     Threshold,
     /// The likeliest masks, a fixed number each step
     Quota,
@@ -37,7 +40,7 @@ pub enum Order {
 pub struct Sampler {
     pub order: Order,
     pub threshold: f32,
-    /// Masks filled in a step by every order but `threshold`.
+    /// Masks filled in a step by every order but `runs` and `threshold`.
     pub quota: usize,
     /// When unset, sentences are sampled and other values take their likeliest token.
     pub temperature: Option<f64>,
@@ -46,7 +49,7 @@ pub struct Sampler {
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { order: Order::default(), threshold: 0.9, quota: 2, temperature: None, seed: 0 }
+        Self { order: Order::default(), threshold: 0.97, quota: 2, temperature: None, seed: 0 }
     }
 }
 
@@ -94,7 +97,7 @@ impl Sampler {
         let &(token, _) =
             candidates.get(chosen).context("the model gave no finite score; its weights may be damaged")?;
         let priority = match self.order {
-            Order::Threshold | Order::Quota => probabilities[chosen],
+            Order::Runs | Order::Threshold | Order::Quota => probabilities[chosen],
             Order::Entropy => probabilities.iter().map(|p| p * p.ln()).sum(),
             Order::Margin => probabilities[0] - probabilities.get(1).unwrap_or(&0.0),
             Order::Random => rng.random(),
@@ -104,13 +107,27 @@ impl Sampler {
     }
 
     /// Takes proposals in board order and returns those to commit, best first.
-    pub(super) fn choose(&self, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    pub(super) fn choose(&self, mut proposals: Vec<Proposal>, filler: Token) -> Vec<Proposal> {
+        if self.order == Order::Runs {
+            let slots = proposals.chunk_by(|a, b| a.place.piece == b.place.piece);
+            proposals = slots.flat_map(|slot| self.in_step(slot, filler)).collect();
+        }
         proposals.sort_by(|a, b| b.priority.total_cmp(&a.priority));
         let count = match self.order {
-            Order::Threshold => proposals.iter().filter(|proposal| proposal.probability >= self.threshold).count(),
+            Order::Runs | Order::Threshold => {
+                proposals.iter().filter(|proposal| proposal.probability >= self.threshold).count()
+            }
             _ => self.quota,
         };
         proposals.truncate(count.max(1));
         proposals
+    }
+
+    /// Beyond a gap the model often has the right token in the wrong cell, and a filler there cuts the value short.
+    fn in_step(&self, slot: &[Proposal], filler: Token) -> impl Iterator<Item = Proposal> {
+        let run = slot.iter().take_while(|proposal| proposal.probability >= self.threshold).count().max(1);
+        let stands_alone =
+            move |proposal: &&Proposal| proposal.token != filler && proposal.probability >= SURE_ENOUGH_ALONE;
+        slot[..run].iter().chain(slot[run..].iter().filter(stands_alone)).copied()
     }
 }

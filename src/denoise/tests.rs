@@ -4,6 +4,8 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::board::Place;
+use super::sampler::Proposal;
 use super::{Cancelled, Diffusion, Filled, Identity, Order, Progress, Sampler, WorldModel};
 use crate::canvas::{Canvas, Grammar, Passage, Piece, Prompt, Scope, Shown, Size, Slot, Source, Span};
 use crate::model::tests::{random_adapter, tiny_folder};
@@ -97,6 +99,24 @@ fn left_to_right_fills_its_quota_from_the_left() {
     let filled = fill(&mut tiny_model(TERSE), &canvas([digits(4)]), &sampler);
     let Shown::Slot(cells) = &filled.trace.after(usize::MAX)[1] else { panic!("the second piece is the slot") };
     assert_eq!(cells.iter().flatten().map(|word| word.step).collect::<Vec<_>>(), [1, 1, 2, 2, 3]);
+}
+
+#[test]
+fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
+    const FILLER: u32 = 9;
+    let chosen = |cells: &[(usize, u32, f32)]| {
+        let proposals = cells.iter().enumerate().map(|(cell, &(piece, token, probability))| Proposal {
+            place: Place { piece, cell },
+            token,
+            probability,
+            priority: probability,
+        });
+        Sampler::default().choose(proposals.collect(), FILLER).iter().map(|own| own.place.cell).collect::<Vec<_>>()
+    };
+    let two_slots =
+        [(0, 1, 0.98), (0, 1, 0.5), (0, 1, 0.98), (0, 1, 0.995), (0, FILLER, 1.0), (1, 1, 1.0), (1, FILLER, 0.975)];
+    assert_eq!(chosen(&two_slots), [5, 3, 0, 6]);
+    assert_eq!(chosen(&[(0, 1, 0.2), (0, 1, 0.9), (1, 1, 0.4), (1, FILLER, 1.0)]), [2]);
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Estimate {
         };
         let value = without(FOLDS)?;
         let parts = (0..FOLDS).map(without).collect::<Option<Vec<_>>>().filter(|_| items.len() >= FOLDS);
-        let interval = parts.map(|parts| {
+        let interval = parts.filter(|parts| parts.iter().any(|part| (part - value).abs() > 1e-9)).map(|parts| {
             let (count, mean) = (FOLDS as f64, parts.iter().sum::<f64>() / FOLDS as f64);
             let error = ((count - 1.0) / count * parts.iter().map(|part| (part - mean).powi(2)).sum::<f64>()).sqrt();
             [value - T * error, value + T * error].map(|end| end.clamp(0.0, 1.0))

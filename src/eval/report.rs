@@ -28,6 +28,8 @@ pub struct Scored {
     /// The records that the model was given.
     pub records: Vec<String>,
     pub sample: Option<Sample>,
+    /// Passes of the model.
+    pub steps: usize,
     pub reference: Reference,
     pub model: Answer,
     pub baseline: Answer,
@@ -49,6 +51,7 @@ impl Scored {
             action: action.to_string(),
             directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),
             sample: *sample,
+            steps: step.denoising_steps(),
             reference: reference.clone(),
             model: Answer::new(case, &step, observation),
             baseline: Answer::new(case, &copy, copied),

@@ -30,7 +30,7 @@ pub const TROUBLES: &[Trouble] = &[
     Trouble {
         kind: "unauthorized",
         status: 401,
-        stems: "sign in|signed in|log in|logged in|authenticat|credential|api key|token|session",
+        stems: "sign in|signed in|log in|logged in|authenticat|credential|key|token|session",
         requests: "their login lapsed a minute ago|treat the password as incorrect|nobody has authenticated on this connection",
     },
     Trouble {
@@ -42,7 +42,7 @@ pub const TROUBLES: &[Trouble] = &[
     Trouble {
         kind: "not_found",
         status: 404,
-        stems: "not found|not find|not exist|exists|unknown|no record|no such|there is no",
+        stems: "not found|not find|not exist|exists|unknown|no record|no such|no match|there is no",
         requests: "behave as though we had never heard of it|somebody purged that entry yesterday|come up empty, like a 404",
     },
     Trouble {
