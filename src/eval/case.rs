@@ -94,8 +94,9 @@ impl Reference {
         let in_json = crate::json::outline(&observation.text()).is_some();
         for Span { text, source } in &observation.spans {
             let start = reference.text.len();
-            // In JSON the stand-in stays, so that the whole still parses.
-            reference.text += if *source == Source::Model && !in_json { OPEN } else { text };
+            // Outside a string, JSON keeps the stand-in, so that the whole still parses.
+            let is_prose = !in_json || reference.text.ends_with('"');
+            reference.text += if *source == Source::Model && is_prose { OPEN } else { text };
             reference.open.extend((*source == Source::Model).then_some(start..reference.text.len()));
         }
         if step.model.is_some() && reference.open.is_empty() {

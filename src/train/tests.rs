@@ -88,3 +88,23 @@ fn a_bad_lesson_is_named_by_its_line() {
         Corpus::read(file.path()).is_err_and(|error| format!("{error:#}").contains("line 3: it has 1 slots and 0"))
     );
 }
+
+#[test]
+fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
+    use crate::canvas::concatenate;
+    use crate::episode::tests::Table;
+
+    for (name, lines) in [
+        ("retail", &["get_product(KT-210)"][..]),
+        ("retail", &["/fail timeout", "get_product(KT-210)"]),
+        ("terminal", &["ls -l /var/log"]),
+    ] {
+        let mut table = Table::new(crate::scenario::Scenario::built_in(name).unwrap(), crate::world::Grounding::State);
+        let (call, steering) = lines.split_last().unwrap();
+        steering.iter().for_each(|line| _ = table.enter(line));
+        let text = table.call(call).text();
+        let Lesson { canvas, answers, .. } = super::lessons_of(&table.trajectory, 0, &[]).unwrap().pop().unwrap();
+        assert_eq!(concatenate(&canvas.spans(&answers)), text);
+        assert!(if steering.is_empty() { answers.len() > 2 } else { answers.len() == 1 }, "{answers:?}");
+    }
+}

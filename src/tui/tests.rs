@@ -244,11 +244,11 @@ fn each_grammar_colours_its_own_kind_of_text() {
     use ratatui::style::Color;
     use view::highlight::{Syntax, colours};
     let cases = [
-        (Syntax::Json, "\"key\": ░░", Color::Blue),
+        (Syntax::Json, "\"key\": ░░", Color::LightBlue),
         (Syntax::Console, "+    return 0", Color::Green),
         (Syntax::Console, "Traceback (most recent call last):", Color::Red),
-        (Syntax::Tree, "window \"Clock\"", Color::Blue),
-        (Syntax::Prose, "https://example.org", Color::Blue),
+        (Syntax::Tree, "window \"Clock\"", Color::LightBlue),
+        (Syntax::Prose, "https://example.org", Color::LightBlue),
     ];
     for (syntax, line, colour) in cases {
         assert_eq!(colours(syntax, line)[1], Some(colour), "{line}");

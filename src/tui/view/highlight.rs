@@ -27,7 +27,7 @@ static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {
 
 static COLOURS: LazyLock<Vec<(Scope, Color)>> = LazyLock::new(|| {
     let colours = [
-        ("entity", Color::Blue),
+        ("entity", Color::LightBlue),
         ("string", Color::Green),
         ("constant", Color::Cyan),
         ("keyword", Color::Magenta),
