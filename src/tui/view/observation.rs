@@ -62,7 +62,7 @@ fn legend(width: u16) -> Line<'static> {
         let (letter, name, style) = theme::source(source);
         Span::styled(format!("{letter} {name}").trim().to_owned(), style)
     };
-    let model = if width >= 74 { "M model, least sure token in %" } else { "M model %" };
+    let model = if width >= 73 { "M model, least sure token in %" } else { "M model %" };
     let items = [
         Span::styled(format!("{MASK} mask"), theme::MASK),
         item(Source::Schema),
