@@ -118,6 +118,11 @@ impl Part {
         std::iter::once(self).chain(self.children.iter().flat_map(Self::all)).collect()
     }
 
+    /// Scalars, and empty lists and maps.
+    pub fn leaves(&self) -> impl Iterator<Item = &Self> {
+        self.all().into_iter().filter(|part| part.children.is_empty())
+    }
+
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }

@@ -1,5 +1,6 @@
 //! Reading text as people save it, and showing it without letting it act on a terminal.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
@@ -41,10 +42,15 @@ fn decode(bytes: &[u8]) -> Result<String> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
-/// Replaces a file in one move, so that a crash leaves either the old one or the new.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+fn draft_of(path: &Path) -> OsString {
     let mut draft = path.as_os_str().to_owned();
     draft.push(".part");
+    draft
+}
+
+/// Replaces a file in one move, so that a crash leaves either the old one or the new.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = draft_of(path);
     let write = || {
         let mut file = File::create(&draft)?;
         file.write_all(bytes)?;
@@ -60,7 +66,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// For before a long job, so that it does not end with nowhere to put its result.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let draft = path.with_added_extension("part");
+    let draft = draft_of(path);
     let check = || {
         ensure!(!path.is_dir(), "it is a folder");
         Ok(File::create(&draft).and_then(|_| std::fs::remove_file(&draft))?)

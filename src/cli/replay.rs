@@ -1,7 +1,6 @@
 //! `maskworld replay`: the model's predictions beside a stored log.
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -10,7 +9,7 @@ use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::episode::diff::Diff;
 use crate::episode::step::Judge;
-use crate::episode::take_step;
+use crate::episode::take_step_unwatched;
 use crate::loader::LazyModel;
 use crate::store::{Store, home};
 use crate::text::printable;
@@ -37,8 +36,7 @@ pub fn replay(
     for (node, entry) in trajectory.nodes().iter().map(|node| &node.entry).enumerate() {
         let Some((step, revision)) = entry.as_call().filter(|(step, _)| step.judge == Judge::Log) else { continue };
         let moment = trajectory.moment_before(node)?;
-        let (predicted, observation) =
-            take_step(&moment, &step.action, &settings, &mut model, &mut |_, _| ControlFlow::Continue(()))?;
+        let (predicted, observation) = take_step_unwatched(&moment, &step.action, &settings, &mut model)?;
         let (recorded, text) = (revision.observation.text(), observation.text());
         let diff = Diff::new(&recorded, &text);
         if json {

@@ -27,13 +27,7 @@ type Fields = IndexMap<String, Range<usize>>;
 
 fn json_fields(text: &str) -> Option<Fields> {
     let root = outline(text).filter(|root| root.kind != Kind::Scalar)?;
-    Some(
-        root.all()
-            .iter()
-            .filter(|part| part.children.is_empty())
-            .map(|part| (part.path.join("."), part.bytes.clone()))
-            .collect(),
-    )
+    Some(root.leaves().map(|part| (part.path.join("."), part.bytes.clone())).collect())
 }
 
 fn lines(text: &str) -> Fields {

@@ -20,4 +20,4 @@ pub mod trial;
 pub use moment::Moment;
 pub use step::{Observation, Step};
 pub use trajectory::{Decision, Entry, Trajectory};
-pub use transition::{Settings, Stage, take_step};
+pub use transition::{Settings, Stage, take_step, take_step_unwatched};

@@ -1,12 +1,11 @@
 //! A tree of calls and messages, with one branch current.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Observation, Settings, Step, take_step};
+use super::{Moment, Observation, Settings, Step, take_step_unwatched};
 use crate::denoise::WorldModel;
 use crate::scenario::action::Message;
 use crate::scenario::{Line, Scenario};
@@ -72,6 +71,13 @@ pub struct Node {
     pub entry: Entry,
 }
 
+/// From the first node to `last`.
+pub fn path_to(nodes: &[Node], last: Option<usize>) -> Vec<usize> {
+    let mut path: Vec<_> = std::iter::successors(last, |&index| nodes[index].parent).collect();
+    path.reverse();
+    path
+}
+
 #[derive(Clone)]
 pub struct Trajectory {
     start: Moment,
@@ -112,11 +118,12 @@ impl Trajectory {
         self.branch.last().copied()
     }
 
-    /// From the first node to `last`.
     pub fn path_to(&self, last: Option<usize>) -> Vec<usize> {
-        let mut path: Vec<_> = std::iter::successors(last, |&index| self.nodes[index].parent).collect();
-        path.reverse();
-        path
+        path_to(&self.nodes, last)
+    }
+
+    pub fn is_recorded(&self, node: usize) -> bool {
+        self.nodes[node].entry.as_call().is_some_and(|(step, _)| step.is_recorded())
     }
 
     /// The nodes that share a node's parent, itself included.
@@ -131,8 +138,10 @@ impl Trajectory {
             let depth = self.nodes[later].parent.and_then(|parent| depths.get(&parent)).map(|depth| (later, depth + 1));
             depths.extend(depth);
         }
-        let is_recorded = |index: usize| self.nodes[index].entry.as_call().is_some_and(|(step, _)| step.is_recorded());
-        depths.into_iter().max_by_key(|&(index, depth)| (depth, is_recorded(index))).map_or(node, |(index, _)| index)
+        depths
+            .into_iter()
+            .max_by_key(|&(index, depth)| (depth, self.is_recorded(index)))
+            .map_or(node, |(index, _)| index)
     }
 
     /// What a node's call was made from, with the directives that were armed for it.
@@ -198,8 +207,7 @@ impl Trajectory {
             Line::Steer(directive) => self.now.steering.add(&self.start.scenario, directive),
             Line::Say(message) => add(self, Entry::Message(message)),
             Line::Calls(calls) => calls.iter().enumerate().try_for_each(|(index, action)| {
-                let (step, observation) =
-                    take_step(&self.now, action, settings, model, &mut |_, _| ControlFlow::Continue(()))?;
+                let (step, observation) = take_step_unwatched(&self.now, action, settings, model)?;
                 add(self, Entry::call(Step { parallel: index > 0, ..step }, observation))
             }),
         }

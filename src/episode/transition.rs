@@ -43,6 +43,15 @@ pub type StepWatch<'a> = dyn FnMut(Stage, Progress) -> ControlFlow<()> + 'a;
 /// What the state says of a valid call, or why the call is not valid.
 pub(super) type Call<'a> = Result<Forecast<'a>, Objection>;
 
+pub fn take_step_unwatched(
+    moment: &Moment,
+    action: &Action,
+    settings: &Settings,
+    model: &mut dyn WorldModel,
+) -> Result<(Step, Observation)> {
+    take_step(moment, action, settings, model, &mut |_, _| ControlFlow::Continue(()))
+}
+
 pub fn take_step(
     moment: &Moment,
     action: &Action,

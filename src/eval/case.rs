@@ -1,6 +1,6 @@
 //! One question for a model, with what counts as right.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::canvas::{Source, Span};
 use crate::denoise::{Placeholder, WorldModel};
 use crate::episode::step::Judge;
-use crate::episode::{Moment, Observation, Settings, Step, take_step};
+use crate::episode::{Moment, Observation, Settings, Step, take_step_unwatched};
 use crate::scenario::Action;
 use crate::world::{Grounding, Outcome};
 
@@ -110,7 +110,7 @@ impl Reference {
 /// Plays a call by its tool's declarations alone.
 pub fn declared_step(moment: &Moment, action: &Action) -> Result<(Step, Observation)> {
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
-    take_step(moment, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(()))
+    take_step_unwatched(moment, action, &settings, &mut Placeholder)
 }
 
 impl Case {
@@ -127,6 +127,6 @@ impl Case {
     pub fn put_to(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
         let attempt = settings.attempt + self.sample.map_or(0, |sample| sample.attempt);
         let settings = Settings { grounding: self.grounding, attempt, ..settings.clone() };
-        take_step(&self.moment, &self.action, &settings, model, &mut |_, _| ControlFlow::Continue(()))
+        take_step_unwatched(&self.moment, &self.action, &settings, model)
     }
 }

@@ -52,16 +52,12 @@ fn overlaps(ranges: &[Range<usize>], bytes: &Range<usize>) -> bool {
     ranges.iter().any(|own| own.start < bytes.end && bytes.start < own.end)
 }
 
-fn leaves(root: &Part) -> impl Iterator<Item = &Part> {
-    root.all().into_iter().filter(|part| part.children.is_empty())
-}
-
 /// A value that code got right is left out. One that it got wrong or omitted still counts against the answer.
 fn json_pairs(reference: &str, root: &Part, spans: &[Span]) -> Vec<Pair> {
     let text = concatenate(spans);
     let written = ranges(spans).into_iter().zip(spans).filter(|(_, span)| span.source == Source::Model);
     let (written, answer): (Vec<_>, _) = (written.map(|(bytes, _)| bytes).collect(), outline(&text));
-    let given: HashMap<_, _> = answer.iter().flat_map(leaves).map(|part| (&part.path, part)).collect();
+    let given: HashMap<_, _> = answer.iter().flat_map(Part::leaves).map(|part| (&part.path, part)).collect();
     let pair = |wanted: &Part| {
         let given = given.get(&wanted.path);
         let is_right = given.is_some_and(|given| same(&wanted.value(reference), &given.value(&text)));
@@ -69,7 +65,7 @@ fn json_pairs(reference: &str, root: &Part, spans: &[Span]) -> Vec<Pair> {
         let is_codes = given.as_ref().is_some_and(|given| !overlaps(&written, given));
         (!(is_right && is_codes)).then(|| Pair { wanted: wanted.bytes.clone(), given, is_right })
     };
-    leaves(root).filter_map(pair).collect()
+    root.leaves().filter_map(pair).collect()
 }
 
 /// In text, a value is whatever the reference has between the answer's anchors.
@@ -124,7 +120,9 @@ impl Answer {
         answer.compared_with =
             (open.is_empty() && !pairs.is_empty()).then(|| if is_free { reference.clone() } else { wanted });
 
-        let (own, parsed) = (answer.own_text(), |text: &str| serde_json::from_str::<Value>(text).ok());
+        let own = answer.own_text();
+        let [reply, expected] = [&text, reference].map(|text| serde_json::from_str::<Value>(text).ok());
+        let both = reply.as_ref().zip(expected.as_ref());
         let overlap = |measure: fn(&[String], &[String]) -> f64| {
             let wanted = answer.compared_with.as_deref().map(tokens).filter(|wanted| !wanted.is_empty());
             wanted.map(|wanted| measure(&wanted, &tokens(&own)))
@@ -133,23 +131,21 @@ impl Answer {
         let fits_schema = || findings.iter().all(|finding| finding.kind != FindingKind::Schema);
         let complied = case.wish.as_ref().map(|wish| match wish {
             Wish::Error(stems) => {
-                let message = parsed(&text).and_then(|reply| Some(reply["error"]["message"].as_str()?.to_owned()));
-                let message = message.unwrap_or(own.clone()).to_lowercase();
+                let message = reply.as_ref().and_then(|reply| reply["error"]["message"].as_str());
+                let message = message.unwrap_or(&own).to_lowercase();
                 step.outcome == Outcome::Error && stems.split('|').any(|stem| message.contains(stem))
             }
-            Wish::Value(field) => parsed(&text).zip(parsed(reference)).is_some_and(|(a, b)| same(&a[field], &b[field])),
+            Wish::Value(field) => both.is_some_and(|(a, b)| same(&a[field], &b[field])),
         });
         let is_compared = answer.compared_with.is_some();
         answer.marks = Marks {
             exact: is_compared.then_some(is_exact),
-            semantic: is_compared.then(|| {
-                is_exact || parsed(&text).zip(parsed(reference)).is_some_and(|(a, b)| same_throughout(&a, &b))
-            }),
+            semantic: is_compared.then(|| is_exact || both.is_some_and(|(a, b)| same_throughout(a, b))),
             values_right: pairs.iter().filter(|pair| pair.is_right).count(),
             values: pairs.len(),
             outcome: is_judge.then_some(step.outcome == *outcome),
             // Anywhere else, constraints make it so.
-            valid: (is_free && root.is_some()).then(|| parsed(&text).is_some() && fits_schema()),
+            valid: (is_free && root.is_some()).then(|| reply.is_some() && fits_schema()),
             complied,
             recovered: (case.recovers && is_judge).then(|| {
                 step.outcome == Outcome::Ok && findings.iter().all(|own| own.kind != FindingKind::SuccessWithError)

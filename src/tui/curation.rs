@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::event::Event;
 use crate::episode::card::Card;
 use crate::episode::{Decision, Observation};
-use crate::rating::{Remark, Rubric};
+use crate::rating::{Judgements, Rating, Remark, Rubric};
 use crate::scenario::Domain;
 use crate::store::{Filter, Item, Store};
 
@@ -69,8 +69,7 @@ pub struct Hand {
     pub revealed: Vec<String>,
 }
 
-fn opinions(store: &Store, key: &str, except: &str) -> Result<Vec<String>> {
-    let judgements = store.judgements_of(key)?;
+fn opinions(judgements: &Judgements, except: &str) -> Vec<String> {
     let by_rater =
         judgements.ratings.chunk_by(|a, b| a.rater == b.rater).filter(|own| own[0].rater != except).map(|own| {
             let scores: Vec<_> = own.iter().map(|rating| format!("{} {}", rating.dimension, rating.score)).collect();
@@ -80,14 +79,15 @@ fn opinions(store: &Store, key: &str, except: &str) -> Result<Vec<String>> {
         .remarks
         .iter()
         .filter(|remark| remark.rater != except && !(remark.note.is_empty() && remark.tags.is_empty()));
-    Ok(by_rater.chain(remarks.map(|remark| format!("{}: {} {}", remark.rater, remark.tags, remark.note))).collect())
+    by_rater.chain(remarks.map(|remark| format!("{}: {} {}", remark.rater, remark.tags, remark.note))).collect()
 }
 
 fn look(store: &Store, key: &str) -> Result<Event> {
     let item = store.item(key)?.with_context(|| format!("there is no item {key}"))?;
     // Colours are not worth failing for.
     let domain = store.domain(item.trajectory).unwrap_or_default();
-    let look = Look { item, domain, observation: store.observation(key)?, opinions: opinions(store, key, "")? };
+    let look =
+        Look { item, domain, observation: store.observation(key)?, opinions: opinions(&store.judgements_of(key)?, "") };
     Ok(Event::Library(LibraryNews::Looked(Box::new(look))))
 }
 
@@ -118,15 +118,14 @@ impl Queue {
         }
     }
 
-    fn scores(&self, store: &Store, key: &str) -> Result<Vec<Option<f64>>> {
-        let ratings = store.judgements_of(key)?.ratings;
+    fn scores(&self, ratings: &[Rating]) -> Vec<Option<f64>> {
         let score = |name| {
             ratings
                 .iter()
                 .find(|rating| rating.rater == self.rater && rating.dimension == name)
                 .map(|rating| rating.score)
         };
-        Ok(self.rubric.dimensions().iter().map(|dimension| score(dimension.name)).collect())
+        self.rubric.dimensions().iter().map(|dimension| score(dimension.name)).collect()
     }
 
     fn deal(&self, store: &Store, after: &str) -> Result<Event> {
@@ -135,7 +134,8 @@ impl Queue {
             Some(cards) => {
                 let start = cards.iter().position(|card| card.item == after).map_or(0, |index| index + 1);
                 let unfinished = |card: &Card| {
-                    self.scores(store, &card.item).map(|scores| scores.contains(&None).then(|| card.item.clone()))
+                    let judgements = store.judgements_of(&card.item);
+                    judgements.map(|own| self.scores(&own.ratings).contains(&None).then(|| card.item.clone()))
                 };
                 cards[start..].iter().find_map(|card| unfinished(card).transpose()).transpose()
             }
@@ -148,12 +148,13 @@ impl Queue {
 
     fn hand(&self, store: &Store, key: &str) -> Result<Event> {
         let handed = self.batch.iter().flatten().find(|card| card.item == key).cloned();
-        let own = store.judgements_of(key)?.remarks.into_iter().find(|remark| remark.rater == self.rater);
+        let judgements = store.judgements_of(key)?;
+        let own = judgements.remarks.iter().find(|remark| remark.rater == self.rater).cloned();
         let origin = store.item(key)?.map(|item| if item.recorded { "recorded" } else { "generated" }.to_owned());
         Ok(Event::Dealt(Some(Box::new(Hand {
             card: handed.map_or_else(|| store.card(key), Ok)?,
             rubric: self.rubric,
-            scores: self.scores(store, key)?,
+            scores: self.scores(&judgements.ratings),
             remark: own.unwrap_or_else(|| Remark {
                 item: key.to_owned(),
                 rater: self.rater.clone(),
@@ -162,7 +163,7 @@ impl Queue {
             revealed: if self.blind {
                 Vec::new()
             } else {
-                origin.into_iter().chain(opinions(store, key, &self.rater)?).collect()
+                origin.into_iter().chain(opinions(&judgements, &self.rater)).collect()
             },
         }))))
     }

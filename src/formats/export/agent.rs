@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::history::messages;
 use super::{Chosen, FORMAT_VERSION};
+use crate::episode::trajectory::path_to;
 
 pub fn rows(chosen: &Chosen) -> Vec<Value> {
     let nodes = chosen.nodes;
@@ -28,8 +29,7 @@ pub fn rows(chosen: &Chosen) -> Vec<Value> {
 
 fn row(chosen: &Chosen, tip: usize) -> Value {
     let (nodes, scenario) = (chosen.nodes, chosen.scenario);
-    let mut path: Vec<_> = std::iter::successors(Some(tip), |&index| nodes[index].parent).collect();
-    path.reverse();
+    let path = path_to(nodes, Some(tip));
     let mut opening = vec![json!({"role": "system", "content": scenario.rules.join("\n")})];
     if nodes[path[0]].entry.as_call().is_some() {
         opening.push(json!({"role": "user", "content": scenario.task}));

@@ -122,8 +122,7 @@ pub fn take(log: &mut Log, message: &Value, style: Style) {
 
 /// Only the parts that are text.
 fn prose(content: &Value) -> String {
-    let has_text =
-        |parts: &Vec<Value>| parts.iter().any(|part| part["type"].as_str().is_some_and(|kind| kind.ends_with("text")));
+    let has_text = |parts: &Vec<Value>| parts.iter().any(super::is_text_part);
     if content.as_array().is_none_or(has_text) { text_of(content) } else { String::new() }
 }
 

@@ -97,15 +97,17 @@ fn items<'a>(entry: &'a Value, key: &str) -> &'a [Value] {
     field(entry, key).as_array().map_or(&[], Vec::as_slice)
 }
 
+fn is_text_part(part: &Value) -> bool {
+    part["type"].as_str().is_some_and(|kind| kind.ends_with("text"))
+}
+
 /// A string as itself, typed parts as their text, and other data as JSON.
 fn text_of(content: &Value) -> String {
     match content {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(parts)
-            if parts.iter().any(|part| part["type"].as_str().is_some_and(|kind| kind.ends_with("text"))) =>
-        {
-            let texts = parts.iter().filter(|part| part["type"].as_str().is_some_and(|kind| kind.ends_with("text")));
+        Value::Array(parts) if parts.iter().any(is_text_part) => {
+            let texts = parts.iter().filter(|part| is_text_part(part));
             texts.filter_map(|part| first_of(part, &["text", "value"])?.as_str()).collect::<Vec<_>>().join("\n")
         }
         data => crate::json::spaced(data),

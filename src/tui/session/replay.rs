@@ -7,17 +7,13 @@ use super::{Outbox, Session};
 use crate::episode::diff::Diff;
 
 impl Session {
-    fn is_recorded(&self, node: usize) -> bool {
-        self.trajectory.nodes()[node].entry.as_call().is_some_and(|(step, _)| step.is_recorded())
-    }
-
     pub(super) fn holds_a_log(&self) -> bool {
-        (0..self.trajectory.nodes().len()).any(|node| self.is_recorded(node))
+        (0..self.trajectory.nodes().len()).any(|node| self.trajectory.is_recorded(node))
     }
 
     /// The node on screen, if it is a recorded call.
     pub fn recorded(&self) -> Option<usize> {
-        self.selected.filter(|&node| self.is_recorded(node))
+        self.selected.filter(|&node| self.trajectory.is_recorded(node))
     }
 
     /// With no node given, a log opens at its first call that has not been predicted.
@@ -28,7 +24,8 @@ impl Session {
             self.refresh();
         }
         let mut branch = self.trajectory.branch().iter().copied();
-        let is_next = |&node: &usize| self.is_recorded(node) && self.trajectory.prediction_of(node).is_none();
+        let is_next =
+            |&node: &usize| self.trajectory.is_recorded(node) && self.trajectory.prediction_of(node).is_none();
         let shown = branch.clone().find(|&own| Some(own) == node).or_else(|| branch.find(is_next));
         self.show(shown.or(self.trajectory.head()));
     }
@@ -36,7 +33,7 @@ impl Session {
     /// The recorded call that Enter would predict: the one on screen, or once that is done, the next.
     pub fn next_to_predict(&self) -> Option<usize> {
         let onwards = self.trajectory.branch().iter().copied().skip_while(|&node| Some(node) != self.selected);
-        let mut recorded = onwards.filter(|&node| self.is_recorded(node));
+        let mut recorded = onwards.filter(|&node| self.trajectory.is_recorded(node));
         recorded.find(|&node| Some(node) != self.selected || self.trajectory.prediction_of(node).is_none())
     }
 
