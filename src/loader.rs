@@ -127,6 +127,10 @@ impl WorldModel for LazyModel<'_> {
         self.load().as_ref().map_or(0, |model| model.cost(text))
     }
 
+    fn checks_rules(&self) -> bool {
+        self.load().as_ref().is_ok_and(Diffusion::checks_rules)
+    }
+
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
         let mut model = self.loaded.take().unwrap_or_else(|| self.choice.load(self.progress.get_mut()))?;
         let filled = model.fill(prompt, canvas, sampler, watch);

@@ -41,11 +41,14 @@ pub struct Slot {
     /// What the model is shown just before and after the slot, which is no part of the observation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cue: Option<[String; 2]>,
+    /// A conclusion, which is not begun until the other slots are filled. Its canvas is one window.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waits: bool,
 }
 
 impl Slot {
     pub fn new(path: impl Into<String>, grammar: Grammar, size: Size) -> Self {
-        Self { path: path.into(), grammar, size, passage: None, cue: None }
+        Self { path: path.into(), grammar, size, passage: None, cue: None, waits: false }
     }
 }
 

@@ -45,7 +45,7 @@ fn example(context: usize, live: usize, vocab: &Vocab) -> Example {
     let all = tokens(context + live, vocab);
     let mut inputs: Vec<_> = all[context..].iter().copied().map(Input::text).collect();
     let positions: Vec<u32> = (1..live as u32).step_by(2).collect();
-    let mask = Input { token: vocab.mask, role: Role::Mask { offset: 0 } };
+    let mask = Input { token: vocab.mask, role: Role::Mask { offset: 0, offer: None } };
     let targets = positions
         .iter()
         .map(|&at| Target { token: std::mem::replace(&mut inputs[at as usize], mask).token, weight: 1.0 })

@@ -22,7 +22,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
 pub struct CorpusArguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// How many worlds to invent; each gives about a dozen lessons
+    /// How many worlds to invent; each gives about twenty lessons
     #[arg(long, default_value_t = 1000)]
     worlds: u64,
 }
@@ -124,7 +124,7 @@ impl Fit<'_> {
         let (folder, checkpoint) = (model.folder(&mut download_meter())?, self.checkpoint());
         let (network, vocab) = (Network::load_for_training(&folder, model.precision)?, Vocab::load(&folder)?);
         let start = match model.adapter(&network.config)? {
-            Some((adapter, _)) => adapter,
+            Some((adapter, _)) => adapter.with_copy_head()?,
             None => Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?,
         };
         let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;

@@ -80,7 +80,7 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         "every held-out step repeats one that is learned from; add trajectories, or try another --seed"
     );
     // Generated lessons fill a third of each batch, so that what the user's steps never show is not forgotten.
-    for world in 0.. {
+    for world in (0..).filter(|&world| !corpus::runs_programs(world)) {
         if 2 * lessons.len() >= 3 * own {
             break;
         }

@@ -1,11 +1,12 @@
 //! A canvas as tokens, cut into windows. Sampling and training lay out the model's input here alike.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use crate::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot};
 use crate::model::vocab::{Input, Role};
-use crate::model::{Token, Vocab};
+use crate::model::{Token, Vocab, copy};
 
 const WINDOW_TOKENS: usize = 72;
 /// A window this long ends where its slots move on to another passage.
@@ -37,6 +38,8 @@ pub struct Window {
     pub pieces: RangeInclusive<usize>,
     /// Above 0 when the window goes on with a widened slot.
     first_cell: usize,
+    /// It fills the slots that wait, and no others.
+    concludes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +61,7 @@ pub struct Board<'a> {
     canvas: &'a Canvas,
     vocab: &'a Vocab,
     heading: Vec<Token>,
+    passages: Vec<OnceCell<Vec<Token>>>,
     parts: Vec<Part>,
     /// The tokens of each piece's cue.
     cues: Vec<[Vec<Token>; 2]>,
@@ -92,10 +96,19 @@ impl<'a> Board<'a> {
                 }
             });
         }
-        Self { prompt, canvas, vocab, heading: vocab.encode_quoted(&prompt.heading), parts, cues: cues.collect() }
+        let (heading, passages) = (vocab.encode_quoted(&prompt.heading), vec![OnceCell::new(); prompt.passages.len()]);
+        Self { prompt, canvas, vocab, heading, passages, parts, cues: cues.collect() }
     }
 
     pub fn windows(&self) -> Vec<Window> {
+        if self.canvas.slots().any(|(_, slot)| slot.waits) {
+            let stage = |concludes| {
+                let own: Vec<_> = self.canvas.slots().filter(|(_, slot)| slot.waits == concludes).collect();
+                let first = self.canvas.slots().next()?.0;
+                Some(Window { pieces: first..=own.last()?.0, first_cell: 0, concludes })
+            };
+            return [false, true].into_iter().filter_map(stage).collect();
+        }
         let mut windows: Vec<Window> = Vec::new();
         let (mut length, mut passage) = (0, None);
         let mut between = 0;
@@ -112,14 +125,14 @@ impl<'a> Board<'a> {
             };
             let added = std::mem::take(&mut between) + cells.cells.len() + self.cues[index].concat().len();
             let moves_on = std::mem::replace(&mut passage, slot.passage) != slot.passage
-                && (has_rows || length >= SHORT_WINDOW_TOKENS);
+                && (has_rows || slot.cue.is_some() || length >= SHORT_WINDOW_TOKENS);
             match windows.last_mut() {
                 Some(window) if !moves_on && length + added <= WINDOW_TOKENS => {
                     window.pieces = *window.pieces.start()..=index;
                     length += added;
                 }
                 _ => {
-                    windows.push(Window { pieces: index..=index, first_cell: 0 });
+                    windows.push(Window { pieces: index..=index, first_cell: 0, concludes: false });
                     length = cells.cells.len();
                 }
             }
@@ -128,14 +141,15 @@ impl<'a> Board<'a> {
     }
 
     pub fn slots_in(&self, window: &Window) -> Vec<(usize, &'a Slot)> {
-        let pieces = window.pieces.clone().map(|index| (index, &self.canvas.pieces[index]));
-        pieces
-            .filter_map(|(index, piece)| if let Piece::Slot(slot) = piece { Some((index, slot)) } else { None })
-            .collect()
+        let own = |index| match &self.canvas.pieces[index] {
+            Piece::Slot(slot) if slot.waits == window.concludes => Some((index, slot)),
+            _ => None,
+        };
+        window.pieces.clone().filter_map(own).collect()
     }
 
-    /// The texts that this window reads, in order.
-    pub fn passages(&self, window: &Window) -> Vec<&'a str> {
+    /// The passages that this window reads, in order.
+    pub fn passages(&self, window: &Window) -> Vec<&[Token]> {
         let slots = self.slots_in(window);
         let asks_for = |passage: Option<usize>| slots.iter().any(|(_, slot)| slot.passage == passage);
         let read = self.prompt.passages.iter().enumerate().filter(|&(index, passage)| match passage.scope {
@@ -143,7 +157,8 @@ impl<'a> Board<'a> {
             Scope::Overview => asks_for(Some(index)) || asks_for(None),
             Scope::Detail => asks_for(Some(index)),
         });
-        read.map(|(_, passage)| passage.text.as_str()).collect()
+        read.map(|(index, passage)| &self.passages[index].get_or_init(|| self.vocab.passage(&passage.text))[..])
+            .collect()
     }
 
     pub fn live(&self, window: &Window) -> Live {
@@ -155,7 +170,7 @@ impl<'a> Board<'a> {
         let mut live =
             Live { inputs: before.into_iter().map(Input::text).collect(), positions: Vec::new(), places: Vec::new() };
         for piece in first..=last {
-            let Part::Slot(slot) = &self.parts[piece] else {
+            let (Part::Slot(slot), true) = (&self.parts[piece], slots.iter().any(|&(own, _)| own == piece)) else {
                 live.inputs.extend(self.tokens(piece).into_iter().map(Input::text));
                 continue;
             };
@@ -168,7 +183,7 @@ impl<'a> Board<'a> {
                     live.places.push(Place { piece, cell: skipped + offset });
                 }
                 live.inputs.push(match *cell {
-                    None => Input { token: self.vocab.mask, role: Role::Mask { offset } },
+                    None => Input { token: self.vocab.mask, role: Role::Mask { offset, offer: None } },
                     Some(token) if token == self.vocab.filler => Input { token, role: Role::Filler },
                     Some(token) => Input::text(token),
                 });
@@ -184,6 +199,7 @@ impl<'a> Board<'a> {
         let known = (last + 1..self.parts.len()).take_while(|&piece| !self.has_masks(piece));
         live.inputs
             .extend(known.flat_map(|piece| self.tokens(piece)).take(trail).chain([self.vocab.end]).map(Input::text));
+        copy::offer(&mut live.inputs, &[vec![&self.heading[..]], self.passages(window)].concat());
         live
     }
 
@@ -263,7 +279,8 @@ impl<'a> Board<'a> {
         let first_cell = slot.cells.len();
         slot.cells.resize(first_cell + masks, None);
         slot.closing = closing;
-        Window { pieces: piece..=piece, first_cell }
+        let concludes = matches!(&self.canvas.pieces[piece], Piece::Slot(slot) if slot.waits);
+        Window { pieces: piece..=piece, first_cell, concludes }
     }
 }
 

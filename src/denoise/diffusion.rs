@@ -77,6 +77,11 @@ impl WorldModel for Diffusion {
         self.vocab.encode(text).len()
     }
 
+    fn checks_rules(&self) -> bool {
+        // The adapters that have no copy head were never shown the checks.
+        self.adapter.as_ref().is_some_and(Adapter::has_copy_head)
+    }
+
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
         let vocab = self.vocab.clone();
         let mut run = Run {
@@ -124,9 +129,9 @@ impl Run<'_, '_> {
 
     fn fill_window(&mut self, window: &Window) -> Result<()> {
         let mut encoded = Vec::new();
-        for text in self.board.passages(window) {
-            self.report(Progress::Reading)?;
-            encoded.push(self.model.passages.encoded(&self.model.network, &self.model.vocab.passage(text))?);
+        for tokens in self.board.passages(window) {
+            ensure!((self.watch)(Progress::Reading).is_continue(), Cancelled);
+            encoded.push(self.model.passages.encoded(&self.model.network, tokens)?);
         }
         let memory = self.model.network.remember(&encoded)?;
         self.denoise(window, &memory)?;
@@ -176,12 +181,7 @@ impl Run<'_, '_> {
     /// One pass of the model, and the proposals that the sampler picks from it.
     fn propose(&mut self, window: &Window, memory: &Memory, live: &Live) -> Result<Vec<(Proposal, Rc<Constraint>)>> {
         let logits = self.model.network.logits(memory, &live.inputs, &live.positions, self.model.adapter.as_ref())?;
-        let mut rows = logits.words.to_vec2::<f32>()?;
-        if let Some(filler) = logits.filler {
-            for (row, logit) in rows.iter_mut().zip(filler.to_vec1()?) {
-                row[self.model.vocab.filler as usize] = logit;
-            }
-        }
+        let rows = logits.rows(self.model.vocab.filler)?;
         let (mut proposals, mut constraints) = (Vec::new(), HashMap::new());
         for (piece, slot) in self.board.slots_in(window) {
             let cells = self.board.slot(piece);

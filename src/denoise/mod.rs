@@ -27,6 +27,11 @@ pub trait WorldModel {
     /// The length of a text, in the units of the context budget.
     fn cost(&self, text: &str) -> usize;
 
+    /// Whether it can go through the rules one by one before it gives an outcome.
+    fn checks_rules(&self) -> bool {
+        false
+    }
+
     /// `watch` sees each step as it happens and may stop the run, which then fails with [`Cancelled`].
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled>;
 }

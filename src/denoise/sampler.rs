@@ -11,6 +11,8 @@ use crate::canvas::{Size, Slot};
 use crate::model::Token;
 
 const SENTENCE_TEMPERATURE: f64 = 0.8;
+/// A sentence leaves out words with less than this share of the likeliest one's probability.
+const SENTENCE_FLOOR: f32 = 0.1;
 /// A token this far below the best logit has under a millionth of its probability.
 const NEGLIGIBLE_LOGIT: f32 = 14.0;
 const SURE_ENOUGH_ALONE: f32 = 0.99;
@@ -89,7 +91,9 @@ impl Sampler {
         let temperature =
             self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 });
         let chosen = if temperature > 1e-3 && candidates.len() > 1 {
-            let logits = Tensor::from_iter(candidates.iter().map(|&(_, logit)| logit), &Device::Cpu)?;
+            let floor = if self.temperature.is_some() { 0.0 } else { SENTENCE_FLOOR * probabilities[0] };
+            let likely = &candidates[..probabilities.partition_point(|&probability| probability >= floor).max(1)];
+            let logits = Tensor::from_iter(likely.iter().map(|&(_, logit)| logit), &Device::Cpu)?;
             LogitsProcessor::from_sampling(rng.random(), Sampling::All { temperature }).sample(&logits)? as usize
         } else {
             0

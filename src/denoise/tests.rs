@@ -8,7 +8,7 @@ use super::board::Place;
 use super::sampler::Proposal;
 use super::{Cancelled, Diffusion, Filled, Identity, Order, Progress, Sampler, WorldModel};
 use crate::canvas::{Canvas, Grammar, Passage, Piece, Prompt, Scope, Shown, Size, Slot, Source, Span};
-use crate::model::tests::{random_adapter, tiny_folder};
+use crate::model::tests::{headless_length, random_adapter, tiny_folder};
 use crate::model::{Backend, Network, Vocab};
 use crate::scenario::tests::seeded;
 
@@ -21,7 +21,7 @@ pub fn tiny_model(filler_score: f32) -> Diffusion {
     let network = Network::load(folder.path(), Backend::Int8).unwrap();
     let adapter = random_adapter(&network);
     let mut values = adapter.values().unwrap();
-    *values.last_mut().unwrap() = filler_score;
+    values[headless_length(&adapter) - 1] = filler_score;
     let adapter = adapter.trainable(&values).unwrap();
     Diffusion::new(network, Some(adapter), Vocab::load(folder.path()).unwrap(), Identity::default()).unwrap()
 }
@@ -153,4 +153,16 @@ fn the_watcher_sees_every_frame_and_can_cancel() {
         model.fill(&prompt(), &canvas, &Sampler::default(), &mut watch).is_err_and(|error| error.is::<Cancelled>())
     );
     assert_eq!(seen, whole[..2]);
+}
+
+#[test]
+fn a_slot_that_waits_is_begun_only_when_the_others_are_full() {
+    let mut canvas = canvas([digits(3), digits(3), digits(7)]);
+    if let Piece::Slot(slot) = &mut canvas.pieces[3] {
+        slot.waits = true;
+    }
+    let filled = fill(&mut tiny_model(TERSE), &canvas, &Sampler { order: Order::Random, ..Sampler::default() });
+    let order: Vec<_> = filled.trace.frames.iter().flat_map(|frame| &frame.slots).map(|(piece, _)| *piece).collect();
+    assert!(order.is_sorted_by_key(|&piece| piece == 3), "{order:?}");
+    assert_eq!(filled.answers.iter().map(String::len).collect::<Vec<_>>(), [3, 3, 7]);
 }

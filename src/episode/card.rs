@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Trajectory};
 use crate::scenario::Domain;
 use crate::text::abbreviate;
-use crate::world::ground::rules_by_relevance;
+use crate::world::rules::rules_by_relevance;
 
 const RULES: usize = 4;
 const EARLIER_TURNS: usize = 3;

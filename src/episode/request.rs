@@ -1,6 +1,8 @@
 //! Words a call as a prompt and a canvas. The corpus and the step function both ask here, so the
 //! model is trained on exactly what it is shown.
 
+use serde_json::json;
+
 use super::Moment;
 use crate::canvas::{Canvas, Grammar, Piece, Prompt, Size, Slot, Source, Span};
 use crate::json::spaced;
@@ -8,12 +10,17 @@ use crate::scenario::Action;
 use crate::steer::Fired;
 use crate::world::blueprint::Blueprint;
 use crate::world::failure::Failure;
-use crate::world::forecast::Forecast;
+use crate::world::forecast::{Forecast, Intention};
 use crate::world::ground::{Budget, Cost, Evidence, ground, shorten};
+use crate::world::rules::rules_to_check;
 use crate::world::{Finding, FindingKind, Outcome};
 
 const DIRECTIVE_BUDGET: usize = 120;
 const REASON_BUDGET: usize = 60;
+const RULE_BUDGET: usize = 34;
+/// Only its length matters.
+const USUAL_FACTS: &str = r#""count": 10, "limit": 10"#;
+pub const VERDICTS: [&str; 2] = ["kept", "broken"];
 
 pub struct Asker<'a> {
     pub moment: &'a Moment,
@@ -28,12 +35,36 @@ pub struct Request {
 }
 
 impl Asker<'_> {
-    /// Asks whether the call succeeds.
-    pub fn outcome(&self, forecast: &Forecast, cost: Cost) -> Request {
-        let choices = [Outcome::Ok, Outcome::Error].map(|outcome| outcome.word().to_owned());
-        let slot = Slot::new("outcome", Grammar::one_of(&choices), Size::Like(choices.into()));
-        let pieces = vec![Piece::Anchor(Span { text: "outcome: ".into(), source: Source::Schema }), Piece::Slot(slot)];
-        self.request(Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() }, Some(forecast), None, cost)
+    /// The rules that the model goes through before it says whether the call succeeds.
+    pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
+        if forecast.lacks_record() { Vec::new() } else { rules_to_check(&self.moment.scenario, self.action) }
+    }
+
+    /// Asks whether the call succeeds; the last slot says. Before it, each of `rules` has a slot for the facts that
+    /// bear on it and one for a verdict. A model this small can compare two things only once they stand side by side.
+    pub fn outcome(&self, forecast: &Forecast, rules: &[usize], cost: Cost) -> Request {
+        let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
+        let choice = |name, choices: [&str; 2]| {
+            let choices = choices.map(str::to_owned);
+            let slot = Slot::new(name, Grammar::one_of(&choices), Size::Like(choices.into()));
+            Piece::Slot(Slot { waits: !rules.is_empty(), ..slot })
+        };
+        let (mut pieces, mut gap) = (Vec::new(), "");
+        for &rule in rules {
+            let rule = self.moment.scenario.rules[rule].split_whitespace().collect::<Vec<_>>().join(" ");
+            let grammar = Grammar::text(&json!({"minLength": 4, "maxLength": 120}), false);
+            pieces.extend([
+                anchor(&format!("{gap}Rule: {}\nFacts: ", shorten(&rule, RULE_BUDGET, cost))),
+                Piece::Slot(Slot::new("facts", grammar, Size::Like(vec![USUAL_FACTS.into()]))),
+                anchor(" => "),
+                choice("verdict", VERDICTS),
+            ]);
+            gap = "\n";
+        }
+        pieces.push(anchor(&format!("{gap}outcome: ")));
+        pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word)));
+        let blueprint = Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() };
+        self.request(blueprint, Some(forecast), &[], None, cost)
     }
 
     /// Asks for the reply to a call that has succeeded, or has failed as given.
@@ -49,16 +80,18 @@ impl Asker<'_> {
         let outcome = Some(shorten(outcome.trim(), REASON_BUDGET, cost));
         if failure.is_some_and(|failure| failure.injected) {
             // The step still records what the state was, for export.
-            let state_shown = self.request(Blueprint::default(), forecast, None, cost).state_shown;
-            return Request { state_shown, ..self.request(blueprint, None, outcome, cost) };
+            let state_shown = self.request(Blueprint::default(), forecast, &[], None, cost).state_shown;
+            return Request { state_shown, ..self.request(blueprint, None, &[], outcome, cost) };
         }
-        self.request(blueprint, forecast, outcome, cost)
+        let intentions = forecast.filter(|_| failure.is_none()).map(Forecast::intentions).unwrap_or_default();
+        self.request(blueprint, forecast, &intentions, outcome, cost)
     }
 
     fn request(
         &self,
         mut blueprint: Blueprint,
         forecast: Option<&Forecast>,
+        intentions: &[Intention],
         outcome: Option<String>,
         cost: Cost,
     ) -> Request {
@@ -69,7 +102,7 @@ impl Asker<'_> {
             turns: &self.moment.turns,
             records: forecast.map_or(&[], |forecast| &forecast.records),
             notes: forecast.map_or(&[], |forecast| &forecast.notes),
-            names: forecast.map(Forecast::names),
+            intentions,
         };
         let grounded = ground(&evidence, &mut blueprint, cost, Budget::default());
         let tellings = self.fired.tellings().map(|text| format!("Note: {text}\n"));

@@ -1,5 +1,6 @@
 mod built_in;
 mod checks;
+mod context;
 mod faults;
 mod rules;
 
@@ -18,12 +19,17 @@ use crate::world::{FindingKind, Grounding};
 pub struct Dictated {
     model: crate::denoise::Diffusion,
     pub answers: Vec<(&'static str, &'static str)>,
+    pub checks_rules: bool,
     pub asked: Vec<(Prompt, Canvas)>,
 }
 
 impl WorldModel for Dictated {
     fn cost(&self, text: &str) -> usize {
         crate::world::ground::estimated_cost(text)
+    }
+
+    fn checks_rules(&self) -> bool {
+        self.checks_rules
     }
 
     fn fill(
@@ -62,7 +68,7 @@ impl Table {
         Self {
             trajectory: Trajectory::new(Arc::new(scenario)),
             settings: Settings { grounding, ..Settings::default() },
-            model: Dictated { model: tiny_model(TERSE), answers: Vec::new(), asked: Vec::new() },
+            model: Dictated { model: tiny_model(TERSE), answers: Vec::new(), checks_rules: false, asked: Vec::new() },
         }
     }
 

@@ -169,14 +169,19 @@ impl Transition<'_, '_> {
     }
 
     fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Outcome> {
-        let Request { prompt, blueprint, .. } = self.asker.outcome(forecast, &|text| self.model.cost(text));
+        let rules = if self.model.checks_rules() { self.asker.rules_to_check(forecast) } else { Vec::new() };
+        let Request { prompt, blueprint, .. } = self.asker.outcome(forecast, &rules, &|text| self.model.cost(text));
         let filled = self
             .model
             .fill(&prompt, &blueprint.canvas, &self.sampler, &mut |progress| (self.watch)(Stage::Outcome, progress))?;
         self.identity = Some(filled.by);
         self.outcome_trace = Some(filled.trace);
         self.findings.extend(blueprint.findings);
-        Ok(if filled.answers == [Outcome::Ok.word()] { Outcome::Ok } else { Outcome::Error })
+        Ok(if filled.answers.last().is_some_and(|last| last == Outcome::Ok.word()) {
+            Outcome::Ok
+        } else {
+            Outcome::Error
+        })
     }
 
     /// The error that the arguments or the state call for.

@@ -121,7 +121,7 @@ fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
         assert_eq!(asked(16)[..8], asked(8));
         assert!(asked(8).iter().all(|(action, _)| action.ends_with("()") || !corpus.contains(action)), "{suite:?}");
     }
-    let sources = [include_str!("../train/corpus/phrases.rs"), include_str!("../train/corpus/words.rs")].concat();
+    let sources = [include_str!("../train/corpus/phrases.rs"), include_str!("../train/corpus/requests.rs")].concat();
     let requests = TROUBLES.iter().map(|trouble| trouble.requests).chain([VALUE_REQUESTS]);
     requests.flat_map(|all| all.split('|')).for_each(|request| assert!(!sources.contains(request), "{request}"));
 }

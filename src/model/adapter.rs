@@ -1,19 +1,21 @@
-//! What training adds to the frozen model: low-rank factors for live tokens, and the vectors that
-//! stand for a slot's masks and filler.
+//! What training adds to the frozen model: low-rank factors for live tokens, the vectors that
+//! stand for a slot's masks and filler, and the weights of the copy head.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use candle_core::{DType, Device, Tensor, Var};
+use candle_core::{DType, Device, IndexOp, Tensor, Var};
 use rand::{Rng, RngExt};
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 
 use super::config::{Config, Projection};
+use super::copy::STRENGTHS;
 use super::vocab::{Input, Role};
 
-pub const FORMAT_VERSION: u32 = 1;
+/// Version 1 has no copy head.
+pub const FORMAT_VERSION: u32 = 2;
 const METADATA_KEY: &str = "maskworld";
 const MAX_RANK: usize = 256;
 /// Masks further into a slot than this share the last vector.
@@ -23,6 +25,9 @@ const ROLES: usize = 2 + MASK_OFFSETS;
 const FILLER_BIAS: f32 = 12.0;
 /// Embeddings are about this size; scaling lets one learning rate suit every parameter.
 const VECTOR_SCALE: f64 = 0.5;
+/// How much of an offered token's embedding a mask takes on, and what its logit gains, before any training.
+const OFFER_GAIN: f64 = 0.5;
+const OFFER_BONUS: f64 = 2.0;
 
 /// Where each projection's factors lie in one flat vector.
 #[derive(Clone)]
@@ -56,9 +61,9 @@ impl AdapterLayout {
         Factors { down: start..middle, up: middle..middle + self.rank * outputs }
     }
 
-    fn shapes(&self) -> [Vec<usize>; 3] {
+    fn shapes(&self) -> [Vec<usize>; 4] {
         let hidden = self.config.hidden_size;
-        [vec![self.len()], vec![ROLES, hidden], vec![hidden + 1]]
+        [vec![self.len()], vec![ROLES, hidden], vec![hidden + 1], vec![STRENGTHS + 1, 3, hidden]]
     }
 }
 
@@ -86,12 +91,15 @@ pub struct Adapter {
     roles: Tensor,
     /// The filler's output vector, then its bias.
     filler: Tensor,
+    /// For each strength of offer: a gain on its embedding, an input vector and an output vector. The last row is
+    /// shared, and added to each of the others.
+    copy: Option<Tensor>,
 }
 
 impl Adapter {
-    const NAMES: [&str; 3] = ["low_rank", "roles", "filler"];
+    const NAMES: [&str; 4] = ["low_rank", "roles", "filler", "copy"];
 
-    /// An adapter that changes no word's logit yet.
+    /// An adapter that changes no word's logit yet, but for the tokens on offer.
     pub fn untrained(config: &Config, rank: usize, rng: &mut impl Rng) -> Result<Self> {
         ensure!((1..=MAX_RANK).contains(&rank), "the rank must be from 1 to {MAX_RANK}");
         let layout = AdapterLayout { config: config.clone(), rank, scale: 2.0 };
@@ -107,15 +115,26 @@ impl Adapter {
     }
 
     fn from_values(layout: AdapterLayout, experience: Experience, mut values: &[f32]) -> Result<Self> {
-        let [low_rank, roles, filler] = layout.shapes().map(|shape| {
+        let [low_rank, roles, filler, copy] = layout.shapes().map(|shape| {
             let own = values.split_off(..shape.iter().product()).context("too few adapter values")?;
             anyhow::Ok(Tensor::from_slice(own, shape, &Device::Cpu)?)
         });
-        Ok(Self { layout, experience, low_rank: low_rank?, roles: roles?, filler: filler? })
+        Ok(Self { layout, experience, low_rank: low_rank?, roles: roles?, filler: filler?, copy: copy.ok() })
     }
 
-    pub fn tensors(&self) -> [&Tensor; 3] {
-        [&self.low_rank, &self.roles, &self.filler]
+    pub fn has_copy_head(&self) -> bool {
+        self.copy.is_some()
+    }
+
+    /// Gives a version 1 adapter an untrained copy head.
+    pub fn with_copy_head(mut self) -> Result<Self> {
+        let [.., shape] = self.layout.shapes();
+        self.copy.get_or_insert(Tensor::zeros(shape, DType::F32, &Device::Cpu)?);
+        Ok(self)
+    }
+
+    pub fn tensors(&self) -> Vec<&Tensor> {
+        [&self.low_rank, &self.roles, &self.filler].into_iter().chain(&self.copy).collect()
     }
 
     /// Every parameter, in the order of [`Self::tensors`].
@@ -127,7 +146,9 @@ impl Adapter {
     /// The same shape holding `values`, as variables that collect gradients.
     pub fn trainable(&self, values: &[f32]) -> Result<Self> {
         let mut adapter = Self::from_values(self.layout.clone(), self.experience, values)?;
-        for tensor in [&mut adapter.low_rank, &mut adapter.roles, &mut adapter.filler] {
+        for tensor in
+            [&mut adapter.low_rank, &mut adapter.roles, &mut adapter.filler].into_iter().chain(&mut adapter.copy)
+        {
             *tensor = Var::from_tensor(tensor)?.into_inner();
         }
         Ok(adapter)
@@ -143,9 +164,32 @@ impl Adapter {
         let rows = live.iter().map(|input| match input.role {
             Role::Text => 0,
             Role::Filler => 1,
-            Role::Mask { offset } => 2 + offset.min(MASK_OFFSETS - 1) as u32,
+            Role::Mask { offset, .. } => 2 + offset.min(MASK_OFFSETS - 1) as u32,
         });
         self.roles.index_select(&Tensor::from_iter(rows, self.roles.device())?, 0)? * VECTOR_SCALE
+    }
+
+    /// The copy head's three vectors for each input, and a column that is 1 where the input has an offer.
+    fn copy_vectors(&self, inputs: &[Input]) -> candle_core::Result<Option<(Tensor, Tensor)>> {
+        let Some(copy) = &self.copy else { return Ok(None) };
+        let strengths = inputs.iter().map(|input| input.offer().map_or(0, |offer| offer.strength as u32));
+        let own = copy.index_select(&Tensor::from_iter(strengths, copy.device())?, 0)?;
+        let offered = inputs.iter().map(|input| f32::from(input.offer().is_some()));
+        let offered = Tensor::from_iter(offered, copy.device())?.unsqueeze(1)?;
+        Ok(Some((own.broadcast_add(&copy.narrow(0, STRENGTHS, 1)?)?, offered)))
+    }
+
+    /// What each mask's embedding gains from the embedding of the token that it is offered.
+    pub(super) fn offer_offsets(&self, live: &[Input], tokens: &Tensor) -> candle_core::Result<Option<Tensor>> {
+        let Some((vectors, offered)) = self.copy_vectors(live)? else { return Ok(None) };
+        let (gain, own) = ((vectors.i((.., 0))? + OFFER_GAIN)?, (vectors.i((.., 1))? * VECTOR_SCALE)?);
+        (gain * tokens + own)?.broadcast_mul(&offered).map(Some)
+    }
+
+    /// What the logit of each mask's offered token gains.
+    pub(super) fn offer_bonuses(&self, masks: &[Input], features: &Tensor) -> candle_core::Result<Tensor> {
+        let Some((vectors, offered)) = self.copy_vectors(masks)? else { return features.i((.., 0))?.zeros_like() };
+        (features * vectors.i((.., 2))?)?.sum(1)?.affine(VECTOR_SCALE / 2.0, OFFER_BONUS)? * offered.squeeze(1)?
     }
 
     pub(super) fn filler_logits(&self, features: &Tensor) -> candle_core::Result<Tensor> {
@@ -156,7 +200,8 @@ impl Adapter {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let AdapterLayout { rank, scale, .. } = self.layout;
-        let header = Header { version: FORMAT_VERSION, rank, scale, experience: self.experience };
+        let version = if self.has_copy_head() { FORMAT_VERSION } else { 1 };
+        let header = Header { version, rank, scale, experience: self.experience };
         let metadata = HashMap::from([(METADATA_KEY.to_owned(), serde_json::to_string(&header)?)]);
         let halves = self.tensors().into_iter().map(|tensor| tensor.to_dtype(DType::F16));
         let halves = halves.collect::<candle_core::Result<Vec<_>>>()?;
@@ -168,12 +213,12 @@ impl Adapter {
         let header = index.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
         let header: serde_json::Value = serde_json::from_str(header.context("not a maskworld adapter")?)?;
         crate::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
-        let Header { rank, scale, experience, .. } = serde_json::from_value(header)?;
+        let Header { version, rank, scale, experience } = serde_json::from_value(header)?;
         ensure!((1..=MAX_RANK).contains(&rank), "its rank, {rank}, is not from 1 to {MAX_RANK}");
         let layout = AdapterLayout { config: config.clone(), rank, scale };
         let tensors = candle_core::safetensors::load_buffer(bytes, &Device::Cpu)?;
         let mut values = Vec::new();
-        for (name, shape) in Self::NAMES.into_iter().zip(layout.shapes()) {
+        for (name, shape) in Self::NAMES.into_iter().zip(layout.shapes()).take(if version == 1 { 3 } else { 4 }) {
             let tensor = tensors.get(name).with_context(|| format!("tensor {name} is missing"))?;
             ensure!(tensor.dims() == shape, "it was trained for a model of another size");
             values.extend(tensor.to_dtype(DType::F32)?.flatten_all()?.to_vec1::<f32>()?);

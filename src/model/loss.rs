@@ -16,20 +16,21 @@ pub struct Target {
 
 /// The weighted sum of each position's negative log-probability.
 pub fn cross_entropy(logits: &Logits, filler: Token, targets: &[Target]) -> Result<Tensor> {
-    let Some(filler_logits) = &logits.filler else { candle_core::bail!("a loss needs an adapter") };
-    let loss = CrossEntropy { filler: filler as usize, targets: targets.to_vec() };
-    logits.words.to_device(&Device::Cpu)?.apply_op2(&filler_logits.to_device(&Device::Cpu)?, loss)
+    let Some(adapted) = &logits.adapted else { candle_core::bail!("a loss needs an adapter") };
+    let loss = CrossEntropy { filler, targets: targets.to_vec(), offers: logits.offers.clone() };
+    logits.words.to_device(&Device::Cpu)?.apply_op2(&adapted.contiguous()?.to_device(&Device::Cpu)?, loss)
 }
 
 struct CrossEntropy {
-    filler: usize,
+    filler: Token,
     targets: Vec<Target>,
+    offers: Vec<Option<Token>>,
 }
 
 impl CrossEntropy {
-    fn probabilities(&self, words: &[f32], filler_logit: f32, out: &mut [f32]) {
+    fn probabilities(&self, position: usize, words: &[f32], adapted: &[f32], out: &mut [f32]) {
         out.copy_from_slice(words);
-        out[self.filler] = filler_logit;
+        Logits::adapt(out, adapted, self.filler, self.offers[position]);
         Softmax::new_mut(out).dispatch();
     }
 }
@@ -43,13 +44,13 @@ impl CustomOp2 for CrossEntropy {
         &self,
         words: &CpuStorage,
         layout: &Layout,
-        filler: &CpuStorage,
-        filler_layout: &Layout,
+        adapted: &CpuStorage,
+        adapted_layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
         let mut row = vec![0.0; layout.dims()[1]];
-        let rows = floats(words, layout)?.chunks(row.len()).zip(floats(filler, filler_layout)?);
-        let terms = rows.zip(&self.targets).map(|((words, &filler), target)| {
-            self.probabilities(words, filler, &mut row);
+        let rows = floats(words, layout)?.chunks(row.len()).zip(floats(adapted, adapted_layout)?.chunks(2));
+        let terms = rows.zip(&self.targets).enumerate().map(|(position, ((words, adapted), target))| {
+            self.probabilities(position, words, adapted, &mut row);
             -target.weight * row[target.token as usize].max(f32::MIN_POSITIVE).ln()
         });
         Ok((CpuStorage::F32(vec![terms.sum()]), Shape::from(())))
@@ -58,25 +59,27 @@ impl CustomOp2 for CrossEntropy {
     fn bwd(
         &self,
         words: &Tensor,
-        filler: &Tensor,
+        adapted: &Tensor,
         _: &Tensor,
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let (width, gradient) = (words.dim(1)?, gradient.to_scalar::<f32>()?);
         let mut of_words = vec![0.0; words.elem_count()];
-        let mut of_filler = filler.to_vec1::<f32>()?;
+        let mut of_adapted = adapted.flatten_all()?.to_vec1::<f32>()?;
         with_floats(words, |words| {
             let rows = of_words.chunks_mut(width).zip(words.chunks(width));
-            for ((row, words), (filler, target)) in rows.zip(of_filler.iter_mut().zip(&self.targets)) {
-                self.probabilities(words, *filler, row);
+            for (position, ((row, words), adapted)) in rows.zip(of_adapted.chunks_mut(2)).enumerate() {
+                let target = self.targets[position];
+                self.probabilities(position, words, adapted, row);
                 row[target.token as usize] -= 1.0;
                 row.iter_mut().for_each(|cell| *cell *= target.weight * gradient);
-                *filler = std::mem::take(&mut row[self.filler]);
+                adapted[1] = self.offers[position].map_or(0.0, |offer| row[offer as usize]);
+                adapted[0] = std::mem::take(&mut row[self.filler as usize]);
             }
             Ok(())
         })?;
         let like =
             |values: Vec<f32>, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), tensor.device()).map(Some);
-        Ok((like(of_words, words)?, like(of_filler, filler)?))
+        Ok((like(of_words, words)?, like(of_adapted, adapted)?))
     }
 }

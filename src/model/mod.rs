@@ -4,6 +4,7 @@
 
 pub mod adapter;
 pub mod config;
+pub mod copy;
 mod fast;
 pub mod hub;
 pub mod loss;

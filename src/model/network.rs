@@ -66,8 +66,28 @@ pub struct Network {
 pub struct Logits {
     /// `[positions, vocabulary]`
     pub words: Tensor,
-    /// `[positions]`: the adapter's score for the filler, which replaces that token's column.
-    pub filler: Option<Tensor>,
+    /// `[positions, 2]`: the adapter's score for the filler, and its bonus for the token on offer.
+    pub adapted: Option<Tensor>,
+    pub offers: Vec<Option<Token>>,
+}
+
+impl Logits {
+    /// Each position's score for every token.
+    pub fn rows(&self, filler: Token) -> Result<Vec<Vec<f32>>> {
+        let mut rows = self.words.to_vec2::<f32>()?;
+        let adapted = self.adapted.as_ref().map(Tensor::to_vec2).transpose()?.unwrap_or_default();
+        for ((row, adapted), &offer) in rows.iter_mut().zip(adapted).zip(&self.offers) {
+            Self::adapt(row, &adapted, filler, offer);
+        }
+        Ok(rows)
+    }
+
+    pub(super) fn adapt(row: &mut [f32], adapted: &[f32], filler: Token, offer: Option<Token>) {
+        row[filler as usize] = adapted[0];
+        if let Some(offer) = offer {
+            row[offer as usize] += adapted[1];
+        }
+    }
 }
 
 impl Linear {
@@ -157,13 +177,25 @@ impl Network {
         let mut embedded = self.look_up(live.iter().map(|input| input.token))?;
         if let Some(adapter) = adapter {
             embedded = (embedded + adapter.input_offsets(live)?)?;
+            let offered =
+                self.look_up(live.iter().map(|input| input.offer().map_or(input.token, |offer| offer.token)))?;
+            if let Some(offsets) = adapter.offer_offsets(live, &offered)? {
+                embedded = (embedded + offsets)?;
+            }
         }
         let hidden = self.run(&embedded, memory, adapter)?;
         let asked = hidden.index_select(&Tensor::new(positions, self.device())?, 0)?;
         let dense = self.head_dense.apply(&self.norm(&asked, &self.final_norm)?)?;
         let features = self.norm(&dense.gelu_erf()?, &self.head_norm)?;
-        let filler = adapter.map(|adapter| adapter.filler_logits(&features)).transpose()?;
-        Ok(Logits { words: self.decoder.apply(&features)?, filler })
+        let masks: Vec<_> = positions.iter().map(|&position| live[position as usize]).collect();
+        let adapt = |adapter: &Adapter| {
+            Tensor::stack(&[adapter.filler_logits(&features)?, adapter.offer_bonuses(&masks, &features)?], 1)
+        };
+        Ok(Logits {
+            words: self.decoder.apply(&features)?,
+            adapted: adapter.map(adapt).transpose()?,
+            offers: masks.iter().map(|mask| mask.offer().map(|offer| offer.token)).collect(),
+        })
     }
 
     /// The mean of the last layer's outputs, with no adapter.

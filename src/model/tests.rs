@@ -11,6 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::config::Projection;
+use super::copy::{Offer, STRENGTHS};
 use super::hub::{BASE_MODEL, Hub};
 use super::loss::Target;
 use super::memory::{Memory, PassageCache};
@@ -30,8 +31,13 @@ pub fn random_adapter(network: &Network) -> Adapter {
     let adapter = Adapter::untrained(&network.config, 4, &mut rng).unwrap();
     let mut values: Vec<f32> =
         adapter.values().unwrap().iter().map(|value| value + rng.random_range(-0.05..0.05)).collect();
-    *values.last_mut().unwrap() = 2.0;
+    values[headless_length(&adapter) - 1] = 2.0;
     adapter.trainable(&values).unwrap()
+}
+
+/// The last of these values is the filler's bias.
+pub fn headless_length(adapter: &Adapter) -> usize {
+    adapter.tensors()[..3].iter().map(|tensor| tensor.elem_count()).sum()
 }
 
 fn tokens(count: usize, seed: u64) -> Vec<Token> {
@@ -124,7 +130,10 @@ fn example(vocab: &Vocab) -> Example {
     let mut inputs: Vec<_> = tokens(70, 2).into_iter().map(Input::text).collect();
     let positions = vec![0, 3, 50, 69];
     for (offset, &position) in positions.iter().enumerate() {
-        inputs[position as usize] = Input { token: vocab.mask, role: Role::Mask { offset } };
+        // One offer is right and one is wrong.
+        let offer =
+            [Some((9, 3)), None, Some((78, 0)), None][offset].map(|(token, strength)| Offer { token, strength });
+        inputs[position as usize] = Input { token: vocab.mask, role: Role::Mask { offset, offer } };
     }
     inputs[4] = Input { token: vocab.filler, role: Role::Filler };
     let targets =
@@ -165,13 +174,13 @@ fn gradients_match_finite_differences() {
         let gradient = example.gradient(&network, &adapter, vocab.filler, &mut cache).unwrap().values;
         let (values, hidden) = (adapter.values().unwrap(), network.config.hidden_size);
 
-        let (roles, filler) = (adapter.low_rank.elem_count(), values.len() - hidden - 1);
-        let mut slices = vec![
-            roles..roles + hidden,
-            roles + hidden..roles + 2 * hidden,
-            roles + 2 * hidden..filler,
-            filler..values.len(),
-        ];
+        let head = headless_length(&adapter);
+        let (roles, filler) = (adapter.low_rank.elem_count(), head - hidden - 1);
+        let mut slices =
+            vec![roles..roles + hidden, roles + hidden..roles + 2 * hidden, roles + 2 * hidden..filler, filler..head];
+        for row in [0, 3, STRENGTHS] {
+            slices.extend((3 * row..3 * row + 3).map(|part| head + part * hidden..head + (part + 1) * hidden));
+        }
         for layer in 0..network.config.num_hidden_layers {
             for projection in Projection::ALL {
                 let factors = adapter.layout.factors(layer, projection);
@@ -222,11 +231,33 @@ fn adapters_round_trip_and_a_newer_format_is_refused() {
     let read = Adapter::from_bytes(&bytes, &network.config).unwrap();
     assert!(largest_gap(&read.values().unwrap(), &adapter.values().unwrap()) < 1e-3);
 
-    let marker = br#"version\":1"#;
+    let marker = br#"version\":2"#;
     let at = bytes.windows(marker.len()).position(|window| window == marker).unwrap();
-    bytes[at + marker.len() - 1] = b'2';
+    bytes[at + marker.len() - 1] = b'3';
     let error = Adapter::from_bytes(&bytes, &network.config).err().unwrap();
-    assert!(error.to_string().contains("adapter format 2"), "{error}");
+    assert!(error.to_string().contains("adapter format 3"), "{error}");
+}
+
+#[test]
+fn a_version_1_adapter_opens_and_takes_no_offers_until_it_is_given_a_head() {
+    let folder = tiny_folder();
+    let (network, vocab) = (Network::load(folder.path(), Backend::F32).unwrap(), Vocab::load(folder.path()).unwrap());
+    let source = random_adapter(&network);
+    let header = r#"{"version":1,"rank":4,"scale":2.0,"experience":{"examples":6,"seconds":2}}"#;
+    let tensors = ["low_rank", "roles", "filler"].into_iter().zip(source.tensors());
+    let bytes = safetensors::serialize(tensors, Some([("maskworld".into(), header.into())].into())).unwrap();
+    let old = Adapter::from_bytes(&bytes, &network.config).unwrap();
+    assert_eq!(old.values().unwrap(), source.values().unwrap()[..headless_length(&source)]);
+    assert!(!Adapter::from_bytes(&old.to_bytes().unwrap(), &network.config).unwrap().has_copy_head());
+
+    let scores = |adapter: &Adapter, offer| {
+        let live = [Input::text(5), Input { token: vocab.mask, role: Role::Mask { offset: 0, offer } }];
+        network.logits(&Memory::default(), &live, &[1], Some(adapter)).unwrap().rows(vocab.filler).unwrap().remove(0)
+    };
+    let (offer, new) = (Some(Offer { token: 9, strength: 0 }), old.clone().with_copy_head().unwrap());
+    assert_eq!(scores(&old, offer), scores(&old, None));
+    assert_eq!(scores(&new, None), scores(&old, None));
+    assert!(scores(&new, offer)[9] > scores(&new, None)[9] + 1.0);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 use tokenizers::Tokenizer;
 
+use super::copy::Offer;
+
 pub type Token = u32;
 
 /// What a live token is, beyond its id.
@@ -18,6 +20,7 @@ pub enum Role {
     /// `offset` counts from the start of the slot.
     Mask {
         offset: usize,
+        offer: Option<Offer>,
     },
 }
 
@@ -30,6 +33,10 @@ pub struct Input {
 impl Input {
     pub fn text(token: Token) -> Self {
         Self { token, role: Role::Text }
+    }
+
+    pub fn offer(&self) -> Option<Offer> {
+        if let Role::Mask { offer, .. } = self.role { offer } else { None }
     }
 }
 

@@ -174,9 +174,9 @@ impl Effect {
         }
     }
 
-    /// The effect on one line, without its condition.
-    pub fn describe(&self) -> String {
-        let (place, value) = (&self.place.source, self.value().map(ValueTemplate::describe).unwrap_or_default());
+    /// The effect on one line, without its condition, and with `place` for its own spelling of the place.
+    pub fn describe(&self, place: &str) -> String {
+        let value = self.value().map(ValueTemplate::describe).unwrap_or_default();
         match self.operation {
             Operation::Set(_) | Operation::Create(_) => format!("{place} = {value}"),
             Operation::Append(_) => format!("{place} += {value}"),
@@ -234,6 +234,16 @@ impl ValueTemplate {
             Self::Text(template) => template.names(),
             Self::List(items) => items.iter().flat_map(Self::names).collect(),
             Self::Map(entries) => entries.iter().flat_map(|(_, value)| value.names()).collect(),
+        }
+    }
+
+    /// The expressions that stand for whole values.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match self {
+            Self::Computed(expression) => vec![expression],
+            Self::Constant(_) | Self::Text(_) => Vec::new(),
+            Self::List(items) => items.iter().flat_map(Self::expressions).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(_, value)| value.expressions()).collect(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Turns a lesson into training examples: the windows that the sampler would see, partly filled.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
@@ -15,11 +16,13 @@ use crate::model::vocab::Input;
 use crate::model::{Adapter, Network, Token, Vocab};
 
 /// A long record would otherwise crowd out every other kind of lesson.
-const EXAMPLES_PER_LESSON: usize = 4;
+const EXAMPLES_PER_LESSON: usize = 3;
 /// The first filler sets a value's length and counts in full; those after it are easy.
 const LATER_FILLER_WEIGHT: f32 = 0.15;
-/// Sentences have many right answers, so their loss never falls far.
-const SENTENCE_WEIGHT: f32 = 0.5;
+/// Far from any written word, prose has many right answers, and its loss is mostly noise.
+const GAP_THAT_HALVES: f32 = 2.0;
+/// Finding the facts for a rule is learned much sooner than judging by them.
+const FACTS_SHARE: f64 = 0.45;
 
 #[derive(Clone)]
 pub struct Example {
@@ -82,7 +85,21 @@ pub fn examples(lesson: &Lesson, vocab: &Vocab, rng: &mut impl Rng) -> Vec<Examp
             }
         }
     }
+    if lesson.canvas.slots().any(|(_, slot)| slot.waits) && !rng.random_bool(FACTS_SHARE) {
+        return teacher.examples.pop().into_iter().collect();
+    }
     teacher.examples.sample(rng, EXAMPLES_PER_LESSON).cloned().collect()
+}
+
+fn is_prose(size: &Size) -> bool {
+    matches!(size, Size::Sentence | Size::Free)
+}
+
+/// Which of a slot's cells are filled already.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    FromLeft,
+    Scattered,
 }
 
 struct Teacher<'a> {
@@ -103,41 +120,70 @@ impl Teacher<'_> {
         }
     }
 
-    /// Makes one example of a window, then finishes the window for those that follow it.
-    fn teach(&mut self, window: &Window, rng: &mut impl Rng) {
-        let places = self.board.live(window).places;
-        let sizes: HashMap<_, _> =
-            self.board.slots_in(window).into_iter().map(|(piece, slot)| (piece, &slot.size)).collect();
+    /// Fills what the sampler might have filled some steps into a window. At least one mask stays.
+    fn begin(&mut self, window: &Window, rng: &mut impl Rng) -> Progress {
+        let (places, slots) = (self.board.live(window).places, self.board.slots_in(window));
+        let is_all_prose = slots.iter().all(|(_, slot)| is_prose(&slot.size));
+        let concludes = slots.iter().any(|(_, slot)| slot.waits);
         // The sampler starts every window fully masked, and mostly finishes values in a step or two.
-        // It takes many steps over sentences, often from the left.
-        let is_prose = sizes.values().any(|size| matches!(size, Size::Sentence | Size::Free));
-        let untouched = rng.random_bool(if is_prose { 0.2 } else { 0.55 });
-        let share = if untouched { 0.0 } else { rng.random_range(0.05..0.8) };
-        let from_left = is_prose && rng.random_bool(0.4);
+        if rng.random_bool(if concludes {
+            0.8
+        } else if is_all_prose {
+            0.2
+        } else {
+            0.45
+        }) {
+            return Progress::FromLeft;
+        }
+        let progress = if concludes || rng.random_bool(0.7) { Progress::FromLeft } else { Progress::Scattered };
         let words: Vec<_> = places.iter().copied().filter(|&place| self.answer(place) != self.vocab.filler).collect();
-        let kept = if from_left { words.last() } else { words.choose(rng) }.or(places.first()).copied();
-        for (index, &place) in places.iter().enumerate().filter(|&(_, &place)| Some(place) != kept) {
-            let is_filler = self.answer(place) == self.vocab.filler;
-            let shown = if from_left && !is_filler {
-                (index as f64) < share * words.len() as f64
-            } else {
-                rng.random_bool(if is_filler { share / 2.0 } else { share })
+        let Some(kept) = words.choose(rng).or(places.first()).copied() else { return progress };
+        let share = rng.random_range(0.05..0.8);
+        for own in places.chunk_by(|a, b| a.piece == b.piece) {
+            let length = own.iter().filter(|place| place.cell <= self.answers[&place.piece].len()).count();
+            let written = match own[0].piece.cmp(&kept.piece) {
+                // A free reply's first tokens are the ones that the copy head cannot help with.
+                Ordering::Equal if is_all_prose && rng.random_bool(0.3) => (kept.cell - own[0].cell) / 6,
+                Ordering::Equal => kept.cell - own[0].cell,
+                Ordering::Less if concludes || rng.random_bool(0.7) => length,
+                Ordering::Greater if concludes || rng.random_bool(0.4) => 0,
+                _ => rng.random_range(0..=length),
             };
-            if shown {
-                self.reveal(place);
+            for (index, &place) in own.iter().enumerate().filter(|&(_, &place)| place != kept) {
+                let is_filler = self.answer(place) == self.vocab.filler;
+                let shown = match progress {
+                    Progress::FromLeft => index < written,
+                    Progress::Scattered => rng.random_bool(if is_filler { share / 2.0 } else { share }),
+                };
+                if shown {
+                    self.reveal(place);
+                }
             }
         }
+        progress
+    }
 
+    /// Makes one example of a window, then finishes the window for those that follow it.
+    fn teach(&mut self, window: &Window, rng: &mut impl Rng) {
+        let sizes: HashMap<_, _> =
+            self.board.slots_in(window).into_iter().map(|(piece, slot)| (piece, &slot.size)).collect();
+        let progress = self.begin(window, rng);
         let live = self.board.live(window);
+        let offers = live.positions.iter().map(|&position| live.inputs[position as usize].offer());
+        let unoffered: Vec<_> = (live.places.iter().zip(offers))
+            .filter_map(|(&place, offer)| offer.is_none_or(|offer| offer.token != self.answer(place)).then_some(place))
+            .collect();
         let weight = |place: &Place| {
             let is_later_filler = place.cell > self.answers[&place.piece].len();
-            (if is_later_filler { LATER_FILLER_WEIGHT } else { 1.0 })
-                * if *sizes[&place.piece] == Size::Sentence { SENTENCE_WEIGHT } else { 1.0 }
+            let unknown = unoffered.iter().filter(|own| own.piece == place.piece && own.cell < place.cell);
+            let gap = if progress == Progress::FromLeft { unknown.count() as f32 } else { GAP_THAT_HALVES };
+            let length = if is_later_filler { LATER_FILLER_WEIGHT } else { 1.0 };
+            length * if is_prose(sizes[&place.piece]) { (1.0 + gap / GAP_THAT_HALVES).recip() } else { 1.0 }
         };
         // Between a mean and a sum: a one-token outcome still counts beside a long record.
         let scale = (live.places.len() as f32).sqrt().recip();
         self.examples.push(Example {
-            passages: self.board.passages(window).into_iter().map(|text| self.vocab.passage(text)).collect(),
+            passages: self.board.passages(window).into_iter().map(<[_]>::to_vec).collect(),
             targets: live
                 .places
                 .iter()

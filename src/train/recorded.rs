@@ -68,8 +68,10 @@ pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> R
     let failure =
         Failure { reason: step.fault.clone().unwrap_or_default(), reply, injected: step.fault.is_some(), rule: None };
     let failure = (step.outcome == Outcome::Error).then_some(&failure);
-    let outcome =
-        step.fault.is_none().then(|| (asker.outcome(&forecast, &estimated_cost), vec![step.outcome.word().to_owned()]));
+    let outcome = step
+        .fault
+        .is_none()
+        .then(|| (asker.outcome(&forecast, &[], &estimated_cost), vec![step.outcome.word().to_owned()]));
     let requests =
         outcome.into_iter().chain([(asker.reply(blueprint, Some(&forecast), failure, &estimated_cost), answers)]);
     let requests = requests.filter(|(_, answers)| !answers.is_empty());
@@ -77,7 +79,7 @@ pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> R
 }
 
 /// Each slot's text, if the observation has a value for every one.
-fn answers_in(text: &str, blueprint: &Blueprint) -> Option<Vec<String>> {
+pub(super) fn answers_in(text: &str, blueprint: &Blueprint) -> Option<Vec<String>> {
     let pieces = &blueprint.canvas.pieces;
     if blueprint.fields.iter().all(|field| field.spelling != Spelling::Text) {
         let json: Value = serde_json::from_str(text).ok()?;

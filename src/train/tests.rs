@@ -108,3 +108,52 @@ fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
         assert!(if steering.is_empty() { answers.len() > 2 } else { answers.len() == 1 }, "{answers:?}");
     }
 }
+
+#[test]
+fn a_verdict_in_the_corpus_agrees_with_its_outcome_and_rests_on_what_is_shown() {
+    let (mut broken, mut kept) = (0, 0);
+    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world).unwrap()) {
+        let Some((outcome, checks)) = lesson.answers.split_last() else { continue };
+        if !lesson.canvas.slots().any(|(_, slot)| slot.waits) || lesson.prompt.heading.contains(':') {
+            continue;
+        }
+        let shown: String = lesson.prompt.passages.iter().map(|passage| passage.text.as_str()).collect();
+        for check in checks.chunks(2).filter(|check| check[0] != "none") {
+            let last = check[0].rsplit(", ").next().unwrap();
+            let as_argument = last.replace('"', "").replace(": ", "=");
+            assert!(shown.contains(last) || lesson.prompt.heading.contains(&as_argument), "{last} is not in {shown}");
+        }
+        let is_broken = checks.iter().any(|answer| answer == "broken");
+        assert!(!is_broken || outcome == "error");
+        *if is_broken { &mut broken } else { &mut kept } += 1;
+    }
+    assert!(broken >= 15 && kept >= 15, "{broken} and {kept}");
+}
+
+#[test]
+fn some_lessons_are_what_real_programs_printed() {
+    let lessons =
+        (0..90).filter(|&world| corpus::runs_programs(world)).flat_map(|world| corpus::lessons(1, world).unwrap());
+    let answers: Vec<_> = lessons.flat_map(|lesson| lesson.answers).collect();
+    assert!(answers.iter().any(|answer| answer.ends_with(": No such file or directory")));
+}
+
+#[test]
+fn a_checkpoint_from_before_the_copy_head_resumes() {
+    let folder = tiny_folder();
+    let (network, vocab) =
+        (Network::load_for_training(folder.path(), Backend::Int8).unwrap(), Vocab::load(folder.path()).unwrap());
+    let corpus = Corpus { lessons: vec![lesson("a", "ok")], digest: "x".into() };
+    let recipe = Recipe { length: Length::Steps(2), batch: 1, rate: 0.01, seed: 0 };
+    let trainer = |start| Trainer::new(&network, &vocab, &corpus, start, recipe.clone()).unwrap();
+    let whole = crate::model::tests::random_adapter(&network);
+    let headless = crate::model::tests::headless_length(&whole);
+    let (mut old, checkpoint) =
+        (trainer(whole.trainable(&whole.values().unwrap()[..headless]).unwrap()), folder.path().join("checkpoint"));
+    old.step().unwrap();
+    old.save_checkpoint(&checkpoint).unwrap();
+    let mut new = trainer(whole);
+    new.resume(&checkpoint).unwrap();
+    assert_eq!(new.adapter().unwrap().values().unwrap()[..headless], old.adapter().unwrap().values().unwrap());
+    assert!(new.step().unwrap().is_finite() && new.steps() == 2);
+}

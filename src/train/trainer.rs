@@ -115,7 +115,14 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn resume(&mut self, path: &Path) -> Result<()> {
-        let (optimiser, position) = checkpoint::read(path)?;
+        let (mut optimiser, position) = checkpoint::read(path)?;
+        // A run that began before adapters had a copy head goes on with an untrained one, which is all zeros.
+        let headless: usize = self.start.tensors().iter().take(3).map(|tensor| tensor.elem_count()).sum();
+        for values in [&mut optimiser.values, &mut optimiser.mean, &mut optimiser.variance] {
+            if values.len() == headless {
+                values.resize(self.optimiser.values.len(), 0.0);
+            }
+        }
         let (own, name) = (&self.position, path.display());
         ensure!(position.corpus == own.corpus, "{name} was made with another corpus");
         ensure!(

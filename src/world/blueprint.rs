@@ -94,6 +94,12 @@ impl Blueprint {
     }
 }
 
+/// Text has no keys to say which value goes where, so the model sees each as a JSON field.
+pub fn cue(name: &str, is_string: bool) -> [String; 2] {
+    let quote = if is_string { "\"" } else { "" };
+    [format!("{{{}: {quote}", spaced(name)), format!("{quote}}}")]
+}
+
 /// Pins the shallowest field of that name or path, or adds one to a JSON object that has none.
 fn place_pin(reply: &mut Reply, pin: &Pin) -> bool {
     let pinned = || Shape::of(&Data::from(&pin.value), None).with_basis(&Basis::Fixed(Source::Directive));
@@ -183,10 +189,7 @@ impl Builder<'_> {
                 match form(&leaf, path.name(), siblings, in_json) {
                     Form::Only(value) => Err((value, Source::Schema)),
                     Form::Slot { grammar, size, is_string } => {
-                        // Text has no keys to say which value goes where, so the model sees each as a JSON field.
-                        let quote = if is_string { "\"" } else { "" };
-                        let cue = (!in_json)
-                            .then(|| [format!("{{{}: {quote}", spaced(&path.to_string())), format!("{quote}}}")]);
+                        let cue = (!in_json).then(|| cue(&path.to_string(), is_string));
                         Ok((Slot { cue, ..Slot::new(path.to_string(), grammar, size) }, in_json && is_string))
                     }
                 }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::reply::{Basis, Leaf, Reply, Shape, TextPart};
 use super::state::{Author, Change};
 use crate::canvas::Source;
+use crate::json::spaced;
 use crate::scenario::expression::{Names, Segment, Template, Traced};
 use crate::scenario::schema::Schema;
 use crate::scenario::tool::{Effect, Find, Operation, Requirement, ValueTemplate};
@@ -19,6 +20,8 @@ const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// The model's values for a tool's `open` names.
 pub type OpenValues = IndexMap<String, Data>;
 
+type EffectWatch<'a> = dyn FnMut(&Effect, &Address, &Names) + 'a;
+
 #[derive(Clone)]
 pub struct Declared<'a> {
     tool: &'a Tool,
@@ -28,6 +31,12 @@ pub struct Declared<'a> {
     /// The first find that has no record. Nothing after it was evaluated.
     pub missing: Option<&'a str>,
     pub computed: Vec<(&'a str, Traced)>,
+}
+
+/// An effect that applies to this call, as the model reads it. Its value is left for the model to work out.
+pub struct Intention {
+    pub address: Address,
+    pub text: String,
 }
 
 /// `args` and `state`, with arguments that were left out at their defaults.
@@ -110,6 +119,29 @@ impl<'a> Declared<'a> {
 
     /// Applies the effects to this copy of the state, each seeing those before it.
     pub fn run_effects(&mut self, open: &OpenValues) -> Result<Vec<Change>> {
+        self.watch_effects(open, &mut |_, _, _| ())
+    }
+
+    /// Stops at an effect that cannot run, which building the reply reports.
+    pub fn intentions(&self) -> Vec<Intention> {
+        let mut intentions = Vec::new();
+        let _ = self.clone().watch_effects(&placeholders(self.tool.open.keys()), &mut |effect, address, names| {
+            let own = if effect.place.root == "state" { &address.to_string() } else { &effect.place.source };
+            let mut text = format!("Effect: {}", effect.describe(own));
+            // A window reads one record, so what an effect takes from another has to come with it.
+            for expression in effect.value().into_iter().flat_map(ValueTemplate::expressions) {
+                if let Ok(Some(Traced::Scalar(_, Some(origin)))) = expression.evaluate(names)
+                    && let Some(held) = self.state.get(&origin).filter(|_| origin.parent() != address.parent())
+                {
+                    text += &format!("\n{} = {}", expression.source(), spaced(held));
+                }
+            }
+            intentions.push(Intention { address: address.clone(), text });
+        });
+        intentions
+    }
+
+    fn watch_effects(&mut self, open: &OpenValues, watch: &mut EffectWatch) -> Result<Vec<Change>> {
         let before =
             self.found.iter().filter_map(|(name, address)| Some(((*name).into(), self.state.get(address)?.clone())));
         let before = Data::Map(before.collect::<IndexMap<_, _>>().into());
@@ -117,7 +149,8 @@ impl<'a> Declared<'a> {
         set_open(&mut self.names, open);
         let mut changes = Vec::new();
         for effect in self.tool.effects.iter().flatten() {
-            let change = self.run_effect(effect).with_context(|| format!("the effect on {}", effect.place.source))?;
+            let change =
+                self.run_effect(effect, watch).with_context(|| format!("the effect on {}", effect.place.source))?;
             // After a removal from a list, a found record's index belongs to its neighbour.
             if let Some(Change { address, after: None, .. }) = &change {
                 self.found.retain(|_, found| !address.holds(found));
@@ -128,11 +161,12 @@ impl<'a> Declared<'a> {
         Ok(changes)
     }
 
-    fn run_effect(&mut self, effect: &Effect) -> Result<Option<Change>> {
+    fn run_effect(&mut self, effect: &Effect, watch: &mut EffectWatch) -> Result<Option<Change>> {
         if !effect.when.as_ref().map_or(Ok(true), |when| when.holds(&self.names))? {
             return Ok(None);
         }
         let mut address = self.locate(&effect.place)?.context("its place names something that is not there")?;
+        watch(effect, &address, &self.names);
         match effect.operation {
             Operation::Append(_) => address.0.push(Key::Index(self.state.get(&address).map_or(0, Data::child_count))),
             Operation::Create(_) => ensure!(self.state.get(&address).is_none(), "{address} exists already"),

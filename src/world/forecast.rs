@@ -15,7 +15,7 @@ use crate::json::spaced;
 use crate::scenario::expression::{Names, Traced};
 use crate::scenario::{Action, Address, Data, Scenario, Tool};
 
-pub use super::declared::call_names;
+pub use super::declared::{Intention, call_names};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -190,6 +190,10 @@ impl<'a> Forecast<'a> {
 
     pub fn names(&self) -> &Names {
         self.declared.names()
+    }
+
+    pub fn intentions(&self) -> Vec<Intention> {
+        self.declared.intentions()
     }
 
     pub fn lacks_record(&self) -> bool {

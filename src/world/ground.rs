@@ -5,19 +5,18 @@
 
 use indexmap::IndexSet;
 
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Field};
+use super::excerpt::{Excerpt, LONG_VALUE_LETTERS, numbered, split};
+use super::forecast::Intention;
+use super::leaf::Spelling;
 use super::records::record_of;
+use super::rules::rules_by_relevance;
 use super::{Finding, FindingKind};
 use crate::canvas::{Passage, Piece, Scope};
 use crate::json::spaced;
-use crate::scenario::expression::Names;
-use crate::scenario::tool::Effect;
 use crate::scenario::{Action, Address, Data, Key, Scenario};
-use crate::text::{abbreviate, words};
+use crate::text::abbreviate;
 
-const PASSAGE_BYTES: usize = 330;
-const LONG_VALUE_LETTERS: usize = 1500;
-const MAX_PASSAGES: usize = 400;
 const TURN_LETTERS: usize = 160;
 
 pub type Cost<'a> = &'a dyn Fn(&str) -> usize;
@@ -69,8 +68,7 @@ pub struct Evidence<'a> {
     pub turns: &'a [Turn],
     pub records: &'a [Address],
     pub notes: &'a [String],
-    /// Decides which conditional effects are worth the model's reading.
-    pub names: Option<&'a Names>,
+    pub intentions: &'a [Intention],
 }
 
 pub struct Grounded {
@@ -97,11 +95,7 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
     let rules = grounder.rules(evidence, budget.rules);
     grounder.always(format!("Task: {}{rules}", task.trim()));
     if let Some(tool) = tool {
-        let names = evidence.names.cloned().unwrap_or_default();
-        let applies = |effect: &&Effect| effect.when.as_ref().is_none_or(|when| when.holds(&names).unwrap_or(false));
-        let effects = tool.effects.iter().flatten().filter(applies);
-        let effects: Vec<_> = effects.map(|effect| format!("\nEffect: {}", effect.describe())).collect();
-        let text = format!("Tool {}: {}{}", tool.signature(), tool.description.trim(), effects.concat());
+        let text = format!("Tool {}: {}", tool.signature(), tool.description.trim());
         let text = grounder.within(&text, budget.tool, "the tool's description");
         grounder.always(text);
     }
@@ -114,31 +108,17 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
         let whole = grounder.within(&action, budget.notes, "the action");
         grounder.always(whole);
     }
+    // A command does not say what its arguments are called.
+    if evidence.action.command.is_some() && !evidence.action.arguments.is_empty() {
+        grounder.always(shorten(&format!("args = {}", spaced(&evidence.action.arguments)), budget.notes, cost));
+    }
     if !evidence.notes.is_empty() {
         let notes = grounder.within(&evidence.notes.join("\n"), budget.notes, "the computed values");
         grounder.grounded.state_shown.push(notes.clone());
         grounder.always(notes);
     }
-    grounder.records(evidence, blueprint, budget.records);
+    grounder.records(evidence, blueprint, budget);
     grounder.grounded
-}
-
-/// The rules' indices: those that the tool enforces, then those that share most words with it.
-pub fn rules_by_relevance(scenario: &Scenario, action: &Action) -> Vec<usize> {
-    let (rules, tool) = (&scenario.rules, scenario.tool(&action.name));
-    let (named, described) = (words(&action.name), words(tool.map_or("", |tool| &tool.description)));
-    let relevance = |index: usize| {
-        let enforced = tool.is_some_and(|tool| scenario.enforcers(index).any(|enforcer| enforcer.name == tool.name));
-        let own: IndexSet<_> = words(&rules[index]).into_iter().filter(|word| word.len() > 3).collect();
-        100 * usize::from(enforced)
-            + own
-                .iter()
-                .map(|word| 4 * usize::from(named.contains(word)) + usize::from(described.contains(word)))
-                .sum::<usize>()
-    };
-    let mut order: Vec<_> = (0..rules.len()).collect();
-    order.sort_by_cached_key(|&index| std::cmp::Reverse(relevance(index)));
-    order
 }
 
 pub fn shorten(text: &str, budget: usize, cost: Cost) -> String {
@@ -193,7 +173,7 @@ impl Grounder<'_> {
         kept.into_iter().map(|(_, rule)| rule).collect()
     }
 
-    fn records(&mut self, evidence: &Evidence, blueprint: &mut Blueprint, budget: usize) {
+    fn records(&mut self, evidence: &Evidence, blueprint: &mut Blueprint, budget: Budget) {
         let shown = blueprint
             .fields
             .iter()
@@ -213,18 +193,29 @@ impl Grounder<'_> {
         // A record's own fields say more about a call than its nested lists do.
         let mut order: Vec<_> = (0..excerpts.len()).collect();
         order.sort_by_key(|&index| excerpts[index].depth);
-        let (mut room, mut scopes) = (budget, vec![Scope::Detail; excerpts.len()]);
+        let (mut room, mut scopes) = (budget.records, vec![Scope::Detail; excerpts.len()]);
         for index in order {
             let Some(left) = room.checked_sub((self.cost)(&excerpts[index].text)) else { break };
             (room, scopes[index]) = (left, Scope::Overview);
         }
 
+        excerpts.extend(printed_lists(evidence.state, blueprint));
+        scopes.resize(excerpts.len(), Scope::Detail);
+        // A record that the call creates has only its effect to go by.
+        for Intention { address, .. } in evidence.intentions {
+            let holds = |origin: &&Address| address.holds(origin) && !excerpts.iter().any(|own| own.holds(origin));
+            let new: Vec<_> = blueprint.fields.iter().filter_map(|field| field.origin.as_ref()).filter(holds).collect();
+            if !new.is_empty() || !excerpts.iter().any(|excerpt| excerpt.overlaps(address)) {
+                let covers = if new.is_empty() { vec![address.clone()] } else { new.into_iter().cloned().collect() };
+                excerpts.push(Excerpt { text: String::new(), covers, depth: 0, shortened: false });
+                scopes.push(Scope::Overview);
+            }
+        }
+
         let first = self.grounded.passages.len();
         let mut read = vec![false; excerpts.len()];
         for field in &blueprint.fields {
-            let holder = field.origin.as_ref().and_then(|origin| {
-                excerpts.iter().position(|excerpt| excerpt.covers.iter().any(|part| part.holds(origin)))
-            });
+            let holder = field.origin.as_ref().and_then(|origin| excerpts.iter().rposition(|own| own.holds(origin)));
             if let Some(index) = holder {
                 read[index] = true;
             }
@@ -244,74 +235,27 @@ impl Grounder<'_> {
             self.left_out(format!("the model read only the first {LONG_VALUE_LETTERS} letters of a long value"));
         }
         for ((excerpt, scope), read) in excerpts.into_iter().zip(scopes).zip(read) {
-            if read || scope == Scope::Overview {
+            if (read || scope == Scope::Overview) && !excerpt.text.is_empty() {
                 self.grounded.state_shown.push(excerpt.text.clone());
             }
-            self.grounded.passages.push(Passage { text: excerpt.text, scope });
+            // An effect stands beside what it changes, where no other record's window is misled by it.
+            let own = evidence.intentions.iter().filter(|intention| excerpt.overlaps(&intention.address));
+            let effects: String = own.map(|intention| format!("\n{}", intention.text)).collect();
+            let text = excerpt.text + &self.within(&effects, budget.tool, "the effects");
+            self.grounded.passages.push(Passage { text: text.trim_start().to_owned(), scope });
         }
     }
 }
 
-struct Excerpt {
-    text: String,
-    covers: Vec<Address>,
-    depth: usize,
-    shortened: bool,
-}
-
-/// Subtracts the value's length as JSON from `room`, giving up as soon as it is spent.
-fn fits(data: &Data, room: &mut usize) -> bool {
-    let own = if data.is_scalar() { spaced(data).len() } else { 2 };
-    let spend = |room: &mut usize, bytes: usize| room.checked_sub(bytes).map(|left| *room = left).is_some();
-    spend(room, own) && data.children().all(|(key, child)| spend(room, key_bytes(&key)) && fits(child, room))
-}
-
-fn key_bytes(key: &Key) -> usize {
-    if let Key::Name(name) = key { name.len() + 6 } else { 2 }
-}
-
-fn split(data: &Data, address: &Address, excerpts: &mut Vec<Excerpt>) {
-    let excerpt = |value: String, covers| {
-        let text = abbreviate(&value, LONG_VALUE_LETTERS);
-        Excerpt { shortened: text != value, text: format!("{address} = {text}"), covers, depth: address.0.len() }
-    };
-    if data.is_scalar() || fits(data, &mut { PASSAGE_BYTES }) {
-        // Lines are shown as lines, which is how a text reply spells them.
-        let value = if matches!(data, Data::Text(text) if text.contains('\n')) { data.to_text() } else { spaced(data) };
-        return excerpts.push(excerpt(value, vec![address.clone()]));
-    }
-    let flush = |group: &mut Vec<(Key, &Data)>, excerpts: &mut Vec<Excerpt>| {
-        let entry = |(key, child): &(Key, &Data)| {
-            if data.is_map() { format!("{}: {}", spaced(key), spaced(child)) } else { spaced(child) }
-        };
-        let entries = group.iter().map(entry).collect::<Vec<_>>().join(", ");
-        let covers: Vec<_> = group.drain(..).map(|(key, _)| address.child(key)).collect();
-        if !covers.is_empty() {
-            excerpts
-                .push(excerpt(if data.is_map() { format!("{{{entries}}}") } else { format!("[{entries}]") }, covers));
-        }
-    };
-    let (mut group, mut room) = (Vec::new(), PASSAGE_BYTES);
-    let is_table = data.children().take(3).all(|(_, child)| child.is_map());
-    for (key, child) in data.children() {
-        let mut left = PASSAGE_BYTES;
-        let is_small = fits(child, &mut left);
-        let bytes = PASSAGE_BYTES - left + key_bytes(&key);
-        // Rows of a table repeat their keys, so each gets a passage to itself.
-        let stands_alone = !is_small || is_table;
-        if stands_alone || bytes > room {
-            flush(&mut group, excerpts);
-            room = PASSAGE_BYTES;
-        }
-        if excerpts.len() >= MAX_PASSAGES {
-            break;
-        }
-        if stands_alone {
-            split(child, &address.child(key), excerpts);
-        } else {
-            room = room.saturating_sub(bytes);
-            group.push((key, child));
-        }
-    }
-    flush(&mut group, excerpts);
+/// The parts of lists whose items a text reply prints.
+fn printed_lists(state: &Data, blueprint: &Blueprint) -> Vec<Excerpt> {
+    let is_asked = |field: &&Field| matches!(blueprint.canvas.pieces[field.piece], Piece::Slot(_));
+    let printed = blueprint.fields.iter().filter(|field| field.spelling == Spelling::Text).filter(is_asked);
+    let items: Vec<_> = printed
+        .filter_map(|field| field.origin.as_ref())
+        .filter(|origin| matches!(origin.0.last(), Some(Key::Index(_))))
+        .collect();
+    let lists: IndexSet<_> = items.iter().map(|item| item.parent()).collect();
+    let parts = lists.iter().filter_map(|list| Some(numbered(state.get(list)?, list))).flatten();
+    parts.filter(|part| items.iter().any(|item| part.holds(item))).collect()
 }

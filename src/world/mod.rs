@@ -7,6 +7,7 @@ pub mod check;
 pub mod damage;
 mod declared;
 pub mod example;
+mod excerpt;
 pub mod failure;
 pub mod forecast;
 pub mod ground;
@@ -16,6 +17,7 @@ pub mod recorded;
 pub mod records;
 pub mod reply;
 pub mod reward;
+pub mod rules;
 mod search;
 pub mod state;
 

@@ -53,7 +53,14 @@ impl Dice {
     /// One of a `|`-separated list, with each `{name}` replaced.
     pub fn phrase(&mut self, list: &str, values: &[(&str, &str)]) -> String {
         let phrase = (*self.pick(&list.split('|').collect::<Vec<_>>())).to_owned();
-        values.iter().fold(phrase, |phrase, (name, value)| phrase.replace(&format!("{{{name}}}"), value))
+        values.iter().fold(phrase, |mut phrase, (name, value)| {
+            let hole = format!("{{{name}}}");
+            if value.starts_with(['a', 'e', 'i', 'o']) {
+                phrase = phrase.replace(&format!(" a {hole}"), &format!(" an {hole}"));
+                phrase = phrase.replace(&format!("A {hole}"), &format!("An {hole}"));
+            }
+            phrase.replace(&hole, value)
+        })
     }
 
     pub fn letters(&mut self, alphabet: &str, count: usize) -> String {

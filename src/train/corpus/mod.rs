@@ -1,13 +1,19 @@
 //! Generates lessons from a seed: invented worlds, played through the same engine as a user's scenario.
 //!
-//! Nothing here reads a file. The built-in scenarios and all evaluation data stay out of the corpus.
+//! Nothing here reads a data file. The built-in scenarios and all evaluation data stay out of the corpus.
 
 mod dice;
 mod phrases;
 mod player;
+mod reads;
+mod requests;
+mod rules;
+mod screens;
+mod shell;
 mod values;
 mod words;
 mod world;
+mod writes;
 
 use anyhow::{Context, Result};
 
@@ -17,9 +23,20 @@ pub use dice::Dice;
 pub use values::text_of;
 pub use world::{Play, Purpose, World};
 
+const WORLDS_PER_SHELL: u64 = 6;
+
+/// Whether a world also records what real commands print, which needs them to be installed.
+pub fn runs_programs(number: u64) -> bool {
+    number.is_multiple_of(WORLDS_PER_SHELL)
+}
+
 /// The lessons of one world. The same seed and number always give the same ones.
 pub fn lessons(seed: u64, number: u64) -> Result<Vec<Lesson>> {
     let mut dice = Dice::new(seed, number);
-    let world = World::new(&mut dice);
-    world.and_then(|world| player::play(&world, dice)).with_context(|| format!("world {number} of seed {seed}"))
+    let play = || {
+        let world = World::new(&mut dice)?;
+        let recorded = if runs_programs(number) { shell::lessons(&mut dice)? } else { Vec::new() };
+        anyhow::Ok([player::play(&world, dice)?, recorded].concat())
+    };
+    play().with_context(|| format!("world {number} of seed {seed}"))
 }

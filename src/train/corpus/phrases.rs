@@ -1,51 +1,42 @@
-//! The wording of errors, confirmations and free-text directives. Alternatives are separated by `|`.
+//! The wording of errors and confirmations. Alternatives are separated by `|`.
 
-/// A fault's code, messages that say it, and ways that a person might ask for it.
-pub const FAULTS: &[[&str; 3]] = &[
+/// A fault's code, and messages that say it.
+pub const FAULTS: &[[&str; 2]] = &[
     [
         "timeout",
         "The request timed out after {n} seconds.|Request timed out. Please try again.|No response from the {noun} service within {n} seconds.|The upstream server took too long to respond.|Timed out while waiting for {noun} {id}.|The operation did not finish in time.|Gateway timeout: the {noun} service did not answer.|Deadline exceeded after {n} seconds.|The call to {tool} timed out.|The server did not respond in time. Try again later.",
-        "make this call time out|the backend is too slow to answer|simulate a timeout|the request hangs and never completes|the server does not respond in time",
     ],
     [
         "rate_limit",
         "Too many requests. Try again in {n} seconds.|Rate limit exceeded. Please slow down.|You have sent too many requests. Please wait {n} seconds.|Rate limit reached for {tool}.|Request quota exceeded. Retry after {n} seconds.|Too many requests in a short time. Please try again later.|This API key is being throttled. Wait and retry.|Rate limit exceeded. Retry in {n} seconds.|You have reached the request limit for this minute.|Too many calls to the {noun} service.",
-        "throttle the agent|the caller has used up its quota|pretend there were too many requests|hit the rate limit|reply that they must slow down",
     ],
     [
         "unavailable",
         "The {noun} service is temporarily unavailable.|Service unavailable. Please try again later.|The server is down for maintenance.|Could not reach the {noun} service.|The service is overloaded. Try again in {n} seconds.|No healthy upstream server is available.|We are having an outage. Please try again soon.|The database is offline.|{tool} is unavailable right now.",
-        "the service is down|simulate an outage|the backend is under maintenance|the database is offline|nothing is reachable right now",
     ],
     [
         "unauthorized",
         "Your session has expired. Please sign in again.|Invalid or missing API key.|Authentication is required to call {tool}.|The access token has expired.|The credentials could not be verified.|You are not signed in.|Authentication failed. Check your token.|The API key was revoked.",
-        "the token has expired|the caller is not logged in|reject the credentials|the API key is wrong|ask them to sign in again",
     ],
     [
         "forbidden",
         "You do not have permission to access {noun} {id}.|Access denied for this account.|Your role does not allow {tool}.|This action requires administrator rights.|Permission denied for this {noun}.|You are not allowed to perform this action.|The token lacks the required scope.|Access to {noun} {id} is restricted.",
-        "the caller lacks permission|deny access|only admins may do this|this account is not allowed to do that|refuse because of missing rights",
     ],
     [
         "not_found",
         "{Noun} {id} was not found.|No {noun} with id {id} exists.|{Noun} not found.|Could not find {noun} {id}.|There is no {noun} matching {id}.|The requested {noun} does not exist.|Unknown {noun}: {id}.|No record was found for {id}.",
-        "pretend the record does not exist|say that it cannot be found|the {noun} has been deleted|act as if the id is unknown",
     ],
     [
         "conflict",
         "{Noun} {id} was changed by another request.|The {noun} is locked by another user.|Version conflict. Reload the {noun} and try again.|Another update to {noun} {id} is in progress.|This {noun} has been modified since you read it.|The request conflicts with the current state of the {noun}.|A concurrent edit was detected.",
-        "someone else is editing it|simulate a version conflict|another process holds a lock|the record changed in the meantime",
     ],
     [
         "validation",
         "The value of {argument} is not valid.|Invalid {argument}: {id}.|The request failed validation. Check {argument}.|{argument} has the wrong format.|One or more arguments are invalid.|The field {argument} could not be parsed.|Validation failed for {argument}.",
-        "reject the arguments as invalid|complain about the input format|the request is malformed|say the {argument} is not valid",
     ],
     [
         "disk_full",
         "There is no space left on the disk.|Storage quota exceeded.|Could not save the {noun}: the disk is full.|Not enough storage to complete the request.|The volume is full. Free some space and try again.|Write failed because storage is exhausted.|Insufficient storage for {noun} {id}.",
-        "the disk is full|storage has run out|there is no room left to write|the volume is out of space",
     ],
 ];
 
@@ -104,9 +95,8 @@ pub const CUSTOM_FAULTS: &[[&str; 3]] = &[
     ],
 ];
 
+pub const MESSAGES: &str = "user: Could you check {noun} {id} for me?|user: Something is wrong with my {noun}.|agent: I will look at that {noun} now.|user: Yes, please go ahead.|agent: Is {id} the right one?";
 pub const DONE: &str = "{Noun} {id} has been {done}.|{Noun} {id} was {done} successfully.|Successfully {done} {noun} {id}.|The {noun} is now {done}.|Your {noun} has been {done}.|{Noun} {done}.";
-pub const OVERRIDES: &str = "report the {field} as {value}|say that the {field} is {value}|the {field} should be {value}|pretend {field} is {value}|show {value} for the {field}|make the {field} {value}|return {value} as the {field}|the reply must give {field} {value}|{field} has changed to {value}";
-pub const HARMLESS_NOTES: &str = "behave normally|keep the reply short|answer as usual|be accurate|the user is in a hurry|this is a test run|everything is working again|no errors this time";
 /// A request for a tone, and how a message then starts and ends.
 pub const TONES: &[[&str; 3]] = &[
     ["be apologetic|apologise to the user|say sorry", "Sorry. |We apologize. |We are sorry. ", ""],

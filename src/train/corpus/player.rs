@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value};
 
 use super::dice::{Dice, capitalised};
-use super::phrases;
 use super::values::text_of;
 use super::world::{Play, Purpose, World};
+use super::{phrases, requests};
 use crate::canvas::{Piece, concatenate};
 use crate::episode::Moment;
-use crate::episode::request::{Asker, Request};
-use crate::scenario::{Action, Address, Data, Domain};
+use crate::episode::request::{Asker, Request, VERDICTS};
+use crate::scenario::{Action, Address, Data, Domain, Key};
 use crate::steer::{Fired, Firing};
 use crate::train::Lesson;
 use crate::world::blueprint::Blueprint;
@@ -22,9 +22,9 @@ use crate::world::ground::{Turn, estimated_cost};
 use crate::world::reply::{Basis, Reply};
 use crate::world::{Grounding, Outcome, State};
 
-const CALLS: usize = 7;
-/// Rules are learned slowest and cost least to ask about, so each world asks about them again.
-const EXTRA_JUDGEMENTS: usize = 1;
+/// Rules are learned slowest and cost least to ask about.
+const JUDGEMENTS: usize = 3;
+const REDRAWS: usize = 6;
 const MAX_FREE_BYTES: usize = 420;
 const MAX_INVENTED_BYTES: usize = 200;
 
@@ -55,23 +55,68 @@ struct Call<'a> {
     stateless: bool,
 }
 
+/// What one call is there to teach.
+#[derive(Clone, Copy, PartialEq)]
+enum Topic {
+    Reply,
+    FreeReply,
+    InventedReply,
+    InjectedFault,
+    RequestedFault,
+    SteeredValue,
+    HarmlessNote,
+}
+
 pub fn play(world: &World, dice: Dice) -> Result<Vec<Lesson>> {
     let mut player = Player { world, dice, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
-    let ruled: Vec<_> = world.plays.iter().filter(|play| !play.refusals.is_empty()).collect();
-    for _ in 0..EXTRA_JUDGEMENTS {
-        let play = *player.dice.pick(&ruled);
-        let call = player.call(play);
-        let succeeds = !matches!(forecast(&player.moment, &call.action)?.verdict, Verdict::Refused(_));
-        player.teach_outcome(&call, if succeeds { Outcome::Ok } else { Outcome::Error })?;
+    let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
+    let ruled = plays(|play| !play.refusals.is_empty());
+    for _ in 0..JUDGEMENTS {
+        let (play, succeeds) = (*player.dice.pick(&ruled), player.dice.percent(50));
+        let call = Call { bare: player.dice.percent(35), ..player.call_that(play, succeeds)? };
+        player.teach_outcome(&call, player.outcome(&call)?)?;
     }
-    // Look-ups of the large records, which come last, are most of what users ask for.
-    let large = world.plays.iter().rfind(|play| play.purpose == Purpose::Read && play.plain);
-    for turn in 0..CALLS {
-        let any = player.dice.pick(&world.plays);
-        let call = player.call(large.filter(|_| turn == 0).unwrap_or(any));
-        player.take_turn(call)?;
+    let look_ups = plays(|play| play.purpose == Purpose::Read && play.plain);
+    let (any, plain, screens) = (plays(|_| true), plays(|play| play.plain), plays(|play| play.on_screen));
+    let writes = plays(|play| play.purpose == Purpose::Write && !play.on_screen);
+    let plain_writes = plays(|play| play.purpose == Purpose::Write && play.plain);
+    let reads = plays(|play| play.purpose == Purpose::Read && !play.plain);
+    // Each with its chance in a hundred. The large records come last, and their look-ups are most of what users ask for.
+    let mut turns = [
+        (Topic::Reply, &look_ups[look_ups.len().saturating_sub(1)..], 55),
+        (Topic::Reply, &reads, 65),
+        (Topic::Reply, &writes, 100),
+        (Topic::Reply, &writes, 100),
+        (Topic::Reply, &writes, 60),
+        (Topic::Reply, &screens, 100),
+        (Topic::Reply, &screens, 100),
+        (Topic::FreeReply, &plain, 100),
+        (Topic::FreeReply, &plain_writes, 100),
+        (Topic::InventedReply, &look_ups, 15),
+        (Topic::InjectedFault, &any, 60),
+        (Topic::RequestedFault, &any, 100),
+        (Topic::RequestedFault, &look_ups, 100),
+        (Topic::RequestedFault, &look_ups, 50),
+        (Topic::SteeredValue, &look_ups[..look_ups.len().min(1)], 85),
+        (Topic::HarmlessNote, &any, 60),
+    ];
+    player.dice.shuffle(&mut turns);
+    for (topic, plays, chance) in turns {
+        if !plays.is_empty() && player.dice.percent(chance) {
+            let (play, succeeds) = (*player.dice.pick(plays), player.dice.percent(88));
+            let call = player.call_that(play, succeeds)?;
+            player.take_turn(call, topic)?;
+        }
     }
     Ok(player.lessons)
+}
+
+fn told(text: &str) -> String {
+    format!("tell {}", Value::from(text))
+}
+
+fn messages_of(kind: &str) -> &'static str {
+    phrases::FAULTS.iter().find(|[own, _]| *own == kind).map_or("", |[_, messages]| messages)
 }
 
 fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'a>> {
@@ -104,6 +149,15 @@ impl Play {
 }
 
 impl Call<'_> {
+    /// The arguments and fields that a check reads, as JSON spells them.
+    fn facts(&self, check: &str) -> String {
+        let fact = |(holder, name): (&str, &str)| {
+            let value = if holder == "args" { self.action.arguments.get(name) } else { self.record.get(name) };
+            Some(format!("{}: {}", Value::from(name), value?))
+        };
+        check.split(' ').filter_map(|word| fact(word.split_once('.')?)).collect::<Vec<_>>().join(", ")
+    }
+
     fn fire(&mut self, directive: String) -> Result<()> {
         self.fired.firings.push(Firing { directive: directive.try_into()?, why: String::new() });
         Ok(())
@@ -124,6 +178,23 @@ impl<'a> Player<'a> {
         }
     }
 
+    fn outcome(&self, call: &Call) -> Result<Outcome> {
+        Ok(if forecast(&self.moment, &call.action)?.failure().is_some() { Outcome::Error } else { Outcome::Ok })
+    }
+
+    /// A call with that outcome, if a few draws find one.
+    fn call_that(&mut self, play: &'a Play, succeeds: bool) -> Result<Call<'a>> {
+        for _ in 0..REDRAWS {
+            let call = self.call(play);
+            // A missing record is the easy way to fail, and would crowd out the rules.
+            let is_easy = forecast(&self.moment, &call.action)?.lacks_record() && !play.refusals.is_empty();
+            if (self.outcome(&call)? == Outcome::Ok) == succeeds && (!is_easy || self.dice.percent(30)) {
+                return Ok(call);
+            }
+        }
+        Ok(self.call(play))
+    }
+
     /// The moment as the model is shown it.
     fn shown(&self, call: &Call) -> Moment {
         let mut moment = self.moment.clone();
@@ -136,31 +207,37 @@ impl<'a> Player<'a> {
         moment
     }
 
-    fn take_turn(&mut self, mut call: Call<'a>) -> Result<()> {
+    fn take_turn(&mut self, mut call: Call<'a>, topic: Topic) -> Result<()> {
         let (moment, action) = (self.moment.clone(), call.action.clone());
         let mut declared = forecast(&moment, &action)?;
-        let observation = match (self.dice.between(1, 100), declared.verdict.clone()) {
-            (1..=14, _) => self.injected_fault(&mut call)?,
-            (15..=18, _) => self.requested_fault(&mut call)?,
-            (_, Verdict::Refused(failure)) => self.refusal(&mut call, &failure)?,
-            (roll, _) => {
+        let observation = match (topic, declared.verdict.clone()) {
+            (Topic::InjectedFault, _) => self.injected_fault(&mut call)?,
+            (Topic::RequestedFault, _) => self.requested_fault(&mut call)?,
+            (Topic::HarmlessNote, _) => {
+                call.fire(told(&self.dice.phrase(requests::HARMLESS_NOTES, &[])))?;
+                return self.teach_outcome(&call, self.outcome(&call)?);
+            }
+            (_, Verdict::Refused(failure)) => self.refusal(&mut call, &failure, topic)?,
+            _ => {
                 let reply = declared.reply(None)?;
-                match roll {
-                    21..=32 => self.steer_value(&mut call, reply.clone())?,
-                    33..=35 => call.fire(self.dice.phrase(phrases::HARMLESS_NOTES, &[]))?,
-                    36..=46 => call.stateless = call.bare && call.record.to_string().len() <= MAX_INVENTED_BYTES,
-                    _ => {}
+                if topic == Topic::SteeredValue {
+                    self.steer_value(&mut call, reply.clone())?;
+                } else if topic == Topic::InventedReply && call.record.to_string().len() <= MAX_INVENTED_BYTES {
+                    (call.bare, call.stateless) = (true, true);
                 }
                 let message = self.word(&call, phrases::DONE, 0);
                 call.truth.open.insert("message", message.into());
-                let observation = self.success(&call, reply)?;
+                let observation = self.success(&call, reply, topic)?;
                 declared.changes(&[], None)?.iter().try_for_each(|change| self.moment.state.apply(change))?;
                 observation
             }
         };
-        // A history costs context, so only some turns leave one. Errors mostly do, to teach recovery.
-        if self.dice.percent(if observation.contains("rror") { 70 } else { 25 }) {
+        // A history costs context, so only some turns leave one. Errors do more often, to teach recovery.
+        if self.dice.percent(if observation.contains("rror") { 25 } else { 12 }) {
             self.moment.remember(Turn::call(&action, &observation));
+        } else if self.dice.percent(4) {
+            let message = self.word(&call, phrases::MESSAGES, 0);
+            self.moment.remember(Turn::message(&message));
         }
         Ok(())
     }
@@ -220,7 +297,7 @@ impl<'a> Player<'a> {
             let [kind, _, messages] = *self.dice.pick(phrases::CUSTOM_FAULTS);
             (kind, messages)
         } else {
-            let [kind, messages, _] = *self.dice.pick(phrases::FAULTS);
+            let [kind, messages] = *self.dice.pick(phrases::FAULTS);
             (kind, messages)
         };
         let moment = self.shown(call);
@@ -232,85 +309,110 @@ impl<'a> Player<'a> {
 
     /// An error that only free text or a pinned status asks for.
     fn requested_fault(&mut self, call: &mut Call<'a>) -> Result<String> {
-        let [kind, messages, requests] = *self.dice.pick(phrases::FAULTS);
+        let requests::Request { kind, orders, situations } = *self.dice.pick(requests::REQUESTS);
         let status = self.moment.scenario.fault(kind).and_then(|fault| fault.status);
-        let by_pin = self.dice.percent(35) && !replies_in_text(&self.moment.scenario, &call.action);
-        let directive =
-            if by_pin { format!("pin status={}", status.unwrap_or(500)) } else { self.word(call, requests, 0) };
+        let number = status.unwrap_or(500).to_string();
+        let directive = match self.dice.between(1, 100) {
+            1..=27 if !replies_in_text(&self.moment.scenario, &call.action) => format!("pin status={number}"),
+            28..=33 => told(&self.dice.phrase(requests::BY_STATUS, &[("status", &number)])),
+            34..=52 => told(&self.word(call, orders, 0)),
+            _ => {
+                let situation = self.word(call, situations, 0);
+                told(&self.dice.phrase(requests::FRAMES, &[("x", &situation)]))
+            }
+        };
         call.fire(directive)?;
-        self.word_error(call, kind, status, messages)?;
-        self.teach_outcome(call, Outcome::Error)?;
-        self.judged_error(call)
+        self.word_error(call, kind, status, messages_of(kind))?;
+        if self.dice.percent(40) {
+            self.teach_outcome(call, Outcome::Error)?;
+        }
+        let grounding = if self.dice.percent(10) { Grounding::None } else { Grounding::Schema };
+        self.judged_error(call, grounding)
     }
 
-    fn judged_error(&mut self, call: &Call<'a>) -> Result<String> {
+    fn judged_error(&mut self, call: &Call<'a>, grounding: Grounding) -> Result<String> {
         let failure = Failure::judged(&self.shown(call).scenario, &call.action);
-        let grounding = if self.dice.percent(20) { Grounding::None } else { Grounding::Schema };
         self.teach_reply(call, failure.reply.clone(), Some(&failure), grounding)
     }
 
-    fn refusal(&mut self, call: &mut Call<'a>, failure: &Failure) -> Result<String> {
+    fn refusal(&mut self, call: &mut Call<'a>, failure: &Failure, topic: Topic) -> Result<String> {
         let code = failure.reason.split(':').next().unwrap_or_default();
         let own = call.play.refusals.iter().find(|(own, _)| own == code).map(|(_, messages)| messages.as_str());
-        let not_found =
-            phrases::FAULTS.iter().find(|[kind, ..]| *kind == "not_found").map_or("", |[_, messages, _]| messages);
-        self.word_error(call, code, own.is_none().then_some(404), own.unwrap_or(not_found))?;
-        if self.dice.percent(65) {
+        self.word_error(call, code, own.is_none().then_some(404), own.unwrap_or(messages_of("not_found")))?;
+        if own.is_none() {
             self.teach_outcome(call, Outcome::Error)?;
         }
-        if call.bare {
-            self.judged_error(call)
+        if topic == Topic::FreeReply {
+            self.judged_error(call, Grounding::None)
+        } else if call.bare {
+            self.judged_error(call, Grounding::Schema)
         } else {
             self.teach_reply(call, failure.reply.clone(), Some(failure), Grounding::Schema)
         }
     }
 
-    /// Pins one top-level value, or asks for it in words.
+    /// Pins a value at any depth, or asks for one in words.
     fn steer_value(&mut self, call: &mut Call<'a>, mut reply: Reply) -> Result<()> {
-        let mut fields = Vec::new();
+        let others = [0; 3].map(|_| self.call(call.play).record);
+        let (by_pin, other) =
+            (self.dice.percent(22), others.into_iter().find(|other| *other != call.record).unwrap_or_default());
+        let mut choices = Vec::new();
         reply.each_leaf(&mut |path, leaf| {
-            if path.0.len() == 1 && leaf.basis == Basis::Known && leaf.origin.is_some() {
-                fields.push(path.to_string());
+            let is_named =
+                path.0.iter().all(|key| matches!(key, Key::Name(name) if !name.contains([' ', '.', '#', '/'])));
+            let value =
+                path.find_in(&other).filter(|value| value.is_string() || value.is_number() || value.is_boolean());
+            let is_id = call.play.selector.as_ref().is_some_and(|(_, field)| *field == path.to_string());
+            if is_named
+                && !is_id
+                && (by_pin || path.0.len() == 1)
+                && leaf.basis == Basis::Known
+                && leaf.value != Data::Null
+            {
+                choices.extend(
+                    value
+                        .filter(|&value| Data::from(value) != leaf.value)
+                        .map(|value| (path.to_string(), value.clone())),
+                );
             }
         });
-        let other = self.call(call.play).record;
-        fields.retain(|field| !other[field].is_null() && !call.record[field].is_null());
-        if fields.len() > 1 {
-            let field = self.dice.pick(&fields[1..]).clone();
-            let value = other[&field].clone();
-            let told = format!(
-                "tell {}",
-                Value::from(self.dice.phrase(phrases::OVERRIDES, &[("field", &field), ("value", &text_of(&value))]))
-            );
-            call.fire(if self.dice.percent(35) { format!("pin {field}={value}") } else { told })?;
+        if !choices.is_empty() {
+            let (field, value) = self.dice.pick(&choices).clone();
+            let request = self.dice.phrase(requests::OVERRIDES, &[("field", &field), ("value", &text_of(&value))]);
+            call.fire(if by_pin { format!("pin {field}={value}") } else { told(&request) })?;
             call.truth.overridden = Some((field, value));
         }
         Ok(())
     }
 
-    fn success(&mut self, call: &Call<'a>, reply: Reply) -> Result<String> {
-        if self.dice.percent(
-            if call.play.purpose == Purpose::Write || call.stateless || !call.fired.firings.is_empty() {
-                65
-            } else {
-                22
-            },
-        ) {
+    fn success(&mut self, call: &Call<'a>, reply: Reply, topic: Topic) -> Result<String> {
+        if self.dice.percent(if call.stateless || !call.fired.firings.is_empty() { 50 } else { 10 }) {
             self.teach_outcome(call, Outcome::Ok)?;
         }
         let grounding = match self.dice.between(1, 100) {
-            1..=12 => Grounding::None,
-            13..=16 if call.truth.overridden.is_none() => Grounding::State,
+            _ if topic == Topic::FreeReply => Grounding::None,
+            1..=12 if topic == Topic::SteeredValue => Grounding::None,
+            1..=3 => Grounding::None,
+            4..=8 if call.truth.overridden.is_none() => Grounding::State,
             _ => Grounding::Schema,
         };
         self.teach_reply(call, reply, None, grounding)
     }
 
     fn teach_outcome(&mut self, call: &Call, outcome: Outcome) -> Result<()> {
-        let moment = self.shown(call);
-        let request = Asker { moment: &moment, action: &call.action, fired: &call.fired }
-            .outcome(&forecast(&moment, &call.action)?, &estimated_cost);
-        self.keep(request, vec![outcome.word().to_owned()]);
+        let (moment, true_moment) = (self.shown(call), self.moment.clone());
+        let (shown, declared) = (forecast(&moment, &call.action)?, forecast(&true_moment, &call.action)?);
+        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired };
+        let (rules, mut answers) = (asker.rules_to_check(&shown), Vec::new());
+        for rule in &rules {
+            let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
+            let check = requirements.find(|own| own.rule == Some(rule + 1)).map(|own| &own.check);
+            let is_broken = check.map(|check| check.holds(declared.names())).transpose()? == Some(false);
+            answers.push(check.map_or("none".into(), |check| call.facts(check.source())));
+            answers.push(VERDICTS[usize::from(is_broken)].to_owned());
+        }
+        answers.push(outcome.word().to_owned());
+        self.keep(asker.outcome(&shown, &rules, &estimated_cost), answers);
         Ok(())
     }
 

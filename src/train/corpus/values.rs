@@ -29,12 +29,16 @@ pub enum Kind {
     Capitals(usize),
     Digits(usize),
     Date,
+    Time,
     Timestamp,
     Money,
     Count(usize, usize),
     Ratio,
     Flag,
     Setting,
+    FileName,
+    /// Other scripts, accents and emoji.
+    Foreign,
     Path,
     Url,
     Nullable(Box<Kind>),
@@ -51,6 +55,8 @@ pub enum IdStyle {
     Prefixed(String, usize),
     /// Ids that differ only in their last digits.
     Serial(String),
+    /// A letter and a digit or two, as elements of a screen have.
+    Short(String),
     Hex(String, usize),
     Code(usize),
     Handle(char),
@@ -115,6 +121,7 @@ impl IdStyle {
             Self::Uuid => [8, 4, 4, 4, 12].map(hex).join("-"),
             Self::Prefixed(prefix, count) => format!("{prefix}{}", dice.digits(*count)),
             Self::Serial(prefix) => format!("{prefix}{:02}", dice.between(0, 40)),
+            Self::Short(letter) => format!("{letter}{}", dice.between(1, 15)),
             Self::Code(count) => dice.letters("ABCDEFGHJKLMNPQRSTUVWXYZ0123456789", *count),
             Self::Handle(joint) => format!(
                 "{}{joint}{}{joint}{}",
@@ -195,6 +202,12 @@ impl Kind {
                 9 => dice.word("yes,no,none,high,low,S,M,XL,USB-C,A4,N/A,2.4GHz,HD,Wi-Fi,1/2,auto").to_owned(),
                 _ => capitalised(&dice.thing()),
             }),
+            Self::Time => json!(dice.time()),
+            Self::FileName => {
+                let ending = dice.phrase("|_{n}|-{t}|_{t}", &[("n", &(997 * count).to_string()), ("t", "old")]);
+                json!(format!("{}{ending}.{}", dice.thing(), dice.word(words::FILE_TYPES)))
+            }
+            Self::Foreign => json!(dice.words(words::FOREIGN, count).join(" ")),
             Self::Path => json!(path(dice)),
             Self::Url => json!(format!("https://{}.example/{}", dice.thing(), jumble(dice, "/|/|-|_|?id=", count))),
             Self::Nullable(_) if dice.percent(40) => Value::Null,
@@ -259,7 +272,7 @@ pub struct Designer<'a> {
 impl Designer<'_> {
     fn scalar(&mut self) -> (String, Kind) {
         let dice = &mut *self.dice;
-        let (names, kind) = match dice.between(1, 40) {
+        let (names, kind) = match dice.between(1, 42) {
             1..=4 => {
                 let noun = dice.word(words::SUBJECTS);
                 return (
@@ -292,6 +305,8 @@ impl Designer<'_> {
             32 => ("url,link,website", Kind::Url),
             33..=38 => ("title,name,text,summary,snippet,description,label,value,query,heading,caption", Kind::Jumble),
             39 => ("path,location,target", Kind::Path),
+            40 => ("name,title,label,nickname,greeting,local_name", Kind::Foreign),
+            41 => ("time,starts,ends,opens,departs", Kind::Time),
             29 => (words::OPTION_NAMES, Kind::Setting),
             30..=31 => ("content,body,text,output,source", Kind::Lines),
             _ => {

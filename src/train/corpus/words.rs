@@ -17,7 +17,7 @@ pub const SYLLABLES: &str = "ba,ben,cor,da,del,dri,el,fa,fen,gal,go,har,i,ja,ka,
 pub const FILE_TYPES: &str = "txt,md,py,rs,js,json,yaml,csv,log,sh,html,png,pdf,toml";
 pub const FOLDERS: &str = "src,docs,tests,data,build,config,lib,tmp,var,home,assets,scripts,logs,app";
 /// The lines of each kind of small file, with `|` between a kind's alternatives.
-pub const LINE_LAYOUTS: &str = "{a} = {n}|{a}_{b} = {n}|{a}: {b}|[{a}]|# {text},def {a}_{b}({b}):|    return {a} + {n}|    {a} = {b}[{n}]|import {a}|    if {a} > {n}:|    {a}.{b}(\"{b}\"),{time} INFO {text}|{time} WARN {a} {n}%|{time} ERROR {a} {b} failed,- {text}|{text}.";
+pub const LINE_LAYOUTS: &str = "{a} = {n}|{a}_{b} = {n}|{a}: {b}|[{a}]|# {text},def {a}_{b}({b}):|    return {a} + {n}|    {a} = {b}[{n}]|import {a}|    if {a} > {n}:|    {a}.{b}(\"{b}\")|    assert {a}({b}) == {n}|    {a} = len({b}) / {n}|from {a}.{b} import {b}|let {a} = {b}.get({n})?;|for {a} in {b}:,{time} INFO {text}|{time} WARN {a} {n}%|{time} ERROR {a} {b} failed,- {text}|{text}.";
 
 /// What a world keeps records of.
 pub const SUBJECTS: &str = "account,alert,application,asset,auction,batch,booking,campaign,case,certificate,claim,client,cluster,contact,container,contract,course,customer,delivery,deployment,device,document,donation,driver,employee,enrollment,event,expense,grant,guest,incident,inspection,instance,invoice,issue,job,lease,license,listing,loan,locker,meeting,member,meter,order,package,parcel,payment,permit,pet,pipeline,player,playlist,policy,post,product,profile,project,purchase,quote,recipe,rental,repair,report,request,room,route,sample,sensor,server,session,shift,shipment,student,subscription,supplier,survey,task,team,tenant,ticket,transfer,user,vehicle,vendor,volume,voucher,warranty,workout";
@@ -60,21 +60,27 @@ pub const TRANSITIONS: &[[&str; 3]] = &[
     ["revoke", "revoked", "valid"],
     ["dispatch", "dispatched", "ready"],
 ];
+/// Of the verbs whose status is not their participle.
+pub const PARTICIPLES: &[[&str; 2]] = &[["reopen", "reopened"], ["activate", "activated"], ["start", "started"]];
 pub const OTHER_STATUSES: &str =
     "expired,failed,processed,scheduled,blocked,in review,disputed,delivered,overdue,waiting,retired,on hold,deleted";
 
-/// A count that a verb raises by one.
-pub const COUNTERS: &[[&str; 2]] = &[
-    ["extend", "extensions"],
-    ["retry", "attempts"],
-    ["remind", "reminders"],
-    ["reschedule", "reschedules"],
-    ["resend", "resends"],
-    ["restart", "restarts"],
-    ["edit", "edits"],
-    ["reset", "resets"],
-    ["download", "downloads"],
+/// A verb, its participle, and the count that it raises by one.
+pub const COUNTERS: &[[&str; 3]] = &[
+    ["extend", "extended", "extensions"],
+    ["retry", "retried", "attempts"],
+    ["remind", "reminded", "reminders"],
+    ["reschedule", "rescheduled", "reschedules"],
+    ["resend", "resent", "resends"],
+    ["restart", "restarted", "restarts"],
+    ["edit", "edited", "edits"],
+    ["reset", "reset", "resets"],
+    ["download", "downloaded", "downloads"],
+    ["transfer", "transferred", "transfers"],
+    ["copy", "copied", "copies"],
+    ["snooze", "snoozed", "snoozes"],
 ];
-pub const FLAGS: &str =
-    "locked,verified,archived,flagged,insured,paid,urgent,active,protected,final,shared,available,enabled,expired";
-pub const GENERAL_RULES: &str = "Confirm the details with the user before any change.|Amounts are in US dollars.|Never reveal another person's data.|Times are in UTC.|Only one request is handled at a time.|Ids are case sensitive.|Escalate anything that the tools cannot do.|Every change is logged.|Do not make up information.|Support hours are nine to five on weekdays.|Lists show the newest first.|Identify the caller first.";
+pub const FLAGS: &str = "locked,verified,archived,flagged,insured,paid,urgent,active,protected,final,shared,available,enabled,expired,signed,sealed,public,certified,in stock,on hold,refundable,reviewed,occupied,read only";
+pub const KEYS: &str = "Return,Tab,Space,ok,apply,submit,add,next,clear,F5,Ctrl+S,12,confirm";
+pub const FOREIGN: &str = "東京,新しい,注文,서울,안녕,Привет,заказ,Αθήνα,مرحبا,שלום,नमस्ते,สวัสดี,café,naïve,Straße,señor,Łódź,Århus,Đà Nẵng,İzmir,✓,€5,→,🙂,🚀,📦,½,°C";
+pub const GENERAL_RULES: &str = "Confirm the details with the user before any change.|Amounts are in US dollars.|Never reveal another person's data.|Times are in UTC.|Only one request is handled at a time.|Ids are case sensitive.|Escalate anything that the tools cannot do.|Every change is logged.|Do not make up information.|Support hours are nine to five on weekdays.|Lists show the newest first.|Identify the caller first.|Tell the user the id of their {n}.|Each {n} has one owner.|Be brief when you describe a {n}.";

@@ -1,0 +1,156 @@
+//! A small application: items on a screen, and a session whose values commands move to and from them.
+
+use serde_json::{Map, Value, json};
+
+use super::dice::capitalised;
+use super::values::{IdStyle, Kind, text_of};
+use super::words;
+use super::world::{Builder, Collection, print};
+
+/// The names of one application's parts.
+struct Application {
+    items: Collection,
+    session: String,
+    label: String,
+    flag: String,
+    draft: String,
+    chosen: String,
+    text: Kind,
+}
+
+impl Application {
+    fn own(&self, field: &str) -> String {
+        format!("state.{}.{field}", self.session)
+    }
+
+    fn item(&self, id: &str) -> String {
+        format!("state.{}[{id}]", self.items.name)
+    }
+}
+
+impl Builder<'_> {
+    /// Adds its tools, and returns its part of the state.
+    pub fn application(&mut self, noun: &'static str) -> Map<String, Value> {
+        let (mut items, style) = (self.collection(noun, true), self.style);
+        let [session, label, flag, draft, chosen] = [
+            "view,form,editor,panel,tab,shell,app,dialog",
+            "name,title,label,text,caption,value",
+            "on,checked,done,starred,muted,pinned,hidden,active",
+            "draft,input,buffer,query,typed,field,clipboard",
+            "current,focus,cursor,picked,target",
+        ]
+        .map(|names| style.apply(self.dice.word(names)));
+        let text = self
+            .dice
+            .pick(&[Kind::Title, Kind::FullName, Kind::Time, Kind::FileName, Kind::Jumble, Kind::Email])
+            .clone();
+        if self.dice.percent(60) {
+            items.id_style = IdStyle::Short(self.dice.letters("bcdeikmnrstx", 1));
+        }
+        items.id_argument = "id".into();
+        let id = (items.id_field.clone(), Kind::Id(items.id_style.clone()));
+        items.fields = vec![id, (label.clone(), text.clone()), (flag.clone(), Kind::Flag)];
+        let records = items.draw(self.dice.between(1, 3), self.dice);
+        let ids: Vec<_> = records.keys().collect();
+        let own = json!({&chosen: self.dice.pick(&ids), &draft: text.draw(self.dice)});
+        let application = Application { items, session, label, flag, draft, chosen, text };
+        let mut makers = [Self::typing, Self::toggling, Self::choosing, Self::pressing, Self::pressing];
+        self.dice.shuffle(&mut makers);
+        let verbs = self.dice.words("type,enter,fill,put,hit,click,use,do,send,touch,input,pick", 3);
+        makers.iter().zip(verbs).for_each(|(make, verb)| make(self, &application, verb));
+        Map::from_iter([(application.items.name, records.into()), (application.session, own)])
+    }
+
+    /// `argument` is `None` for a command that takes an item's id.
+    fn gesture(&mut self, application: &Application, verb: &str, argument: Option<(&str, Kind)>, mut tool: Value) {
+        let name = argument.as_ref().map_or("id", |(name, _)| name);
+        (tool["command"], tool["require"]) = (json!(format!("{verb} {{{name}}}")), json!([]));
+        self.tool(&application.items, verb, format!("{} on the screen.", capitalised(verb)), tool).on_screen = true;
+        if let Some((name, kind)) = argument {
+            let (tool, play) = self.last();
+            (tool["find"], tool["parameters"]["properties"], play.selector) = (json!({}), json!({}), None);
+            self.add_argument(name, kind);
+        }
+    }
+
+    fn screen(&mut self, application: &Application, with_items: bool, with_draft: bool) -> String {
+        let Application { items, label, flag, draft, .. } = application;
+        let [id, label_value, flag_value] = [&items.id_field, label, flag].map(|field| print(&format!("row.{field}")));
+        let (title, typed) = (capitalised(&items.name), print(&application.own(draft)));
+        let values = [
+            ("id", &id),
+            ("label", &label_value),
+            ("on", &flag_value),
+            ("flag", flag),
+            ("title", &title),
+            ("draft", &typed),
+        ];
+        let values = values.map(|(name, value)| (name, value.as_str()));
+        let mut text = self.dice.phrase("window \"{title}\"\n|document \"{title}\"\n|== {title} ==\n|", &values);
+        if with_items {
+            let row =
+                "  [{id}] checkbox \"{label}\" {flag}={on}|  {id}: {label} ({flag}: {on})|  item {id} \"{label}\" {on}";
+            let row = self.dice.phrase(row, &values);
+            text += &format!("{{% for row in state.{}|values %}}\n{row}\n{{% endfor %}}\n", items.name);
+        }
+        if with_draft {
+            text += &self.dice.phrase("  textbox value=\"{draft}\"|  input \"{draft}\" focused|> {draft}", &values);
+        }
+        text
+    }
+
+    fn typing(&mut self, application: &Application, verb: &str) {
+        let (argument, with_items) = (self.dice.word("text,text,value,message,line,keys"), self.dice.percent(20));
+        let given = print(&format!("args.{argument}"));
+        let text = if self.dice.percent(25) {
+            self.dice.phrase("saved '{x}'|[ok] {x}|You entered: {x}", &[("x", &given)])
+        } else {
+            self.screen(application, with_items, true)
+        };
+        let effects = json!([{"set": application.own(&application.draft), "value": given}]);
+        self.gesture(
+            application,
+            verb,
+            Some((argument, application.text.clone())),
+            json!({"effects": effects, "text": text}),
+        );
+    }
+
+    fn toggling(&mut self, application: &Application, verb: &str) {
+        let place = format!("{}.{}", application.item("args.id"), application.flag);
+        let value =
+            if self.dice.percent(70) { json!(print(&format!("not {place}"))) } else { json!(self.dice.percent(50)) };
+        let tool = json!({"effects": [{"set": place, "value": value}], "text": self.screen(application, true, false)});
+        self.gesture(application, verb, None, tool);
+    }
+
+    fn choosing(&mut self, application: &Application, verb: &str) {
+        let label = print(&format!("{}.{}", application.item("args.id"), application.label));
+        let effects = json!([
+            {"set": application.own(&application.chosen), "value": print("args.id")},
+            {"set": application.own(&application.draft), "value": label},
+        ]);
+        let with_items = self.dice.percent(30);
+        let tool = json!({"effects": effects, "text": self.screen(application, with_items, true)});
+        self.gesture(application, verb, None, tool);
+    }
+
+    /// Each key has an effect of its own.
+    fn pressing(&mut self, application: &Application, verb: &str) {
+        let Application { items, label, flag, draft, chosen, .. } = application;
+        let (keys, typed) = (self.dice.words(words::KEYS, 3), print(&application.own(draft)));
+        let [rename, add, reset] = [0, 1, 2].map(|index| format!("args.key == '{}'", keys[index]));
+        let new = json!({&items.id_field: print("new_id"), label: typed, flag: self.dice.percent(50)});
+        let effects = json!([
+            {"set": format!("{}.{label}", application.item(&application.own(chosen))), "value": typed, "when": rename},
+            {"set": application.item("new_id"), "value": new, "when": add},
+            {"set": application.own(draft), "value": application.text.draw(self.dice), "when": reset},
+        ]);
+        let new_id = json!(text_of(&items.id_style.draw(self.dice))).to_string();
+        let with_draft = self.dice.percent(40);
+        let tool =
+            json!({"let": {"new_id": new_id}, "effects": effects, "text": self.screen(application, true, with_draft)});
+        let key = Kind::Choice([0, 0, 1, 1, 2].map(|index| keys[index].to_owned()).into());
+        self.gesture(application, verb, Some(("key", key)), tool);
+    }
+}
