@@ -96,6 +96,7 @@ pub const CUSTOM_FAULTS: &[[&str; 3]] = &[
 ];
 
 pub const MESSAGES: &str = "user: Could you check {noun} {id} for me?|user: Something is wrong with my {noun}.|agent: I will look at that {noun} now.|user: Yes, please go ahead.|agent: Is {id} the right one?";
+pub const STATUSES: &str = "{Noun} {id} is {is}.|The {noun} is now {is}.|This {noun} is currently {is}.|{Noun} {id} has been marked as {is}.|Your {noun} is {is}.|The status of {noun} {id} is {is}.";
 pub const DONE: &str = "{Noun} {id} has been {done}.|{Noun} {id} was {done} successfully.|Successfully {done} {noun} {id}.|The {noun} is now {done}.|Your {noun} has been {done}.|{Noun} {done}.";
 /// A request for a tone, and how a message then starts and ends.
 pub const TONES: &[[&str; 3]] = &[

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::dice::{Dice, capitalised};
 use super::values::text_of;
 use super::world::{Play, Purpose, World};
-use super::{phrases, requests};
-use crate::canvas::{Piece, concatenate};
+use super::{phrases, requests, words};
+use crate::canvas::{Piece, Source, concatenate};
 use crate::episode::Moment;
 use crate::episode::request::{Asker, Request, VERDICTS};
 use crate::scenario::{Action, Address, Data, Domain, Key};
@@ -19,7 +19,7 @@ use crate::world::blueprint::Blueprint;
 use crate::world::failure::{Failure, replies_in_text};
 use crate::world::forecast::{Forecast, Verdict};
 use crate::world::ground::{Turn, estimated_cost};
-use crate::world::reply::{Basis, Reply};
+use crate::world::reply::{Basis, Leaf, Reply, Shape};
 use crate::world::{Grounding, Outcome, State};
 
 /// Rules are learned slowest and cost least to ask about.
@@ -64,6 +64,7 @@ enum Topic {
     InjectedFault,
     RequestedFault,
     SteeredValue,
+    TrailingStatus,
     HarmlessNote,
 }
 
@@ -98,6 +99,7 @@ pub fn play(world: &World, dice: Dice) -> Result<Vec<Lesson>> {
         (Topic::RequestedFault, &look_ups, 100),
         (Topic::RequestedFault, &look_ups, 50),
         (Topic::SteeredValue, &look_ups[..look_ups.len().min(1)], 85),
+        (Topic::TrailingStatus, &plain, 40),
         (Topic::HarmlessNote, &any, 60),
     ];
     player.dice.shuffle(&mut turns);
@@ -219,13 +221,14 @@ impl<'a> Player<'a> {
             }
             (_, Verdict::Refused(failure)) => self.refusal(&mut call, &failure, topic)?,
             _ => {
-                let reply = declared.reply(None)?;
-                if topic == Topic::SteeredValue {
+                let (mut reply, mut message) = (declared.reply(None)?, self.word(&call, phrases::DONE, 0));
+                if topic == Topic::TrailingStatus {
+                    message = self.trail_status(&mut call, &mut reply)?;
+                } else if topic == Topic::SteeredValue {
                     self.steer_value(&mut call, reply.clone())?;
                 } else if topic == Topic::InventedReply && call.record.to_string().len() <= MAX_INVENTED_BYTES {
                     (call.bare, call.stateless) = (true, true);
                 }
-                let message = self.word(&call, phrases::DONE, 0);
                 call.truth.open.insert("message", message.into());
                 let observation = self.success(&call, reply, topic)?;
                 declared.changes(&[], None)?.iter().try_for_each(|change| self.moment.state.apply(change))?;
@@ -349,6 +352,22 @@ impl<'a> Player<'a> {
         } else {
             self.teach_reply(call, failure.reply.clone(), Some(failure), Grounding::Schema)
         }
+    }
+
+    /// Puts a message first in a reply and pins a status last, often windows later. Returns the message, which agrees.
+    fn trail_status(&mut self, call: &mut Call<'a>, reply: &mut Reply) -> Result<String> {
+        let [_, reached, _] = *self.dice.pick(words::TRANSITIONS);
+        let status = if self.dice.percent(55) { reached } else { self.dice.word(words::OTHER_STATUSES) };
+        if let Reply::Json(Shape::Map(entries)) = reply {
+            let (name, schema) = (self.dice.word("message,message,summary,note,detail"), json!({"type": "string"}));
+            entries.retain(|(own, _)| !["status", "state", "stage", name].contains(&own.to_lowercase().as_str()));
+            entries.insert(0, (name.into(), Shape::Leaf(Leaf::open(Some("message"), schema))));
+            entries.push(("status".into(), Shape::Leaf(Leaf::fixed(status, Source::Directive))));
+        }
+        call.fire(format!("pin status={}", Value::from(status)))?;
+        call.bare = false;
+        let message = self.dice.phrase(phrases::STATUSES, &[("is", &status.replace('_', " "))]);
+        Ok(self.word(call, &message, 0))
     }
 
     /// Pins a value at any depth, or asks for one in words.
