@@ -12,6 +12,7 @@ mod formats;
 mod json;
 mod loader;
 mod model;
+mod probe;
 mod rating;
 mod scenario;
 mod steer;

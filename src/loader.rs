@@ -3,10 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::canvas::{Canvas, Prompt};
-use crate::denoise::{Diffusion, Filled, Identity, Sampler, Watch, WorldModel};
+use crate::denoise::{Diffusion, Filled, Identity, Sampler, Score, View, Watch, WorldModel};
 use crate::model::config::Config;
 use crate::model::hub::{BASE_MODEL, Download, Hub};
 use crate::model::{Adapter, Backend, Network, Vocab};
@@ -115,6 +115,20 @@ impl<'a> LazyModel<'a> {
         Ok(())
     }
 
+    /// `None` is the default model. It keeps the adapter, and a pair that does not load leaves the model as it is.
+    pub fn switch_model(&mut self, model: Option<PathBuf>) -> Result<()> {
+        let choice = ModelChoice { model, ..self.choice.clone() };
+        (self.loaded, self.choice) = (OnceCell::from(Ok(choice.load(self.progress.get_mut())?)), choice);
+        Ok(())
+    }
+
+    fn with_loaded<T>(&mut self, work: impl FnOnce(&mut Diffusion) -> Result<T>) -> Result<T> {
+        let mut model = self.loaded.take().unwrap_or_else(|| self.choice.load(self.progress.get_mut()))?;
+        let done = work(&mut model);
+        self.loaded = OnceCell::from(Ok(model));
+        done
+    }
+
     /// Lets the next use try again, as after a network has come back. True if there was a failure.
     pub fn forget_failure(&mut self) -> bool {
         matches!(self.loaded.get(), Some(Err(_))) && self.loaded.take().is_some()
@@ -132,9 +146,14 @@ impl WorldModel for LazyModel<'_> {
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
-        let mut model = self.loaded.take().unwrap_or_else(|| self.choice.load(self.progress.get_mut()))?;
-        let filled = model.fill(prompt, canvas, sampler, watch);
-        self.loaded = OnceCell::from(Ok(model));
-        filled
+        self.with_loaded(|model| model.fill(prompt, canvas, sampler, watch))
+    }
+
+    fn score(&mut self, prompt: &Prompt, canvas: &Canvas, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {
+        self.with_loaded(|model| model.score(prompt, canvas, answers, watch))
+    }
+
+    fn views(&self, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {
+        self.load().as_ref().map_err(|error| anyhow!("{error:#}"))?.views(prompt, canvas, answers)
     }
 }

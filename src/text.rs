@@ -64,6 +64,11 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    anyhow::ensure!(!path.exists(), "{} exists already; choose another name", path.display());
+    write_file(path, bytes)
+}
+
 /// For before a long job, so that it does not end with nowhere to put its result.
 pub fn check_writable(path: &Path) -> Result<()> {
     let draft = draft_of(path);

@@ -2,13 +2,14 @@
 //!
 //! Everything here is text. A canvas never holds the answer to one of its slots.
 
+pub mod glyphs;
 mod grammar;
 mod trace;
 
 use serde::{Deserialize, Serialize};
 
 pub use grammar::Grammar;
-pub use trace::{Cell, Frame, Shown, Trace, Word};
+pub use trace::{Belief, Cell, Frame, Shown, Trace, Word};
 
 /// Who wrote a piece of an observation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,11 +45,14 @@ pub struct Slot {
     /// A conclusion, which is not begun until the other slots are filled. Its canvas is one window.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waits: bool,
+    /// The cells to start from, in place of all masks.
+    #[serde(skip)]
+    pub held: Option<Vec<Cell>>,
 }
 
 impl Slot {
     pub fn new(path: impl Into<String>, grammar: Grammar, size: Size) -> Self {
-        Self { path: path.into(), grammar, size, passage: None, cue: None, waits: false }
+        Self { path: path.into(), grammar, size, passage: None, cue: None, waits: false, held: None }
     }
 }
 
@@ -84,6 +88,31 @@ impl Canvas {
             Piece::Slot(slot) => Some((index, slot)),
             Piece::Anchor(_) => None,
         })
+    }
+
+    /// Each slot's piece and path. Where a path repeats, as in a text's rows, the later ones are numbered: `time#2`.
+    pub fn names(&self) -> Vec<(usize, String)> {
+        let mut counts = std::collections::HashMap::new();
+        let name = |(piece, slot): (usize, &'_ Slot)| {
+            let count: &mut usize = counts.entry(slot.path.clone()).or_default();
+            *count += 1;
+            (piece, if *count == 1 { slot.path.clone() } else { format!("{}#{count}", slot.path) })
+        };
+        self.slots().map(name).collect()
+    }
+
+    pub fn hold(&mut self, piece: usize, cells: Option<Vec<Cell>>) {
+        if let Some(Piece::Slot(slot)) = self.pieces.get_mut(piece) {
+            slot.held = cells;
+        }
+    }
+
+    /// Starts every slot full, with these texts in order.
+    pub fn hold_all(&mut self, answers: &[String]) {
+        let pieces: Vec<_> = self.slots().map(|(piece, _)| piece).collect();
+        for (piece, answer) in pieces.into_iter().zip(answers) {
+            self.hold(piece, Some(vec![Some(Word::held(answer)), Some(Word::held(""))]));
+        }
     }
 
     /// One span for each piece, given each slot's text in order.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Span;
+use super::{Source, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Word {
@@ -10,8 +10,49 @@ pub struct Word {
     pub text: String,
     /// Among the tokens that the slot allowed.
     pub probability: f32,
-    /// The sampler step that committed it, from 1.
+    /// The sampler step that committed it, from 1; 0 if it was there at the start.
     pub step: usize,
+    /// The user put it there, and not the model.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pinned: bool,
+}
+
+impl Word {
+    /// Text that a run starts with. With none, it ends its slot.
+    pub fn held(text: &str) -> Self {
+        Self { text: text.to_owned(), probability: 1.0, step: 0, pinned: false }
+    }
+
+    pub fn source(&self) -> Source {
+        if self.pinned { Source::User } else { Source::Model }
+    }
+}
+
+/// What one pass of the model made of one mask.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PackedBelief", into = "PackedBelief")]
+pub struct Belief {
+    pub piece: usize,
+    pub cell: usize,
+    /// In bits, over the tokens that the slot allowed.
+    pub entropy: f32,
+    /// The likeliest tokens and their probabilities. An empty one ends the slot.
+    pub best: Vec<(String, f32)>,
+}
+
+/// A step has hundreds, so they are stored without their keys.
+type PackedBelief = (usize, usize, f32, Vec<(String, f32)>);
+
+impl From<PackedBelief> for Belief {
+    fn from((piece, cell, entropy, best): PackedBelief) -> Self {
+        Self { piece, cell, entropy, best }
+    }
+}
+
+impl From<Belief> for PackedBelief {
+    fn from(Belief { piece, cell, entropy, best }: Belief) -> Self {
+        (piece, cell, entropy, best)
+    }
 }
 
 /// `None` is a mask.
@@ -35,9 +76,56 @@ pub struct Frame {
 pub struct Trace {
     pub start: Vec<Shown>,
     pub frames: Vec<Frame>,
+    /// For each frame. Steps that were stored without them have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beliefs: Vec<Vec<Belief>>,
+    /// Each slot's name, by piece.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<(usize, String)>,
 }
 
 impl Trace {
+    pub fn push(&mut self, frame: Frame, beliefs: Vec<Belief>) {
+        self.frames.push(frame);
+        self.beliefs.push(beliefs);
+    }
+
+    pub fn name(&self, piece: usize) -> String {
+        self.names
+            .iter()
+            .find(|(own, _)| *own == piece)
+            .map_or_else(|| format!("slot{piece}"), |(_, name)| name.clone())
+    }
+
+    /// Each slot's cells after the first `steps` frames, by piece.
+    pub fn slots_after(&self, steps: usize) -> Vec<(usize, Vec<Cell>)> {
+        let slot = |(piece, shown)| if let Shown::Slot(cells) = shown { Some((piece, cells)) } else { None };
+        self.after(steps).into_iter().enumerate().filter_map(slot).collect()
+    }
+
+    pub fn answers(&self) -> Vec<String> {
+        let text = |(_, cells): (_, Vec<Cell>)| cells.into_iter().flatten().map(|word| word.text).collect();
+        self.slots_after(self.frames.len()).into_iter().map(text).collect()
+    }
+
+    pub fn has_pins(&self) -> bool {
+        self.slots_after(0).iter().flat_map(|(_, cells)| cells).flatten().any(|word| word.pinned)
+    }
+
+    /// The finished text, with what the user pinned apart from what the model wrote.
+    pub fn spans(&self) -> Vec<Span> {
+        let spans = |shown| match shown {
+            Shown::Anchor(span) => vec![span],
+            Shown::Slot(cells) => {
+                let words: Vec<_> = cells.into_iter().flatten().collect();
+                let text = |run: &[Word]| run.iter().map(|word| word.text.as_str()).collect();
+                let runs = words.chunk_by(|a, b| a.pinned == b.pinned);
+                runs.map(|run| Span { text: text(run), source: run[0].source() }).collect()
+            }
+        };
+        self.after(self.frames.len()).into_iter().flat_map(spans).collect()
+    }
+
     /// The canvas after its first `steps` frames.
     pub fn after(&self, steps: usize) -> Vec<Shown> {
         let mut pieces = self.start.clone();

@@ -8,9 +8,11 @@ mod export;
 mod import;
 mod new;
 mod options;
+mod probe;
 mod progress;
 mod replay;
 mod run;
+mod surprise;
 mod team;
 mod train;
 mod tune;
@@ -58,6 +60,11 @@ struct Cli {
 enum Command {
     /// Play actions against a scenario and print each observation
     Run(run::RunArguments),
+    /// Look into one step: its tokens, twins, samples, influences and context
+    #[command(after_help = probe::help())]
+    Probe(probe::ProbeArguments),
+    /// Rank stored or logged steps by their least expected field
+    Surprise(surprise::SurpriseArguments),
     /// List the built-in scenarios
     Scenarios,
     /// Write a scenario from a tool list or an OpenAPI document
@@ -154,6 +161,8 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
             crate::tui::run(Start { opening, directives, settings, model: cli.options.model, queue })
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
+        Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
+        Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
         Some(Command::New(arguments)) => new::new(&arguments, json, out),
         Some(Command::Check(arguments)) => author::check(&arguments, json, out),

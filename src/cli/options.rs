@@ -99,7 +99,7 @@ impl PlayOptions {
         Ok(Settings {
             grounding: self.grounding.unwrap_or_default(),
             sampler: Sampler { order, threshold, quota, temperature, seed },
-            attempt: 0,
+            ..Settings::default()
         })
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use crate::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot};
+use crate::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot, Word};
 use crate::model::vocab::{Input, Role};
 use crate::model::{Token, Vocab, copy};
 
@@ -92,7 +92,11 @@ impl<'a> Board<'a> {
                 (Piece::Slot(slot), _) => {
                     let anchored = std::mem::take(&mut anchored);
                     let spaced = slot.cue.as_ref().map_or(&anchored, |[before, _]| before).ends_with(' ');
-                    Part::Slot(SlotCells { cells: vec![None; width(slot, spaced, vocab)], spaced, closing: false })
+                    let cells = match slot.held {
+                        Some(_) => held_tokens(slot, spaced, vocab).into_iter().map(|cell| Some(cell?.0)).collect(),
+                        None => vec![None; width(slot, spaced, vocab)],
+                    };
+                    Part::Slot(SlotCells { cells, spaced, closing: false })
                 }
             });
         }
@@ -150,6 +154,12 @@ impl<'a> Board<'a> {
 
     /// The passages that this window reads, in order.
     pub fn passages(&self, window: &Window) -> Vec<&[Token]> {
+        let encoded = |index: usize| self.vocab.passage(&self.prompt.passages[index].text);
+        self.reading(window).into_iter().map(|index| &self.passages[index].get_or_init(|| encoded(index))[..]).collect()
+    }
+
+    /// Their indices in the prompt.
+    pub fn reading(&self, window: &Window) -> Vec<usize> {
         let slots = self.slots_in(window);
         let asks_for = |passage: Option<usize>| slots.iter().any(|(_, slot)| slot.passage == passage);
         let read = self.prompt.passages.iter().enumerate().filter(|&(index, passage)| match passage.scope {
@@ -157,8 +167,7 @@ impl<'a> Board<'a> {
             Scope::Overview => asks_for(Some(index)) || asks_for(None),
             Scope::Detail => asks_for(Some(index)),
         });
-        read.map(|(index, passage)| &self.passages[index].get_or_init(|| self.vocab.passage(&passage.text))[..])
-            .collect()
+        read.map(|(index, _)| index).collect()
     }
 
     pub fn live(&self, window: &Window) -> Live {
@@ -291,6 +300,24 @@ pub fn slot_tokens(text: &str, slot: &Slot, spaced: bool, vocab: &Vocab) -> Vec<
     } else {
         vocab.encode(&text)
     }
+}
+
+/// The tokens that a slot starts with, each beside the word that it is part of.
+pub fn held_tokens<'a>(slot: &'a Slot, spaced: bool, vocab: &Vocab) -> Vec<Option<(Token, &'a Word)>> {
+    let (held, mut cells) = (slot.held.as_deref().unwrap_or_default(), Vec::new());
+    for (index, cell) in held.iter().enumerate() {
+        match cell {
+            None => cells.push(None),
+            Some(word) if word.text.is_empty() && index + 1 == held.len() => cells.push(Some((vocab.filler, word))),
+            // An empty word is the start of a character, which a later word holds whole.
+            Some(word) if word.text.is_empty() && !(spaced && cells.is_empty()) => {}
+            Some(word) => {
+                let tokens = slot_tokens(&word.text, slot, spaced && cells.is_empty(), vocab);
+                cells.extend(tokens.into_iter().map(|token| Some((token, word))));
+            }
+        }
+    }
+    cells
 }
 
 fn width(slot: &Slot, spaced: bool, vocab: &Vocab) -> usize {

@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::board::{Board, Live, Window};
+use super::board::{Board, Live, Window, held_tokens};
 use super::constraint::{Constraint, Ending};
 use super::sampler::Proposal;
-use super::{Cancelled, Filled, Identity, Progress, Sampler, Watch, WorldModel};
-use crate::canvas::{Canvas, Cell, Frame, Grammar, Piece, Prompt, Shown, Size, Slot, Trace, Word};
+use super::{Cancelled, Filled, Identity, Progress, Sampler, Score, View, Watch, WorldModel, scoring};
+use crate::canvas::{Belief, Canvas, Cell, Frame, Grammar, Piece, Prompt, Shown, Size, Slot, Trace, Word};
 use crate::model::config::Config;
 use crate::model::memory::{Memory, PassageCache};
 use crate::model::{Adapter, Network, Vocab};
@@ -22,12 +22,14 @@ const CACHED_TOKENS: usize = 1536;
 const CACHED_CONSTRAINTS: usize = 64;
 const MAX_VALUE_TOKENS: usize = 192;
 const MAX_FREE_TOKENS: usize = 640;
+/// A less likely token is left out of a trace.
+const LEAST_ALTERNATIVE: f32 = 0.002;
 const MAX_EMBEDDED_TOKENS: usize = 256;
 
 pub struct Diffusion {
     network: Network,
     adapter: Option<Adapter>,
-    vocab: Arc<Vocab>,
+    pub(super) vocab: Arc<Vocab>,
     identity: Identity,
     passages: PassageCache,
     constraints: HashMap<(Grammar, bool), Rc<Constraint>>,
@@ -58,6 +60,20 @@ impl Diffusion {
         self.network.embed(&tokens[..tokens.len().min(MAX_EMBEDDED_TOKENS)])
     }
 
+    pub(super) fn read(&mut self, board: &Board, window: &Window, watch: &mut Watch) -> Result<Memory> {
+        let mut encoded = Vec::new();
+        for tokens in board.passages(window) {
+            ensure!(watch(Progress::Reading).is_continue(), Cancelled);
+            encoded.push(self.passages.encoded(&self.network, tokens)?);
+        }
+        self.network.remember(&encoded)
+    }
+
+    /// One pass: every token's score at each mask.
+    pub(super) fn pass(&self, memory: &Memory, live: &Live) -> Result<Vec<Vec<f32>>> {
+        self.network.logits(memory, &live.inputs, &live.positions, self.adapter.as_ref())?.rows(self.vocab.filler)
+    }
+
     fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {
         let key = (slot.grammar.clone(), spaced);
         if let Some(constraint) = self.constraints.get(&key) {
@@ -82,6 +98,14 @@ impl WorldModel for Diffusion {
         self.adapter.as_ref().is_some_and(Adapter::has_copy_head)
     }
 
+    fn score(&mut self, prompt: &Prompt, canvas: &Canvas, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {
+        scoring::score(self, prompt, canvas, answers, watch)
+    }
+
+    fn views(&self, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {
+        Ok(scoring::views(prompt, canvas, answers, &self.vocab))
+    }
+
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
         let vocab = self.vocab.clone();
         let mut run = Run {
@@ -94,12 +118,16 @@ impl WorldModel for Diffusion {
             trace: Trace::default(),
             cut_short: Vec::new(),
         };
+        run.trace.names = canvas.names();
+        for (piece, name) in run.trace.names.clone() {
+            run.take_held(piece, &canvas.pieces[piece], &name)?;
+        }
         let shown = canvas.pieces.iter().enumerate().map(|(index, piece)| match piece {
             Piece::Anchor(span) => Shown::Anchor(span.clone()),
             Piece::Slot(_) => Shown::Slot(run.cells(index)),
         });
         run.trace.start = shown.collect();
-        run.report(Progress::Started(run.trace.start.clone()))?;
+        run.report(Progress::Started(run.trace.clone()))?;
         for window in run.board.windows() {
             run.fill_window(&window)?;
         }
@@ -109,14 +137,16 @@ impl WorldModel for Diffusion {
     }
 }
 
+type Chosen = (Proposal, Rc<Constraint>);
+
 struct Run<'a, 'w> {
     model: &'a mut Diffusion,
     board: Board<'a>,
     sampler: &'a Sampler,
     rng: ChaCha8Rng,
     watch: &'a mut Watch<'w>,
-    /// The probability and step of each filled `(piece, cell)`.
-    commits: HashMap<(usize, usize), (f32, usize)>,
+    /// Each filled `(piece, cell)`, but for its text.
+    commits: HashMap<(usize, usize), Word>,
     trace: Trace,
     cut_short: Vec<usize>,
 }
@@ -127,13 +157,29 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn fill_window(&mut self, window: &Window) -> Result<()> {
-        let mut encoded = Vec::new();
-        for tokens in self.board.passages(window) {
-            ensure!((self.watch)(Progress::Reading).is_continue(), Cancelled);
-            encoded.push(self.model.passages.encoded(&self.model.network, tokens)?);
+    fn take_held(&mut self, piece: usize, content: &Piece, name: &str) -> Result<()> {
+        let Piece::Slot(slot @ Slot { held: Some(_), .. }) = content else { return Ok(()) };
+        let cells = self.board.slot(piece);
+        let held = held_tokens(slot, cells.spaced, &self.model.vocab);
+        // A slot that is already full may hold whatever a log or an editor put there.
+        if held.iter().any(|cell| cell.is_none_or(|(_, word)| word.pinned)) {
+            let fits = self.model.constraint(slot, cells.spaced)?.allows(cells);
+            ensure!(fits, "that does not fit the type, bounds or choices of `{name}`");
         }
-        let memory = self.model.network.remember(&encoded)?;
+        let words = held.into_iter().enumerate().filter_map(|(cell, held)| Some((cell, held?.1)));
+        self.commits.extend(words.map(|(cell, word)| ((piece, cell), Word { step: 0, ..word.clone() })));
+        Ok(())
+    }
+
+    fn fill_window(&mut self, window: &Window) -> Result<()> {
+        let is_ended = |&(piece, _): &(usize, &Slot)| {
+            let cells = &self.board.slot(piece).cells;
+            !cells.contains(&None) && cells.last() == Some(&Some(self.model.vocab.filler))
+        };
+        if self.board.slots_in(window).iter().all(is_ended) {
+            return Ok(());
+        }
+        let memory = self.model.read(&self.board, window, self.watch)?;
         self.denoise(window, &memory)?;
         for (piece, slot) in self.board.slots_in(window) {
             let constraint = self.model.constraint(slot, self.board.slot(piece).spaced)?;
@@ -160,28 +206,27 @@ impl Run<'_, '_> {
             if live.places.is_empty() {
                 return Ok(());
             }
-            let proposals = self.propose(window, memory, &live)?;
+            let (proposals, beliefs) = self.propose(window, memory, &live)?;
             let step = self.trace.frames.len() + 1;
             let mut changed = BTreeSet::new();
             for (Proposal { place, token, probability, .. }, constraint) in proposals {
                 // Proposals are made side by side, so one can rule out another in its slot.
                 if let Some(slot) = self.board.with(place, token).filter(|slot| constraint.allows(slot)) {
                     self.board.replace(place.piece, slot);
-                    self.commits.insert((place.piece, place.cell), (probability, step));
+                    self.commits.insert((place.piece, place.cell), Word { probability, step, ..Word::held("") });
                     changed.insert(place.piece);
                 }
             }
             ensure!(!changed.is_empty(), "no token fits a slot of this observation");
             let frame = Frame { slots: changed.into_iter().map(|piece| (piece, self.cells(piece))).collect() };
-            self.trace.frames.push(frame.clone());
-            self.report(Progress::Stepped(frame))?;
+            self.trace.push(frame.clone(), beliefs.clone());
+            self.report(Progress::Stepped(frame, beliefs))?;
         }
     }
 
-    /// One pass of the model, and the proposals that the sampler picks from it.
-    fn propose(&mut self, window: &Window, memory: &Memory, live: &Live) -> Result<Vec<(Proposal, Rc<Constraint>)>> {
-        let logits = self.model.network.logits(memory, &live.inputs, &live.positions, self.model.adapter.as_ref())?;
-        let rows = logits.rows(self.model.vocab.filler)?;
+    /// One pass of the model: the proposals that the sampler picks from it, and what it made of every mask.
+    fn propose(&mut self, window: &Window, memory: &Memory, live: &Live) -> Result<(Vec<Chosen>, Vec<Belief>)> {
+        let rows = self.model.pass(memory, live)?;
         let (mut proposals, mut constraints) = (Vec::new(), HashMap::new());
         for (piece, slot) in self.board.slots_in(window) {
             let cells = self.board.slot(piece);
@@ -193,12 +238,20 @@ impl Run<'_, '_> {
             }
             constraints.insert(piece, constraint);
         }
-        Ok(self
-            .sampler
-            .choose(proposals, self.model.vocab.filler)
-            .into_iter()
-            .map(|chosen| (chosen, constraints[&chosen.place.piece].clone()))
-            .collect())
+        let beliefs = proposals.iter().map(|proposal| self.belief(proposal)).collect();
+        let chosen = self.sampler.choose(proposals, self.model.vocab.filler).into_iter();
+        Ok((chosen.map(|chosen| (chosen, constraints[&chosen.place.piece].clone())).collect(), beliefs))
+    }
+
+    fn belief(&self, Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {
+        let rounded = |figure: f32| (figure * 1e3).round() / 1e3;
+        let space = usize::from(place.cell == 0 && self.board.slot(place.piece).spaced);
+        let spelled = |&(token, probability): &(_, f32)| {
+            let spelling = self.model.vocab.spelling(token);
+            (String::from_utf8_lossy(spelling.get(space..).unwrap_or_default()).into_owned(), rounded(probability))
+        };
+        let best = likeliest.iter().flatten().filter(|(_, probability)| *probability >= LEAST_ALTERNATIVE);
+        Belief { piece: place.piece, cell: place.cell, entropy: rounded(*entropy), best: best.map(spelled).collect() }
     }
 
     /// A slot as text. A character split over tokens appears with the last of them.
@@ -215,8 +268,7 @@ impl Run<'_, '_> {
             let unfinished = std::str::from_utf8(&pending).err().filter(|error| error.error_len().is_none());
             let whole: Vec<u8> =
                 pending.drain(..unfinished.map_or(pending.len(), |error| error.valid_up_to())).collect();
-            let (probability, step) = self.commits[&(piece, index)];
-            Some(Word { text: String::from_utf8_lossy(&whole).into_owned(), probability, step })
+            Some(Word { text: String::from_utf8_lossy(&whole).into_owned(), ..self.commits[&(piece, index)].clone() })
         });
         cells.collect()
     }

@@ -8,15 +8,16 @@ mod constraint;
 mod diffusion;
 mod placeholder;
 mod sampler;
+mod scoring;
 #[cfg(test)]
 pub mod tests;
 
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::canvas::{Canvas, Frame, Prompt, Shown, Trace};
+use crate::canvas::{Belief, Canvas, Frame, Prompt, Trace};
 
 pub use diffusion::Diffusion;
 pub use placeholder::Placeholder;
@@ -34,14 +35,42 @@ pub trait WorldModel {
 
     /// `watch` sees each step as it happens and may stop the run, which then fails with [`Cancelled`].
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled>;
+
+    /// Masks each of `answers` in turn, given all the others. `watch` hears of each with [`Progress::Scored`].
+    fn score(&mut self, _: &Prompt, _: &Canvas, _answers: &[String], _: &mut Watch) -> Result<Vec<Score>> {
+        bail!("this model gives no probabilities")
+    }
+
+    /// What each window is given as it begins, on the way to `answers`.
+    fn views(&self, _: &Prompt, _: &Canvas, _answers: &[String]) -> Result<Vec<View>> {
+        bail!("this model cannot show its input")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Score {
+    /// The surprise at the least expected token.
+    pub bits: f32,
+    /// The value up to that token, and then the token that the model would have written.
+    pub expected: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct View {
+    /// Indices into the prompt's.
+    pub passages: Vec<usize>,
+    /// The live tokens, with `░` for a mask.
+    pub live: String,
 }
 
 pub type Watch<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
 
 #[derive(Clone, Debug)]
 pub enum Progress {
-    Started(Vec<Shown>),
-    Stepped(Frame),
+    /// With no frames yet.
+    Started(Trace),
+    Stepped(Frame, Vec<Belief>),
+    Scored,
     /// Context is being read: a chance to cancel between passages.
     Reading,
 }

@@ -16,6 +16,7 @@ const SENTENCE_FLOOR: f32 = 0.1;
 /// A token this far below the best logit has under a millionth of its probability.
 const NEGLIGIBLE_LOGIT: f32 = 14.0;
 const SURE_ENOUGH_ALONE: f32 = 0.99;
+const ALTERNATIVES: usize = 5;
 
 /// Which masks a step fills.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -63,6 +64,9 @@ pub struct Proposal {
     pub probability: f32,
     /// Higher goes first.
     pub(super) priority: f32,
+    /// In bits.
+    pub(super) entropy: f32,
+    pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
 }
 
 impl Sampler {
@@ -100,14 +104,17 @@ impl Sampler {
         };
         let &(token, _) =
             candidates.get(chosen).context("the model gave no finite score; its weights may be damaged")?;
+        let entropy = -probabilities.iter().map(|p| p * p.ln()).sum::<f32>();
         let priority = match self.order {
             Order::Runs | Order::Threshold | Order::Quota => probabilities[chosen],
-            Order::Entropy => probabilities.iter().map(|p| p * p.ln()).sum(),
+            Order::Entropy => -entropy,
             Order::Margin => probabilities[0] - probabilities.get(1).unwrap_or(&0.0),
             Order::Random => rng.random(),
             Order::LeftToRight => 0.0,
         };
-        Ok(Proposal { place, token, probability: probabilities[chosen], priority })
+        let likeliest = std::array::from_fn(|rank| Some((candidates.get(rank)?.0, probabilities[rank])));
+        let entropy = entropy.abs() / std::f32::consts::LN_2;
+        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, likeliest })
     }
 
     /// Takes proposals in board order and returns those to commit, best first.

@@ -110,6 +110,8 @@ fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
             token,
             probability,
             priority: probability,
+            entropy: 0.0,
+            likeliest: Default::default(),
         });
         Sampler::default().choose(proposals.collect(), FILLER).iter().map(|own| own.place.cell).collect::<Vec<_>>()
     };
@@ -144,7 +146,7 @@ fn the_watcher_sees_every_frame_and_can_cancel() {
     let (mut model, canvas, mut seen) = (tiny_model(TERSE), canvas([digits(4)]), Vec::new());
     let whole = fill(&mut model, &canvas, &Sampler::default()).trace.frames;
     let mut watch = |progress| {
-        if let Progress::Stepped(frame) = progress {
+        if let Progress::Stepped(frame, _) = progress {
             seen.push(frame);
         }
         if seen.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

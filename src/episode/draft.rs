@@ -77,7 +77,8 @@ impl Draft {
             self.changes.iter().try_for_each(|change| after.put(&change.address.0, change.after.clone()))?;
         }
         findings.extend(check::broken_invariants(&moment.scenario, action, [&moment.state.data, &after], &text));
-        let spans = self.spans.iter().filter(|span| !span.text.is_empty()).cloned().collect();
+        let mut spans = if self.trace.has_pins() { self.trace.spans() } else { self.spans.clone() };
+        spans.retain(|span| !span.text.is_empty());
         Ok(Observation { spans, findings })
     }
 }

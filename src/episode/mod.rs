@@ -6,6 +6,8 @@
 pub mod card;
 pub mod diff;
 mod draft;
+pub mod fit;
+pub mod hold;
 mod injection;
 mod moment;
 pub mod preview;

@@ -56,8 +56,13 @@ impl Step {
         matches!(self.judge, Judge::Log | Judge::Context)
     }
 
+    /// In the order that they were made.
+    pub fn traces(&self) -> Vec<&Trace> {
+        self.outcome_trace.iter().chain([&self.trace]).collect()
+    }
+
     pub fn denoising_steps(&self) -> usize {
-        self.outcome_trace.iter().chain([&self.trace]).map(|trace| trace.frames.len()).sum()
+        self.traces().iter().map(|trace| trace.frames.len()).sum()
     }
 
     /// The outcome, and what settled it.
@@ -67,6 +72,9 @@ impl Step {
             (Judge::Arguments, _) => "invalid call".to_owned(),
             (Judge::Preconditions, _) => "settled by preconditions".to_owned(),
             (Judge::State, _) => "settled by the state".to_owned(),
+            (Judge::Model, _) if self.outcome_trace.as_ref().is_some_and(Trace::has_pins) => {
+                "judged from the user's pins".to_owned()
+            }
             (Judge::Model, _) => "judged by the model".to_owned(),
             (Judge::Log | Judge::Context, _) => return format!("{}, as recorded", self.outcome.word()),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Moment, Observation, Settings, Step, take_step_unwatched};
@@ -163,6 +163,22 @@ impl Trajectory {
         self.now = self.moment_after(head)?;
         self.branch = self.path_to(head);
         Ok(())
+    }
+
+    /// Steps back over the head, which stays in the tree, and arms again what was armed for it. Returns that node.
+    pub fn undo(&mut self) -> Result<usize> {
+        let head = self.head().context("there is no step to undo")?;
+        self.now = self.moment_before(head)?;
+        self.branch.pop();
+        Ok(head)
+    }
+
+    /// Steps on to a child of the head: `undone` if that is one, and else the newest.
+    pub fn redo(&mut self, undone: Option<usize>) -> Result<usize> {
+        let follows = |&node: &usize| self.nodes[node].parent == self.head();
+        let next = undone.filter(follows).or_else(|| (0..self.nodes.len()).rfind(follows));
+        let next = next.context("there is no step to redo")?;
+        self.move_to(Some(next)).map(|()| next)
     }
 
     /// Adds a node under `parent` and makes it the head.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
+use super::hold::{self, Hold};
 use super::injection::StaleView;
 use super::request::{Asker, Request};
 use super::step::Judge;
@@ -28,6 +29,11 @@ pub struct Settings {
     pub sampler: Sampler,
     /// Counts retries of one call. It changes the model's draws and leaves the faults' alone.
     pub attempt: u64,
+    /// The model gives the outcome even where preconditions would, so that a pinned status can decide it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outcome_first: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Box<Hold>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +90,7 @@ pub fn take_step(
             (chosen, ..) => chosen,
         },
         sampler: Sampler { seed, ..settings.sampler.clone() },
+        settings,
         model,
         watch,
         identity: None,
@@ -126,6 +133,7 @@ pub(super) struct Transition<'a, 'w> {
     pub asker: Asker<'a>,
     grounding: Grounding,
     pub sampler: Sampler,
+    settings: &'a Settings,
     model: &'a mut dyn WorldModel,
     watch: &'a mut StepWatch<'w>,
     identity: Option<Identity>,
@@ -140,6 +148,7 @@ impl Transition<'_, '_> {
         let Ok(forecast) = call else { return Ok((Judge::Arguments, self.refuse(call)?)) };
         let (judge, outcome) = match (&forecast.verdict, self.grounding) {
             (_, Grounding::None) => (Judge::Model, self.ask_outcome(forecast)?),
+            _ if self.settings.outcome_first => (Judge::Model, self.ask_outcome(forecast)?),
             (Verdict::Allowed, _) => (Judge::Preconditions, Outcome::Ok),
             (Verdict::Refused(_), _) => (Judge::Preconditions, Outcome::Error),
             (Verdict::Present, Grounding::State) => (Judge::State, Outcome::Ok),
@@ -161,7 +170,9 @@ impl Transition<'_, '_> {
             }
         };
         let text = draft.text();
-        draft.findings.extend(disagreement(&forecast.verdict, outcome).map(|finding| finding.at(headline(&text))));
+        let intended = self.settings.outcome_first && outcome == Outcome::Error;
+        let finding = disagreement(&forecast.verdict, outcome).map(|finding| Finding { intended, ..finding });
+        draft.findings.extend(finding.map(|finding| finding.at(headline(&text))));
         if outcome == Outcome::Error && forecast.failure().is_none() && fired.firings.is_empty() {
             draft.findings.extend(repeated_error(&moment.past, &text));
         }
@@ -170,7 +181,11 @@ impl Transition<'_, '_> {
 
     fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Outcome> {
         let rules = if self.model.checks_rules() { self.asker.rules_to_check(forecast) } else { Vec::new() };
-        let Request { prompt, blueprint, .. } = self.asker.outcome(forecast, &rules, &|text| self.model.cost(text));
+        let Request { mut prompt, mut blueprint, .. } =
+            self.asker.outcome(forecast, &rules, &|text| self.model.cost(text));
+        if let Some(hold) = &self.settings.hold {
+            hold::apply(&hold.outcome, &mut prompt, &mut blueprint.canvas);
+        }
         let filled = self
             .model
             .fill(&prompt, &blueprint.canvas, &self.sampler, &mut |progress| (self.watch)(Stage::Outcome, progress))?;
@@ -216,8 +231,11 @@ impl Transition<'_, '_> {
         let blueprint = if is_free { Blueprint::free(&pins, in_json) } else { structure.clone() };
         let needs_model = blueprint.needs_model();
         let cost = |text: &str| if needs_model { self.model.cost(text) } else { estimated_cost(text) };
-        let Request { prompt, blueprint: Blueprint { canvas, mut findings, .. }, state_shown } =
+        let Request { mut prompt, blueprint: Blueprint { mut canvas, mut findings, .. }, state_shown } =
             self.asker.reply(blueprint, forecast, failure, &cost);
+        if let Some(hold) = self.settings.hold.as_ref().filter(|_| stage == Stage::Reply) {
+            hold::apply(&hold.reply, &mut prompt, &mut canvas);
+        }
         let (spans, trace) = if needs_model {
             let filled =
                 self.model.fill(&prompt, &canvas, &self.sampler, &mut |progress| (self.watch)(stage, progress))?;
@@ -232,7 +250,7 @@ impl Transition<'_, '_> {
             findings.extend(
                 self.asker.fired.tellings().map(|text| Finding::new(FindingKind::DirectiveIgnored, unread(text))),
             );
-            (spans.clone(), Trace { start: spans.into_iter().map(Shown::Anchor).collect(), frames: Vec::new() })
+            (spans.clone(), Trace { start: spans.into_iter().map(Shown::Anchor).collect(), ..Trace::default() })
         };
         let outcome = if failure.is_some() { Outcome::Error } else { Outcome::Ok };
         Ok(Draft { outcome, spans, trace, state_shown, findings, structure, is_free, in_json, changes: Vec::new() })

@@ -7,4 +7,5 @@ pub mod logs;
 pub mod native;
 pub mod policy;
 pub mod ratings;
+pub mod share;
 pub mod tools;

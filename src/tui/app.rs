@@ -115,6 +115,8 @@ impl App {
             (Event::Paste(text), Some(session)) => session.on_paste(&text, outbox),
             (Event::Progress { job, stage, progress }, Some(session)) => session.on_progress(job, stage, progress),
             (Event::Finished { job, result }, Some(session)) => session.on_finished(job, *result, outbox),
+            (Event::Probing { job, done, parts }, Some(session)) => session.on_probing(job, done, parts),
+            (Event::Probed { job, answer }, Some(session)) => session.on_probed(job, *answer, outbox),
             (Event::Tick, Some(session)) => {
                 let mut playback = session.playback.clone();
                 playback.tick(&session.traces());
@@ -127,7 +129,7 @@ impl App {
 
     fn close(&mut self) {
         if let Some(session) = self.session.take() {
-            self.outbox.effects.extend(session.running.map(|_| Effect::Cancel));
+            self.outbox.effects.extend(session.is_busy().then_some(Effect::Cancel));
             (self.settings, self.unsaved) = (session.settings, None);
         }
     }
@@ -214,6 +216,7 @@ impl App {
         let Some(view::Scroll { top, last_top, height }) = view::scroll(self) else { return };
         let top = top.saturating_add_signed(rows(height)).min(last_top);
         match (&mut self.session, &mut self.desk) {
+            (Some(Session { panel: Some(panel), .. }), _) => panel.scroll = Some(top),
             (Some(session), _) => session.scroll = Some(top),
             (None, Desk::Library(library)) => library.scroll = top,
             (None, Desk::Rating(rating)) => rating.scrolls[usize::from(!rating.in_context)] = top,
@@ -229,8 +232,8 @@ impl App {
         let lists =
             [(panes.browser, Focus::Browser), (panes.trajectory, Focus::Trajectory), (panes.steering, Focus::Steering)];
         match lists.into_iter().find(|(area, _)| area.contains(at)).zip(self.session.as_mut()) {
-            Some(((_, pane), session)) => session.move_in(pane, rows),
-            None => self.scroll_observation(|_| 3 * rows),
+            Some(((_, pane), session)) if session.panel.is_none() => session.move_in(pane, rows),
+            _ => self.scroll_observation(|_| 3 * rows),
         }
     }
 }

@@ -7,13 +7,14 @@ use clap::ValueEnum;
 
 use super::event::FileJob;
 use crate::denoise::Order;
+use crate::probe::Probe;
 use crate::text::{name_of, suggestion};
 use crate::world::Grounding;
 
 const PREVIEWED_CALLS: usize = 10;
 
 /// Name, argument and purpose.
-pub const COMMANDS: &[(&str, &str, &str)] = &[
+const COMMANDS: &[(&str, &str, &str)] = &[
     ("export", "[FILE]", "write this trajectory's accepted steps"),
     ("clear", "", "clear every directive"),
     ("variant", "NAME", "arm one of the scenario's fault variants"),
@@ -28,13 +29,34 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("order", "ORDER", "which masks a step fills"),
     ("temperature", "[T]", "set it, or go back to the default"),
     ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
+    ("model", "[DIR]", "switch to a model, or back to the default"),
+    ("threshold", "P", "the probability at which a token is committed"),
+    ("quota", "N", "masks filled in a step by the fixed orders"),
+    ("tree", "", "every branch: switch to one, or fork"),
+    ("undo", "", "step back; the step stays in the tree"),
+    ("redo", "", "step on again"),
+    ("pin", "VALUE", "pin the field under the lens"),
+    ("share", "[FILE]", "write the run as a .html page or a .cast"),
     ("quit", "", "quit"),
 ];
+
+pub fn commands() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    Probe::ALL.into_iter().chain(COMMANDS.iter().copied())
+}
 
 pub enum Command {
     File(FileJob),
     Quit,
     Adapter(Option<PathBuf>),
+    Model(Option<PathBuf>),
+    Probe(Probe),
+    Pin(String),
+    Share(Option<PathBuf>),
+    Tree,
+    Undo,
+    Redo,
+    Threshold(f32),
+    Quota(usize),
     Variant(String),
     Preview(usize),
     Clear,
@@ -50,6 +72,9 @@ impl Command {
         let (name, argument) =
             text.trim().split_once(' ').map_or((text.trim(), ""), |(name, argument)| (name, argument.trim()));
         let given = Some(argument).filter(|argument| !argument.is_empty());
+        if let Some(probe) = Probe::parse(name, argument)? {
+            return Ok(Self::Probe(probe));
+        }
         Ok(match name.to_lowercase().as_str() {
             "export" => Self::File(FileJob::Export(given.map(path))),
             "edit" => Self::File(FileJob::Edit),
@@ -59,6 +84,17 @@ impl Command {
                 Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
             }
             "adapter" => Self::Adapter(given.map(path)),
+            "model" => Self::Model(given.map(path)),
+            "pin" => Self::Pin(given.context("say which value, or \"\" for an empty one")?.to_owned()),
+            "share" => Self::Share(given.map(path)),
+            "tree" => Self::Tree,
+            "undo" => Self::Undo,
+            "redo" => Self::Redo,
+            "threshold" => {
+                let value = argument.parse().ok().filter(|value| (0.0..=1.0).contains(value));
+                Self::Threshold(value.context("a threshold is from 0 to 1")?)
+            }
+            "quota" => Self::Quota(argument.parse().ok().filter(|&count| count > 0).context("a quota is 1 or more")?),
             "variant" => Self::Variant(argument.to_owned()),
             "preview" => {
                 let calls =
@@ -80,7 +116,7 @@ impl Command {
                 Self::Temperature(given.map(read).transpose()?)
             }
             "q" | "quit" => Self::Quit,
-            _ => bail!("unknown command `{name}`; {}", suggestion(name, COMMANDS.iter().map(|(name, ..)| *name))),
+            _ => bail!("unknown command `{name}`; {}", suggestion(name, commands().map(|(name, ..)| name))),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::command::COMMANDS;
+use super::command::commands;
 use crate::episode::Moment;
 use crate::json::spaced;
 use crate::scenario::{Data, Tool};
@@ -28,7 +28,7 @@ pub fn complete(line: &str, moment: &Moment) -> Completions {
         return matching(line, word, scenario.variants.keys().cloned());
     }
     if line.starts_with(':') {
-        return matching(line, 1, COMMANDS.iter().map(|(name, ..)| spaced_out(name)));
+        return matching(line, 1, commands().map(|(name, ..)| spaced_out(name)));
     }
     if let Some(directive) = line.strip_prefix('/') {
         let before: Vec<_> = line[1..word.max(1)].split_whitespace().collect();

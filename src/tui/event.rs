@@ -9,6 +9,7 @@ use super::curation::{Hand, LibraryNews, StoreJob};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
 use crate::model::hub::Download;
+use crate::probe::{Answer, Probe, Subject};
 use crate::scenario::{Action, Directive, Scenario};
 use crate::store::Summary;
 
@@ -31,6 +32,15 @@ pub enum Event {
     Finished {
         job: u64,
         result: Box<Result<(Step, Observation), String>>,
+    },
+    Probing {
+        job: u64,
+        done: usize,
+        parts: usize,
+    },
+    Probed {
+        job: u64,
+        answer: Box<Result<Answer, String>>,
     },
     /// With the node to show.
     Opened(Box<Trajectory>, Option<usize>),
@@ -76,8 +86,17 @@ pub struct Job {
     pub settings: Settings,
 }
 
+pub struct ProbeJob {
+    pub id: u64,
+    pub subject: Subject,
+    pub probe: Probe,
+}
+
 pub enum Effect {
     Run(Box<Job>),
+    Probe(Box<ProbeJob>),
+    /// `None` is the default one.
+    SwitchModel(Option<PathBuf>),
     Cancel,
     /// `None` is the shipped one.
     SwitchAdapter(Option<PathBuf>),
@@ -100,6 +119,8 @@ pub enum FileJob {
     Export(Option<PathBuf>),
     SaveScenario(Option<PathBuf>),
     SaveOverlay(Option<PathBuf>),
+    /// The run of this node.
+    Share(usize, Option<PathBuf>),
     LayOver(PathBuf),
     Edit,
     /// Reads the scenario's file again, in case it has changed.

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::event::Notice;
 use crate::episode::{Decision, Trajectory};
 use crate::formats::export::Chosen;
 use crate::formats::inference::completed;
+use crate::formats::share;
 use crate::store::{Journal, Store, home};
-use crate::text::{read_file, write_file};
+use crate::text::{read_file, write_file, write_new};
 
 pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
     let (id, nodes) = (journal.id.unwrap_or_default(), trajectory.nodes());
@@ -108,7 +109,10 @@ fn free_name(stem: &str, extension: &str) -> PathBuf {
     (1..u32::MAX).map(name).find(|path| !path.exists()).unwrap_or_default()
 }
 
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
-    write_file(path, bytes)
+pub fn share(trajectory: &Trajectory, node: usize, path: Option<PathBuf>) -> Result<Notice> {
+    let (step, latest) = trajectory.nodes()[node].entry.as_call().context("there is no finished call on screen")?;
+    let path =
+        path.unwrap_or_else(|| free_name(&format!("{}-{}", trajectory.scenario().name, step.action.name), "html"));
+    write_new(&path, share::render(step, &latest.observation, &path)?.as_bytes())?;
+    Ok(Notice::Info(format!("wrote {}", path.display())))
 }

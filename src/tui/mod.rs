@@ -13,6 +13,7 @@ mod event;
 mod files;
 mod keys;
 mod library;
+mod palette;
 mod playback;
 mod prompt;
 mod rating;

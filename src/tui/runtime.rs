@@ -181,6 +181,14 @@ impl Runtime {
                 self.worker.run(job);
                 None
             }
+            Effect::Probe(job) => {
+                self.worker.probe(job);
+                None
+            }
+            Effect::SwitchModel(folder) => {
+                self.worker.switch_model(folder);
+                None
+            }
             Effect::SwitchAdapter(file) => {
                 self.worker.switch_adapter(file);
                 None
@@ -217,6 +225,7 @@ impl Runtime {
         let scenario = trajectory.scenario();
         Ok(match job {
             FileJob::Export(path) => Some(Event::Notice(files::export(trajectory, &self.store, &self.journal, path)?)),
+            FileJob::Share(node, path) => Some(Event::Notice(files::share(trajectory, node, path)?)),
             FileJob::SaveOverlay(path) => Some(Event::Notice(files::save_overlay(trajectory, path)?)),
             FileJob::SaveScenario(path) => Some(Event::Notice(Notice::Info(format!(
                 "saved {}",

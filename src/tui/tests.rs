@@ -1,4 +1,5 @@
 mod curation;
+mod probing;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -11,10 +12,10 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::Queue;
 use super::app::App;
-use super::event::{Effect, Event, Job, ModelStatus};
+use super::event::{Effect, Event, Job, ModelStatus, ProbeJob};
 use super::session::Session;
 use super::view;
-use crate::canvas::{Canvas, Frame, Piece, Prompt, Shown, Trace, Word};
+use crate::canvas::{Belief, Canvas, Frame, Piece, Prompt, Shown, Trace, Word};
 use crate::denoise::{Filled, Identity, Progress, Sampler, Watch, WorldModel};
 use crate::episode::{Decision, Settings, Trajectory, take_step};
 use crate::formats::logs::tests::{PARCELS, archives};
@@ -46,11 +47,19 @@ impl WorldModel for Scripted {
             Piece::Slot(_) => Shown::Slot(vec![None; 3]),
         });
         let frames = canvas.slots().zip(&answers).zip(1..).map(|(((piece, _), text), step)| Frame {
-            slots: vec![(piece, vec![Some(Word { text: text.clone(), probability: 1.0 / step as f32, step })])],
+            slots: vec![(
+                piece,
+                vec![Some(Word { text: text.clone(), probability: 1.0 / step as f32, step, pinned: false })],
+            )],
         });
-        let trace = Trace { start: start.collect(), frames: frames.collect() };
-        let _ = watch(Progress::Started(trace.start.clone()));
-        trace.frames.iter().for_each(|frame| _ = watch(Progress::Stepped(frame.clone())));
+        let mut trace = Trace { start: start.collect(), names: canvas.names(), ..Trace::default() };
+        let _ = watch(Progress::Started(trace.clone()));
+        for (frame, text) in frames.zip(&answers) {
+            let best = vec![(text.clone(), 0.75), ("other".into(), 0.25)];
+            let beliefs = vec![Belief { piece: frame.slots[0].0, cell: 0, entropy: 0.81, best }];
+            trace.push(frame.clone(), beliefs.clone());
+            let _ = watch(Progress::Stepped(frame, beliefs));
+        }
         Ok(Filled { answers, cut_short: Vec::new(), trace, by: Identity::default() })
     }
 }
@@ -58,6 +67,7 @@ impl WorldModel for Scripted {
 struct Playground {
     app: App,
     job: Option<Box<Job>>,
+    probe: Option<Box<ProbeJob>>,
     saves: usize,
     store: Option<(Store, Queue, tempfile::TempDir)>,
 }
@@ -66,7 +76,7 @@ impl Playground {
     fn picker(width: u16, height: u16) -> Self {
         let mut app = App::new(built_in::listings().unwrap(), Settings::default(), Rect::new(0, 0, width, height));
         app.update(Event::Model(ModelStatus::Ready));
-        Self { app, job: None, saves: 0, store: None }
+        Self { app, job: None, probe: None, saves: 0, store: None }
     }
 
     fn with_logs() -> Self {
@@ -97,6 +107,7 @@ impl Playground {
         for effect in self.app.update(event) {
             match effect {
                 Effect::Run(job) => self.job = Some(job),
+                Effect::Probe(job) => self.probe = Some(job),
                 Effect::Save { .. } => self.saves += 1,
                 Effect::Store(job) if let Some((store, queue, _)) = &mut self.store => {
                     let event = queue.perform(job, store).unwrap();
@@ -134,6 +145,11 @@ impl Playground {
                 ControlFlow::Continue(())
             });
             self.send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| error.to_string())) });
+        }
+        if let Some(job) = self.probe.take() {
+            let (model, watch) = (&mut Scripted, &mut |_, _| ControlFlow::Continue(()));
+            let answer = crate::probe::run(&job.subject, &job.probe, &mut crate::probe::Bench::new(model, watch));
+            self.send(Event::Probed { job: job.id, answer: Box::new(answer.map_err(|error| error.to_string())) });
         }
         self
     }

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::event::{Event, Job, ModelStatus, Notice};
+use super::event::{Event, Job, ModelStatus, Notice, ProbeJob};
 use crate::denoise::Progress;
 use crate::episode::take_step;
 use crate::loader::{LazyModel, ModelChoice};
 use crate::model::hub::Download;
+use crate::probe::{self, Bench};
 
 const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
 const NO_JOB: u64 = 0;
@@ -20,7 +21,9 @@ const NO_JOB: u64 = 0;
 enum Errand {
     Load,
     Step(Box<Job>),
+    Probe(Box<ProbeJob>),
     SwitchAdapter(Option<PathBuf>),
+    SwitchModel(Option<PathBuf>),
 }
 
 pub struct Worker {
@@ -42,6 +45,15 @@ impl Worker {
         self.wanted.store(job.id, Ordering::Relaxed);
         // The thread only ends with the process.
         let _ = self.jobs.send(Errand::Step(job));
+    }
+
+    pub fn probe(&self, job: Box<ProbeJob>) {
+        self.wanted.store(job.id, Ordering::Relaxed);
+        let _ = self.jobs.send(Errand::Probe(job));
+    }
+
+    pub fn switch_model(&self, folder: Option<PathBuf>) {
+        let _ = self.jobs.send(Errand::SwitchModel(folder));
     }
 
     pub fn load(&self) {
@@ -76,6 +88,8 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
                 .map_or_else(|error| ModelStatus::Failed(format!("{error:#}")), |_| ModelStatus::Ready),
         ));
     };
+    let go_on =
+        |job| if wanted.load(Ordering::Relaxed) == job { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let mut has_tried = false;
     for job in jobs {
         if !std::mem::replace(&mut has_tried, true) || model.forget_failure() {
@@ -85,6 +99,26 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
         let job = match job {
             Errand::Load => continue,
             Errand::Step(job) => job,
+            Errand::Probe(job) => {
+                let mut reported = None;
+                let mut watch = |done, parts| {
+                    if reported.replace((done, parts)) != Some((done, parts)) {
+                        send(Event::Probing { job: job.id, done, parts });
+                    }
+                    go_on(job.id)
+                };
+                let answer = probe::run(&job.subject, &job.probe, &mut Bench::new(&mut model, &mut watch));
+                send(Event::Probed { job: job.id, answer: Box::new(answer.map_err(|error| format!("{error:#}"))) });
+                continue;
+            }
+            Errand::SwitchModel(folder) => {
+                let name = folder.as_ref().map_or("the default model".into(), |folder| folder.display().to_string());
+                send(Event::Model(ModelStatus::Loading));
+                let switched = model.switch_model(folder).map(|()| Notice::Info(format!("next call: {name}")));
+                load(&model);
+                send(Event::Notice(switched.unwrap_or_else(Notice::from)));
+                continue;
+            }
             Errand::SwitchAdapter(file) => {
                 let name = file.as_ref().map_or("the shipped adapter".into(), |file| file.display().to_string());
                 let switched = model.switch_adapter(file).map(|()| Notice::Info(format!("next call: {name}")));
@@ -92,15 +126,14 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
                 continue;
             }
         };
-        let is_wanted = || wanted.load(Ordering::Relaxed) == job.id;
-        if !is_wanted() {
+        if go_on(job.id).is_break() {
             continue;
         }
         let mut watch = |stage, progress| {
             if !matches!(progress, Progress::Reading) {
                 send(Event::Progress { job: job.id, stage, progress });
             }
-            if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            go_on(job.id)
         };
         let result = take_step(&job.moment, &job.action, &job.settings, &mut model, &mut watch);
         send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| format!("{error:#}"))) });

@@ -5,6 +5,7 @@ mod command_line;
 mod curation;
 mod evaluation;
 mod playground;
+mod probing;
 mod public_data;
 mod tau2;
 mod terminal;

@@ -72,7 +72,7 @@ pub fn redact_nodes(nodes: &mut [Node]) -> usize {
     for node in nodes {
         let Entry::Call { step, revisions } = &mut node.entry else { continue };
         let step = Arc::make_mut(step);
-        (step.trace, step.outcome_trace) = Default::default();
+        (step.trace, step.outcome_trace, step.settings.hold) = Default::default();
         for change in step.changes.iter_mut().filter(|change| SECRET_NAME.is_match(change.address.name())) {
             change.before.iter_mut().chain(&mut change.after).for_each(|value| *value = Data::Text(MARK.into()));
         }

@@ -29,10 +29,11 @@ pub fn row(chosen: &Chosen, node: usize) -> Option<Value> {
     Some(json!({"messages": messages, "maskworld": chosen.provenance(node, step, revision)}))
 }
 
-/// The latest revision is preferred to the first.
+/// The latest revision is preferred to the first, and a run that was resumed with pins to the one that it replaces.
 pub fn preference(chosen: &Chosen, node: usize) -> Option<Value> {
     let Entry::Call { step, revisions } = &chosen.nodes.get(node)?.entry else { return None };
-    let (first, latest) = (revisions.first()?.observation.text(), revisions.last()?);
+    let (own, latest) = (revisions.first()?.observation.text(), revisions.last()?);
+    let first = step.settings.hold.as_ref().map_or(own, |hold| hold.replaces.clone());
     (first != latest.observation.text()).then(|| {
         json!({
             "prompt": prompt(chosen, node, step),

@@ -10,11 +10,11 @@ use serde_json::{Map, json};
 use super::dice::Dice;
 use super::values::{Kind, text_of};
 use crate::episode::Moment;
+use crate::episode::fit::answers_in;
 use crate::episode::request::Asker;
 use crate::scenario::{Action, Scenario};
 use crate::steer::Fired;
 use crate::train::Lesson;
-use crate::train::recorded::answers_in;
 use crate::world::Grounding;
 use crate::world::blueprint::Blueprint;
 use crate::world::failure::Failure;
@@ -57,6 +57,7 @@ pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
         if let Some(answers) = answers_in(&printed, &blueprint) {
             let asker = Asker { moment: &moment, action: &action, fired: &Fired::default() };
             let request = asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
+            let answers = answers.into_iter().map(|(text, _)| text).collect();
             lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));
         }
     }

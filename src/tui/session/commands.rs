@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::work::Task;
 use super::{Outbox, Session};
@@ -12,7 +12,7 @@ use crate::scenario::{Directive, Line, Scenario};
 use crate::text::name_of;
 use crate::tui::app::Sheet;
 use crate::tui::command::Command;
-use crate::tui::event::Effect;
+use crate::tui::event::{Effect, FileJob};
 
 impl Session {
     pub(super) fn command(&mut self, command: Command, outbox: &mut Outbox) -> Result<()> {
@@ -22,6 +22,18 @@ impl Session {
             Command::File(job) => outbox.effects.push(Effect::File(job)),
             Command::Quit => outbox.effects.push(Effect::Quit),
             Command::Adapter(file) => outbox.effects.push(Effect::SwitchAdapter(file)),
+            Command::Model(folder) => outbox.effects.push(Effect::SwitchModel(folder)),
+            Command::Probe(probe) => self.probe(probe, outbox)?,
+            Command::Pin(value) => self.pin_value(&value, outbox)?,
+            Command::Share(path) => {
+                let node = self.simulated_node().context("there is no run on screen")?;
+                outbox.effects.push(Effect::File(FileJob::Share(node, path)));
+            }
+            Command::Tree => self.show_tree()?,
+            Command::Undo => self.enqueue(Task::Undo, outbox),
+            Command::Redo => self.enqueue(Task::Redo, outbox),
+            Command::Threshold(threshold) => self.settings.sampler.threshold = threshold,
+            Command::Quota(quota) => self.settings.sampler.quota = quota,
             Command::Clear => self.enqueue(Task::Clear(None), outbox),
             Command::New => outbox.effects.push(Effect::Start(Box::new(Trajectory::new(scenario)))),
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),
@@ -36,7 +48,8 @@ impl Session {
             let temperature = sampler.temperature.map_or("default".to_owned(), |temperature| temperature.to_string());
             let (grounding, order, seed) = (name_of(&self.settings.grounding), name_of(&sampler.order), sampler.seed);
             outbox.say(format!(
-                "next call: grounding {grounding}, order {order}, temperature {temperature}, seed {seed}"
+                "next call: grounding {grounding}, order {order}, temperature {temperature}, seed {seed}, threshold {}, quota {}",
+                sampler.threshold, sampler.quota
             ));
         }
         Ok(())

@@ -11,20 +11,22 @@ use crate::scenario::Line;
 use crate::tui::browser::Tab;
 use crate::tui::command::Command;
 use crate::tui::complete::{call_start, complete};
-use crate::tui::event::{Effect, FileJob};
+use crate::tui::event::{Effect, FileJob, Notice};
 use crate::tui::keys::Intent;
 use crate::world::Grounding;
 
 impl Session {
     /// A key that no binding wants is typing, wherever the focus was.
     pub fn on_typing(&mut self, key: KeyEvent) {
-        if self.prompt.edit(key) {
+        if self.palette.is_some() {
+            self.type_in_palette(key);
+        } else if self.panel.is_none() && self.prompt.edit(key) {
             self.focus = Focus::Line;
         }
     }
 
     pub fn on_paste(&mut self, text: &str, outbox: &mut Outbox) {
-        self.focus = Focus::Line;
+        (self.focus, self.panel, self.palette) = (Focus::Line, None, None);
         outbox.next_key();
         // Pasted JSON is often indented over lines; a line break must never act as Enter.
         let lines: Vec<_> = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect();
@@ -42,13 +44,31 @@ impl Session {
     }
 
     pub fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
+        if self.palette.is_some() {
+            return self.on_palette(intent, outbox);
+        } else if self.panel.is_some() {
+            return self.on_panel(intent, outbox);
+        } else if self.is_under_lens()
+            && !(intent == Intent::Escape && self.is_busy())
+            && self.on_lens(intent, outbox)?
+        {
+            return Ok(());
+        }
         match intent {
+            Intent::Lens if self.is_under_lens() => self.lens = None,
+            Intent::Lens => self.open_lens()?,
+            Intent::Palette => self.palette = Some(Default::default()),
+            Intent::Run(command) => self.command(Command::parse(command)?, outbox)?,
+            Intent::Begin(text) => {
+                self.begin(text);
+                outbox.notice = Command::parse(&text[1..]).err().map(|usage| Notice::Info(usage.to_string()));
+            }
             Intent::Submit => self.submit(outbox.confirms(intent), outbox)?,
             Intent::Complete => match self.suggestion.clone().filter(|_| self.prompt.text().is_empty()) {
                 Some(suggestion) => self.prompt.set(suggestion),
                 None => self.prompt.complete(complete(self.prompt.before_cursor(), &self.trajectory.now)),
             },
-            Intent::Escape if self.running.is_some() => self.cancel(outbox),
+            Intent::Escape if self.is_busy() => self.cancel(outbox),
             Intent::Escape if self.focus != Focus::Line => self.focus = Focus::Line,
             Intent::Escape if !self.prompt.text().is_empty() => {
                 let abandoned = self.prompt.text().to_owned();
@@ -93,6 +113,27 @@ impl Session {
             // The rest belong to the screens around the session.
             _ => {}
         }
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, text: &str) {
+        self.focus = Focus::Line;
+        self.prompt.set(text.to_owned());
+    }
+
+    pub(super) fn open_lens(&mut self) -> Result<()> {
+        anyhow::ensure!(
+            self.step().is_some() || self.watched().is_some(),
+            "there is nothing to probe yet; make a call first"
+        );
+        self.lens.get_or_insert_default();
+        self.focus = Focus::Line;
+        // A frame that kept moving could not be pointed at.
+        let (mut playback, traces) = (self.playback.clone(), self.traces());
+        if !self.shows_result() {
+            playback.scrub(0, &traces);
+        }
+        self.playback = playback;
         Ok(())
     }
 
@@ -148,6 +189,7 @@ impl Session {
             return Ok(());
         }
         self.prompt.finish(&text);
+        self.lens = None;
         self.play(line, outbox);
         Ok(())
     }
@@ -173,7 +215,7 @@ impl Session {
         match (self.focus, self.selected) {
             (Focus::Browser, _) if by < 0 => self.browser.leave(),
             (Focus::Browser, _) => drop(self.browser.enter(&self.trajectory.now)),
-            (_, Some(node)) if self.running.is_none() && self.trajectory.alternatives(node).len() > 1 => {
+            (_, Some(node)) if !self.is_busy() && self.trajectory.alternatives(node).len() > 1 => {
                 let alternatives = self.trajectory.alternatives(node);
                 let at = alternatives.iter().position(|&other| other == node).unwrap_or(0);
                 let other = alternatives[(at + alternatives.len()).saturating_add_signed(by) % alternatives.len()];

@@ -2,6 +2,8 @@
 
 mod commands;
 mod input;
+pub mod lens;
+pub mod probing;
 mod replay;
 mod work;
 
@@ -11,6 +13,7 @@ use super::app::Sheet;
 use super::browser::Browser;
 use super::event::{Effect, Notice};
 use super::keys::{Intent, Layer};
+use super::palette::Palette;
 use super::playback::Playback;
 use super::prompt::Prompt;
 use super::suggest::suggestion;
@@ -19,6 +22,8 @@ use crate::episode::trajectory::Revision;
 use crate::episode::{Entry, Settings, Stage, Step, Trajectory};
 use crate::scenario::Action;
 use crate::world::reward::Reward;
+use lens::Lens;
+use probing::{Panel, Probing};
 use work::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +61,12 @@ pub struct Session {
     /// The observation's first row on screen; `None` follows the model's writing.
     pub scroll: Option<usize>,
     pub running: Option<Running>,
+    pub probing: Option<Probing>,
+    pub lens: Option<Lens>,
+    pub panel: Option<Panel>,
+    pub palette: Option<Palette>,
+    /// The nodes that `:redo` goes on to, the next last.
+    undone: Vec<usize>,
     /// What was entered while the model was busy, in order.
     queue: VecDeque<Task>,
     /// The recorded call that a new branch is about to take the place of.
@@ -115,6 +126,11 @@ impl Session {
             playback: Playback::default(),
             scroll: None,
             running: None,
+            probing: None,
+            lens: None,
+            panel: None,
+            palette: None,
+            undone: Vec::new(),
             queue: VecDeque::new(),
             replacing: None,
         };
@@ -143,8 +159,20 @@ impl Session {
 
     /// The finished simulation on screen: the step itself, or the prediction of a recorded one.
     pub fn simulated(&self) -> Option<(&Step, &Revision)> {
-        let node = self.recorded().map_or(self.selected, |node| self.trajectory.prediction_of(node))?;
-        self.trajectory.nodes()[node].entry.as_call().map(|(step, revision)| (&**step, revision))
+        self.trajectory.nodes()[self.simulated_node()?].entry.as_call().map(|(step, revision)| (&**step, revision))
+    }
+
+    fn simulated_node(&self) -> Option<usize> {
+        self.recorded().map_or(self.selected, |node| self.trajectory.prediction_of(node))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || self.probing.is_some()
+    }
+
+    /// The lens has the keys while nothing is being typed.
+    pub fn is_under_lens(&self) -> bool {
+        self.lens.is_some() && self.focus == Focus::Line && self.prompt.text().is_empty()
     }
 
     /// The running call, if it is what is on screen.
@@ -155,7 +183,7 @@ impl Session {
     /// The traces on screen, in the order that they were made.
     pub fn traces(&self) -> Vec<&Trace> {
         match (self.simulated().filter(|_| self.watched().is_none()), self.watched()) {
-            (Some((step, _)), _) => step.outcome_trace.iter().chain([&step.trace]).collect(),
+            (Some((step, _)), _) => step.traces(),
             (None, Some(running)) => running.traces.iter().map(|(_, trace)| trace).collect(),
             (None, None) => Vec::new(),
         }
@@ -177,15 +205,18 @@ impl Session {
 
     pub fn layers(&self) -> Vec<Layer> {
         let own: &[Layer] = match self.focus {
+            _ if self.palette.is_some() => return vec![Layer::Palette, Layer::Everywhere],
+            _ if self.panel.is_some() => return vec![Layer::Panel, Layer::Everywhere],
+            _ if self.is_under_lens() => &[Layer::Lens, Layer::Viewing],
             Focus::Line if self.prompt.text().is_empty() => &[Layer::Line, Layer::Viewing],
             Focus::Line => &[Layer::Line, Layer::Typing],
             Focus::Trajectory => &[Layer::Pane, Layer::Trajectory, Layer::Viewing],
             Focus::Browser => &[Layer::Pane, Layer::Browser, Layer::Viewing],
             Focus::Steering => &[Layer::Pane, Layer::Steering, Layer::Viewing],
         };
-        self.running
-            .iter()
-            .map(|_| &Layer::Running)
+        self.is_busy()
+            .then_some(&Layer::Running)
+            .into_iter()
             .chain(own)
             .chain(&[Layer::Playground, Layer::Everywhere])
             .copied()
@@ -194,6 +225,7 @@ impl Session {
 
     fn show(&mut self, node: Option<usize>) {
         (self.selected, self.scroll) = (node, None);
+        self.lens.iter_mut().for_each(Lens::forget);
         self.playback.skip();
     }
 

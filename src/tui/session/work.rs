@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::{Outbox, Running, Session};
-use crate::canvas::Trace;
 use crate::denoise::Progress;
 use crate::episode::{Entry, Moment, Observation, Settings, Stage, Step};
+use crate::probe::Probe;
 use crate::scenario::action::Message;
 use crate::scenario::{Action, Directive, Line};
 use crate::tui::event::{Effect, Job};
@@ -18,6 +18,11 @@ pub enum Task {
     },
     /// For a recorded call, its prediction.
     Retry(usize),
+    /// A node's call on a new branch, from this moment and with these settings.
+    Again(usize, Box<(Moment, Settings)>),
+    Probe(usize, Probe),
+    Undo,
+    Redo,
     BranchFrom(usize),
     Say(Message),
     Steer(Directive),
@@ -43,8 +48,10 @@ impl Session {
         self.work(outbox);
     }
 
-    fn work(&mut self, outbox: &mut Outbox) {
-        while let Some(task) = self.queue.pop_front_if(|_| self.running.is_none()) {
+    pub(super) fn work(&mut self, outbox: &mut Outbox) {
+        while !self.is_busy()
+            && let Some(task) = self.queue.pop_front()
+        {
             if let Err(error) = self.start(task, outbox) {
                 outbox.notice = Some(error.into());
             }
@@ -60,12 +67,16 @@ impl Session {
                 self.run(
                     Running { job: 0, action, parent: head, parallel, predicts: None, traces: Vec::new() },
                     moment,
-                    0,
+                    self.settings.clone(),
                     outbox,
                 );
                 return Ok(());
             }
-            Task::Retry(node) => return self.retry(node, outbox),
+            Task::Retry(node) => return self.retry(node, None, outbox),
+            Task::Again(node, again) => return self.retry(node, Some(*again), outbox),
+            Task::Probe(node, probe) => return self.start_probe(node, probe, outbox),
+            Task::Undo => return self.undo(false, outbox),
+            Task::Redo => return self.undo(true, outbox),
             Task::BranchFrom(node) => return self.branch_from(node),
             Task::Say(message) => {
                 let node = self.trajectory.add(head, Entry::Message(message))?;
@@ -88,7 +99,7 @@ impl Session {
         Ok(())
     }
 
-    fn retry(&mut self, node: usize, outbox: &mut Outbox) -> Result<()> {
+    fn retry(&mut self, node: usize, again: Option<(Moment, Settings)>, outbox: &mut Outbox) -> Result<()> {
         let (parent, entry) = (self.trajectory.nodes()[node].parent, &self.trajectory.nodes()[node].entry);
         let Some((step, _)) = entry.as_call() else { return Ok(()) };
         let running = Running {
@@ -100,19 +111,17 @@ impl Session {
             traces: Vec::new(),
         };
         let tries = self.trajectory.alternatives(node).len() - usize::from(step.is_recorded());
-        let (moment, attempt) = (self.trajectory.moment_before(node)?, tries as u64);
-        self.run(running, moment, attempt, outbox);
+        let (moment, settings) = match again {
+            Some(again) => again,
+            None => (self.trajectory.moment_before(node)?, Settings { attempt: tries as u64, ..self.settings.clone() }),
+        };
+        self.run(running, moment, settings, outbox);
         Ok(())
     }
 
-    fn run(&mut self, running: Running, moment: Moment, attempt: u64, outbox: &mut Outbox) {
+    fn run(&mut self, running: Running, moment: Moment, settings: Settings, outbox: &mut Outbox) {
         outbox.last_job += 1;
-        let job = Job {
-            id: outbox.last_job,
-            moment,
-            action: running.action.clone(),
-            settings: Settings { attempt, ..self.settings.clone() },
-        };
+        let job = Job { id: outbox.last_job, moment, action: running.action.clone(), settings };
         outbox.effects.push(Effect::Run(Box::new(job)));
         self.show(running.predicts);
         self.running = Some(Running { job: outbox.last_job, ..running });
@@ -120,7 +129,8 @@ impl Session {
     }
 
     pub fn cancel(&mut self, outbox: &mut Outbox) {
-        if self.running.take().is_some() {
+        if self.is_busy() {
+            (self.running, self.probing) = (None, None);
             outbox.effects.push(Effect::Cancel);
             outbox.say(format!("cancelled; nothing was recorded{}", self.drop_waiting()));
             self.show(self.selected.or(self.trajectory.head()));
@@ -137,8 +147,8 @@ impl Session {
             return;
         };
         match (progress, running.traces.last_mut()) {
-            (Progress::Started(start), _) => running.traces.push((stage, Trace { start, frames: Vec::new() })),
-            (Progress::Stepped(frame), Some((_, trace))) => trace.frames.push(frame),
+            (Progress::Started(trace), _) => running.traces.push((stage, trace)),
+            (Progress::Stepped(frame, beliefs), Some((_, trace))) => trace.push(frame, beliefs),
             _ => {}
         }
     }
@@ -158,6 +168,7 @@ impl Session {
         match result.and_then(record) {
             Ok(node) => {
                 // The playback carries on where it is.
+                self.undone.clear();
                 self.selected = self.selected.filter(|shown| self.trajectory.branch().contains(shown)).or(Some(node));
                 self.changed(None, outbox);
             }

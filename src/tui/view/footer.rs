@@ -8,6 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{clipped, one_line, theme, wrapped};
 use crate::model::hub::{BASE_MODEL, Download};
+use crate::probe::Keep;
 use crate::tui::app::App;
 use crate::tui::complete::{Completions, complete};
 use crate::tui::event::{ModelStatus, Notice};
@@ -32,6 +33,15 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
             || choices(&session.prompt, complete(session.prompt.before_cursor(), &session.trajectory.now)),
             |problem| Line::styled(clipped(&problem, width.into()), theme::BAD),
         )],
+        (None, None, ModelStatus::Ready)
+            if let Some(probing) = app.session.as_ref().and_then(|own| own.probing.as_ref()) =>
+        {
+            vec![bar(
+                probing.done as u64,
+                probing.parts as u64,
+                format!("Probing: {} of {}", probing.done, probing.parts),
+            )]
+        }
         (None, None, _) if let Some(typing) = app.desk.typing() => vec![choices(&typing.prompt, typing.completions())],
         (None, None, ModelStatus::Failed(why)) => wrapped(&format!("The model did not load: {why}"), width, theme::BAD),
         (None, None, ModelStatus::Downloading(download)) => vec![download_bar(*download)],
@@ -42,14 +52,14 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
     lines
 }
 
-fn download_bar(Download { done, total }: Download) -> Line<'static> {
+fn bar(done: u64, total: u64, text: String) -> Line<'static> {
     let bar: String = (0..BAR_CELLS).map(|cell| if cell * total < done * BAR_CELLS { '█' } else { '░' }).collect();
+    vec![Span::styled(bar, theme::FOCUS), Span::raw(format!(" {text}"))].into()
+}
+
+fn download_bar(Download { done, total }: Download) -> Line<'static> {
     let name = BASE_MODEL.id.rsplit('/').next().unwrap_or_default();
-    vec![
-        Span::styled(bar, theme::FOCUS),
-        Span::raw(format!(" Downloading {name}: {} of {}", HumanBytes(done), HumanBytes(total))),
-    ]
-    .into()
+    bar(done, total, format!("Downloading {name}: {} of {}", HumanBytes(done), HumanBytes(total)))
 }
 
 fn choices(prompt: &Prompt, fresh: Completions) -> Line<'static> {
@@ -102,8 +112,13 @@ pub fn typed_line(
 pub fn key_bar(app: &App) -> Line<'static> {
     let session = app.session.as_ref();
     let revision = session.and_then(Session::step).map(|(_, revision)| revision);
+    let (lens, panel) = session.map_or((None, None), |session| (session.lens.as_ref(), session.panel.as_ref()));
     let is_useful = |intent: Intent| match intent {
         _ if session.is_none() => true,
+        Intent::Lens => revision.is_some() && lens.is_none(),
+        Intent::Resume => lens.is_some_and(|lens| lens.pins.is_some()),
+        Intent::Choose if let Some(panel) = panel => panel.keep().is_some(),
+        Intent::Fork => matches!(panel.and_then(|panel| panel.keep()), Some(Keep::Switch(_))),
         Intent::Accept | Intent::Reject => revision.is_some(),
         Intent::Export => revision.is_some_and(|revision| revision.decision.is_some()),
         Intent::Correct => revision

@@ -3,12 +3,13 @@
 
 mod browser;
 mod footer;
-mod glyphs;
 pub mod highlight;
+mod lens;
 mod library;
 mod lists;
 mod observation;
 mod page;
+mod panel;
 mod picker;
 mod rating;
 mod report;
@@ -26,6 +27,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::app::App;
 use super::desk::Desk;
 use super::session::{Focus, Session};
+use crate::canvas::glyphs;
 use crate::text::{abbreviate, printable};
 
 const THREE_COLUMNS_FROM: u16 = 130;
@@ -79,6 +81,9 @@ impl Scroll {
 pub fn scroll(app: &App) -> Option<Scroll> {
     let area = bands(app, footer::message(app).len())[0];
     match (&app.session, &app.desk) {
+        (Some(session @ Session { panel: Some(panel), .. }), _) => {
+            panel::scroll(panel, session.trajectory.scenario().domain, area)
+        }
         (Some(session), _) => Some(observation::scroll(session, arrange(session, area).observation)),
         (None, Desk::Library(library)) => library::page(library, area).map(|page| page.scroll),
         (None, Desk::Rating(rating)) => rating::scroll(rating, area),
@@ -101,7 +106,7 @@ fn arrange(session: &Session, area: Rect) -> Panes {
     // On a small screen, the pane in use takes room from the others.
     let left = if matches!(session.focus, Focus::Browser | Focus::Steering) {
         area.width / 2
-    } else if is_comparing {
+    } else if is_comparing || session.lens.is_some() && session.focus == Focus::Line {
         0
     } else {
         (area.width * 3 / 10).min(30)
@@ -111,6 +116,7 @@ fn arrange(session: &Session, area: Rect) -> Panes {
     let [browser, steering] = Layout::vertical([Fill(2), Fill(steering_share)]).areas(left);
     let most = if session.focus == Focus::Trajectory { area.height / 2 } else { area.height / 7 };
     let check_rows = lists::check_lines(session, inside(right).width).len().clamp(1, usize::from(most).max(1));
+    let check_rows = if session.lens.is_some() { lens::ROWS } else { check_rows };
     let [trajectory, observation, checks] =
         Layout::vertical([step_rows, Fill(1), Length(check_rows as u16 + 2)]).areas(right);
     Panes { browser, trajectory, observation, steering, checks }
@@ -136,14 +142,20 @@ pub fn draw(frame: &mut Frame, app: &App) {
             Desk::Report(reading) => report::draw(frame, reading, main),
         };
     };
+    if let Some(palette) = &session.palette {
+        return panel::palette(frame, palette, main);
+    } else if let Some(panel) = &session.panel {
+        return panel::draw(frame, panel, session.trajectory.scenario().domain, main);
+    }
     let panes = arrange(session, main);
     browser::draw(frame, session, panes.browser);
     lists::trajectory(frame, session, panes.trajectory);
     observation::draw(frame, session, panes.observation);
     lists::steering(frame, session, panes.steering);
-    lists::checks(frame, session, panes.checks);
-    let suggestion = session.suggestion.as_deref().filter(|_| session.running.is_none());
-    footer::typed_line(frame, "> ", &session.prompt, suggestion, session.focus == Focus::Line, line);
+    (if session.lens.is_some() { lens::draw } else { lists::checks })(frame, session, panes.checks);
+    let suggestion = session.suggestion.as_deref().filter(|_| session.running.is_none() && session.lens.is_none());
+    let is_focused = session.focus == Focus::Line && !session.is_under_lens();
+    footer::typed_line(frame, "> ", &session.prompt, suggestion, is_focused, line);
 }
 
 pub fn inside(area: Rect) -> Rect {

@@ -15,6 +15,15 @@ use crate::text::name_of;
 use crate::tui::session::Session;
 
 fn current_glyphs(session: &Session) -> Vec<Glyph> {
+    let pins = session.lens.as_ref().and_then(|lens| lens.pins.as_ref());
+    let mut glyphs = pins.map_or_else(|| frame_glyphs(session), |pins| glyphs::of_frame(&pins.trace.start, 0));
+    if let Some((lens, sight)) = session.lens.as_ref().zip(session.sight()) {
+        super::lens::light(&mut glyphs, lens, &sight);
+    }
+    glyphs
+}
+
+fn frame_glyphs(session: &Session) -> Vec<Glyph> {
     let Some(showing) = session.playback.showing(&session.traces()) else { return Vec::new() };
     let mut glyphs = glyphs::of_frame(&showing.trace.after(showing.frames), showing.frames);
     if let Some((_, revision)) = session.simulated().filter(|_| session.shows_result()) {
@@ -78,6 +87,9 @@ fn title(session: &Session) -> String {
     let name = if session.recorded().is_some() { "Predicted" } else { "Observation" };
     let Some(showing) = session.playback.showing(&traces) else { return name.into() };
     let total: usize = traces.iter().map(|trace| trace.frames.len()).sum();
+    if let Some(sight) = session.sight().filter(|_| session.lens.as_ref().is_some_and(|lens| lens.pins.is_some())) {
+        return format!("Pinned at step {} · enter resumes", sight.steps_before + sight.at.frames);
+    }
     let is_outcome = !showing.is_last_trace
         || session
             .watched()

@@ -36,7 +36,7 @@ struct Row {
 }
 
 impl Page {
-    /// With no `scroll` it follows the writing, or the first value that is wrong.
+    /// With no `scroll` it follows the lens, the writing, or the first value that is wrong.
     pub fn new(glyphs: &[Glyph], domain: Domain, scroll: Option<usize>, area: Rect) -> Self {
         let as_json = glyphs::looks_like_json(glyphs);
         let lines = glyphs::lines(glyphs, as_json);
@@ -48,7 +48,9 @@ impl Page {
         let first_with = |wanted: fn(&Glyph) -> bool| {
             rows.iter().position(|row| lines[row.line][row.glyphs.clone()].iter().any(wanted))
         };
-        let followed = first_with(|glyph| glyph.is_mask).or_else(|| first_with(|glyph| glyph.is_wrong || glyph.is_new));
+        let followed = first_with(|glyph| glyph.is_chosen)
+            .or_else(|| first_with(|glyph| glyph.is_mask))
+            .or_else(|| first_with(|glyph| glyph.is_wrong || glyph.is_new));
         let top = scroll.unwrap_or_else(|| followed.map_or(0, |row| row.saturating_sub(height / 2))).min(last_top);
         let syntax = if as_json { Syntax::Json } else { Syntax::of_text(domain) };
         Self { lines, rows, syntax, has_gutter, scroll: Scroll { top, last_top, height } }
@@ -107,7 +109,9 @@ fn style_of(glyph: &Glyph, syntax: Option<Color>) -> Style {
         _ => own,
     };
     match glyph {
+        Glyph { is_chosen: true, .. } => theme::CHOSEN,
         Glyph { is_mask: true, .. } => theme::MASK,
+        Glyph { heat: Some(level), .. } => theme::heat(*level),
         Glyph { is_wrong: true, .. } => theme::WRONG,
         Glyph { probability: Some(probability), .. } if *probability < UNSURE_BELOW => own.patch(theme::UNSURE),
         _ => own,

@@ -7,14 +7,16 @@ use ratatui::widgets::Paragraph;
 
 use super::{clipped, inside, pane, theme};
 use crate::tui::app::{Content, Sheet};
-use crate::tui::command::COMMANDS;
+use crate::tui::command::commands;
 use crate::tui::keys::{Layer, active};
 
-const SECTIONS: [(&str, &[Layer]); 8] = [
+const SECTIONS: [(&str, &[Layer]); 10] = [
     ("The action line", &[Layer::Line, Layer::Running]),
     ("While the line is empty", &[Layer::Viewing]),
     ("At any time", &[Layer::Playground, Layer::Everywhere]),
     ("In the panes", &[Layer::Pane, Layer::Trajectory, Layer::Browser, Layer::Steering]),
+    ("Under the lens", &[Layer::Lens]),
+    ("In a probe's answer", &[Layer::Panel]),
     ("In the library", &[Layer::Library]),
     ("When rating", &[Layer::Rating]),
     ("In both", &[Layer::Desk]),
@@ -36,8 +38,8 @@ fn help(from: Layer) -> Vec<Line<'static>> {
     let mut sections = SECTIONS;
     if [Layer::Library, Layer::Rating].contains(&from) {
         sections.sort_by_key(|(_, layers)| !layers.contains(&from) && !layers.contains(&Layer::Desk));
-    } else if from == Layer::Report {
-        sections.rotate_right(1);
+    } else if [Layer::Report, Layer::Lens, Layer::Panel].contains(&from) {
+        sections.sort_by_key(|(_, layers)| !layers.contains(&from));
     }
     let heading = |text: &'static str| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)];
     let row = |key: &str, help: &'static str| {
@@ -48,7 +50,7 @@ fn help(from: Layer) -> Vec<Line<'static>> {
         lines.extend(heading(title).into_iter().chain(active(layers).map(|binding| row(binding.label, binding.help))));
     }
     lines.extend(heading("What to type").into_iter().chain(EXAMPLES.map(|(text, help)| row(text, help))));
-    lines.extend(COMMANDS.iter().map(|(name, argument, help)| row(&format!(":{name} {argument}"), help)));
+    lines.extend(commands().map(|(name, argument, help)| row(&format!(":{name} {argument}"), help)));
     lines.split_off(1)
 }
 

@@ -15,6 +15,7 @@ pub const BAD: Style = Style::new().fg(Color::Red);
 pub const STEERED: Style = Style::new().fg(Color::Magenta);
 pub const MASK: Style = Style::new().fg(Color::Magenta);
 pub const UNSURE: Style = Style::new().add_modifier(Modifier::UNDERLINED);
+pub const CHOSEN: Style = CURSOR.add_modifier(Modifier::BOLD).add_modifier(Modifier::UNDERLINED);
 pub const WRONG: Style = BAD.add_modifier(Modifier::REVERSED);
 
 /// A source's letter in the gutter, its name, and its style.
@@ -27,4 +28,10 @@ pub fn source(source: Source) -> (char, &'static str, Style) {
         Source::Model => ('M', "model", PLAIN),
         Source::Recorded => ('R', "recorded", PLAIN),
     }
+}
+
+/// From 0, which is cold, to 1.
+pub fn heat(level: f32) -> Style {
+    const SCALE: [Color; 5] = [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Red];
+    CURSOR.fg(SCALE[((level * 5.0) as usize).min(4)])
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::canvas::{Shown, Source, Span};
+use super::{Shown, Source, Span};
 use crate::text::printable;
 
 pub const MASK: char = '░';
@@ -19,11 +19,27 @@ pub struct Glyph {
     pub is_wrong: bool,
     /// The step on screen wrote it.
     pub is_new: bool,
+    /// The step that wrote it, from 1; otherwise 0.
+    pub step: usize,
+    /// The cursor or a selection covers it.
+    pub is_chosen: bool,
+    /// From 0 to 1, in a heat view.
+    pub heat: Option<f32>,
 }
 
 impl Glyph {
     fn new(letter: char, source: Source) -> Self {
-        Self { letter, source, probability: None, is_mask: false, is_wrong: false, is_new: false }
+        Self {
+            letter,
+            source,
+            probability: None,
+            is_mask: false,
+            is_wrong: false,
+            is_new: false,
+            step: 0,
+            is_chosen: false,
+            heat: None,
+        }
     }
 }
 
@@ -35,9 +51,10 @@ pub fn of_frame(pieces: &[Shown], step: usize) -> Vec<Glyph> {
             Shown::Slot(cells) => cells.iter().for_each(|cell| match cell {
                 None => glyphs.push(Glyph { is_mask: true, ..Glyph::new(MASK, Source::Model) }),
                 Some(word) => glyphs.extend(word.text.chars().map(|letter| Glyph {
-                    probability: Some(word.probability),
-                    is_new: word.step == step,
-                    ..Glyph::new(letter, Source::Model)
+                    probability: (!word.pinned).then_some(word.probability),
+                    is_new: word.step == step && step > 0,
+                    step: word.step,
+                    ..Glyph::new(letter, word.source())
                 })),
             }),
         }
@@ -55,14 +72,19 @@ pub fn of_text(text: &str) -> Vec<Glyph> {
 }
 
 pub fn mark_wrong(glyphs: &mut [Glyph], ranges: &[Range<usize>]) {
-    let mut is_wrong = vec![false; glyphs.iter().map(|glyph| glyph.letter.len_utf8()).sum()];
+    mark(glyphs, ranges, |glyph| &mut glyph.is_wrong);
+}
+
+/// `ranges` are bytes of the glyphs' letters.
+pub fn mark(glyphs: &mut [Glyph], ranges: &[Range<usize>], flag: fn(&mut Glyph) -> &mut bool) {
+    let mut is_marked = vec![false; glyphs.iter().map(|glyph| glyph.letter.len_utf8()).sum()];
     for range in ranges {
         // An empty value has no letter of its own to mark.
-        is_wrong.iter_mut().skip(range.start).take(range.len().max(1)).for_each(|byte| *byte = true);
+        is_marked.iter_mut().skip(range.start).take(range.len().max(1)).for_each(|byte| *byte = true);
     }
     let mut byte = 0;
     for glyph in glyphs {
-        glyph.is_wrong = is_wrong[byte];
+        *flag(glyph) = is_marked[byte];
         byte += glyph.letter.len_utf8();
     }
 }

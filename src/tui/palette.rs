@@ -1,0 +1,49 @@
+//! Finds any probe, command or key by a few letters of its name or purpose.
+
+use super::command::commands;
+use super::keys::{Intent, KEYMAP, Layer};
+
+#[derive(Default)]
+pub struct Palette {
+    pub query: String,
+    pub cursor: usize,
+}
+
+pub struct Choice {
+    pub name: String,
+    pub purpose: &'static str,
+    pub deed: Deed,
+}
+
+pub enum Deed {
+    Key(Intent),
+    /// A command that needs no more than its name.
+    Run(&'static str),
+    Begin(&'static str),
+}
+
+impl Palette {
+    pub fn choices(&self) -> Vec<Choice> {
+        let commands = commands().map(|(name, argument, purpose)| Choice {
+            name: format!(":{name} {argument}"),
+            purpose,
+            deed: if argument.is_empty() { Deed::Run(name) } else { Deed::Begin(name) },
+        });
+        let keys = KEYMAP.iter().filter(|binding| {
+            use Intent::*;
+            [Layer::Lens, Layer::Viewing, Layer::Playground].contains(&binding.layer)
+                && matches!(binding.intent(), Lens | Heat | Remask | Accept | Reject | Correct | Retry | Steer | Pause)
+        });
+        let keys = keys.map(|binding| Choice {
+            name: binding.label.into(),
+            purpose: binding.help,
+            deed: Deed::Key(binding.intent()),
+        });
+        let query = self.query.to_lowercase();
+        let has_all = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
+        let mut choices: Vec<_> =
+            commands.chain(keys).filter(|own| has_all(&format!("{} {}", own.name, own.purpose))).collect();
+        choices.sort_by_key(|own| !has_all(&own.name));
+        choices
+    }
+}
