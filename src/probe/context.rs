@@ -76,7 +76,7 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
         .collect();
     let text =
         left_out.iter().map(String::as_str).chain(["Every other record and tool."]).collect::<Vec<_>>().join("\n\n");
-    let (summary, tag) = (format!("{} windows", rows.len()), format!("{} items", left_out.len()));
+    let (summary, tag) = (format!("each window as it began, {} in all", rows.len()), left_out.len().to_string());
     rows.push(Row { label: "left out".into(), tag, sides: vec![Side::plain("Left out", text)], keep: None });
     Ok(Answer { title: "Context".into(), summary, rows, json: json!({"windows": windows, "left_out": left_out}) })
 }

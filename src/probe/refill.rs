@@ -84,7 +84,11 @@ pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Re
     let label = opened.iter().map(|&(index, _)| names[index].1.as_str()).collect::<Vec<_>>().join(", ");
     let (row, mut json) = Row::compared(label, &subject.latest, &repaired, "Refilled");
     (json["steps"], json["findings"]) = (filled.trace.frames.len().into(), serde_json::json!(repaired.findings));
-    let summary = if edits.is_empty() { "the model wrote the same again" } else { "kept, this is a preference pair" };
+    let summary = if edits.is_empty() {
+        "the model wrote the same again"
+    } else {
+        "if it is kept, it makes a preference pair with the original"
+    };
     let keep = (!edits.is_empty()).then_some(Keep::Revision(repaired));
     Ok(Answer { title: "Refill".into(), summary: summary.into(), rows: vec![Row { keep, ..row }], json })
 }

@@ -42,9 +42,8 @@ pub fn fields(moment: &Moment, step: &Step, text: &str, bench: &mut Bench) -> Re
 pub fn answer(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
     let fields = fields(&subject.moment, &subject.step, &subject.latest.text(), bench)?;
     let row = |Field { field, value, bytes, score }: &Field| {
-        let expected =
-            Some(&score.expected).filter(|expected| !value.starts_with(expected.as_str()) || score.bits > 1.0);
-        let title = expected.map_or(field.clone(), |expected| format!("{field} · the model would write {expected}"));
+        let expected = Some(&score.expected).filter(|expected| !value.starts_with(expected.as_str()));
+        let title = expected.map_or(field.clone(), |expected| format!("{field} · expected {expected}…"));
         let side = Side { title, spans: subject.latest.spans.clone(), marked: vec![bytes.clone()] };
         Row {
             label: format!("{field} = {}", abbreviate(value, 80)),
