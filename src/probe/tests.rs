@@ -127,7 +127,7 @@ fn a_resumed_run_keeps_what_was_written_and_its_pins_are_the_users_and_it_replay
 #[test]
 fn an_alternative_takes_its_tokens_place() {
     let mut lab = Lab::shut();
-    let token = lab.ask("inspect size").json["reply"]["tokens"][1].take();
+    let token = lab.ask("inspect size").json["reply"]["tokens"][0].take();
     let seen = token["alternatives"].as_array().unwrap().last().unwrap();
     let kept = lab.keep(&format!("resume {} size@2:2", seen["step"].as_u64().unwrap() - 1));
     let other = seen["best"][1][0].as_str().unwrap();
