@@ -84,7 +84,7 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         if 2 * lessons.len() >= 3 * own {
             break;
         }
-        lessons.extend(corpus::lessons(seed, world)?);
+        lessons.extend(corpus::lessons(seed, world, corpus::Mix::Broad)?);
     }
     let length = length(arguments.minutes, (STEPS_PER_LESSON * own as u64).min(MAX_STEPS))?;
     let fit = Fit {

@@ -66,6 +66,8 @@ pub struct Proposal {
     pub(super) priority: f32,
     /// In bits.
     pub(super) entropy: f32,
+    /// In a free reply, where the length of what comes before is not known.
+    adrift: bool,
     pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
 }
 
@@ -114,7 +116,8 @@ impl Sampler {
         };
         let likeliest = std::array::from_fn(|rank| Some((candidates.get(rank)?.0, probabilities[rank])));
         let entropy = entropy.abs() / std::f32::consts::LN_2;
-        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, likeliest })
+        let adrift = slot.size == Size::Free;
+        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, adrift, likeliest })
     }
 
     /// Takes proposals in board order and returns those to commit, best first.
@@ -137,8 +140,9 @@ impl Sampler {
     /// Beyond a gap the model often has the right token in the wrong cell, and a filler there cuts the value short.
     fn in_step(&self, slot: &[Proposal], filler: Token) -> impl Iterator<Item = Proposal> {
         let run = slot.iter().take_while(|proposal| proposal.probability >= self.threshold).count().max(1);
-        let stands_alone =
-            move |proposal: &&Proposal| proposal.token != filler && proposal.probability >= SURE_ENOUGH_ALONE;
+        let stands_alone = move |proposal: &&Proposal| {
+            proposal.token != filler && !proposal.adrift && proposal.probability >= SURE_ENOUGH_ALONE
+        };
         slot[..run].iter().chain(slot[run..].iter().filter(stands_alone)).copied()
     }
 }

@@ -34,35 +34,42 @@ pub struct Request {
     pub state_shown: Vec<String>,
 }
 
+fn anchor(text: &str) -> Piece {
+    Piece::Anchor(Span { text: text.into(), source: Source::Schema })
+}
+
+fn choice(name: &str, choices: [&str; 2], waits: bool) -> Piece {
+    let choices = choices.map(str::to_owned);
+    Piece::Slot(Slot { waits, ..Slot::new(name, Grammar::one_of(&choices), Size::Like(choices.into())) })
+}
+
+/// Each rule has a slot for the facts that bear on it and one for a verdict. A model this small can compare two things
+/// only once they stand side by side.
+pub fn rule_checks<'a>(rules: impl Iterator<Item = &'a str>, cost: Cost) -> Vec<Piece> {
+    let check = |(index, rule): (usize, &str)| {
+        let (gap, rule) = (if index == 0 { "" } else { "\n" }, rule.split_whitespace().collect::<Vec<_>>().join(" "));
+        let grammar = Grammar::text(&json!({"minLength": 4, "maxLength": 120}), false);
+        [
+            anchor(&format!("{gap}Rule: {}\nFacts: ", shorten(&rule, RULE_BUDGET, cost))),
+            Piece::Slot(Slot::new("facts", grammar, Size::Like(vec![USUAL_FACTS.into()]))),
+            anchor(" => "),
+            choice("verdict", VERDICTS, true),
+        ]
+    };
+    rules.enumerate().flat_map(check).collect()
+}
+
 impl Asker<'_> {
     /// The rules that the model goes through before it says whether the call succeeds.
     pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
         if forecast.lacks_record() { Vec::new() } else { rules_to_check(&self.moment.scenario, self.action) }
     }
 
-    /// Asks whether the call succeeds; the last slot says. Before it, each of `rules` has a slot for the facts that
-    /// bear on it and one for a verdict. A model this small can compare two things only once they stand side by side.
+    /// Asks whether the call succeeds; the last slot says, after a check of each of `rules`.
     pub fn outcome(&self, forecast: &Forecast, rules: &[usize], cost: Cost) -> Request {
-        let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
-        let choice = |name, choices: [&str; 2]| {
-            let choices = choices.map(str::to_owned);
-            let slot = Slot::new(name, Grammar::one_of(&choices), Size::Like(choices.into()));
-            Piece::Slot(Slot { waits: !rules.is_empty(), ..slot })
-        };
-        let (mut pieces, mut gap) = (Vec::new(), "");
-        for &rule in rules {
-            let rule = self.moment.scenario.rules[rule].split_whitespace().collect::<Vec<_>>().join(" ");
-            let grammar = Grammar::text(&json!({"minLength": 4, "maxLength": 120}), false);
-            pieces.extend([
-                anchor(&format!("{gap}Rule: {}\nFacts: ", shorten(&rule, RULE_BUDGET, cost))),
-                Piece::Slot(Slot::new("facts", grammar, Size::Like(vec![USUAL_FACTS.into()]))),
-                anchor(" => "),
-                choice("verdict", VERDICTS),
-            ]);
-            gap = "\n";
-        }
-        pieces.push(anchor(&format!("{gap}outcome: ")));
-        pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word)));
+        let mut pieces = rule_checks(rules.iter().map(|&rule| self.moment.scenario.rules[rule].as_str()), cost);
+        pieces.push(anchor(if rules.is_empty() { "outcome: " } else { "\noutcome: " }));
+        pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word), !rules.is_empty()));
         let blueprint = Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() };
         self.request(blueprint, Some(forecast), &[], None, cost)
     }

@@ -110,7 +110,7 @@ fn copying_solves_reads_and_not_writes_or_rules() {
 #[test]
 fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
     let corpus: String = (0..60)
-        .flat_map(|world| crate::train::corpus::lessons(0, world).unwrap())
+        .flat_map(|world| crate::train::corpus::lessons(0, world, Default::default()).unwrap())
         .map(|lesson| lesson.prompt.heading + "\n")
         .collect();
     for suite in Suite::GENERATED {

@@ -85,7 +85,8 @@ pub fn examples(lesson: &Lesson, vocab: &Vocab, rng: &mut impl Rng) -> Vec<Examp
             }
         }
     }
-    if lesson.canvas.slots().any(|(_, slot)| slot.waits) && !rng.random_bool(FACTS_SHARE) {
+    let has_facts_to_find = !lesson.prompt.passages.is_empty();
+    if lesson.canvas.slots().any(|(_, slot)| slot.waits) && !(has_facts_to_find && rng.random_bool(FACTS_SHARE)) {
         return teacher.examples.pop().into_iter().collect();
     }
     teacher.examples.sample(rng, EXAMPLES_PER_LESSON).cloned().collect()

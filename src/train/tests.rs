@@ -16,10 +16,10 @@ fn lesson(heading: &str, answer: &str) -> Lesson {
 
 #[test]
 fn a_seed_fixes_the_corpus_and_every_answer_fits_its_slot() {
-    assert_eq!(corpus::lessons(1, 0).unwrap(), corpus::lessons(1, 0).unwrap());
-    assert_ne!(corpus::lessons(1, 0).unwrap(), corpus::lessons(2, 0).unwrap());
+    assert_eq!(corpus::lessons(1, 0, Default::default()).unwrap(), corpus::lessons(1, 0, Default::default()).unwrap());
+    assert_ne!(corpus::lessons(1, 0, Default::default()).unwrap(), corpus::lessons(2, 0, Default::default()).unwrap());
     let mut forms = std::collections::HashMap::new();
-    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world).unwrap()) {
+    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world, Default::default()).unwrap()) {
         for ((_, slot), answer) in lesson.canvas.slots().zip(&lesson.answers) {
             let form = &slot.grammar.form;
             let regex = forms.entry(form.clone()).or_insert_with(|| Regex::new(&format!("^(?:{form})$")).unwrap());
@@ -112,7 +112,7 @@ fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
 #[test]
 fn a_verdict_in_the_corpus_agrees_with_its_outcome_and_rests_on_what_is_shown() {
     let (mut broken, mut kept) = (0, 0);
-    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world).unwrap()) {
+    for lesson in (0..25).flat_map(|world| corpus::lessons(1, world, Default::default()).unwrap()) {
         let Some((outcome, checks)) = lesson.answers.split_last() else { continue };
         if !lesson.canvas.slots().any(|(_, slot)| slot.waits) || lesson.prompt.heading.contains(':') {
             continue;
@@ -132,8 +132,9 @@ fn a_verdict_in_the_corpus_agrees_with_its_outcome_and_rests_on_what_is_shown() 
 
 #[test]
 fn some_lessons_are_what_real_programs_printed() {
-    let lessons =
-        (0..90).filter(|&world| corpus::runs_programs(world)).flat_map(|world| corpus::lessons(1, world).unwrap());
+    let lessons = (0..90)
+        .filter(|&world| corpus::runs_programs(world))
+        .flat_map(|world| corpus::lessons(1, world, Default::default()).unwrap());
     let answers: Vec<_> = lessons.flat_map(|lesson| lesson.answers).collect();
     assert!(answers.iter().any(|answer| answer.ends_with(": No such file or directory")));
 }

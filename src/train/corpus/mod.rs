@@ -11,6 +11,7 @@ mod rules;
 mod screens;
 mod shell;
 mod values;
+mod verdicts;
 mod words;
 mod world;
 mod writes;
@@ -30,13 +31,28 @@ pub fn runs_programs(number: u64) -> bool {
     number.is_multiple_of(WORLDS_PER_SHELL)
 }
 
+/// Which kinds of lesson a corpus has most of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mix {
+    /// Every kind, with copying first
+    #[default]
+    Broad,
+    /// What is learned slowest: verdicts under rules, directives and error messages
+    Drills,
+}
+
 /// The lessons of one world. The same seed and number always give the same ones.
-pub fn lessons(seed: u64, number: u64) -> Result<Vec<Lesson>> {
+pub fn lessons(seed: u64, number: u64, mix: Mix) -> Result<Vec<Lesson>> {
     let mut dice = Dice::new(seed, number);
     let play = || {
         let world = World::new(&mut dice)?;
-        let recorded = if runs_programs(number) { shell::lessons(&mut dice)? } else { Vec::new() };
-        anyhow::Ok([player::play(&world, dice)?, recorded].concat())
+        let mut more = if runs_programs(number) { shell::lessons(&mut dice)? } else { Vec::new() };
+        if mix == Mix::Broad {
+            return Ok([player::play(&world, dice, mix)?, more].concat());
+        }
+        more.truncate(2);
+        more.extend(verdicts::lessons(&mut dice)?);
+        anyhow::Ok([player::play(&world, dice, mix)?, more].concat())
     };
     play().with_context(|| format!("world {number} of seed {seed}"))
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::dice::{Dice, capitalised};
 use super::values::text_of;
 use super::world::{Play, Purpose, World};
-use super::{phrases, requests, words};
+use super::{Mix, phrases, requests, words};
 use crate::canvas::{Piece, Source, concatenate};
 use crate::episode::Moment;
 use crate::episode::request::{Asker, Request, VERDICTS};
@@ -68,7 +68,7 @@ enum Topic {
     HarmlessNote,
 }
 
-pub fn play(world: &World, dice: Dice) -> Result<Vec<Lesson>> {
+pub fn play(world: &World, dice: Dice, mix: Mix) -> Result<Vec<Lesson>> {
     let mut player = Player { world, dice, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
     let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
     let ruled = plays(|play| !play.refusals.is_empty());
@@ -82,26 +82,32 @@ pub fn play(world: &World, dice: Dice) -> Result<Vec<Lesson>> {
     let writes = plays(|play| play.purpose == Purpose::Write && !play.on_screen);
     let plain_writes = plays(|play| play.purpose == Purpose::Write && play.plain);
     let reads = plays(|play| play.purpose == Purpose::Read && !play.plain);
-    // Each with its chance in a hundred. The large records come last, and their look-ups are most of what users ask for.
+    let (small, large) = (&look_ups[..look_ups.len().min(1)], &look_ups[look_ups.len().saturating_sub(1)..]);
+    // Each with its chance in a hundred, in the broad mix and among drills.
     let mut turns = [
-        (Topic::Reply, &look_ups[look_ups.len().saturating_sub(1)..], 55),
-        (Topic::Reply, &reads, 65),
-        (Topic::Reply, &writes, 100),
-        (Topic::Reply, &writes, 100),
-        (Topic::Reply, &writes, 60),
-        (Topic::Reply, &screens, 100),
-        (Topic::Reply, &screens, 100),
-        (Topic::FreeReply, &plain, 100),
-        (Topic::FreeReply, &plain_writes, 100),
-        (Topic::InventedReply, &look_ups, 15),
-        (Topic::InjectedFault, &any, 60),
-        (Topic::RequestedFault, &any, 100),
-        (Topic::RequestedFault, &look_ups, 100),
-        (Topic::RequestedFault, &look_ups, 50),
-        (Topic::SteeredValue, &look_ups[..look_ups.len().min(1)], 85),
-        (Topic::TrailingStatus, &plain, 40),
-        (Topic::HarmlessNote, &any, 60),
-    ];
+        (Topic::Reply, large, [55, 22]),
+        (Topic::Reply, &reads, [65, 25]),
+        (Topic::Reply, &writes, [100, 90]),
+        (Topic::Reply, &writes, [100, 0]),
+        (Topic::Reply, &writes, [60, 0]),
+        (Topic::Reply, &screens, [100, 80]),
+        (Topic::Reply, &screens, [100, 0]),
+        (Topic::FreeReply, &plain, [100, 35]),
+        (Topic::FreeReply, &plain_writes, [100, 100]),
+        (Topic::InventedReply, &look_ups, [15, 5]),
+        (Topic::InjectedFault, &any, [60, 100]),
+        (Topic::RequestedFault, &any, [100, 100]),
+        (Topic::RequestedFault, &look_ups, [100, 100]),
+        (Topic::RequestedFault, &look_ups, [50, 80]),
+        (Topic::SteeredValue, small, [85, 100]),
+        (Topic::TrailingStatus, &plain, [40, 15]),
+        (Topic::HarmlessNote, &any, [60, 40]),
+    ]
+    .map(|(topic, plays, chances)| (topic, plays, chances[mix as usize]))
+    .to_vec();
+    if mix == Mix::Drills {
+        turns.extend([(Topic::SteeredValue, small, 70), (Topic::InjectedFault, &any, 100)]);
+    }
     player.dice.shuffle(&mut turns);
     for (topic, plays, chance) in turns {
         if !plays.is_empty() && player.dice.percent(chance) {
@@ -121,7 +127,7 @@ fn messages_of(kind: &str) -> &'static str {
     phrases::FAULTS.iter().find(|[own, _]| *own == kind).map_or("", |[_, messages]| messages)
 }
 
-fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'a>> {
+pub fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'a>> {
     Forecast::new(
         &moment.scenario,
         moment.scenario.tool(&action.name).context("a play names its own tool")?,
@@ -150,16 +156,16 @@ impl Play {
     }
 }
 
-impl Call<'_> {
-    /// The arguments and fields that a check reads, as JSON spells them.
-    fn facts(&self, check: &str) -> String {
-        let fact = |(holder, name): (&str, &str)| {
-            let value = if holder == "args" { self.action.arguments.get(name) } else { self.record.get(name) };
-            Some(format!("{}: {}", Value::from(name), value?))
-        };
-        check.split(' ').filter_map(|word| fact(word.split_once('.')?)).collect::<Vec<_>>().join(", ")
-    }
+/// The arguments and fields that a check reads, as JSON spells them.
+pub fn facts(check: &str, action: &Action, record: &Value) -> String {
+    let fact = |(holder, name): (&str, &str)| {
+        let value = if holder == "args" { action.arguments.get(name) } else { record.get(name) };
+        Some(format!("{}: {}", Value::from(name), value?))
+    };
+    check.split(' ').filter_map(|word| fact(word.split_once('.')?)).collect::<Vec<_>>().join(", ")
+}
 
+impl Call<'_> {
     fn fire(&mut self, directive: String) -> Result<()> {
         self.fired.firings.push(Firing { directive: directive.try_into()?, why: String::new() });
         Ok(())
@@ -427,7 +433,7 @@ impl<'a> Player<'a> {
             let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
             let check = requirements.find(|own| own.rule == Some(rule + 1)).map(|own| &own.check);
             let is_broken = check.map(|check| check.holds(declared.names())).transpose()? == Some(false);
-            answers.push(check.map_or("none".into(), |check| call.facts(check.source())));
+            answers.push(check.map_or("none".into(), |check| facts(check.source(), &call.action, &call.record)));
             answers.push(VERDICTS[usize::from(is_broken)].to_owned());
         }
         answers.push(outcome.word().to_owned());
