@@ -14,6 +14,8 @@ mod loader;
 mod model;
 mod probe;
 mod rating;
+mod remote;
+mod replies;
 mod scenario;
 mod steer;
 mod store;

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Begins the name of a rater that is a model. Its scores are never mixed with people's.
+pub const MODEL_RATER: &str = "model:";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
     pub item: String,
@@ -10,6 +13,12 @@ pub struct Rating {
     pub score: f64,
     /// Milliseconds since 1970. When two copies meet, the later one stands.
     pub at: i64,
+}
+
+impl Rating {
+    pub fn is_model_labelled(&self) -> bool {
+        self.rater.starts_with(MODEL_RATER)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -170,6 +170,12 @@ pub fn name_of(choice: &impl clap::ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
+/// A path that no shell has expanded.
+pub fn typed_path(text: &str) -> std::path::PathBuf {
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(directories::BaseDirs::new()?.home_dir().join(rest)));
+    in_home.unwrap_or_else(|| text.into())
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -9,7 +9,7 @@ mod trace;
 use serde::{Deserialize, Serialize};
 
 pub use grammar::Grammar;
-pub use trace::{Belief, Cell, Frame, Shown, Trace, Word};
+pub use trace::{Belief, Cell, Frame, Method, Shown, Trace, Word};
 
 /// Who wrote a piece of an observation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +83,10 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    pub fn of_one(slot: Slot) -> Self {
+        Self { pieces: vec![Piece::Slot(slot)] }
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = (usize, &Slot)> {
         self.pieces.iter().enumerate().filter_map(|(index, piece)| match piece {
             Piece::Slot(slot) => Some((index, slot)),
@@ -99,6 +103,14 @@ impl Canvas {
             (piece, if *count == 1 { slot.path.clone() } else { format!("{}#{count}", slot.path) })
         };
         self.slots().map(name).collect()
+    }
+
+    /// Whether a slot holds the inside of a string.
+    pub fn is_quoted(&self, piece: usize) -> bool {
+        match (self.pieces.get(piece), piece.checked_sub(1).and_then(|before| self.pieces.get(before))) {
+            (Some(Piece::Slot(Slot { cue: Some([opening, _]), .. })), _) => opening.ends_with('"'),
+            (_, before) => matches!(before, Some(Piece::Anchor(span)) if span.text.ends_with('"')),
+        }
     }
 
     pub fn hold(&mut self, piece: usize, cells: Option<Vec<Cell>>) {
@@ -149,6 +161,15 @@ pub struct Prompt {
     pub passages: Vec<Passage>,
     /// Directives, action, outcome and pins, which every window repeats.
     pub heading: String,
+    /// The same question as a conversation, for a chat model. It is empty for any other.
+    #[serde(skip)]
+    pub chat: Vec<ChatMessage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ChatMessage {
+    pub role: &'static str,
+    pub content: String,
 }
 
 pub fn concatenate(spans: &[Span]) -> String {

@@ -82,9 +82,47 @@ pub struct Trace {
     /// Each slot's name, by piece.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<(usize, String)>,
+    /// Absent where the model saw both ways.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// Diffusion within blocks of this many tokens, each blind to what follows it.
+    Blocks(usize),
+    LeftToRight,
+    /// An endpoint wrote this text, and there are no frames.
+    Streamed(String),
 }
 
 impl Trace {
+    /// `spans` are what was made of the endpoint's `reply`.
+    pub fn streamed(reply: String, spans: &[Span]) -> Self {
+        let start = spans.iter().cloned().map(Shown::Anchor).collect();
+        Self { start, method: Some(Method::Streamed(reply)), ..Self::default() }
+    }
+
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.method, Some(Method::Streamed(_)))
+    }
+
+    pub fn has_slots(&self) -> bool {
+        self.start.iter().any(|shown| matches!(shown, Shown::Slot(_)))
+    }
+
+    /// How this run falls short of diffusion between anchors.
+    pub fn caveat(&self) -> Option<String> {
+        let mut later = self.start.iter().skip_while(|shown| matches!(shown, Shown::Anchor(_)));
+        let is_blind = later.any(|shown| matches!(shown, Shown::Anchor(_)));
+        match self.method.as_ref()? {
+            Method::Streamed(_) => Some("streamed, not denoised".into()),
+            Method::Blocks(size) => is_blind.then(|| format!("later anchors unseen (blocks of {size})")),
+            Method::LeftToRight => is_blind.then(|| "later anchors unseen (left to right)".into()),
+        }
+    }
+
     pub fn push(&mut self, frame: Frame, beliefs: Vec<Belief>) {
         self.frames.push(frame);
         self.beliefs.push(beliefs);
@@ -104,12 +142,17 @@ impl Trace {
     }
 
     pub fn answers(&self) -> Vec<String> {
+        if let Some(Method::Streamed(reply)) = &self.method {
+            return vec![reply.clone()];
+        }
         let text = |(_, cells): (_, Vec<Cell>)| cells.into_iter().flatten().map(|word| word.text).collect();
         self.slots_after(self.frames.len()).into_iter().map(text).collect()
     }
 
     pub fn has_pins(&self) -> bool {
-        self.slots_after(0).iter().flat_map(|(_, cells)| cells).flatten().any(|word| word.pinned)
+        self.start
+            .iter()
+            .any(|shown| matches!(shown, Shown::Slot(cells) if cells.iter().flatten().any(|word| word.pinned)))
     }
 
     /// The finished text, with what the user pinned apart from what the model wrote.

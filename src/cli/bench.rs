@@ -4,12 +4,12 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::progress::download_meter;
 use crate::loader::ModelChoice;
-use crate::model::config::{Config, Projection};
+use crate::model::config::Config;
 use crate::model::loss::Target;
 use crate::model::memory::PassageCache;
 use crate::model::vocab::{Input, Role};
@@ -53,6 +53,12 @@ fn example(context: usize, live: usize, vocab: &Vocab) -> Example {
     Example { passages: vec![all[..context].to_vec()], inputs, positions, targets }
 }
 
+/// A GPU returns before its work is done.
+fn finished<T>(result: Result<T>, network: &Network) -> Result<T> {
+    network.device().synchronize()?;
+    result
+}
+
 fn median_ms<T>(runs: u16, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
     work()?;
     let timed = |_| {
@@ -66,25 +72,23 @@ fn median_ms<T>(runs: u16, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
 
 /// Operations in the frozen projections of `layers` layers, for one token.
 fn token_operations(config: &Config, layers: usize) -> f64 {
-    let weights: usize = Projection::ALL
-        .iter()
-        .map(|&projection| config.shape(projection))
-        .map(|(outputs, inputs)| outputs * inputs)
-        .sum();
-    (2 * weights * layers) as f64
+    (2 * config.layer_weights() * layers) as f64
 }
 
 pub fn bench(arguments: &BenchArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let BenchArguments { runs, model, .. } = arguments;
-    let folder = model.folder(&mut download_meter())?;
-    let load = if arguments.training { Network::load_for_training } else { Network::load };
-    let (network, vocab) = (load(&folder, model.precision)?, Vocab::load(&folder)?);
-    let (config, adapter) = (&network.config, model.adapter(&network.config)?.map(|(adapter, _)| adapter));
+    let checkpoint = model.checkpoint(&mut download_meter())?;
+    ensure!(checkpoint.config.family.is_encoder(), "bench times ModernBERT's passes; time other models with `eval`");
+    let (network, vocab) = model.open(&checkpoint, arguments.training, &mut download_meter())?;
+    let config = &network.config;
+    let adapter = model.adapter(config)?.map(|(adapter, _)| adapter.on(network.device())).transpose()?;
 
     let Example { passages, inputs, positions, .. } = example(CONTEXT, LIVE, &vocab);
-    let prefill = || network.remember(&[Arc::new(network.encode(&passages[0])?)]);
+    let prefill = || finished(network.remember(&[Arc::new(network.encode(&passages[0])?)]), &network);
     let (prefill_ms, memory) = (median_ms(*runs, prefill)?, prefill()?);
-    let step_ms = median_ms(runs.saturating_mul(3), || network.logits(&memory, &inputs, &positions, adapter.as_ref()))?;
+    let step_ms = median_ms(runs.saturating_mul(3), || {
+        finished(network.logits(&memory, &inputs, &positions, adapter.as_ref()), &network)
+    })?;
     let mut report = json!({"prefill_ms": prefill_ms, "step_ms": step_ms, "threads": rayon::current_num_threads()});
 
     let layers = config.num_hidden_layers;
@@ -95,7 +99,8 @@ pub fn bench(arguments: &BenchArguments, json: bool, out: &mut impl Write) -> Re
     let live = |count: usize| count as f64 * token_operations(config, layers) + head(count / 2);
     let mut work = vec![("prefill", context(CONTEXT), prefill_ms), ("step", live(LIVE), step_ms)];
     if arguments.training {
-        let adapter = adapter.map_or_else(|| Adapter::untrained(config, 16, &mut rand::rng()), Ok)?;
+        let adapter =
+            adapter.map_or_else(|| Adapter::untrained(config, 16, &mut rand::rng()), Ok)?.on(network.device())?;
         let (adapter, example, workers) =
             (adapter.trainable(&adapter.values()?)?, example(TRAINING_CONTEXT, TRAINING_LIVE, &vocab), Workers::new()?);
         let gradient = |()| example.gradient(&network, &adapter, vocab.filler, &mut PassageCache::new(0));
@@ -104,7 +109,7 @@ pub fn bench(arguments: &BenchArguments, json: bool, out: &mut impl Write) -> Re
         report["train_examples_per_s"] = (1e3 / example_ms).into();
         work.push(("train", context(TRAINING_CONTEXT) + 2.0 * live(TRAINING_LIVE), example_ms));
     }
-    if let Some(peak) = model.precision.precision().map(kernel_peak) {
+    if let Some(peak) = model.backend(config).precision().map(kernel_peak) {
         report["peak_gops"] = (peak / 1e9).into();
         for (name, operations, milliseconds) in work {
             report[format!("{name}_share_of_peak")] = (operations / (milliseconds / 1e3) / peak).into();

@@ -12,10 +12,11 @@ use serde_json::json;
 use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
 use super::progress::{Meter, download_meter, is_interrupted};
-use crate::denoise::{Diffusion, WorldModel};
+use crate::denoise::{LocalModel, WorldModel};
 use crate::episode::Settings;
 use crate::eval::report::Scored;
 use crate::eval::{Axis, Case, Report, Suite, generated, recorded, scripted};
+use crate::loader::{Model, ModelChoice};
 use crate::scenario::{Scenario, built_in};
 use crate::text::{check_writable, printable, write_file};
 use crate::world::Grounding;
@@ -69,24 +70,45 @@ impl EvalArguments {
     }
 }
 
+/// The model under test, and the ModernBERT that measures lengths and embeds texts alike for every model.
+pub struct Examinee {
+    model: Model,
+    /// `None` where the model is its own.
+    yardstick: Option<Model>,
+}
+
+impl Examinee {
+    pub fn load(choice: &ModelChoice) -> Result<Self> {
+        let mut model = choice.load(&mut download_meter())?;
+        let yardstick = model.as_default_kind().is_none().then(|| ModelChoice::default().load(&mut download_meter()));
+        Ok(Self { model, yardstick: yardstick.transpose()? })
+    }
+
+    fn yardstick(&mut self) -> Result<&LocalModel> {
+        let own = self.yardstick.as_mut().unwrap_or(&mut self.model).as_default_kind();
+        Ok(own.context("the default model is no ModernBERT")?)
+    }
+}
+
 /// After Ctrl-C, the report holds the cases done so far.
-pub fn examine(cases: &[Case], model: &mut Diffusion, settings: &Settings) -> Result<Report> {
+pub fn examine(cases: &[Case], examinee: &mut Examinee, settings: &Settings) -> Result<Report> {
     let (mut meter, started, mut scored) = (Meter::new(), Instant::now(), Vec::new());
     for case in cases.iter().take_while(|_| !is_interrupted()) {
-        scored.push(Scored::new(case, model, settings)?);
+        scored.push(Scored::new(case, &mut *examinee.model, settings)?);
         let (done, all) = (scored.len(), cases.len());
         let left = HumanDuration(started.elapsed().mul_f64((all - done) as f64 / done as f64));
         meter.show(done as f64 / all as f64, format!("{}: case {done} of {all}, {left} left", case.suite.name()));
     }
-    Report::new(scored, model.identity().clone(), settings.sampler.clone(), &|text| model.embed(text))
+    let (identity, yardstick) = (examinee.model.identity(), examinee.yardstick()?);
+    Report::new(scored, identity, settings.sampler.clone(), &|text| yardstick.embed(text))
 }
 
 pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let EvalArguments { options, .. } = arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
     arguments.out.as_deref().map(check_writable).transpose()?;
-    let mut model = options.model.load(&mut download_meter())?;
-    let mut cases = arguments.cases(scenario, settings.sampler.seed, &model)?;
+    let mut model = Examinee::load(&options.model)?;
+    let mut cases = arguments.cases(scenario, settings.sampler.seed, model.yardstick()?)?;
     ensure!(!cases.is_empty(), "there is nothing to score: no call here has a known answer");
     if arguments.every_grounding || options.grounding.is_some() {
         let levels =

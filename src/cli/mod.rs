@@ -2,10 +2,12 @@
 
 mod author;
 mod bench;
+mod describe;
 mod episodes;
 mod eval;
 mod export;
 mod import;
+mod judge;
 mod new;
 mod options;
 mod probe;
@@ -100,6 +102,8 @@ enum Command {
     },
     /// Show mean ratings, Krippendorff's alpha and disagreements
     Agreement(team::AgreementArguments),
+    /// Have a model at an endpoint rate stored steps; its scores stay apart from people's
+    Judge(judge::JudgeArguments),
     /// Write accepted steps as training data
     Export(export::ExportArguments),
     /// Generate training lessons from a seed, as JSONL on stdout
@@ -115,6 +119,8 @@ enum Command {
         /// As `eval --out` wrote it
         file: PathBuf,
     },
+    /// Show a model's family and the memory that it needs, without fetching its weights
+    Describe(ModelChoice),
     /// Time the model on this machine
     Bench(bench::BenchArguments),
 }
@@ -184,6 +190,8 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Report { file }) => {
             open(Opening::Report(Box::new(Report::read(&file)?)), cli.options.model, &Default::default())
         }
+        Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),
+        Some(Command::Describe(model)) => describe::describe(&model, json, out),
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
     }
 }

@@ -106,8 +106,11 @@ pub fn probe(arguments: &ProbeArguments, json: bool, out: &mut impl Write) -> Re
             let (mut node, mut meter) = (node?, Meter::new());
             node = trajectory.prediction_of(node).filter(|_| !question.suits_a_recording()).unwrap_or(node);
             let mut watch = |done, parts| watch(&mut meter, &name, done, parts);
-            let answer =
-                probe::run(&Subject::new(&trajectory, node)?, &question, &mut Bench::new(&mut model, &mut watch))?;
+            let answer = probe::run(
+                &Subject::new(&trajectory, node)?,
+                &question,
+                &mut Bench::new(model.for_probe(&question)?, &mut watch),
+            )?;
             if let Some(row) = arguments.keep {
                 let keep = answer.rows.get(row.wrapping_sub(1)).and_then(|row| row.keep.clone());
                 let kept =

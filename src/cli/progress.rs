@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
-use crate::model::hub::{BASE_MODEL, Download};
+use crate::loader::Loading;
+use crate::model::hub::Download;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const BAR_UNITS: f64 = 1000.0;
@@ -32,11 +33,14 @@ impl Meter {
     }
 }
 
-pub fn download_meter() -> impl FnMut(Download) {
+pub fn download_meter() -> impl FnMut(Loading) {
     let mut meter = None;
-    move |Download { done, total }| {
-        let message = format!("downloading {}: {} of {}", BASE_MODEL.id, HumanBytes(done), HumanBytes(total));
-        meter.get_or_insert_with(Meter::new).show(done as f64 / total as f64, message);
+    move |loading| match loading {
+        Loading::Needs(estimate) => eprintln!("loading {estimate}"),
+        Loading::Fetching(Download { done, total }) => {
+            let message = format!("downloading the model: {} of {}", HumanBytes(done), HumanBytes(total));
+            meter.get_or_insert_with(Meter::new).show(done as f64 / total as f64, message);
+        }
     }
 }
 

@@ -67,7 +67,7 @@ pub fn surprise(mut arguments: SurpriseArguments, json: bool, out: &mut impl Wri
             break;
         }
         let (subject, mut unwatched) = (Subject::new(&episode.trajectory, node)?, |_, _| ControlFlow::Continue(()));
-        let bench = &mut Bench::new(&mut model, &mut unwatched);
+        let bench = &mut Bench::new(&mut *model, &mut unwatched);
         if arguments.corrupt {
             trials.extend(trial(&subject, &others, &mut rng, bench)?);
         } else {

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::eval::agreement::{Agreement, agreement as measure};
 use crate::formats::ratings::Rows;
 use crate::formats::{batch, ratings};
-use crate::rating::{Judgements, Rubric};
+use crate::rating::{Judgements, MODEL_RATER, Rubric};
 use crate::store::{Filter, Store, home};
 use crate::text::{printable, read_file};
 use crate::tui::Queue;
@@ -37,6 +37,10 @@ impl RateArguments {
     pub fn queue(&self) -> Result<Queue> {
         let named = ["MASKWORLD_RATER", "USER", "USERNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
         let rater = self.rater.clone().into_iter().chain(named).find(|name| !name.trim().is_empty());
+        ensure!(
+            rater.as_ref().is_none_or(|name| !name.trim().starts_with(MODEL_RATER)),
+            "a name that starts with `{MODEL_RATER}` is for a model"
+        );
         Ok(Queue {
             rater: rater.map_or("me".into(), |name| name.trim().to_owned()),
             rubric: self.rubric,

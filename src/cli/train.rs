@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::progress::{Meter, download_meter, is_interrupted};
 use crate::loader::ModelChoice;
-use crate::model::{Adapter, Network, Vocab};
+use crate::model::Adapter;
 use crate::text::write_file;
 use crate::train::{Corpus, Length, Recipe, Trainer, corpus};
 
@@ -124,13 +124,18 @@ impl Fit<'_> {
     }
 
     pub fn run(&self, corpus: &Corpus, model: &ModelChoice) -> Result<Training> {
-        let (folder, checkpoint) = (model.folder(&mut download_meter())?, self.checkpoint());
-        let (network, vocab) = (Network::load_for_training(&folder, model.precision)?, Vocab::load(&folder)?);
+        let (files, checkpoint) = (model.checkpoint(&mut download_meter())?, self.checkpoint());
+        ensure!(
+            files.config.family.takes_adapters(),
+            "{} models are tuned with their own trainers, on `maskworld export --format world-model`; docs/fine-tuning.md shows how",
+            crate::text::name_of(&files.config.family)
+        );
+        let (network, vocab) = model.open(&files, true, &mut download_meter())?;
         let start = match model.adapter(&network.config)? {
             Some((adapter, _)) => adapter.with_copy_head()?,
             None => Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?,
         };
-        let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
+        let mut trainer = Trainer::new(&network, &vocab, corpus, start.on(network.device())?, self.recipe.clone())?;
         if self.resume {
             trainer.resume(&checkpoint)?;
         }

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::episodes::EpisodeChoice;
-use super::eval::examine;
+use super::eval::{Examinee, examine};
 use super::export::split_of;
 use super::options::PlayOptions;
-use super::progress::{download_meter, is_interrupted};
+use super::progress::is_interrupted;
 use super::train::{Fit, length, parse_rate};
 use crate::eval::{Case, recorded};
 use crate::loader::ModelChoice;
@@ -101,13 +101,15 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     );
 
     let score = |choice: &ModelChoice| {
-        let report = examine(&cases, &mut choice.load(&mut download_meter())?, &settings)?;
+        let report = examine(&cases, &mut Examinee::load(choice)?, &settings)?;
         ensure!(!is_interrupted(), "stopped while scoring");
         Ok(report)
     };
     let before = score(&options.model)?;
     let training = fit.run(&Corpus::of(lessons)?, &options.model)?;
-    let after = score(&ModelChoice { adapter: Some(arguments.out.clone()), ..options.model.clone() })?;
+    let mut tuned = options.model.clone();
+    tuned.adapter = Some(arguments.out.clone());
+    let after = score(&tuned)?;
     if json {
         let result =
             json!({"training": training, "learned": steps_learned, "before": before.groups, "after": after.groups});

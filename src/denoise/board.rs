@@ -42,6 +42,12 @@ pub struct Window {
     concludes: bool,
 }
 
+impl Window {
+    pub fn over(pieces: RangeInclusive<usize>) -> Self {
+        Self { pieces, first_cell: 0, concludes: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     pub piece: usize,
@@ -49,17 +55,20 @@ pub struct Place {
 }
 
 /// The model's input for one step.
+#[derive(Default)]
 pub struct Live {
     pub inputs: Vec<Input>,
     /// Where each mask stands in `inputs`, and on the board.
     pub positions: Vec<u32>,
     pub places: Vec<Place>,
+    /// The same for every cell of the window's slots, filled or not.
+    cells: Vec<(usize, Place)>,
 }
 
 pub struct Board<'a> {
-    prompt: &'a Prompt,
-    canvas: &'a Canvas,
-    vocab: &'a Vocab,
+    pub(super) prompt: &'a Prompt,
+    pub(super) canvas: &'a Canvas,
+    pub(super) vocab: &'a Vocab,
     heading: Vec<Token>,
     passages: Vec<OnceCell<Vec<Token>>>,
     parts: Vec<Part>,
@@ -69,9 +78,18 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
+        Self::build(prompt, canvas, vocab, true)
+    }
+
+    /// A chat model sees only the observation's own text.
+    pub(super) fn without_cues(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
+        Self::build(prompt, canvas, vocab, false)
+    }
+
+    fn build(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab, cued: bool) -> Self {
         let before_slot = |text: &str| vocab.encode(text.strip_suffix(' ').unwrap_or(text));
         let cues = canvas.pieces.iter().map(|piece| match piece {
-            Piece::Slot(Slot { cue: Some([before, after]), .. }) => {
+            Piece::Slot(Slot { cue: Some([before, after]), .. }) if cued => {
                 [before_slot(&format!(" {before}")), vocab.encode(after)]
             }
             _ => Default::default(),
@@ -91,7 +109,8 @@ impl<'a> Board<'a> {
                 }
                 (Piece::Slot(slot), _) => {
                     let anchored = std::mem::take(&mut anchored);
-                    let spaced = slot.cue.as_ref().map_or(&anchored, |[before, _]| before).ends_with(' ');
+                    let spaced =
+                        slot.cue.as_ref().filter(|_| cued).map_or(&anchored, |[before, _]| before).ends_with(' ');
                     let cells = match slot.held {
                         Some(_) => held_tokens(slot, spaced, vocab).into_iter().map(|cell| Some(cell?.0)).collect(),
                         None => vec![None; width(slot, spaced, vocab)],
@@ -136,7 +155,7 @@ impl<'a> Board<'a> {
                     length += added;
                 }
                 _ => {
-                    windows.push(Window { pieces: index..=index, first_cell: 0, concludes: false });
+                    windows.push(Window::over(index..=index));
                     length = cells.cells.len();
                 }
             }
@@ -176,8 +195,7 @@ impl<'a> Board<'a> {
         let mut before = self.heading.clone();
         before.extend(self.vocab.encode(&format!("\nat {}:\n", slots[0].1.path)));
         before.extend(self.lead(window));
-        let mut live =
-            Live { inputs: before.into_iter().map(Input::text).collect(), positions: Vec::new(), places: Vec::new() };
+        let mut live = Live { inputs: before.into_iter().map(Input::text).collect(), ..Live::default() };
         for piece in first..=last {
             let (Part::Slot(slot), true) = (&self.parts[piece], slots.iter().any(|&(own, _)| own == piece)) else {
                 live.inputs.extend(self.tokens(piece).into_iter().map(Input::text));
@@ -187,9 +205,11 @@ impl<'a> Board<'a> {
             let [opening, closing] = &self.cues[piece];
             live.inputs.extend(opening.iter().filter(|_| skipped == 0).copied().map(Input::text));
             for (offset, cell) in slot.cells.iter().skip(skipped).enumerate() {
+                let place = Place { piece, cell: skipped + offset };
+                live.cells.push((live.inputs.len(), place));
                 if cell.is_none() {
                     live.positions.push(live.inputs.len() as u32);
-                    live.places.push(Place { piece, cell: skipped + offset });
+                    live.places.push(place);
                 }
                 live.inputs.push(match *cell {
                     None => Input { token: self.vocab.mask, role: Role::Mask { offset, offer: None } },
@@ -208,8 +228,28 @@ impl<'a> Board<'a> {
         let known = (last + 1..self.parts.len()).take_while(|&piece| !self.has_masks(piece));
         live.inputs
             .extend(known.flat_map(|piece| self.tokens(piece)).take(trail).chain([self.vocab.end]).map(Input::text));
-        copy::offer(&mut live.inputs, &[vec![&self.heading[..]], self.passages(window)].concat());
+        copy::offer(&mut live.inputs, &self.sources(window));
         live
+    }
+
+    /// The same input for a model that reads left to right. It stops short of the first mask, and each cell up to
+    /// that one is predicted at the token before it.
+    pub fn live_to_first_mask(&self, window: &Window) -> Live {
+        let (Live { mut inputs, positions, cells, .. }, sources) = (self.live(window), self.sources(window));
+        let (first_mask, mut live) = (positions.first().map_or(usize::MAX, |&at| at as usize), Live::default());
+        for (at, place) in cells.into_iter().take_while(|&(at, _)| at <= first_mask) {
+            let offset = place.cell - if place.piece == *window.pieces.start() { window.first_cell } else { 0 };
+            inputs[at - 1].role = Role::Mask { offset, offer: copy::next(&inputs[..at], &sources) };
+            live.positions.push(at as u32 - 1);
+            live.places.push(place);
+        }
+        inputs.truncate(live.positions.last().map_or(0, |&at| at as usize + 1));
+        Live { inputs, ..live }
+    }
+
+    /// What the copy head searches.
+    fn sources(&self, window: &Window) -> Vec<&[Token]> {
+        [vec![&self.heading[..]], self.passages(window)].concat()
     }
 
     /// The finished text just before a window.
@@ -226,7 +266,7 @@ impl<'a> Board<'a> {
     }
 
     /// A piece's text so far, without masks or filler.
-    fn tokens(&self, piece: usize) -> Vec<Token> {
+    pub(super) fn tokens(&self, piece: usize) -> Vec<Token> {
         match &self.parts[piece] {
             Part::Anchor(tokens) => tokens.clone(),
             Part::Slot(slot) => {
@@ -242,7 +282,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn has_masks(&self, piece: usize) -> bool {
+    pub(super) fn has_masks(&self, piece: usize) -> bool {
         matches!(&self.parts[piece], Part::Slot(slot) if slot.cells.contains(&None))
     }
 

@@ -1,12 +1,14 @@
-//! Fills a canvas with a masked diffusion model, one window at a time.
+//! Fills a canvas with a local model, one window at a time.
 //!
 //! Anchors never change, a finished slot always fits its grammar, and every frame is one pass of the model.
 
 mod automaton;
 pub mod board;
 mod constraint;
-mod diffusion;
+mod local;
 mod placeholder;
+mod reader;
+mod run;
 mod sampler;
 mod scoring;
 #[cfg(test)]
@@ -19,8 +21,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::canvas::{Belief, Canvas, Frame, Prompt, Trace};
 
-pub use diffusion::Diffusion;
-pub use placeholder::Placeholder;
+pub use local::LocalModel;
+pub use placeholder::{Placeholder, fits, shortest_text};
+pub use reader::Reading;
 pub use sampler::{Order, Sampler};
 
 /// What the rest of the program asks of a model.
@@ -28,9 +31,8 @@ pub trait WorldModel {
     /// The length of a text, in the units of the context budget.
     fn cost(&self, text: &str) -> usize;
 
-    /// Whether it can go through the rules one by one before it gives an outcome.
-    fn checks_rules(&self) -> bool {
-        false
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
     }
 
     /// `watch` sees each step as it happens and may stop the run, which then fails with [`Cancelled`].
@@ -45,6 +47,27 @@ pub trait WorldModel {
     fn views(&self, _: &Prompt, _: &Canvas, _answers: &[String]) -> Result<Vec<View>> {
         bail!("this model cannot show its input")
     }
+}
+
+/// How a model has to be asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Abilities {
+    /// It can go through the rules one by one before it gives an outcome.
+    pub checks_rules: bool,
+    /// It reads a conversation, and not passages.
+    pub layout: Option<Layout>,
+    /// It takes no anchors, and fills only a canvas that is one free slot.
+    pub writes_whole: bool,
+}
+
+/// How a chat model is told of a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    /// The MDLM paper's, which `export --format world-model` also writes
+    #[default]
+    Paper,
+    /// Qwen-AgentWorld's, with a turn for each earlier call
+    AgentWorld,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -70,6 +93,8 @@ pub enum Progress {
     /// With no frames yet.
     Started(Trace),
     Stepped(Frame, Vec<Belief>),
+    /// An endpoint's text so far, in place of the last trace.
+    Streamed(Trace),
     Scored,
     /// Context is being read: a chance to cancel between passages.
     Reading,
@@ -81,6 +106,14 @@ pub struct Identity {
     /// The start of the adapter file's SHA-256.
     pub adapter: Option<String>,
     pub precision: String,
+}
+
+impl Identity {
+    /// Short enough for a pane's title.
+    pub fn label(&self) -> String {
+        let name = self.model.rsplit(['/', '#']).next().unwrap_or_default();
+        self.adapter.as_ref().map_or(name.into(), |adapter| format!("{name}+{}", adapter.get(..4).unwrap_or(adapter)))
+    }
 }
 
 pub struct Filled {

@@ -4,7 +4,18 @@ use anyhow::Result;
 
 use super::automaton::Automaton;
 use super::{Filled, Identity, Sampler, Watch, WorldModel};
-use crate::canvas::{Canvas, Prompt, Trace};
+use crate::canvas::{Canvas, Grammar, Prompt, Trace};
+
+pub fn shortest_text(grammar: &Grammar) -> Result<String> {
+    Ok(Automaton::new(grammar, false)?.shortest_text())
+}
+
+pub fn fits(grammar: &Grammar, text: &str) -> Result<bool> {
+    let automaton = Automaton::new(grammar, false)?;
+    let end = automaton.walk(automaton.start, text.as_bytes());
+    Ok(end.is_some_and(|end| automaton.bytes_to_complete(end) == 0)
+        && grammar.max_bytes.is_none_or(|most| text.len() <= most))
+}
 
 /// Fills each slot with the shortest text that fits, so it always judges a call `ok`. What it writes
 /// is never stored, exported or shown as the model's.
@@ -16,7 +27,7 @@ impl WorldModel for Placeholder {
     }
 
     fn fill(&mut self, _: &Prompt, canvas: &Canvas, _: &Sampler, _: &mut Watch) -> Result<Filled> {
-        let answers = canvas.slots().map(|(_, slot)| Ok(Automaton::new(&slot.grammar, false)?.shortest_text()));
+        let answers = canvas.slots().map(|(_, slot)| shortest_text(&slot.grammar));
         Ok(Filled {
             answers: answers.collect::<Result<_>>()?,
             cut_short: Vec::new(),

@@ -67,11 +67,15 @@ pub struct Proposal {
     /// In bits.
     pub(super) entropy: f32,
     /// In a free reply, where the length of what comes before is not known.
-    adrift: bool,
+    pub(super) adrift: bool,
     pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
 }
 
 impl Sampler {
+    pub fn temperature_for(&self, slot: &Slot) -> f64 {
+        self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 })
+    }
+
     pub(super) fn propose(
         &self,
         place: Place,
@@ -94,8 +98,7 @@ impl Sampler {
         let total: f32 = candidates.iter().map(|(_, logit)| (logit - best).exp()).sum();
         let probabilities: Vec<f32> = candidates.iter().map(|(_, logit)| (logit - best).exp() / total).collect();
 
-        let temperature =
-            self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 });
+        let temperature = self.temperature_for(slot);
         let chosen = if temperature > 1e-3 && candidates.len() > 1 {
             let floor = if self.temperature.is_some() { 0.0 } else { SENTENCE_FLOOR * probabilities[0] };
             let likely = &candidates[..probabilities.partition_point(|&probability| probability >= floor).max(1)];

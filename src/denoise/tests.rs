@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::board::Place;
 use super::sampler::Proposal;
-use super::{Cancelled, Diffusion, Filled, Identity, Order, Progress, Sampler, WorldModel};
+use super::{Cancelled, Filled, Identity, LocalModel, Order, Progress, Sampler, WorldModel};
 use crate::canvas::{Canvas, Grammar, Passage, Piece, Prompt, Scope, Shown, Size, Slot, Source, Span};
 use crate::model::tests::{headless_length, random_adapter, tiny_folder};
 use crate::model::{Backend, Network, Vocab};
@@ -16,14 +16,20 @@ use crate::scenario::tests::seeded;
 pub const TERSE: f32 = 8.0;
 const ENDLESS: f32 = -30.0;
 
-pub fn tiny_model(filler_score: f32) -> Diffusion {
+pub fn tiny_model(filler_score: f32) -> LocalModel {
     let folder = tiny_folder();
     let network = Network::load(folder.path(), Backend::Int8).unwrap();
     let adapter = random_adapter(&network);
     let mut values = adapter.values().unwrap();
     values[headless_length(&adapter) - 1] = filler_score;
     let adapter = adapter.trainable(&values).unwrap();
-    Diffusion::new(network, Some(adapter), Vocab::load(folder.path()).unwrap(), Identity::default()).unwrap()
+    LocalModel::new(
+        network,
+        Some(adapter),
+        Vocab::load(folder.path()).unwrap(),
+        super::Reading::Passages,
+        Identity::default(),
+    )
 }
 
 fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
@@ -33,10 +39,14 @@ fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
 }
 
 fn prompt() -> Prompt {
-    Prompt { passages: vec![Passage { text: "context".into(), scope: Scope::Always }], heading: "call()".into() }
+    Prompt {
+        passages: vec![Passage { text: "context".into(), scope: Scope::Always }],
+        heading: "call()".into(),
+        chat: Vec::new(),
+    }
 }
 
-fn fill(model: &mut Diffusion, canvas: &Canvas, sampler: &Sampler) -> Filled {
+fn fill(model: &mut LocalModel, canvas: &Canvas, sampler: &Sampler) -> Filled {
     model.fill(&prompt(), canvas, sampler, &mut |_| ControlFlow::Continue(())).unwrap()
 }
 
@@ -104,6 +114,7 @@ fn left_to_right_fills_its_quota_from_the_left() {
 #[test]
 fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
     const FILLER: u32 = 9;
+    const FREE_REPLY: usize = 2;
     let chosen = |cells: &[(usize, u32, f32)]| {
         let proposals = cells.iter().enumerate().map(|(cell, &(piece, token, probability))| Proposal {
             place: Place { piece, cell },
@@ -111,6 +122,7 @@ fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
             probability,
             priority: probability,
             entropy: 0.0,
+            adrift: piece == FREE_REPLY,
             likeliest: Default::default(),
         });
         Sampler::default().choose(proposals.collect(), FILLER).iter().map(|own| own.place.cell).collect::<Vec<_>>()
@@ -119,6 +131,7 @@ fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
         [(0, 1, 0.98), (0, 1, 0.5), (0, 1, 0.98), (0, 1, 0.995), (0, FILLER, 1.0), (1, 1, 1.0), (1, FILLER, 0.975)];
     assert_eq!(chosen(&two_slots), [5, 3, 0, 6]);
     assert_eq!(chosen(&[(0, 1, 0.2), (0, 1, 0.9), (1, 1, 0.4), (1, FILLER, 1.0)]), [2]);
+    assert_eq!(chosen(&[(FREE_REPLY, 1, 0.5), (FREE_REPLY, 1, 1.0)]), [0]);
 }
 
 #[test]

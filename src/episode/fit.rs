@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::request::{Asker, Request};
+use super::request::{Asker, Request, settled};
 use super::{Moment, Step};
 use crate::canvas::Piece;
+use crate::denoise::Layout;
 use crate::json::{Kind, outline};
 use crate::scenario::Data;
 use crate::scenario::directive::Demand;
@@ -30,7 +31,14 @@ pub struct Fit {
 
 impl Fit {
     /// `None` for an invalid call. `context` stands in for records where the state has none.
-    pub fn new(moment: &Moment, step: &Step, text: &str, context: &[String], cost: Cost) -> Result<Option<Self>> {
+    pub fn new(
+        moment: &Moment,
+        step: &Step,
+        text: &str,
+        context: &[String],
+        cost: Cost,
+        layout: Option<Layout>,
+    ) -> Result<Option<Self>> {
         let scenario = &moment.scenario;
         let Ok(tool) = scenario.tool_for(&step.action) else { return Ok(None) };
         let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
@@ -68,7 +76,10 @@ impl Fit {
         };
         let failure = (step.outcome == Outcome::Error).then_some(&failure);
         let (answers, bytes) = answers.into_iter().unzip();
-        let reply = asker.reply(blueprint, Some(&forecast), failure, cost);
+        let mut reply = asker.reply(blueprint, Some(&forecast), failure, cost);
+        if let Some(layout) = layout {
+            asker.brief(&mut reply, layout, vec![settled(failure)], cost);
+        }
         Ok(Some(Self { outcome: asker.outcome(&forecast, &[], cost), reply, answers, bytes }))
     }
 }

@@ -21,13 +21,8 @@ pub fn apply(held: &Held, prompt: &mut Prompt, canvas: &mut Canvas) {
         // A window cannot see a later one, so a whole value is named in every heading, as a directive's pin is.
         let is_whole = cells.iter().all(|cell| cell.as_ref().is_some_and(|word| word.pinned));
         if let (true, Some(Piece::Slot(slot))) = (is_whole, canvas.pieces.get(*piece)) {
-            let before = piece.checked_sub(1).map(|before| &canvas.pieces[before]);
-            let is_quoted = match (&slot.cue, before) {
-                (Some([opening, _]), _) => opening.ends_with('"'),
-                (None, before) => matches!(before, Some(Piece::Anchor(span)) if span.text.ends_with('"')),
-            };
             let text: String = cells.iter().flatten().map(|word| word.text.as_str()).collect();
-            let quote = if is_quoted { "\"" } else { "" };
+            let quote = if canvas.is_quoted(*piece) { "\"" } else { "" };
             prompt.heading.insert_str(0, &format!("Pin: {}={quote}{text}{quote}\n", slot.path));
         }
     }

@@ -3,6 +3,8 @@
 //! Knows nothing of storage or terminals. A step reads a [`Moment`] and changes nothing: the caller
 //! records the result, or drops it.
 
+mod asking;
+pub mod briefing;
 pub mod card;
 pub mod diff;
 mod draft;
@@ -18,6 +20,7 @@ pub mod tests;
 pub mod trajectory;
 mod transition;
 pub mod trial;
+mod whole;
 
 pub use moment::Moment;
 pub use step::{Observation, Step};

@@ -6,17 +6,19 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Step;
+use super::briefing::{HISTORY_ENTRIES, Seen};
 use crate::scenario::action::Message;
 use crate::scenario::{Data, Scenario};
 use crate::steer::Steering;
 use crate::world::check::Past;
 use crate::world::forecast::Forecast;
-use crate::world::ground::Turn;
+use crate::world::ground::{Cost, Turn};
 use crate::world::{Change, Outcome, State, recorded};
 
 const TURNS_READ: usize = 2;
 const TURNS_CHECKED: usize = 16;
 const STATES_KEPT: usize = 3;
+const HISTORY_BUDGET: usize = 1500;
 
 /// Cheap to clone, so the model's thread can work on a copy.
 #[derive(Clone)]
@@ -25,6 +27,8 @@ pub struct Moment {
     pub state: State,
     pub steering: Steering,
     pub(crate) turns: Vec<Turn>,
+    /// The longer history that a chat model reads, with its faults.
+    pub(super) seen: Vec<Arc<Seen>>,
     /// Each tool's last sound reply: the shape of its next, if it declares none.
     pub(super) replies: HashMap<String, Data>,
     pub(super) past: Vec<Past>,
@@ -40,6 +44,7 @@ impl Moment {
             state,
             steering,
             turns: Vec::new(),
+            seen: Vec::new(),
             replies: HashMap::new(),
             past: Vec::new(),
             earlier_states: Vec::new(),
@@ -68,6 +73,7 @@ impl Moment {
         let (action, outcome, faulted) = (step.action.clone(), step.outcome, step.fault.is_some());
         let past = Past { action, observation: observation.into(), outcome, faulted, outdated: false };
         keep(&mut self.past, past, TURNS_CHECKED);
+        keep(&mut self.seen, Arc::new(Seen::Call(step.action.clone(), observation.into())), HISTORY_ENTRIES);
         // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
         if !faulted {
             self.remember(Turn::call(&step.action, observation));
@@ -91,11 +97,25 @@ impl Moment {
         self.replies.get(tool)
     }
 
+    /// As much of the latest history as a chat model is given.
+    pub fn history(&self, cost: Cost) -> &[Arc<Seen>] {
+        let mut room = HISTORY_BUDGET;
+        let fitting = self.seen.iter().rev().map_while(|seen| {
+            let spent = match &**seen {
+                Seen::Message(message) => cost(&message.text),
+                Seen::Call(action, reply) => cost(&action.to_string()) + cost(reply),
+            };
+            room.checked_sub(spent).map(|left| room = left)
+        });
+        &self.seen[self.seen.len() - fitting.count()..]
+    }
+
     pub fn past(&self) -> &[Past] {
         &self.past
     }
 
     pub fn after_message(&mut self, message: &Message) {
+        keep(&mut self.seen, Arc::new(Seen::Message(message.clone())), HISTORY_ENTRIES);
         self.remember(Turn::message(&message.to_string()));
     }
 

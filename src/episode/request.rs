@@ -4,7 +4,9 @@
 use serde_json::json;
 
 use super::Moment;
+use super::briefing::Briefing;
 use crate::canvas::{Canvas, Grammar, Piece, Prompt, Size, Slot, Source, Span};
+use crate::denoise::Layout;
 use crate::json::spaced;
 use crate::scenario::Action;
 use crate::steer::Fired;
@@ -18,6 +20,9 @@ use crate::world::{Finding, FindingKind, Outcome};
 const DIRECTIVE_BUDGET: usize = 120;
 const REASON_BUDGET: usize = 60;
 const RULE_BUDGET: usize = 34;
+/// Only its length matters: enough of a reply to tell an error from a success.
+const USUAL_OPENING: &str = r#"{"success": false, "error":"#;
+const OPENING_BYTES: usize = 48;
 /// Only its length matters.
 const USUAL_FACTS: &str = r#""count": 10, "limit": 10"#;
 pub const VERDICTS: [&str; 2] = ["kept", "broken"];
@@ -32,6 +37,15 @@ pub struct Request {
     pub prompt: Prompt,
     pub blueprint: Blueprint,
     pub state_shown: Vec<String>,
+}
+
+/// Tells a chat model the outcome that has been settled.
+pub fn settled(failure: Option<&Failure>) -> String {
+    match failure.map(|failure| failure.reason.trim()) {
+        None => "The call succeeds.".into(),
+        Some("") => "The call fails.".into(),
+        Some(reason) => format!("The call fails: {reason}"),
+    }
 }
 
 fn anchor(text: &str) -> Piece {
@@ -72,6 +86,31 @@ impl Asker<'_> {
         pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word), !rules.is_empty()));
         let blueprint = Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() };
         self.request(blueprint, Some(forecast), &[], None, cost)
+    }
+
+    /// A chat model is not asked for an outcome. It shows one in how it begins its reply, or in the `whole` of it.
+    pub fn opening(&self, forecast: &Forecast, whole: bool, cost: Cost) -> Request {
+        let grammar = Grammar { max_bytes: Some(OPENING_BYTES), ..Grammar::free() };
+        let canvas = Canvas::of_one(Slot::new("opening", grammar, Size::Like(vec![USUAL_OPENING.into()])));
+        let blueprint = if whole { Blueprint::free(&[], true) } else { Blueprint { canvas, ..Blueprint::default() } };
+        self.request(blueprint, Some(forecast), &[], None, cost)
+    }
+
+    /// Adds the conversation that a chat model reads. `demands` join the directives.
+    pub fn brief(&self, request: &mut Request, layout: Layout, demands: Vec<String>, cost: Cost) {
+        let directives = self.fired.firings.iter().map(|firing| firing.directive.to_string()).chain(demands).collect();
+        let briefing = Briefing {
+            scenario: &self.moment.scenario,
+            action: self.action,
+            records: &request.state_shown,
+            directives,
+        };
+        request.prompt.chat = briefing.chat(layout, self.moment.history(cost));
+        // It reads every rule and the whole task, whatever was cut from the passages.
+        request
+            .blueprint
+            .findings
+            .retain(|finding| !finding.message.starts_with("the model read") || finding.message.ends_with("records"));
     }
 
     /// Asks for the reply to a call that has succeeded, or has failed as given.
@@ -127,7 +166,7 @@ impl Asker<'_> {
         heading += &grounded.action;
         heading.extend(outcome.map(|outcome| format!("\n=> {outcome}")));
         Request {
-            prompt: Prompt { passages: grounded.passages, heading },
+            prompt: Prompt { passages: grounded.passages, heading, chat: Vec::new() },
             blueprint,
             state_shown: grounded.state_shown,
         }

@@ -78,7 +78,9 @@ impl Step {
             (Judge::Model, _) => "judged by the model".to_owned(),
             (Judge::Log | Judge::Context, _) => return format!("{}, as recorded", self.outcome.word()),
         };
-        format!("{}, {cause}{}", self.outcome.word(), if self.changes.is_empty() { "; state unchanged" } else { "" })
+        let unchanged = if self.changes.is_empty() { "; state unchanged" } else { "" };
+        let caveat = self.trace.caveat().map(|caveat| format!("; {caveat}")).unwrap_or_default();
+        format!("{}, {cause}{unchanged}{caveat}", self.outcome.word())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::world::{FindingKind, Grounding};
 
 /// Writes what a test dictates for slots whose path is given, and leaves the rest to random weights.
 pub struct Dictated {
-    model: crate::denoise::Diffusion,
+    model: crate::denoise::LocalModel,
     pub answers: Vec<(&'static str, &'static str)>,
     pub checks_rules: bool,
     pub asked: Vec<(Prompt, Canvas)>,
@@ -28,8 +28,8 @@ impl WorldModel for Dictated {
         crate::world::ground::estimated_cost(text)
     }
 
-    fn checks_rules(&self) -> bool {
-        self.checks_rules
+    fn abilities(&self) -> crate::denoise::Abilities {
+        crate::denoise::Abilities { checks_rules: self.checks_rules, ..Default::default() }
     }
 
     fn fill(

@@ -6,21 +6,18 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::hold::{self, Hold};
+use super::hold::Hold;
 use super::injection::StaleView;
-use super::request::{Asker, Request};
+use super::request::Asker;
 use super::step::Judge;
 use super::{Moment, Observation, Step};
-use crate::canvas::{Shown, Trace};
-use crate::denoise::{Identity, Progress, Sampler, WorldModel};
+use crate::canvas::Trace;
+use crate::denoise::{Filled, Identity, Progress, Sampler, WorldModel};
 use crate::scenario::fault::Damage;
 use crate::scenario::{Action, Objection};
-use crate::world::blueprint::Blueprint;
-use crate::world::check::{headline, ranges, repeated_error};
+use crate::world::check::{headline, repeated_error};
 use crate::world::failure::{Failure, claimed_success};
 use crate::world::forecast::{Forecast, Verdict};
-use crate::world::ground::estimated_cost;
-use crate::world::reply::Reply;
 use crate::world::{Finding, FindingKind, Grounding, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -95,6 +92,7 @@ pub fn take_step(
         watch,
         identity: None,
         outcome_trace: None,
+        whole_reply: None,
         findings: shadowed.map(|message| Finding::new(FindingKind::DirectiveIgnored, message)).collect(),
     };
     let (judge, (draft, mut observation)) = match fault {
@@ -131,14 +129,16 @@ pub fn take_step(
 
 pub(super) struct Transition<'a, 'w> {
     pub asker: Asker<'a>,
-    grounding: Grounding,
+    pub grounding: Grounding,
     pub sampler: Sampler,
-    settings: &'a Settings,
-    model: &'a mut dyn WorldModel,
-    watch: &'a mut StepWatch<'w>,
-    identity: Option<Identity>,
-    outcome_trace: Option<Trace>,
-    findings: Vec<Finding>,
+    pub settings: &'a Settings,
+    pub model: &'a mut dyn WorldModel,
+    pub watch: &'a mut StepWatch<'w>,
+    pub identity: Option<Identity>,
+    pub outcome_trace: Option<Trace>,
+    /// What an endpoint said when it was asked for the outcome.
+    pub whole_reply: Option<Filled>,
+    pub findings: Vec<Finding>,
 }
 
 impl Transition<'_, '_> {
@@ -179,26 +179,6 @@ impl Transition<'_, '_> {
         Ok((judge, draft))
     }
 
-    fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Outcome> {
-        let rules = if self.model.checks_rules() { self.asker.rules_to_check(forecast) } else { Vec::new() };
-        let Request { mut prompt, mut blueprint, .. } =
-            self.asker.outcome(forecast, &rules, &|text| self.model.cost(text));
-        if let Some(hold) = &self.settings.hold {
-            hold::apply(&hold.outcome, &mut prompt, &mut blueprint.canvas);
-        }
-        let filled = self
-            .model
-            .fill(&prompt, &blueprint.canvas, &self.sampler, &mut |progress| (self.watch)(Stage::Outcome, progress))?;
-        self.identity = Some(filled.by);
-        self.outcome_trace = Some(filled.trace);
-        self.findings.extend(blueprint.findings);
-        Ok(if filled.answers.last().is_some_and(|last| last == Outcome::Ok.word()) {
-            Outcome::Ok
-        } else {
-            Outcome::Error
-        })
-    }
-
     /// The error that the arguments or the state call for.
     pub fn refuse(&mut self, call: &Call) -> Result<Draft> {
         let Asker { moment, action, .. } = self.asker;
@@ -215,45 +195,6 @@ impl Transition<'_, '_> {
     pub fn succeed(&mut self, forecast: &mut Forecast, stage: Stage) -> Result<Draft> {
         let reply = forecast.reply(self.asker.moment.last_reply(&self.asker.action.name))?;
         self.write(reply, Some(forecast), None, stage)
-    }
-
-    /// Has the model fill a reply's canvas, if it has any slots.
-    pub fn write(
-        &mut self,
-        reply: Reply,
-        forecast: Option<&Forecast>,
-        failure: Option<&Failure>,
-        stage: Stage,
-    ) -> Result<Draft> {
-        let (pins, in_json, is_free) =
-            (self.asker.fired.pins(), matches!(reply, Reply::Json(_)), self.grounding == Grounding::None);
-        let structure = Blueprint::new(reply, &pins, self.grounding, &self.asker.moment.state.data);
-        let blueprint = if is_free { Blueprint::free(&pins, in_json) } else { structure.clone() };
-        let needs_model = blueprint.needs_model();
-        let cost = |text: &str| if needs_model { self.model.cost(text) } else { estimated_cost(text) };
-        let Request { mut prompt, blueprint: Blueprint { mut canvas, mut findings, .. }, state_shown } =
-            self.asker.reply(blueprint, forecast, failure, &cost);
-        if let Some(hold) = self.settings.hold.as_ref().filter(|_| stage == Stage::Reply) {
-            hold::apply(&hold.reply, &mut prompt, &mut canvas);
-        }
-        let (spans, trace) = if needs_model {
-            let filled =
-                self.model.fill(&prompt, &canvas, &self.sampler, &mut |progress| (self.watch)(stage, progress))?;
-            self.identity = Some(filled.by);
-            let spans = canvas.spans(&filled.answers);
-            let cut = Finding::new(FindingKind::Budget, "this value reached the output budget and was cut short");
-            findings.extend(filled.cut_short.iter().map(|&piece| cut.clone().at(ranges(&spans)[piece].clone())));
-            (spans, filled.trace)
-        } else {
-            let spans = canvas.spans(&[]);
-            let unread = |text| format!("the model wrote nothing here, so it could not follow `{text}`");
-            findings.extend(
-                self.asker.fired.tellings().map(|text| Finding::new(FindingKind::DirectiveIgnored, unread(text))),
-            );
-            (spans.clone(), Trace { start: spans.into_iter().map(Shown::Anchor).collect(), ..Trace::default() })
-        };
-        let outcome = if failure.is_some() { Outcome::Error } else { Outcome::Ok };
-        Ok(Draft { outcome, spans, trace, state_shown, findings, structure, is_free, in_json, changes: Vec::new() })
     }
 }
 

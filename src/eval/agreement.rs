@@ -47,11 +47,13 @@ pub struct Disagreement {
 pub fn agreement(ratings: &[Rating], gap: f64) -> Result<IndexMap<String, Agreement>> {
     let mut in_order: Vec<_> = ratings.iter().collect();
     in_order.sort_by_key(|rating| rating.at);
-    let mut dimensions: IndexMap<&str, BTreeMap<&str, BTreeMap<String, f64>>> = IndexMap::new();
-    for Rating { item, rater, dimension, score, .. } in in_order {
+    let mut dimensions: IndexMap<String, BTreeMap<&str, BTreeMap<String, f64>>> = IndexMap::new();
+    for rating @ Rating { item, rater, dimension, score, .. } in in_order {
+        let dimension =
+            if rating.is_model_labelled() { format!("{dimension} (model-labelled)") } else { dimension.clone() };
         dimensions.entry(dimension).or_default().entry(item).or_default().insert(rater.clone(), *score);
     }
-    dimensions.into_iter().map(|(name, items)| Ok((name.to_owned(), measure(name, &items, gap)?))).collect()
+    dimensions.into_iter().map(|(name, items)| Ok((name.clone(), measure(&name, &items, gap)?))).collect()
 }
 
 fn measure(name: &str, items: &BTreeMap<&str, BTreeMap<String, f64>>, least_gap: f64) -> Result<Agreement> {

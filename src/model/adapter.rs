@@ -122,6 +122,17 @@ impl Adapter {
         Ok(Self { layout, experience, low_rank: low_rank?, roles: roles?, filler: filler?, copy: copy.ok() })
     }
 
+    pub fn on(mut self, device: &Device) -> Result<Self> {
+        for tensor in self.tensors_mut() {
+            *tensor = tensor.to_device(device)?;
+        }
+        Ok(self)
+    }
+
+    fn tensors_mut(&mut self) -> impl Iterator<Item = &mut Tensor> {
+        [&mut self.low_rank, &mut self.roles, &mut self.filler].into_iter().chain(&mut self.copy)
+    }
+
     pub fn has_copy_head(&self) -> bool {
         self.copy.is_some()
     }
@@ -129,7 +140,7 @@ impl Adapter {
     /// Gives a version 1 adapter an untrained copy head.
     pub fn with_copy_head(mut self) -> Result<Self> {
         let [.., shape] = self.layout.shapes();
-        self.copy.get_or_insert(Tensor::zeros(shape, DType::F32, &Device::Cpu)?);
+        self.copy.get_or_insert(Tensor::zeros(shape, DType::F32, self.roles.device())?);
         Ok(self)
     }
 
@@ -145,10 +156,8 @@ impl Adapter {
 
     /// The same shape holding `values`, as variables that collect gradients.
     pub fn trainable(&self, values: &[f32]) -> Result<Self> {
-        let mut adapter = Self::from_values(self.layout.clone(), self.experience, values)?;
-        for tensor in
-            [&mut adapter.low_rank, &mut adapter.roles, &mut adapter.filler].into_iter().chain(&mut adapter.copy)
-        {
+        let mut adapter = Self::from_values(self.layout.clone(), self.experience, values)?.on(self.roles.device())?;
+        for tensor in adapter.tensors_mut() {
             *tensor = Var::from_tensor(tensor)?.into_inner();
         }
         Ok(adapter)

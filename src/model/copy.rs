@@ -43,6 +43,14 @@ pub fn offer(live: &mut [Input], sources: &[&[Token]]) {
     }
 }
 
+/// The offer for the token that comes after `before`.
+pub fn next(before: &[Input], sources: &[&[Token]]) -> Option<Offer> {
+    let text = before.iter().filter(|input| input.role != Role::Filler).map(|input| Input::text(input.token));
+    let mut live: Vec<_> = text.chain([Input { token: 0, role: Role::Mask { offset: 0, offer: None } }]).collect();
+    offer(&mut live, sources);
+    live.last()?.offer()
+}
+
 /// The length of the longest ending of `text` that a source has, and what follows it in each place.
 fn longest_matches<'a>(text: &[Token], sources: &[&'a [Token]]) -> (usize, Vec<&'a [Token]>) {
     let (mut longest, mut sequels) = (1, Vec::new());

@@ -1,4 +1,4 @@
-//! Fetches the base model into the Hugging Face cache, where other tools can share it.
+//! Fetches models into the Hugging Face cache, where other tools can share it.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{Read, Seek, Write};
@@ -7,7 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
+use ureq::RequestBuilder;
+use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::{AgentScope, WithoutBody};
 
 pub const BASE_MODEL: Repository = Repository {
     id: "answerdotai/ModernBERT-base",
@@ -37,6 +40,7 @@ pub const BASE_MODEL: Repository = Repository {
 /// A request that stalls is dropped after this long and resumed by the next.
 const REQUEST_TIME: Duration = Duration::from_secs(120);
 const FRUITLESS_ATTEMPTS: usize = 2;
+const MAX_REDIRECTS: usize = 4;
 
 pub struct Repository<'a> {
     pub id: &'a str,
@@ -49,7 +53,15 @@ pub struct RemoteFile<'a> {
     pub size: u64,
     /// The hub's name for this content in the cache.
     pub blob: &'a str,
+    /// Empty where the hub gives none, as for a small file.
     pub sha256: &'a str,
+}
+
+/// What the hub says of one file.
+struct Listing {
+    commit: String,
+    blob: String,
+    size: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,9 +96,95 @@ impl Hub {
         })
     }
 
+    fn root(&self, id: &str) -> PathBuf {
+        self.cache.join(format!("models--{}", id.replace('/', "--")))
+    }
+
+    fn url(&self, id: &str, revision: &str, name: &str) -> String {
+        format!("{}/{id}/resolve/{}/{name}", self.endpoint.trim_end_matches('/'), revision.replace('/', "%2F"))
+    }
+
+    /// The commit that a branch or tag stood at when it was first fetched.
+    pub fn commit(&self, id: &str, revision: &str) -> Result<String> {
+        let note = self.root(id).join("refs").join(revision);
+        let noted = fs::read_to_string(&note).map_or(revision.to_owned(), |commit| commit.trim().to_owned());
+        if noted.len() == 40 && is_hex(&noted) {
+            return Ok(noted);
+        }
+        let Listing { commit, .. } = self.look_up(id, revision, "config.json")?.context("it has no config.json")?;
+        note.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(note, &commit)?;
+        Ok(commit)
+    }
+
+    /// Fetches those of `names` that the commit has, and returns their folder.
+    pub fn fetch_any(
+        &self,
+        id: &str,
+        commit: &str,
+        names: &[&str],
+        progress: &mut dyn FnMut(Download),
+    ) -> Result<PathBuf> {
+        let [snapshot, absent] = ["snapshots", ".no_exist"].map(|part| self.root(id).join(part).join(commit));
+        let mut listings = Vec::new();
+        for &name in
+            names.iter().filter(|name| !self.offline && !snapshot.join(name).exists() && !absent.join(name).exists())
+        {
+            match self.look_up(id, commit, name).with_context(|| format!("cannot download {name} of {id}"))? {
+                Some(listing) => listings.push((name, listing)),
+                None => fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(name), ""))?,
+            }
+        }
+        let files = listings.iter().map(|(name, Listing { blob, size, .. })| RemoteFile {
+            name,
+            size: *size,
+            blob,
+            sha256: if blob.len() == 64 { blob } else { "" },
+        });
+        self.fetch(&Repository { id, revision: commit, files: &files.collect::<Vec<_>>() }, progress)
+    }
+
+    fn look_up(&self, id: &str, revision: &str, name: &str) -> Result<Option<Listing>> {
+        ensure!(!self.offline, "HF_HUB_OFFLINE is set");
+        let (agent, mut url) = (
+            connector().max_redirects(0).http_status_as_error(false).build().new_agent(),
+            self.url(id, revision, name),
+        );
+        for _ in 0..MAX_REDIRECTS {
+            let response = self.signed(agent.head(&url)).call()?;
+            let header = |name: &str| response.headers().get(name)?.to_str().ok();
+            // The hub sends a large file to another host, and says here all that there is to know of it.
+            if let Some(path) = header("location").filter(|location| location.starts_with('/')) {
+                let host: Vec<_> = self.endpoint.splitn(4, '/').take(3).collect();
+                url = host.join("/") + path;
+                continue;
+            }
+            match response.status().as_u16() {
+                404 => return Ok(None),
+                status @ (401 | 403) => bail!("the hub says {status}: it does not exist, or needs a token in HF_TOKEN"),
+                status @ 400.. => bail!("the hub says {status}"),
+                _ => {}
+            }
+            let hex = |name| {
+                Some(header(name)?.trim_start_matches("W/").trim_matches('"').to_owned()).filter(|own| is_hex(own))
+            };
+            let size = header("x-linked-size").or(header("content-length")).and_then(|size| size.parse().ok());
+            return match (hex("x-repo-commit"), hex("x-linked-etag").or(hex("etag")), size) {
+                (Some(commit), Some(blob), Some(size)) => Ok(Some(Listing { commit, blob, size })),
+                _ => bail!("{} does not answer as a model hub does", self.endpoint),
+            };
+        }
+        bail!("the hub redirects too often")
+    }
+
+    fn signed(&self, request: RequestBuilder<WithoutBody>) -> RequestBuilder<WithoutBody> {
+        let request = request.header("Accept-Encoding", "identity");
+        self.token.iter().fold(request, |request, token| request.header("Authorization", format!("Bearer {token}")))
+    }
+
     /// The folder that holds the repository's files. The network is used only for those missing.
     pub fn fetch(&self, repository: &Repository, progress: &mut dyn FnMut(Download)) -> Result<PathBuf> {
-        let root = self.cache.join(format!("models--{}", repository.id.replace('/', "--")));
+        let root = self.root(repository.id);
         let snapshot = root.join("snapshots").join(repository.revision);
         let missing: Vec<_> =
             repository.files.iter().filter(|file| !has_size(&snapshot.join(file.name), file.size)).collect();
@@ -130,16 +228,10 @@ impl Hub {
         }
         if !has_size(&blob, file.size) {
             ensure!(!self.offline, "HF_HUB_OFFLINE is set");
-            let url = format!(
-                "{}/{}/resolve/{}/{}",
-                self.endpoint.trim_end_matches('/'),
-                repository.id,
-                repository.revision,
-                file.name
-            );
+            let url = self.url(repository.id, repository.revision, file.name);
             let partial = blobs.join(format!("{}.incomplete", file.blob));
             self.download(&url, file.size, &partial, report)?;
-            if sha256(&partial)? != file.sha256 {
+            if !file.sha256.is_empty() && sha256(&partial)? != file.sha256 {
                 fs::remove_file(&partial)?;
                 bail!("its checksum is wrong, so the damaged copy was deleted");
             }
@@ -173,19 +265,10 @@ impl Hub {
     }
 
     fn request_rest(&self, url: &str, size: u64, out: &mut File, report: &mut dyn FnMut(u64)) -> Result<()> {
-        let agent = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_global(Some(REQUEST_TIME))
-            .build()
-            .new_agent();
         let held = out.metadata()?.len();
-        let mut request = agent.get(url).header("Accept-Encoding", "identity");
+        let mut request = self.signed(connector().build().new_agent().get(url));
         if held > 0 {
             request = request.header("Range", format!("bytes={held}-"));
-        }
-        if let Some(token) = &self.token {
-            request = request.header("Authorization", format!("Bearer {token}"));
         }
         let response = request.call()?;
         // A server that ignores the range sends the file from its start.
@@ -203,6 +286,18 @@ impl Hub {
             }
         }
     }
+}
+
+/// Trusts the system's certificates, so that a company's own authority works.
+pub fn connector() -> ConfigBuilder<AgentScope> {
+    ureq::Agent::config_builder()
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .timeout_connect(Some(Duration::from_secs(15)))
+        .timeout_global(Some(REQUEST_TIME))
+}
+
+fn is_hex(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn has_size(path: &Path, size: u64) -> bool {

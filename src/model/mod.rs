@@ -1,11 +1,15 @@
-//! ModernBERT with a cached context and an adapter on the live tokens.
+//! ModernBERT and the decoders, with a cached context and an adapter on the live tokens.
 //!
 //! Knows tokens and tensors; knows nothing of scenarios or canvases.
 
 pub mod adapter;
+pub mod chat;
+pub mod checkpoint;
 pub mod config;
 pub mod copy;
+pub mod family;
 mod fast;
+pub mod hardware;
 pub mod hub;
 pub mod loss;
 pub mod memory;
@@ -14,10 +18,12 @@ mod plain;
 mod rope;
 #[cfg(test)]
 pub mod tests;
+mod tokenizer_files;
 pub mod vocab;
 mod weights;
 
 pub use adapter::Adapter;
 pub use fast::kernel_peak;
-pub use network::{Backend, Network};
+pub use hardware::Backend;
+pub use network::Network;
 pub use vocab::{Token, Vocab};

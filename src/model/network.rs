@@ -1,44 +1,25 @@
-//! The masked language model: embeddings, encoder layers and vocabulary head.
-//!
-//! Architecture: <https://arxiv.org/abs/2412.13663>
+//! A language model: embeddings, layers and vocabulary head. It is ModernBERT (<https://arxiv.org/abs/2412.13663>),
+//! or a decoder in Llama's mould, which every other family is.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use candle_core::{Device, Tensor};
+use candle_core::{DType, Device, Tensor};
 use rayon::prelude::*;
 
 use super::adapter::Adapter;
 use super::config::Config;
-use super::fast::{FastStack, Frozen, Layer, Packing, Precision};
+use super::fast::{FastStack, Frozen, Layer, Packing};
+use super::hardware::Backend;
 use super::memory::{Encoded, Memory};
-use super::plain::{PlainStack, layer_norm};
+use super::plain::{PlainStack, norm};
 use super::rope::Ropes;
 use super::vocab::{Input, Token};
-use super::weights::Weights;
+use super::weights::{Matrix, Names, Weights};
 
-/// Which arithmetic runs the model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Backend {
-    /// Packed 8-bit weights: the fastest
-    #[default]
-    Int8,
-    /// Packed 32-bit weights
-    F32,
-    /// Stock candle operations in 32 bits: the slow reference
-    Plain,
-}
-
-impl Backend {
-    pub fn precision(self) -> Option<Precision> {
-        match self {
-            Self::Int8 => Some(Precision::Int8),
-            Self::F32 => Some(Precision::F32),
-            Self::Plain => None,
-        }
-    }
-}
+/// Layers are read side by side, as many as have this many weights between them.
+const WEIGHTS_READ_AT_ONCE: usize = 1 << 28;
 
 enum Stack {
     Fast(Arc<FastStack>),
@@ -47,19 +28,32 @@ enum Stack {
 
 enum Linear {
     Fast(Frozen),
-    Plain(candle_nn::Linear),
+    Plain(Matrix),
 }
 
 pub struct Network {
     pub config: Config,
     ropes: Arc<Ropes>,
     embeddings: Tensor,
-    embedding_norm: Tensor,
     stack: Stack,
     final_norm: Tensor,
+    encoder: Option<EncoderParts>,
+    head: Linear,
+}
+
+/// What ModernBERT has around its layers, and a decoder lacks.
+struct EncoderParts {
+    embedding_norm: Tensor,
     head_dense: Linear,
     head_norm: Tensor,
-    decoder: Linear,
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub backend: Backend,
+    pub device: Device,
+    /// Also packs each matrix's transpose, for the backward pass.
+    pub trainable: bool,
 }
 
 /// Scores at the positions asked for.
@@ -91,57 +85,64 @@ impl Logits {
 }
 
 impl Linear {
-    fn new(weights: Tensor, bias: Option<Tensor>, packing: Option<Packing>) -> Result<Self> {
+    fn new(matrix: Matrix, packing: Option<Packing>) -> Result<Self> {
         Ok(match packing {
-            Some(packing) => Self::Fast(Frozen::new(&weights, bias.as_ref(), packing)?),
-            None => Self::Plain(candle_nn::Linear::new(weights, bias)),
+            Some(packing) => Self::Fast(Frozen::new(&matrix, packing)?),
+            None => Self::Plain(matrix),
         })
     }
 
     fn apply(&self, x: &Tensor) -> candle_core::Result<Tensor> {
         match self {
             Self::Fast(frozen) => x.contiguous()?.apply_op1(frozen.clone()),
-            Self::Plain(linear) => x.apply(linear),
+            Self::Plain(matrix) => matrix.apply(x),
         }
     }
 }
 
+fn read_layers<T: Send>(config: &Config, read: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let (indices, mut layers) = ((0..config.num_hidden_layers).collect::<Vec<_>>(), Vec::new());
+    for some in indices.chunks((WEIGHTS_READ_AT_ONCE / config.layer_weights()).max(1)) {
+        layers.extend(some.par_iter().map(|&index| read(index)).collect::<Result<Vec<_>>>()?);
+    }
+    Ok(layers)
+}
+
 impl Network {
-    pub fn load(folder: &Path, backend: Backend) -> Result<Self> {
-        Self::read(folder, backend.precision().map(|precision| Packing { precision, trainable: false }))
-    }
-
-    /// Also packs each matrix's transpose, for the backward pass.
-    pub fn load_for_training(folder: &Path, backend: Backend) -> Result<Self> {
-        Self::read(folder, backend.precision().map(|precision| Packing { precision, trainable: true }))
-    }
-
-    fn read(folder: &Path, packing: Option<Packing>) -> Result<Self> {
-        let config = Config::read(&folder.join("config.json"))?;
-        let weights = Weights::open(&folder.join("model.safetensors"))?;
+    pub fn open(folder: &Path, config: Config, Setup { backend, device, trainable }: Setup) -> Result<Self> {
+        let (weights, names) = (Weights::open(folder, &device)?, Names::of(config.family));
+        let (packing, dtype) = (backend.precision().map(|precision| Packing { precision, trainable }), backend.dtype());
         let (hidden, vocabulary) = (config.hidden_size, config.vocab_size);
-        // The largest tensor goes first, while its passing copies have the most room.
-        let embeddings = weights.tensor("model.embeddings.tok_embeddings.weight", &[vocabulary, hidden])?;
-        let decoder = Linear::new(embeddings.clone(), Some(weights.tensor("decoder.bias", &[vocabulary])?), packing)?;
-        let ropes = Arc::new(Ropes::new(&config));
-        let layers = (0..config.num_hidden_layers).into_par_iter().map(|index| weights.layer(&config, index));
+        // The largest tensors go first, while their passing copies have the most room.
+        let embeddings = weights.stored(&format!("{}.weight", names.embeddings), &[vocabulary, hidden])?;
+        let head = match config.tied {
+            true => Matrix { weights: embeddings.to_dtype(dtype)?, bias: weights.bias(names.head, vocabulary)? },
+            false => weights.matrix(names.head, (vocabulary, hidden), dtype)?,
+        };
+        let (head, ropes) = (Linear::new(head, packing)?, Arc::new(Ropes::new(&config)));
+        let layer = |index| weights.layer(&config, index, dtype);
         let stack = match packing {
             Some(packing) => {
-                let layers = layers.map(|layer| Ok(Layer::new(&config, &layer?, packing)?)).collect::<Result<_>>()?;
+                let layers = read_layers(&config, |index| Ok(Layer::new(&config, &layer(index)?, packing)?))?;
                 Stack::Fast(Arc::new(FastStack { config: config.clone(), ropes: ropes.clone(), layers }))
             }
-            None => Stack::Plain(PlainStack { config: config.clone(), layers: layers.collect::<Result<_>>()? }),
+            None => Stack::Plain(PlainStack { config: config.clone(), layers: read_layers(&config, layer)? }),
+        };
+        let encoder = || {
+            anyhow::Ok(EncoderParts {
+                embedding_norm: weights.gain("model.embeddings.norm", hidden)?,
+                head_dense: Linear::new(weights.matrix("head.dense", (hidden, hidden), dtype)?, packing)?,
+                head_norm: weights.gain("head.norm", hidden)?,
+            })
         };
         Ok(Self {
-            embedding_norm: weights.tensor("model.embeddings.norm.weight", &[hidden])?,
-            final_norm: weights.tensor("model.final_norm.weight", &[hidden])?,
-            head_dense: Linear::new(weights.tensor("head.dense.weight", &[hidden, hidden])?, None, packing)?,
-            head_norm: weights.tensor("head.norm.weight", &[hidden])?,
+            final_norm: weights.gain(names.final_norm, hidden)?,
+            encoder: config.family.is_encoder().then(encoder).transpose()?,
             config,
             ropes,
             embeddings,
             stack,
-            decoder,
+            head,
         })
     }
 
@@ -152,7 +153,7 @@ impl Network {
     /// The context pass: no adapter and no gradient.
     pub fn encode(&self, tokens: &[Token]) -> Result<Encoded> {
         self.check_length(tokens.len())?;
-        let embedded = self.norm(&self.look_up(tokens.iter().copied())?, &self.embedding_norm)?;
+        let embedded = self.entering(self.look_up(tokens.iter().copied())?)?;
         let layers = match &self.stack {
             Stack::Fast(stack) => stack.encode(&embedded)?,
             Stack::Plain(stack) => stack.run(embedded, &Memory::default(), &self.ropes, None)?.1,
@@ -173,6 +174,28 @@ impl Network {
         positions: &[u32],
         adapter: Option<&Adapter>,
     ) -> Result<Logits> {
+        let hidden = self.run(&self.embedded(memory, live, adapter)?, memory, adapter)?;
+        self.read_out(&hidden, live, positions, adapter)
+    }
+
+    /// The same pass in a block-causal model. The first `settled` live tokens, which end at a block's end, join `memory`.
+    pub fn advance(
+        &self,
+        memory: &mut Memory,
+        (live, settled): (&[Input], usize),
+        positions: &[u32],
+        adapter: Option<&Adapter>,
+    ) -> Result<Option<Logits>> {
+        let embedded = self.embedded(memory, live, adapter)?;
+        let (hidden, layers) = match &self.stack {
+            Stack::Fast(stack) => stack.run_keeping(&embedded, memory, adapter)?,
+            Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?,
+        };
+        memory.append(&self.ropes, &layers, settled)?;
+        (!positions.is_empty()).then(|| self.read_out(&hidden, live, positions, adapter)).transpose()
+    }
+
+    fn embedded(&self, memory: &Memory, live: &[Input], adapter: Option<&Adapter>) -> Result<Tensor> {
         self.check_length(memory.length + live.len())?;
         let mut embedded = self.look_up(live.iter().map(|input| input.token))?;
         if let Some(adapter) = adapter {
@@ -183,16 +206,27 @@ impl Network {
                 embedded = (embedded + offsets)?;
             }
         }
-        let hidden = self.run(&embedded, memory, adapter)?;
+        self.entering(embedded)
+    }
+
+    fn read_out(
+        &self,
+        hidden: &Tensor,
+        live: &[Input],
+        positions: &[u32],
+        adapter: Option<&Adapter>,
+    ) -> Result<Logits> {
         let asked = hidden.index_select(&Tensor::new(positions, self.device())?, 0)?;
-        let dense = self.head_dense.apply(&self.norm(&asked, &self.final_norm)?)?;
-        let features = self.norm(&dense.gelu_erf()?, &self.head_norm)?;
+        let mut features = self.norm(&asked, &self.final_norm)?;
+        if let Some(EncoderParts { head_dense, head_norm, .. }) = &self.encoder {
+            features = self.norm(&head_dense.apply(&features)?.gelu_erf()?, head_norm)?;
+        }
         let masks: Vec<_> = positions.iter().map(|&position| live[position as usize]).collect();
         let adapt = |adapter: &Adapter| {
             Tensor::stack(&[adapter.filler_logits(&features)?, adapter.offer_bonuses(&masks, &features)?], 1)
         };
         Ok(Logits {
-            words: self.decoder.apply(&features)?,
+            words: self.head.apply(&features)?,
             adapted: adapter.map(adapt).transpose()?,
             offers: masks.iter().map(|mask| mask.offer().map(|offer| offer.token)).collect(),
         })
@@ -201,24 +235,28 @@ impl Network {
     /// The mean of the last layer's outputs, with no adapter.
     pub fn embed(&self, tokens: &[Token]) -> Result<Vec<f32>> {
         self.check_length(tokens.len())?;
-        let hidden = self.run(&self.look_up(tokens.iter().copied())?, &Memory::default(), None)?;
+        let hidden = self.run(&self.entering(self.look_up(tokens.iter().copied())?)?, &Memory::default(), None)?;
         Ok(self.norm(&hidden, &self.final_norm)?.mean(0)?.to_vec1()?)
     }
 
     fn run(&self, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
-        let embedded = self.norm(embedded, &self.embedding_norm)?;
         Ok(match &self.stack {
-            Stack::Fast(stack) => stack.run(&embedded, memory, adapter)?,
-            Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?.0,
+            Stack::Fast(stack) => stack.run(embedded, memory, adapter)?,
+            Stack::Plain(stack) => stack.run(embedded.clone(), memory, &self.ropes, adapter)?.0,
         })
     }
 
+    /// Embeddings as the first layer takes them.
+    fn entering(&self, embedded: Tensor) -> Result<Tensor> {
+        self.encoder.as_ref().map_or(Ok(embedded.clone()), |parts| self.norm(&embedded, &parts.embedding_norm))
+    }
+
     fn look_up(&self, tokens: impl Iterator<Item = Token>) -> Result<Tensor> {
-        Ok(self.embeddings.index_select(&Tensor::from_iter(tokens, self.device())?, 0)?)
+        Ok(self.embeddings.index_select(&Tensor::from_iter(tokens, self.device())?, 0)?.to_dtype(DType::F32)?)
     }
 
     fn norm(&self, x: &Tensor, gain: &Tensor) -> Result<Tensor> {
-        Ok(layer_norm(x, gain, self.config.norm_eps)?)
+        Ok(norm(x, gain, &self.config)?)
     }
 
     fn check_length(&self, tokens: usize) -> Result<()> {

@@ -1,9 +1,9 @@
-//! The encoder layers in stock candle operations: the twin that the fast path is tested against,
+//! The layers in stock candle operations: the twin that the fast path is tested against,
 //! and the path for any device other than the CPU.
 //!
 //! Fused candle operations drop gradients silently, so only their slow forms appear here.
 
-use candle_core::{D, Device, Result, Tensor};
+use candle_core::{D, DType, Device, Result, Tensor};
 use candle_nn::ops::softmax;
 use candle_nn::rotary_emb::rope_slow;
 
@@ -11,17 +11,27 @@ use super::adapter::Adapter;
 use super::config::{Config, Projection};
 use super::memory::{KeysValues, Memory};
 use super::rope::Ropes;
-use super::weights::LayerWeights;
+use super::weights::{LayerWeights, Matrix};
 
 pub struct PlainStack {
     pub config: Config,
     pub layers: Vec<LayerWeights>,
 }
 
-pub fn layer_norm(x: &Tensor, gain: &Tensor, eps: f64) -> Result<Tensor> {
-    let centred = x.broadcast_sub(&x.mean_keepdim(D::Minus1)?)?;
-    let deviation = (centred.sqr()?.mean_keepdim(D::Minus1)? + eps)?.sqrt()?;
-    centred.broadcast_div(&deviation)?.broadcast_mul(gain)
+/// Layer norm in ModernBERT, and RMS norm in a decoder.
+pub fn norm(x: &Tensor, gain: &Tensor, config: &Config) -> Result<Tensor> {
+    let x = if config.family.is_encoder() { x.broadcast_sub(&x.mean_keepdim(D::Minus1)?)? } else { x.clone() };
+    let deviation = (x.sqr()?.mean_keepdim(D::Minus1)? + config.norm_eps)?.sqrt()?;
+    x.broadcast_div(&deviation)?.broadcast_mul(gain)
+}
+
+impl Matrix {
+    /// Everything but the weights stays in 32 bits. candle has no 16-bit product for the CPU.
+    pub fn apply(&self, x: &Tensor) -> Result<Tensor> {
+        let dtype = if x.device().is_cpu() { DType::F32 } else { self.weights.dtype() };
+        let product = x.to_dtype(dtype)?.matmul(&self.weights.to_dtype(dtype)?.t()?)?.to_dtype(DType::F32)?;
+        self.bias.as_ref().map_or(Ok(product.clone()), |bias| product.broadcast_add(bias))
+    }
 }
 
 impl PlainStack {
@@ -33,33 +43,33 @@ impl PlainStack {
         ropes: &Ropes,
         adapter: Option<&Adapter>,
     ) -> Result<(Tensor, Vec<KeysValues>)> {
-        let Config { hidden_size, intermediate_size: inner, norm_eps, .. } = self.config;
-        let rows = x.dim(0)?;
-        let mut kept = Vec::new();
+        let (config, rows, mut kept) = (&self.config, x.dim(0)?, Vec::new());
+        let (inner, (wide, narrow)) = (config.intermediate_size, config.attention_widths());
         for (index, layer) in self.layers.iter().enumerate() {
             let project = |projection: Projection, x: &Tensor| -> Result<Tensor> {
-                let frozen = x.matmul(&layer.projections[projection as usize].t()?)?;
+                let frozen = layer.projections[projection as usize].apply(x)?;
                 let Some(adapter) = adapter else { return Ok(frozen) };
                 let (down, up) = adapter.factors(index, projection)?;
                 frozen + (x.matmul(&down)?.matmul(&up)? * f64::from(adapter.layout.scale))?
             };
-            let normed = match &layer.attention_norm {
-                Some(gain) => layer_norm(&x, gain, norm_eps)?,
-                None => x.clone(),
-            };
+            let normed = layer.attention_norm.as_ref().map_or(Ok(x.clone()), |gain| norm(&x, gain, config))?;
             let qkv = project(Projection::Qkv, &normed)?;
-            let by_head = |part: usize| {
-                let shape = (rows, self.config.num_attention_heads, self.config.head_size());
-                qkv.narrow(1, part * hidden_size, hidden_size)?.reshape(shape)?.transpose(0, 1)?.contiguous()
+            let by_head = |start: usize, width: usize| {
+                qkv.narrow(1, start, width)?.reshape((rows, (), config.head_size))?.transpose(0, 1)?.contiguous()
             };
-            let own = KeysValues { keys: by_head(1)?, values: by_head(2)? };
-            let mixed = self.attend(index, &by_head(0)?, &own, memory, ropes)?;
+            let (mut queries, mut keys) = (by_head(0, wide)?, by_head(wide, narrow)?);
+            if let Some([of_queries, of_keys]) = &layer.head_norms {
+                (queries, keys) = (norm(&queries, of_queries, config)?, norm(&keys, of_keys, config)?);
+            }
+            let own = KeysValues { keys, values: by_head(wide + narrow, narrow)? };
+            let mixed = self.attend(index, &queries, &own, memory, ropes)?;
             kept.push(own);
-            x = (x + project(Projection::AttentionOut, &mixed.transpose(0, 1)?.reshape((rows, hidden_size))?)?)?;
+            x = (x + project(Projection::AttentionOut, &mixed.transpose(0, 1)?.reshape((rows, wide))?)?)?;
 
-            let both = project(Projection::MlpIn, &layer_norm(&x, &layer.mlp_norm, norm_eps)?)?;
-            let gated = (both.narrow(1, 0, inner)?.gelu_erf()? * both.narrow(1, inner, inner)?)?;
-            x = (x + project(Projection::MlpOut, &gated)?)?;
+            let both = project(Projection::MlpIn, &norm(&x, &layer.mlp_norm, config)?)?;
+            let input = both.narrow(1, 0, inner)?;
+            let activated = if config.family.is_encoder() { input.gelu_erf()? } else { input.silu()? };
+            x = (x + project(Projection::MlpOut, &(activated * both.narrow(1, inner, inner)?)?)?)?;
         }
         Ok((x, kept))
     }
@@ -72,25 +82,25 @@ impl PlainStack {
         memory: &Memory,
         ropes: &Ropes,
     ) -> Result<Tensor> {
-        let (rows, reach) = (queries.dim(1)?, self.config.reach(index));
-        let (cos, sin) = ropes.for_reach(reach).tensors(memory.length, rows, queries.device())?;
+        let ((heads, rows, size), sight) = (queries.dims3()?, memory.sight(&self.config, index));
+        let (cos, sin) = ropes.for_reach(self.config.reach(index)).tensors(memory.length, rows, queries.device())?;
         let rotate = |x: &Tensor| rope_slow(&x.unsqueeze(0)?, &cos, &sin)?.squeeze(0);
         let (mut keys, mut values) = (rotate(&own.keys)?, own.values.clone());
         if let Some(cached) = memory.layers.get(index) {
             keys = Tensor::cat(&[&cached.keys, &keys], 1)?.contiguous()?;
             values = Tensor::cat(&[&cached.values, &values], 1)?.contiguous()?;
         }
-        let mut scores = (rotate(queries)?.matmul(&keys.t()?)? / (self.config.head_size() as f64).sqrt())?;
-        if let Some(reach) = reach {
-            scores = scores.broadcast_add(&band(rows, keys.dim(1)?, reach, queries.device())?)?;
-        }
-        softmax(&scores, D::Minus1)?.matmul(&values)
+        // The heads that share keys go through as one, with their rows stacked.
+        let (groups, count, _) = keys.dims3()?;
+        let scores = (rotate(queries)?.reshape((groups, (), size))?.matmul(&keys.t()?)? / (size as f64).sqrt())?;
+        let hidden = hidden(rows, count, |query| sight.keys(query, count), queries.device())?;
+        let weights = softmax(&scores.reshape((heads, rows, count))?.broadcast_add(&hidden)?, D::Minus1)?;
+        weights.reshape((groups, (), count))?.matmul(&values)?.reshape((heads, rows, size))
     }
 }
 
-/// Hides keys further than `reach` from a query; the queries are the last `rows` of the keys.
-fn band(rows: usize, keys: usize, reach: usize, device: &Device) -> Result<Tensor> {
-    let cells = (keys - rows..keys)
-        .flat_map(|query| (0..keys).map(move |key| if query.abs_diff(key) <= reach { 0f32 } else { -1e30 }));
-    Tensor::from_iter(cells, device)?.reshape((rows, keys))
+/// Hides the keys that a query does not see; the queries are the last `rows` of the keys.
+fn hidden(rows: usize, keys: usize, seen: impl Fn(usize) -> std::ops::Range<usize>, device: &Device) -> Result<Tensor> {
+    let row = |seen: std::ops::Range<usize>| (0..keys).map(move |key| if seen.contains(&key) { 0f32 } else { -1e30 });
+    Tensor::from_iter((keys - rows..keys).map(seen).flat_map(row), device)?.reshape((rows, keys))
 }

@@ -12,22 +12,25 @@ pub struct Rope {
 
 pub struct Ropes {
     global: Rope,
-    local: Rope,
+    local: Option<Rope>,
 }
 
 impl Ropes {
     pub fn new(config: &Config) -> Self {
-        Self { global: Rope::new(config, config.global_rope_theta), local: Rope::new(config, config.local_rope_theta) }
+        Self {
+            global: Rope::new(config, config.global_rope_theta),
+            local: config.local.map(|own| Rope::new(config, own.rope_theta)),
+        }
     }
 
     pub fn for_reach(&self, reach: Option<usize>) -> &Rope {
-        if reach.is_some() { &self.local } else { &self.global }
+        reach.and(self.local.as_ref()).unwrap_or(&self.global)
     }
 }
 
 impl Rope {
     fn new(config: &Config, theta: f64) -> Self {
-        let half = config.head_size() / 2;
+        let half = config.head_size / 2;
         // Angles are rounded to f32 as `transformers` rounds them.
         let rates: Vec<f32> = (0..half).map(|i| theta.powf(-(i as f64) / half as f64) as f32).collect();
         let angles = (0..config.max_position_embeddings).flat_map(|at| rates.iter().map(move |rate| at as f32 * rate));

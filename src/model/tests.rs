@@ -1,3 +1,4 @@
+pub mod families;
 mod hub;
 #[path = "../../tests/support/tiny.rs"]
 mod tiny;
@@ -15,6 +16,7 @@ use super::copy::{Offer, STRENGTHS};
 use super::hub::{BASE_MODEL, Hub};
 use super::loss::Target;
 use super::memory::{Memory, PassageCache};
+use super::network::Setup;
 use super::vocab::{Input, Role};
 use super::{Adapter, Backend, Network, Token, Vocab};
 use crate::train::example::Example;
@@ -143,23 +145,29 @@ fn example(vocab: &Vocab) -> Example {
 
 #[test]
 fn fast_paths_match_their_plain_twin_in_loss_and_gradient() {
-    let folder = tiny_folder();
-    let vocab = Vocab::load(folder.path()).unwrap();
-    let run = |backend| {
-        let network = Network::load_for_training(folder.path(), backend).unwrap();
-        example(&vocab).gradient(&network, &random_adapter(&network), vocab.filler, &mut PassageCache::new(0)).unwrap()
-    };
-    let wanted = run(Backend::Plain);
-    for (backend, tolerance) in [(Backend::F32, 1e-4), (Backend::Int8, 0.12)] {
-        let found = run(backend);
-        assert!(
-            (found.loss / wanted.loss - 1.0).abs() < tolerance / 4.0,
-            "{backend:?}: {} against {}",
-            found.loss,
-            wanted.loss
-        );
-        let error = relative_error(&found.values, &wanted.values);
-        assert!(error < tolerance, "{backend:?}: {error}");
+    let tiny = tiny_folder();
+    for folder in
+        ["llama", "qwen3-mdlm", "qwen2-bd3lm"].map(families::folder).iter().map(AsRef::as_ref).chain([tiny.path()])
+    {
+        let vocab = Vocab::load(folder).unwrap();
+        let (mut example, size) = (example(&vocab), vocab.size() as Token);
+        let tokens =
+            example.inputs.iter_mut().map(|input| &mut input.token).chain(example.passages.iter_mut().flatten());
+        tokens.chain(example.targets.iter_mut().map(|target| &mut target.token)).for_each(|token| *token %= size);
+        let run = |backend| {
+            let network = Network::load_for_training(folder, backend).unwrap();
+            example.gradient(&network, &random_adapter(&network), vocab.filler, &mut PassageCache::new(0)).unwrap()
+        };
+        // The decoders' fixtures are too narrow for the turn that makes 8 bits enough.
+        let backends =
+            [(Backend::F32, 1e-4), (Backend::Int8, 0.12)].into_iter().take(1 + usize::from(folder == tiny.path()));
+        let wanted = run(Backend::Plain);
+        for (backend, tolerance) in backends {
+            let found = run(backend);
+            let (of_loss, error) =
+                ((found.loss / wanted.loss - 1.0).abs(), relative_error(&found.values, &wanted.values));
+            assert!(of_loss < tolerance / 4.0 && error < tolerance, "{folder:?} {backend:?}: {of_loss} and {error}");
+        }
     }
 }
 
@@ -283,4 +291,24 @@ fn a_cut_checkpoint_names_its_file() {
     std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
     let error = format!("{:#}", Network::load(folder.path(), Backend::Int8).err().unwrap());
     assert!(error.contains("model.safetensors is not a whole") && error.contains("should have"), "{error}");
+}
+
+fn config_of(folder: &Path) -> anyhow::Result<super::config::Config> {
+    Ok(super::checkpoint::Checkpoint::in_folder(folder, None)?.config)
+}
+
+impl Network {
+    pub fn load(folder: &Path, backend: Backend) -> anyhow::Result<Self> {
+        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: false })
+    }
+
+    pub fn load_for_training(folder: &Path, backend: Backend) -> anyhow::Result<Self> {
+        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: true })
+    }
+}
+
+impl Vocab {
+    pub fn load(folder: &Path) -> anyhow::Result<Self> {
+        Self::open(folder, &config_of(folder)?)
+    }
 }

@@ -3,13 +3,20 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use tokenizers::Tokenizer;
 
+use super::config::Config;
 use super::copy::Offer;
+use super::family::Family;
+use super::tokenizer_files;
 
 pub type Token = u32;
+
+const MASKS: [&str; 5] = ["[MASK]", "<|MASK|>", "<MASK>", "<|mask|>", "<|mdm_mask|>"];
+/// The first of these that a decoder has ends its turn.
+const STOPS: [&str; 4] = ["<|im_end|>", "<|eot_id|>", "<|endoftext|>", "</tool_response>"];
 
 /// What a live token is, beyond its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +24,7 @@ pub enum Role {
     Text,
     /// Ends a slot's value.
     Filler,
+    /// Where a cell is predicted: at its mask, or in an autoregressive model at the token before it.
     /// `offset` counts from the start of the slot.
     Mask {
         offset: usize,
@@ -47,17 +55,22 @@ pub struct Vocab {
     pub start: Token,
     pub end: Token,
     pub mask: Token,
+    /// In a decoder, the token that ends a turn.
     pub filler: Token,
+    /// Any of these ends a chat model's reply.
+    pub stops: Vec<Token>,
+    /// The longest first.
+    pub(super) specials: Vec<(String, Token)>,
 }
 
 impl Vocab {
-    pub fn load(folder: &Path) -> Result<Self> {
-        let path = folder.join("tokenizer.json");
-        Self::parse(&crate::text::read_file(&path)?).with_context(|| path.display().to_string())
+    pub fn open(folder: &Path, config: &Config) -> Result<Self> {
+        let vocab = Self::parse(tokenizer_files::tokenizer(folder)?, config);
+        vocab.with_context(|| format!("the tokenizer of {}", folder.display()))
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        let mut json: Value = serde_json::from_str(text)?;
+    fn parse(mut json: Value, config: &Config) -> Result<Self> {
+        ensure!(json["decoder"].to_string().contains("ByteLevel"), "it is not a byte-level BPE tokenizer");
         let added: Vec<(String, Token)> = (json["added_tokens"].as_array().context("it lists no added_tokens")?.iter())
             .filter_map(|token| Some((token["content"].as_str()?.to_owned(), token["id"].as_u64()? as Token)))
             .collect();
@@ -69,8 +82,15 @@ impl Vocab {
 
         let words = json["model"]["vocab"].as_object().context("it is not a BPE tokenizer")?;
         let words: Vec<(&String, u64)> = words.iter().filter_map(|(word, id)| Some((word, id.as_u64()?))).collect();
-        let size = words.iter().map(|&(_, id)| id).chain(added.iter().map(|&(_, id)| id.into())).max().unwrap_or(0) + 1;
-        ensure!(size <= 1 << 20, "its vocabulary is too large");
+        let size = words
+            .iter()
+            .map(|&(_, id)| id)
+            .chain(added.iter().map(|&(_, id)| id.into()))
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1);
+        let size = config.stops.iter().chain(&config.mask).map(|&id| u64::from(id) + 1).fold(size, u64::max);
+        ensure!(size <= config.vocab_size as u64, "it has more tokens than config.json allows");
         let mut spellings = vec![Vec::new(); size as usize];
         let bytes = byte_alphabet();
         for (word, id) in words {
@@ -88,14 +108,21 @@ impl Vocab {
         for part in ["normalizer", "post_processor", "truncation", "padding"] {
             json[part] = Value::Null;
         }
-        Ok(Self {
-            tokenizer: json.to_string().parse().map_err(|error| anyhow!("{error}"))?,
-            spellings,
-            start: named("[CLS]")?,
-            end: named("[SEP]")?,
-            mask: named("[MASK]")?,
-            filler: named("[unused0]")?,
-        })
+        let known = |names: &[&str]| names.iter().filter_map(|name| named(name).ok()).collect::<Vec<_>>();
+        let stops = [known(&STOPS), config.stops.clone()].concat();
+        let (start, end, filler) = match (config.family.is_encoder(), stops.first()) {
+            (true, _) => (named("[CLS]")?, named("[SEP]")?, named("[unused0]")?),
+            (false, Some(&stop)) => (named("<|im_start|>").unwrap_or(stop), stop, stop),
+            (false, None) => bail!("it has no token that ends a reply"),
+        };
+        let mask = match config.family {
+            Family::Autoregressive => Token::MAX,
+            _ => config.mask.or(known(&MASKS).first().copied()).context("it has no mask token")?,
+        };
+        let mut specials: Vec<_> = added.iter().filter(|(content, _)| !is_spaces(content)).cloned().collect();
+        specials.sort_by_key(|(content, _)| std::cmp::Reverse(content.len()));
+        let tokenizer = json.to_string().parse().map_err(|error| anyhow!("{error}"))?;
+        Ok(Self { tokenizer, spellings, start, end, mask, filler, stops, specials })
     }
 
     pub fn size(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Reads a safetensors checkpoint one tensor at a time, so that loading never holds two copies.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -9,68 +10,192 @@ use candle_core::{DType, Device, Tensor};
 use safetensors::tensor::Metadata;
 
 use super::config::{Config, Projection};
+use super::family::Family;
 
+pub const SINGLE_FILE: &str = "model.safetensors";
+pub const SHARD_INDEX: &str = "model.safetensors.index.json";
 const MAX_HEADER_BYTES: u64 = 16 << 20;
 
 pub struct Weights {
+    folder: PathBuf,
+    shards: Vec<Shard>,
+    device: Device,
+}
+
+struct Shard {
     path: PathBuf,
     index: Metadata,
     data_start: u64,
 }
 
+/// What a family calls its tensors, without `.weight`.
+pub struct Names {
+    pub embeddings: &'static str,
+    pub final_norm: &'static str,
+    pub head: &'static str,
+    layers: &'static str,
+    norms: [&'static str; 2],
+    /// Those that are stacked into each [`Projection`].
+    projections: [&'static [&'static str]; 4],
+}
+
+impl Names {
+    pub fn of(family: Family) -> Self {
+        match family {
+            Family::ModernBert | Family::ModernBertChat => Self {
+                embeddings: "model.embeddings.tok_embeddings",
+                final_norm: "model.final_norm",
+                head: "decoder",
+                layers: "model.layers",
+                norms: ["attn_norm", "mlp_norm"],
+                projections: [&["attn.Wqkv"], &["attn.Wo"], &["mlp.Wi"], &["mlp.Wo"]],
+            },
+            Family::Llada => Self {
+                embeddings: "model.transformer.wte",
+                final_norm: "model.transformer.ln_f",
+                head: "model.transformer.ff_out",
+                layers: "model.transformer.blocks",
+                norms: ["attn_norm", "ff_norm"],
+                projections: [&["q_proj", "k_proj", "v_proj"], &["attn_out"], &["ff_proj", "up_proj"], &["ff_out"]],
+            },
+            _ => Self {
+                embeddings: "model.embed_tokens",
+                final_norm: "model.norm",
+                head: "lm_head",
+                layers: "model.layers",
+                norms: ["input_layernorm", "post_attention_layernorm"],
+                projections: [
+                    &["self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"],
+                    &["self_attn.o_proj"],
+                    &["mlp.gate_proj", "mlp.up_proj"],
+                    &["mlp.down_proj"],
+                ],
+            },
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Matrix {
+    /// `[outputs, inputs]`
+    pub weights: Tensor,
+    pub bias: Option<Tensor>,
+}
+
 pub struct LayerWeights {
-    /// The first layer has none: the embeddings are already normalised.
+    /// ModernBERT's first layer has none: the embeddings are already normalised.
     pub attention_norm: Option<Tensor>,
     pub mlp_norm: Tensor,
+    /// Qwen3 normalises each head's queries and keys.
+    pub head_norms: Option<[Tensor; 2]>,
     /// In the order of [`Projection::ALL`].
-    pub projections: Vec<Tensor>,
+    pub projections: Vec<Matrix>,
+}
+
+/// The files that an index names.
+pub fn shard_names(index: &Path) -> Result<BTreeSet<String>> {
+    let text = crate::text::read_file(index)?;
+    let read = || {
+        let json: serde_json::Value =
+            serde_json::from_str(&text).map_err(|error| crate::json::explain(&error, &text))?;
+        let name = |file: &serde_json::Value| {
+            let is_beside = |name: &&str| name.ends_with(".safetensors") && !name.contains(['/', '\\', ':', '?', '#']);
+            file.as_str().filter(is_beside).map(str::to_owned).with_context(|| format!("{file} is no shard beside it"))
+        };
+        json["weight_map"].as_object().context("it has no weight_map")?.values().map(name).collect::<Result<_>>()
+    };
+    read().with_context(|| index.display().to_string())
+}
+
+impl Shard {
+    fn open(path: PathBuf) -> Result<Self> {
+        let read = || {
+            let (mut file, mut length) = (File::open(&path)?, [0; 8]);
+            file.read_exact(&mut length)?;
+            let length = u64::from_le_bytes(length);
+            ensure!(length <= MAX_HEADER_BYTES, "its header is unreadable");
+            let mut header = vec![0; length as usize];
+            file.read_exact(&mut header)?;
+            let index: Metadata = serde_json::from_slice(&header)?;
+            let (found, expected) = (file.metadata()?.len(), 8 + length + index.data_len() as u64);
+            ensure!(found == expected, "it has {found} bytes and should have {expected}");
+            Ok((index, 8 + length))
+        };
+        let (index, data_start) =
+            read().with_context(|| format!("{} is not a whole safetensors file", path.display()))?;
+        Ok(Self { path, index, data_start })
+    }
 }
 
 impl Weights {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::read_index(path).with_context(|| format!("{} is not a whole safetensors file", path.display()))
+    pub fn open(folder: &Path, device: &Device) -> Result<Self> {
+        let is_sharded = !folder.join(SINGLE_FILE).exists() && folder.join(SHARD_INDEX).exists();
+        let names = if is_sharded { shard_names(&folder.join(SHARD_INDEX))? } else { [SINGLE_FILE.into()].into() };
+        let shards = names.iter().map(|name| Shard::open(folder.join(name))).collect::<Result<_>>()?;
+        Ok(Self { folder: folder.into(), shards, device: device.clone() })
     }
 
-    fn read_index(path: &Path) -> Result<Self> {
-        let mut file = File::open(path)?;
-        let mut length = [0; 8];
-        file.read_exact(&mut length)?;
-        let length = u64::from_le_bytes(length);
-        ensure!(length <= MAX_HEADER_BYTES, "its header is unreadable");
-        let mut header = vec![0; length as usize];
-        file.read_exact(&mut header)?;
-        let index: Metadata = serde_json::from_slice(&header)?;
-        let data_start = 8 + length;
-        let (found, expected) = (file.metadata()?.len(), data_start + index.data_len() as u64);
-        ensure!(found == expected, "it has {found} bytes and should have {expected}");
-        Ok(Self { path: path.into(), index, data_start })
+    fn has(&self, name: &str) -> bool {
+        self.shards.iter().any(|shard| shard.index.info(name).is_some())
     }
 
-    pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
+    /// In the checkpoint's own number type.
+    pub fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
         let read = || -> Result<Tensor> {
-            let info = self.index.info(name).context("it is missing")?;
+            let found = self.shards.iter().find_map(|shard| Some((shard, shard.index.info(name)?)));
+            let (shard, info) = found.context("it is missing")?;
             ensure!(info.shape == shape, "its shape is {:?}, but config.json implies {shape:?}", info.shape);
+            let dtype =
+                DType::try_from(info.dtype).ok().filter(|own| matches!(own, DType::F32 | DType::F16 | DType::BF16));
+            let dtype = dtype.with_context(|| format!("it holds {:?}, and not f32, f16 or bf16", info.dtype))?;
             let (start, end) = info.data_offsets;
-            let mut file = File::open(&self.path)?;
-            file.seek(SeekFrom::Start(self.data_start + start as u64))?;
+            let mut file = File::open(&shard.path)?;
+            file.seek(SeekFrom::Start(shard.data_start + start as u64))?;
             let mut bytes = vec![0; end - start];
             file.read_exact(&mut bytes)?;
-            let tensor = Tensor::from_raw_buffer(&bytes, info.dtype.try_into()?, shape, &Device::Cpu)?;
-            Ok(tensor.to_dtype(DType::F32)?)
+            Ok(Tensor::from_raw_buffer(&bytes, dtype, shape, &self.device)?)
         };
-        read().with_context(|| format!("{}: tensor {name}", self.path.display()))
+        read().with_context(|| format!("{}: tensor {name}", self.folder.display()))
     }
 
-    pub fn layer(&self, config: &Config, index: usize) -> Result<LayerWeights> {
-        let part = |name: &str, shape: &[usize]| self.tensor(&format!("model.layers.{index}.{name}.weight"), shape);
-        let projections = Projection::ALL.iter().map(|&projection| {
-            let (outputs, inputs) = config.shape(projection);
-            part(projection.checkpoint_name(), &[outputs, inputs])
-        });
+    pub fn gain(&self, name: &str, width: usize) -> Result<Tensor> {
+        Ok(self.stored(&format!("{name}.weight"), &[width])?.to_dtype(DType::F32)?)
+    }
+
+    pub fn bias(&self, name: &str, width: usize) -> Result<Option<Tensor>> {
+        let name = format!("{name}.bias");
+        self.has(&name).then(|| Ok(self.stored(&name, &[width])?.to_dtype(DType::F32)?)).transpose()
+    }
+
+    pub fn matrix(&self, name: &str, (outputs, inputs): (usize, usize), dtype: DType) -> Result<Matrix> {
+        let weights = self.stored(&format!("{name}.weight"), &[outputs, inputs])?.to_dtype(dtype)?;
+        Ok(Matrix { weights, bias: self.bias(name, outputs)? })
+    }
+
+    pub fn layer(&self, config: &Config, index: usize, dtype: DType) -> Result<LayerWeights> {
+        let names = Names::of(config.family);
+        let name = |part: &str| format!("{}.{index}.{part}", names.layers);
+        let stacked = |projection: Projection| {
+            let (parts, (outputs, inputs)) = (names.projections[projection as usize], config.shape(projection));
+            let (queries, keys) = config.attention_widths();
+            let widths = if parts.len() == 3 { [queries, keys, keys] } else { [outputs / parts.len(); 3] };
+            let parts = parts.iter().zip(widths).map(|(part, width)| self.matrix(&name(part), (width, inputs), dtype));
+            let (weights, biases): (Vec<_>, Vec<_>) =
+                parts.map(|part| part.map(|part| (part.weights, part.bias))).collect::<Result<_>>()?;
+            let biases: Option<Vec<_>> = biases.into_iter().collect();
+            anyhow::Ok(Matrix {
+                weights: Tensor::cat(&weights, 0)?,
+                bias: biases.map(|biases| Tensor::cat(&biases, 0)).transpose()?,
+            })
+        };
+        let [attention_norm, mlp_norm] = names.norms.map(|norm| self.gain(&name(norm), config.hidden_size));
+        let [queries, keys] = ["self_attn.q_norm", "self_attn.k_norm"].map(name);
+        let head_norms = || anyhow::Ok([self.gain(&queries, config.head_size)?, self.gain(&keys, config.head_size)?]);
         Ok(LayerWeights {
-            attention_norm: (index > 0).then(|| part("attn_norm", &[config.hidden_size])).transpose()?,
-            mlp_norm: part("mlp_norm", &[config.hidden_size])?,
-            projections: projections.collect::<Result<_>>()?,
+            attention_norm: (index > 0 || !config.family.is_encoder()).then_some(attention_norm).transpose()?,
+            mlp_norm: mlp_norm?,
+            head_norms: self.has(&format!("{queries}.weight")).then(head_norms).transpose()?,
+            projections: Projection::ALL.map(stacked).into_iter().collect::<Result<_>>()?,
         })
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Answer, Row, Side, Subject};
 use crate::canvas::{Canvas, Prompt, Trace};
-use crate::denoise::{Filled, Placeholder, Sampler, View, Watch, WorldModel};
+use crate::denoise::{Abilities, Filled, Placeholder, Sampler, View, Watch, WorldModel};
 use crate::episode::take_step_unwatched;
 use crate::world::FindingKind;
 
@@ -21,8 +21,8 @@ impl WorldModel for Witness<'_> {
         self.model.cost(text)
     }
 
-    fn checks_rules(&self) -> bool {
-        self.model.checks_rules()
+    fn abilities(&self) -> Abilities {
+        self.model.abilities()
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
@@ -39,7 +39,7 @@ impl WorldModel for Witness<'_> {
 
 pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
     let Subject { moment, step, .. } = subject;
-    let traces: Vec<_> = step.traces().into_iter().filter(|trace| !trace.slots_after(0).is_empty()).collect();
+    let traces: Vec<_> = step.traces().into_iter().filter(|trace| trace.has_slots() || trace.is_streamed()).collect();
     let mut witness = Witness { model, traces: traces.into_iter(), asked: Vec::new() };
     take_step_unwatched(moment, &step.action, &step.settings, &mut witness)?;
     witness.asked.first().context("the model was not asked anything on this step")?;
@@ -48,7 +48,8 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
     for (index, (prompt, views)) in witness.asked.iter().enumerate() {
         let stage = if index == 0 && step.outcome_trace.is_some() { "outcome" } else { "reply" };
         for (view, number) in views.iter().zip(1..) {
-            let passages: Vec<_> = view.passages.iter().map(|&index| prompt.passages[index].text.as_str()).collect();
+            let passages = view.passages.iter().map(|&index| prompt.passages[index].text.as_str());
+            let passages: Vec<_> = passages.chain(prompt.chat.iter().map(|message| message.content.as_str())).collect();
             let tokens = passages.iter().map(|text| model.cost(text)).sum::<usize>();
             rows.push(Row {
                 label: format!("{stage}, window {number}"),
@@ -64,10 +65,20 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
         }
     }
 
-    let passages = witness.asked.iter().flat_map(|(prompt, _)| &prompt.passages).map(|passage| passage.text.as_str());
+    let is_chat = model.abilities().layout.is_some();
+    let passages = witness
+        .asked
+        .iter()
+        .filter(|_| !is_chat)
+        .flat_map(|(prompt, _)| &prompt.passages)
+        .map(|passage| passage.text.as_str());
     let unread: indexmap::IndexSet<_> = passages.filter(|text| !read.contains(text)).collect();
     let rules = moment.scenario.rules.iter().filter(|rule| !read.iter().any(|text| text.contains(rule.trim())));
-    let turns = subject.earlier_turns.saturating_sub(moment.turns.len());
+    let turns = subject.earlier_turns.saturating_sub(if is_chat {
+        moment.history(&|text| model.cost(text)).len()
+    } else {
+        moment.turns.len()
+    });
     let budgets = subject.first.findings.iter().filter(|finding| finding.kind == FindingKind::Budget);
     let left_out: Vec<_> = (budgets.map(|finding| finding.message.clone()))
         .chain((turns > 0).then(|| format!("{turns} earlier turns, which were older or faulted")))

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::twin::{original, switch_off, with_rule};
 use super::{Answer, Bench, Row, Subject};
 use crate::canvas::{Canvas, Prompt};
-use crate::denoise::{Filled, Sampler, Watch, WorldModel};
+use crate::denoise::{Abilities, Filled, Sampler, Watch, WorldModel};
 use crate::episode::Moment;
 use crate::world::rules::rules_by_relevance;
 
@@ -29,8 +29,8 @@ impl WorldModel for Blindfolded<'_> {
         self.model.cost(text)
     }
 
-    fn checks_rules(&self) -> bool {
-        self.model.checks_rules()
+    fn abilities(&self) -> Abilities {
+        self.model.abilities()
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
@@ -39,6 +39,10 @@ impl WorldModel for Blindfolded<'_> {
             if self.record.is_some_and(|record| is_within(&passage.text, record)) {
                 passage.text.drain(..passage.text.find("\nEffect: ").unwrap_or(passage.text.len()));
             }
+        }
+        if let Some((record, system)) = self.record.zip(prompt.chat.first_mut()) {
+            system.content =
+                system.content.lines().filter(|line| !is_within(line, record)).collect::<Vec<_>>().join("\n");
         }
         self.model.fill(&prompt, canvas, sampler, watch)
     }

@@ -27,7 +27,7 @@ use crate::episode::{Entry, Moment, Observation, Settings, Step, Trajectory, tak
 use crate::scenario::Action;
 
 pub use answer::{Answer, Keep, Row, Side};
-pub use question::{Probe, Selection};
+pub use question::{NamedModel, Probe, Selection};
 
 /// A call of a trajectory, with all that is needed to ask about it on another thread.
 #[derive(Clone)]
@@ -103,6 +103,7 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
         Probe::Samples(count) => samples::answer(subject, *count, bench),
         Probe::Influence => influence::answer(subject, bench),
         Probe::Twin(change) => twin::answer(subject, change, bench),
+        Probe::Versus(_) => twin::versus(subject, bench),
         Probe::Replay => twin::replay(subject, bench),
         Probe::OutcomeFirst(status) => {
             let (moment, settings) = outcome_first(subject, status)?;

@@ -1,8 +1,11 @@
 //! The words for each probe, which are the same after `:` and on the command line.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+
+use crate::text::typed_path;
 
 const USUAL_SAMPLES: usize = 8;
 const MAX_SAMPLES: usize = 200;
@@ -10,7 +13,10 @@ const MAX_SAMPLES: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Probe {
     Inspect(Option<String>),
-    Resume { step: usize, pins: Vec<String> },
+    Resume {
+        step: usize,
+        pins: Vec<String>,
+    },
     Refill(Selection),
     OutcomeFirst(String),
     Twin(String),
@@ -19,6 +25,24 @@ pub enum Probe {
     Influence,
     Context,
     Replay,
+    /// Asked of the model that it names.
+    Versus(NamedModel),
+}
+
+/// `MODEL [with ADAPTER]`, where the model may be `default`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedModel {
+    pub model: Option<PathBuf>,
+    pub adapter: Option<PathBuf>,
+}
+
+impl NamedModel {
+    pub fn parse(text: &str) -> Self {
+        let (model, adapter) =
+            text.rsplit_once(" with ").map_or((text, None), |(model, adapter)| (model, Some(adapter)));
+        let model = Some(model.trim()).filter(|model| !["", "default"].contains(model));
+        Self { model: model.map(typed_path), adapter: adapter.map(|adapter| typed_path(adapter.trim())) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +53,7 @@ pub enum Selection {
 
 impl Probe {
     /// Name, argument and purpose.
-    pub const ALL: [(&str, &str, &str); 10] = [
+    pub const ALL: [(&str, &str, &str); 11] = [
         ("inspect", "[FIELD]", "each token's step, probability and alternatives"),
         ("resume", "STEP PIN", "go on from a step with FIELD=VALUE pinned"),
         ("refill", "FIELD", "remask a field, and keep every other byte"),
@@ -40,6 +64,7 @@ impl Probe {
         ("influence", "", "remove each rule, record and directive in turn"),
         ("context", "", "what the model was given, and what was left out"),
         ("replay", "", "run the step again, and compare the bytes"),
+        ("versus", "MODEL", "another model's answer, side by side"),
     ];
 
     /// `None` if no probe has that name.
@@ -73,6 +98,7 @@ impl Probe {
                     given.map_or(Ok(USUAL_SAMPLES), str::parse).ok().filter(|count| (2..=MAX_SAMPLES).contains(count));
                 Self::Samples(count.with_context(|| format!("draw from 2 to {MAX_SAMPLES} samples"))?)
             }
+            "versus" => Self::Versus(NamedModel::parse(&needed()?)),
             "surprise" => Self::Surprise,
             "influence" => Self::Influence,
             "context" => Self::Context,

@@ -24,7 +24,9 @@ pub struct Field {
 /// The most surprising first. An invalid call's reply has no field that the model could have written.
 pub fn fields(moment: &Moment, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
     let Bench { model, watch, .. } = bench;
-    let Some(Fit { reply, answers, bytes, .. }) = Fit::new(moment, step, text, &[], &|text| model.cost(text))? else {
+    let Some(Fit { reply, answers, bytes, .. }) =
+        Fit::new(moment, step, text, &[], &|text| model.cost(text), model.abilities().layout)?
+    else {
         return Ok(Vec::new());
     };
     let (canvas, mut done) = (&reply.blueprint.canvas, 0);

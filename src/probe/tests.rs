@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Answer, Bench, Keep, Probe, Subject};
 use crate::canvas::Source;
 use crate::denoise::tests::{TERSE, tiny_model};
-use crate::denoise::{Cancelled, Diffusion, Order, Sampler};
+use crate::denoise::{Cancelled, LocalModel, Order, Sampler};
 use crate::episode::{Observation, Settings, Trajectory};
 use crate::scenario::Line;
 use crate::scenario::tests::{scenario, seeded};
@@ -30,7 +30,7 @@ tools:
 /// Random weights under the real sampler.
 struct Lab {
     trajectory: Trajectory,
-    model: Diffusion,
+    model: LocalModel,
 }
 
 impl Lab {

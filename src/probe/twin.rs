@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::{Answer, Bench, Row, Subject};
+use crate::denoise::Identity;
 use crate::episode::{Moment, Observation, Settings, Step};
 use crate::scenario::directive::Demand;
 use crate::scenario::{Action, Directive, Line, Scenario};
@@ -114,6 +115,19 @@ pub fn beside(
     json["original"] = original.text().into();
     let summary = format!("{} with seed {}", subject.step.action, settings.sampler.seed);
     Ok(Answer { title: "Twin".into(), summary, rows: vec![row], json })
+}
+
+/// The bench holds the other model.
+pub fn versus(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
+    let played = bench.play(&subject.moment, &subject.step.action, &subject.settings())?;
+    let [own, other] =
+        [&*subject.step, &played.0].map(|step| step.model.as_ref().map_or("no model text".into(), Identity::label));
+    let (summary, model, steps) = (played.0.summary(), played.0.model.clone(), played.0.denoising_steps());
+    let (mut row, mut json) = Row::played(other.clone(), &subject.first, played, &other);
+    row.sides[0].title = format!("{own} · {}", subject.step.outcome.word());
+    (json["original"], json["original_model"]) = (subject.first.text().into(), json!(subject.step.model));
+    (json["model"], json["steps"]) = (json!(model), steps.into());
+    Ok(Answer { title: "Versus".into(), summary, rows: vec![row], json })
 }
 
 pub fn replay(subject: &Subject, bench: &mut Bench) -> Result<Answer> {

@@ -46,6 +46,8 @@ impl Filter {
         let (name, value) =
             term.split_once(':').map_or((String::new(), term), |(name, value)| (name.to_lowercase(), value));
         let lower = value.to_lowercase();
+        let raters =
+            format!("rater {} '{}*'", if name == "judge" { "GLOB" } else { "NOT GLOB" }, crate::rating::MODEL_RATER);
         let mut bound = |sql: &str, values: &[&str]| {
             self.values.extend(values.iter().map(|value| Value::Text(value.to_string())));
             sql.to_owned()
@@ -69,8 +71,8 @@ impl Filter {
                 "key IN (SELECT item FROM tags WHERE tag = ? UNION SELECT item FROM remarks WHERE instr(' ' || tags || ' ', ?))",
                 &[&lower, &format!(" {lower} ")],
             ),
-            ("rating", "any") => "key IN (SELECT item FROM ratings)".into(),
-            ("rating", "none") => "key NOT IN (SELECT item FROM ratings)".into(),
+            ("rating" | "judge", "any") => format!("key IN (SELECT item FROM ratings WHERE {raters})"),
+            ("rating" | "judge", "none") => format!("key NOT IN (SELECT item FROM ratings WHERE {raters})"),
             (dimension, comparison) if is_dimension(dimension) => {
                 let number = comparison.trim_start_matches(['<', '>', '=']);
                 let operator = &comparison[..comparison.len() - number.len()];
@@ -80,7 +82,9 @@ impl Filter {
                 let operator = if operator.is_empty() { "=" } else { operator };
                 let having = format!("GROUP BY item HAVING avg(score) {operator} CAST(? AS REAL)");
                 bound(
-                    &format!("key IN (SELECT item FROM ratings WHERE ? IN ('rating', dimension) {having})"),
+                    &format!(
+                        "key IN (SELECT item FROM ratings WHERE {raters} AND ? IN ('rating', 'judge', dimension) {having})"
+                    ),
                     &[dimension, number],
                 )
             }
@@ -99,7 +103,7 @@ impl Filter {
 fn is_dimension(name: &str) -> bool {
     use clap::ValueEnum;
     let mut dimensions = crate::rating::Rubric::value_variants().iter().flat_map(|rubric| rubric.dimensions());
-    name == "rating" || dimensions.any(|dimension| dimension.name == name)
+    name == "rating" || name == "judge" || dimensions.any(|dimension| dimension.name == name)
 }
 
 impl FromStr for Filter {

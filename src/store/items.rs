@@ -31,7 +31,7 @@ pub struct Item {
 
 const COLUMNS: &str =
     "key, trajectory, node, items.scenario, action, outcome, fault, recorded, decision, findings, deleted,
-    (SELECT group_concat(tag, ' ') FROM tags WHERE item = key), (SELECT avg(score) FROM ratings WHERE item = key)";
+    (SELECT group_concat(tag, ' ') FROM tags WHERE item = key), (SELECT avg(score) FROM ratings WHERE item = key AND rater NOT GLOB 'model:*')";
 
 fn item(row: &rusqlite::Row) -> rusqlite::Result<Item> {
     let (

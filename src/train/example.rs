@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 
 use super::Lesson;
 use crate::canvas::Size;
-use crate::denoise::board::{Board, Place, Window, slot_tokens};
+use crate::denoise::board::{Board, Live, Place, Window, slot_tokens};
 use crate::model::loss::{Target, cross_entropy};
 use crate::model::memory::PassageCache;
 use crate::model::vocab::Input;
@@ -69,13 +69,19 @@ impl Example {
     }
 }
 
-pub fn examples(lesson: &Lesson, vocab: &Vocab, rng: &mut impl Rng) -> Vec<Example> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    Unmasking,
+    NextToken,
+}
+
+pub fn examples(lesson: &Lesson, vocab: &Vocab, objective: Objective, rng: &mut impl Rng) -> Vec<Example> {
     let board = Board::new(&lesson.prompt, &lesson.canvas, vocab);
     let slots = lesson.canvas.slots().zip(&lesson.answers);
     let answers = slots
         .map(|((piece, slot), answer)| (piece, slot_tokens(answer, slot, board.slot(piece).spaced, vocab)))
         .collect();
-    let mut teacher = Teacher { board, answers, vocab, examples: Vec::new() };
+    let mut teacher = Teacher { board, answers, vocab, objective, examples: Vec::new() };
     for window in teacher.board.windows() {
         teacher.teach(&window, rng);
         for (piece, _) in teacher.board.slots_in(&window) {
@@ -107,6 +113,7 @@ struct Teacher<'a> {
     board: Board<'a>,
     answers: HashMap<usize, Vec<Token>>,
     vocab: &'a Vocab,
+    objective: Objective,
     examples: Vec<Example>,
 }
 
@@ -166,6 +173,29 @@ impl Teacher<'_> {
 
     /// Makes one example of a window, then finishes the window for those that follow it.
     fn teach(&mut self, window: &Window, rng: &mut impl Rng) {
+        match self.objective {
+            Objective::Unmasking => self.teach_unmasking(window, rng),
+            Objective::NextToken => self.teach_next_tokens(window),
+        }
+    }
+
+    /// One pass teaches every token of the window.
+    fn teach_next_tokens(&mut self, window: &Window) {
+        self.board.live(window).places.into_iter().for_each(|place| self.reveal(place));
+        self.keep(window, self.board.live_to_first_mask(window), |_| 1.0);
+    }
+
+    fn keep(&mut self, window: &Window, live: Live, weight: impl Fn(&Place) -> f32) {
+        // Between a mean and a sum: a one-token outcome still counts beside a long record.
+        let scale = (live.places.len() as f32).sqrt().recip();
+        let targets =
+            live.places.iter().map(|place| Target { token: self.answer(*place), weight: weight(place) * scale });
+        let (targets, passages) =
+            (targets.collect(), self.board.passages(window).into_iter().map(<[_]>::to_vec).collect());
+        self.examples.push(Example { passages, targets, inputs: live.inputs, positions: live.positions });
+    }
+
+    fn teach_unmasking(&mut self, window: &Window, rng: &mut impl Rng) {
         let sizes: HashMap<_, _> =
             self.board.slots_in(window).into_iter().map(|(piece, slot)| (piece, &slot.size)).collect();
         let progress = self.begin(window, rng);
@@ -174,25 +204,16 @@ impl Teacher<'_> {
         let unoffered: Vec<_> = (live.places.iter().zip(offers))
             .filter_map(|(&place, offer)| offer.is_none_or(|offer| offer.token != self.answer(place)).then_some(place))
             .collect();
+        let lengths: HashMap<_, _> = self.answers.iter().map(|(&piece, answer)| (piece, answer.len())).collect();
+        let places = live.places.clone();
         let weight = |place: &Place| {
-            let is_later_filler = place.cell > self.answers[&place.piece].len();
+            let is_later_filler = place.cell > lengths[&place.piece];
             let unknown = unoffered.iter().filter(|own| own.piece == place.piece && own.cell < place.cell);
             let gap = if progress == Progress::FromLeft { unknown.count() as f32 } else { GAP_THAT_HALVES };
             let length = if is_later_filler { LATER_FILLER_WEIGHT } else { 1.0 };
             length * if is_prose(sizes[&place.piece]) { (1.0 + gap / GAP_THAT_HALVES).recip() } else { 1.0 }
         };
-        // Between a mean and a sum: a one-token outcome still counts beside a long record.
-        let scale = (live.places.len() as f32).sqrt().recip();
-        self.examples.push(Example {
-            passages: self.board.passages(window).into_iter().map(<[_]>::to_vec).collect(),
-            targets: live
-                .places
-                .iter()
-                .map(|place| Target { token: self.answer(*place), weight: weight(place) * scale })
-                .collect(),
-            inputs: live.inputs,
-            positions: live.positions,
-        });
-        live.places.into_iter().for_each(|place| self.reveal(place));
+        self.keep(window, live, weight);
+        places.into_iter().for_each(|place| self.reveal(place));
     }
 }

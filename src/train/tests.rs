@@ -10,7 +10,7 @@ use crate::model::{Adapter, Backend, Network, Vocab};
 
 fn lesson(heading: &str, answer: &str) -> Lesson {
     let slot = Slot::new("x", Grammar::free(), Size::Number);
-    let prompt = Prompt { passages: Vec::new(), heading: heading.into() };
+    let prompt = Prompt { heading: heading.into(), ..Prompt::default() };
     Lesson::new(prompt, Canvas { pieces: vec![Piece::Slot(slot)] }, vec![answer.into()])
 }
 
@@ -157,4 +157,50 @@ fn a_checkpoint_from_before_the_copy_head_resumes() {
     new.resume(&checkpoint).unwrap();
     assert_eq!(new.adapter().unwrap().values().unwrap()[..headless], old.adapter().unwrap().values().unwrap());
     assert!(new.step().unwrap().is_finite() && new.steps() == 2);
+}
+
+#[test]
+fn an_autoregressive_model_writes_what_it_was_taught_a_token_in_each_step() {
+    use crate::canvas::{Passage, Scope, Source, Span};
+    use crate::denoise::{LocalModel, Reading, Sampler, WorldModel};
+
+    let folder = crate::model::tests::families::folder("llama");
+    let (network, vocab) = (Network::load_for_training(&folder, Backend::F32).unwrap(), Vocab::load(&folder).unwrap());
+    let taught = |record: &str, answers: [&str; 2]| {
+        let Lesson { mut prompt, mut canvas, .. } = lesson("call", "");
+        prompt.passages.push(Passage { text: record.into(), scope: Scope::Always });
+        canvas
+            .pieces
+            .extend([Piece::Anchor(Span { text: "; ".into(), source: Source::Schema }), canvas.pieces[0].clone()]);
+        Lesson::new(prompt, canvas, answers.map(String::from).into())
+    };
+    // The second answer outgrows its slot.
+    let corpus = Corpus::of(vec![taught("one", ["ab", "7"]), taught("TWO!", ["c", "1234567"])]).unwrap();
+    let start = Adapter::untrained(&network.config, 8, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+    let recipe = Recipe { length: Length::Steps(300), batch: 3, rate: 0.01, seed: 0 };
+    let mut trainer = Trainer::new(&network, &vocab, &corpus, start, recipe).unwrap();
+    (0..300).for_each(|_| _ = trainer.step().unwrap());
+    let adapter = trainer.adapter().unwrap();
+    let mut model = LocalModel::new(network, Some(adapter), vocab, Reading::Passages, Default::default());
+    for Lesson { prompt, canvas, answers, .. } in &corpus.lessons {
+        let filled =
+            model.fill(prompt, canvas, &Sampler::default(), &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
+        assert_eq!((&filled.answers, filled.trace.frames.len()), (answers, answers.join(" ").len() + 2));
+    }
+}
+
+#[test]
+fn drills_have_as_many_rules_broken_as_kept_and_teach_only_the_verdicts() {
+    use super::example::{Objective, examples};
+
+    let (folder, lessons) =
+        (tiny_folder(), (0..8).flat_map(|world| corpus::lessons(1, world, corpus::Mix::Drills).unwrap()));
+    let drills: Vec<_> = lessons.filter(|lesson| lesson.prompt.passages.is_empty()).collect();
+    let count = |verdict| drills.iter().flat_map(|drill| &drill.answers).filter(|answer| *answer == verdict).count();
+    assert!(count("kept") > 80 && count("kept").abs_diff(count("broken")) < 10);
+    let (vocab, mut rng) = (Vocab::load(folder.path()).unwrap(), ChaCha8Rng::seed_from_u64(0));
+    for example in drills.iter().flat_map(|drill| examples(drill, &vocab, Objective::Unmasking, &mut rng)) {
+        let letters = example.targets.iter().flat_map(|target| vocab.spelling(target.token));
+        assert!(letters.into_iter().all(|letter| b" keptbroken".contains(letter)));
+    }
 }

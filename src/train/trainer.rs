@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, examples};
+use super::example::{Example, Objective, examples};
 use super::optimiser::{AdamW, schedule};
 use super::{Corpus, checkpoint};
 use crate::model::memory::PassageCache;
@@ -192,12 +192,14 @@ impl<'a> Trainer<'a> {
     }
 
     fn next_example(&mut self, lane: usize) -> Example {
+        let objective =
+            if self.network.config.family.is_encoder() { Objective::Unmasking } else { Objective::NextToken };
         let cursor = &mut self.position.cursors[lane];
         loop {
             let mut rng = ChaCha8Rng::seed_from_u64(self.position.recipe.seed);
             rng.set_stream((cursor.lesson as u64) << 12 | lane as u64);
             let lesson = &self.corpus.lessons[cursor.lesson % self.corpus.lessons.len()];
-            if let Some(example) = examples(lesson, self.vocab, &mut rng).into_iter().nth(cursor.example) {
+            if let Some(example) = examples(lesson, self.vocab, objective, &mut rng).into_iter().nth(cursor.example) {
                 cursor.example += 1;
                 return example;
             }

@@ -7,8 +7,8 @@ use clap::ValueEnum;
 
 use super::event::FileJob;
 use crate::denoise::Order;
-use crate::probe::Probe;
-use crate::text::{name_of, suggestion};
+use crate::probe::{NamedModel, Probe};
+use crate::text::{name_of, suggestion, typed_path as path};
 use crate::world::Grounding;
 
 const PREVIEWED_CALLS: usize = 10;
@@ -29,7 +29,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("order", "ORDER", "which masks a step fills"),
     ("temperature", "[T]", "set it, or go back to the default"),
     ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
-    ("model", "[DIR]", "switch to a model, or back to the default"),
+    ("model", "[MODEL]", "switch to a model, or back to the default"),
     ("threshold", "P", "the probability at which a token is committed"),
     ("quota", "N", "masks filled in a step by the fixed orders"),
     ("tree", "", "every branch: switch to one, or fork"),
@@ -48,7 +48,9 @@ pub enum Command {
     File(FileJob),
     Quit,
     Adapter(Option<PathBuf>),
-    Model(Option<PathBuf>),
+    Model(NamedModel),
+    /// `None` ends the comparison.
+    Versus(Option<NamedModel>),
     Probe(Probe),
     Pin(String),
     Share(Option<PathBuf>),
@@ -72,6 +74,9 @@ impl Command {
         let (name, argument) =
             text.trim().split_once(' ').map_or((text.trim(), ""), |(name, argument)| (name, argument.trim()));
         let given = Some(argument).filter(|argument| !argument.is_empty());
+        if name.eq_ignore_ascii_case("versus") {
+            return Ok(Self::Versus(given.map(NamedModel::parse)));
+        }
         if let Some(probe) = Probe::parse(name, argument)? {
             return Ok(Self::Probe(probe));
         }
@@ -84,7 +89,7 @@ impl Command {
                 Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
             }
             "adapter" => Self::Adapter(given.map(path)),
-            "model" => Self::Model(given.map(path)),
+            "model" => Self::Model(NamedModel::parse(argument)),
             "pin" => Self::Pin(given.context("say which value, or \"\" for an empty one")?.to_owned()),
             "share" => Self::Share(given.map(path)),
             "tree" => Self::Tree,
@@ -119,11 +124,6 @@ impl Command {
             _ => bail!("unknown command `{name}`; {}", suggestion(name, commands().map(|(name, ..)| name))),
         })
     }
-}
-
-fn path(text: &str) -> PathBuf {
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(directories::BaseDirs::new()?.home_dir().join(rest)));
-    in_home.unwrap_or_else(|| text.into())
 }
 
 fn choice<T: ValueEnum>(text: &str) -> Result<T> {

@@ -73,7 +73,12 @@ fn opinions(judgements: &Judgements, except: &str) -> Vec<String> {
     let by_rater =
         judgements.ratings.chunk_by(|a, b| a.rater == b.rater).filter(|own| own[0].rater != except).map(|own| {
             let scores: Vec<_> = own.iter().map(|rating| format!("{} {}", rating.dimension, rating.score)).collect();
-            format!("{}: {}", own[0].rater, scores.join(", "))
+            format!(
+                "{}{}: {}",
+                own[0].rater,
+                if own[0].is_model_labelled() { " (model-labelled)" } else { "" },
+                scores.join(", ")
+            )
         });
     let remarks = judgements
         .remarks

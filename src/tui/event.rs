@@ -8,8 +8,9 @@ use ratatui::layout::{Position, Size};
 use super::curation::{Hand, LibraryNews, StoreJob};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
+use crate::model::hardware::Estimate;
 use crate::model::hub::Download;
-use crate::probe::{Answer, Probe, Subject};
+use crate::probe::{Answer, NamedModel, Probe, Subject};
 use crate::scenario::{Action, Directive, Scenario};
 use crate::store::Summary;
 
@@ -63,6 +64,8 @@ pub enum Event {
 pub enum ModelStatus {
     Downloading(Download),
     Loading,
+    /// Loading, with what it will take.
+    Needs(Estimate),
     Ready,
     Failed(String),
 }
@@ -95,8 +98,7 @@ pub struct ProbeJob {
 pub enum Effect {
     Run(Box<Job>),
     Probe(Box<ProbeJob>),
-    /// `None` is the default one.
-    SwitchModel(Option<PathBuf>),
+    SwitchModel(NamedModel),
     Cancel,
     /// `None` is the shipped one.
     SwitchAdapter(Option<PathBuf>),

@@ -185,8 +185,8 @@ impl Runtime {
                 self.worker.probe(job);
                 None
             }
-            Effect::SwitchModel(folder) => {
-                self.worker.switch_model(folder);
+            Effect::SwitchModel(named) => {
+                self.worker.switch_model(named);
                 None
             }
             Effect::SwitchAdapter(file) => {

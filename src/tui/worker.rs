@@ -11,9 +11,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::event::{Event, Job, ModelStatus, Notice, ProbeJob};
 use crate::denoise::Progress;
 use crate::episode::take_step;
-use crate::loader::{LazyModel, ModelChoice};
-use crate::model::hub::Download;
-use crate::probe::{self, Bench};
+use crate::loader::{LazyModel, Loading, ModelChoice};
+use crate::probe::{self, Bench, NamedModel};
 
 const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
 const NO_JOB: u64 = 0;
@@ -23,7 +22,7 @@ enum Errand {
     Step(Box<Job>),
     Probe(Box<ProbeJob>),
     SwitchAdapter(Option<PathBuf>),
-    SwitchModel(Option<PathBuf>),
+    SwitchModel(NamedModel),
 }
 
 pub struct Worker {
@@ -52,8 +51,8 @@ impl Worker {
         let _ = self.jobs.send(Errand::Probe(job));
     }
 
-    pub fn switch_model(&self, folder: Option<PathBuf>) {
-        let _ = self.jobs.send(Errand::SwitchModel(folder));
+    pub fn switch_model(&self, named: NamedModel) {
+        let _ = self.jobs.send(Errand::SwitchModel(named));
     }
 
     pub fn load(&self) {
@@ -71,11 +70,15 @@ impl Worker {
 
 fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64, events: &UnboundedSender<Event>) {
     let send = |event| drop(events.send(event));
-    let mut reported: Option<Instant> = None;
-    let mut model = LazyModel::new(choice, move |download: Download| {
-        if download.done == download.total {
-            send(Event::Model(ModelStatus::Loading));
-        } else if reported.is_none_or(|reported| reported.elapsed() >= DOWNLOAD_REPORTS) {
+    let (mut reported, mut reading) = (None::<Instant>, ModelStatus::Loading);
+    let mut model = LazyModel::new(choice, move |loading| match loading {
+        Loading::Needs(estimate) => {
+            reading = ModelStatus::Needs(estimate);
+            send(Event::Model(reading.clone()));
+        }
+        Loading::Fetching(download) if download.done == download.total => send(Event::Model(reading.clone())),
+        Loading::Fetching(_) if reported.is_some_and(|reported| reported.elapsed() < DOWNLOAD_REPORTS) => {}
+        Loading::Fetching(download) => {
             reported = Some(Instant::now());
             send(Event::Model(ModelStatus::Downloading(download)));
         }
@@ -107,14 +110,18 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
                     }
                     go_on(job.id)
                 };
-                let answer = probe::run(&job.subject, &job.probe, &mut Bench::new(&mut model, &mut watch));
+                let answer = model.for_probe(&job.probe);
+                let answer =
+                    answer.and_then(|model| probe::run(&job.subject, &job.probe, &mut Bench::new(model, &mut watch)));
+                // Loading a rival has changed the status.
+                load(&model);
                 send(Event::Probed { job: job.id, answer: Box::new(answer.map_err(|error| format!("{error:#}"))) });
                 continue;
             }
-            Errand::SwitchModel(folder) => {
-                let name = folder.as_ref().map_or("the default model".into(), |folder| folder.display().to_string());
+            Errand::SwitchModel(NamedModel { model: named, adapter }) => {
+                let name = named.as_ref().map_or("the default model".into(), |named| named.display().to_string());
                 send(Event::Model(ModelStatus::Loading));
-                let switched = model.switch_model(folder).map(|()| Notice::Info(format!("next call: {name}")));
+                let switched = model.switch_model(named, adapter).map(|()| Notice::Info(format!("next call: {name}")));
                 load(&model);
                 send(Event::Notice(switched.unwrap_or_else(Notice::from)));
                 continue;
@@ -122,6 +129,7 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
             Errand::SwitchAdapter(file) => {
                 let name = file.as_ref().map_or("the shipped adapter".into(), |file| file.display().to_string());
                 let switched = model.switch_adapter(file).map(|()| Notice::Info(format!("next call: {name}")));
+                load(&model);
                 send(Event::Notice(switched.unwrap_or_else(Notice::from)));
                 continue;
             }

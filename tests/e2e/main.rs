@@ -3,7 +3,10 @@
 mod authoring;
 mod command_line;
 mod curation;
+#[path = "../support/endpoint.rs"]
+mod endpoint;
 mod evaluation;
+mod models;
 mod playground;
 mod probing;
 mod public_data;

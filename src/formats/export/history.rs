@@ -1,12 +1,10 @@
 //! A branch as the agent saw it, in OpenAI's chat messages.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::episode::Entry;
+use crate::episode::briefing::{call_message, reply_message, said};
 use crate::episode::trajectory::Node;
-use crate::json::spaced;
-use crate::scenario::Action;
-use crate::scenario::action::Speaker;
 
 fn is_parallel(nodes: &[Node], index: usize) -> bool {
     nodes[index].entry.as_call().is_some_and(|(step, _)| step.parallel)
@@ -20,29 +18,20 @@ pub fn before(nodes: &[Node], node: usize, most: usize) -> Vec<usize> {
     earlier
 }
 
-pub fn call_message(calls: &[(usize, &Action)]) -> Value {
-    if let [(_, Action { command: Some(command), .. })] = calls {
-        return json!({"role": "assistant", "content": command});
-    }
-    let call = |(number, action): &(usize, &Action)| json!({"id": format!("call_{number}"), "type": "function", "function": {"name": action.name, "arguments": spaced(&action.arguments)}});
-    json!({"role": "assistant", "content": "", "tool_calls": calls.iter().map(call).collect::<Vec<_>>()})
-}
-
 pub fn messages(nodes: &[Node], path: &[usize]) -> Vec<Value> {
     let mut messages = Vec::new();
     for group in path.chunk_by(|&last, &next| is_parallel(nodes, next) && nodes[last].entry.as_call().is_some()) {
         if let Entry::Message(message) = &nodes[group[0]].entry {
-            messages.push(json!({"role": if message.speaker == Speaker::User { "user" } else { "assistant" }, "content": message.text}));
+            messages.push(said(message));
             continue;
         }
         let calls: Vec<_> = group.iter().filter_map(|&index| Some((index, nodes[index].entry.as_call()?))).collect();
         messages.push(call_message(&calls.iter().map(|&(index, (step, _))| (index, &step.action)).collect::<Vec<_>>()));
-        messages.extend(calls.iter().map(|(index, (step, revision))| match step.action.command {
-            Some(_) => json!({"role": "user", "content": revision.observation.text()}),
-            None => {
-                json!({"role": "tool", "tool_call_id": format!("call_{index}"), "content": revision.observation.text()})
-            }
-        }));
+        messages.extend(
+            calls
+                .iter()
+                .map(|(index, (step, revision))| reply_message(*index, &step.action, &revision.observation.text())),
+        );
     }
     messages
 }

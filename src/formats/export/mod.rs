@@ -57,8 +57,12 @@ impl Chosen<'_> {
     /// No field is ever null or an empty list, so that column-typed loaders infer one schema from any row.
     fn provenance(&self, node: usize, step: &Step, revision: &Revision) -> Value {
         let (model, item) = (step.model.clone().unwrap_or_default(), item_key(self.uid, node));
-        let scores: Vec<_> =
-            self.ratings.iter().filter(|rating| rating.item == item).map(|rating| rating.score).collect();
+        let scores: Vec<_> = self
+            .ratings
+            .iter()
+            .filter(|rating| rating.item == item && !rating.is_model_labelled())
+            .map(|rating| rating.score)
+            .collect();
         let mut spans = revision.observation.spans.clone();
         if spans.is_empty() {
             let source =

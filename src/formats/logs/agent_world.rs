@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{Log, between, field, items, text_of, without_thinking};
+use super::{Log, field, items, text_of};
+use crate::replies::{between, unwrapped};
 use crate::scenario::Domain;
 
 pub fn read(record: &Value) -> Result<Log> {
@@ -31,10 +32,7 @@ pub fn read(record: &Value) -> Result<Log> {
             Ok(call) if super::first_of(&call, &["name", "function", "tool"]).is_some() => log.call(&call),
             _ => log.command(action),
         }
-        let response = without_thinking(&response);
-        let response = between(response, "<predicted_observation>", "</predicted_observation>").unwrap_or(response);
-        let reply = response.trim_start().trim_start_matches("**Environment Observation:**").trim();
-        log.answer(&Value::Null, reply.to_owned(), None);
+        log.answer(&Value::Null, unwrapped(&response).trim().to_owned(), None);
     }
     Ok(log)
 }

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Log, between, field, first_of, items, text_of, without_thinking};
+use super::{Log, field, first_of, items, text_of};
+use crate::replies::{between, without_thinking};
 use crate::scenario::Domain;
 use crate::scenario::action::Speaker;
 

@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::canvas::Span;
+use crate::replies::reads_as_error;
 use crate::scenario::action::{Message, Speaker};
 use crate::scenario::{Action, Domain};
 use crate::world::Outcome;
@@ -112,30 +113,6 @@ fn text_of(content: &Value) -> String {
         }
         data => crate::json::spaced(data),
     }
-}
-
-/// The text between two markers.
-fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    let rest = text.split_once(start)?.1;
-    Some(rest.split_once(end).map_or(rest, |(inside, _)| inside).trim())
-}
-
-fn without_thinking(text: &str) -> &str {
-    text.rsplit_once("</think>").map_or(text, |(_, after)| after.trim_start())
-}
-
-/// For formats with no error flag.
-fn reads_as_error(reply: &str) -> bool {
-    let start = reply.trim_start();
-    let lower = start.get(..9).unwrap_or(start).to_lowercase();
-    let in_json = || {
-        serde_json::from_str::<Value>(start)
-            .is_ok_and(|reply| !reply["error"].is_null() && reply["error"] != false && reply["error"] != "")
-    };
-    lower.starts_with("error")
-        || lower == "traceback"
-        || start.starts_with("<returncode>") && !start.starts_with("<returncode>0<")
-        || start.starts_with('{') && start.contains("\"error\"") && in_json()
 }
 
 impl Log {

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::chat::{self, Style, content_of, role_of};
-use super::{Event, Log, between, items, text_of, without_thinking};
+use super::{Event, Log, items, text_of};
 use crate::canvas::{Span, concatenate};
+use crate::replies::{between, unwrapped};
 use crate::text::check_version;
 
 const ACTION: &str = "\n\nAction: ";
@@ -56,12 +57,7 @@ pub fn read(record: &Value) -> Result<Log> {
     let reply = turn(record, "assistant").context("it has no observation")?;
     let own = &record["maskworld"];
     if own.is_null() {
-        let reply = without_thinking(&reply);
-        log.answer(
-            &Value::Null,
-            between(reply, "<tool_response>", "</tool_response>").unwrap_or(reply).to_owned(),
-            None,
-        );
+        log.answer(&Value::Null, unwrapped(&reply).to_owned(), None);
         return Ok(log);
     }
     check_version("export", own["version"].as_u64(), super::super::export::FORMAT_VERSION)?;

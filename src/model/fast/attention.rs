@@ -8,21 +8,24 @@ use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
 use super::matmul::{matrix, multiply, multiply_into};
-use super::simd::{sum_of, vectorised};
+use super::simd::{add_to, sum_of, vectorised};
+use crate::model::memory::Sight;
 use crate::model::rope::Rope;
 
 /// Short blocks waste less of a band; long ones repack a global layer's keys less often.
 const LOCAL_BLOCK: usize = 48;
 const GLOBAL_BLOCK: usize = 132;
 
-pub struct Attention<'a> {
+pub(super) struct Attention<'a> {
     pub heads: usize,
+    /// Each serves several heads of queries.
+    pub key_heads: usize,
     pub head_size: usize,
-    pub reach: Option<usize>,
+    pub sight: Sight,
     pub rope: &'a Rope,
     /// The position of the first live token.
     pub start: usize,
-    /// Both `[heads, cached tokens, head_size]`.
+    /// Both `[key_heads, cached tokens, head_size]`.
     pub cached_keys: &'a [f32],
     pub cached_values: &'a [f32],
 }
@@ -36,7 +39,7 @@ struct Head {
 }
 
 impl Attention<'_> {
-    /// `[rows, 3 * hidden]` to `[rows, hidden]`
+    /// Rows of `[queries | keys | values]` to rows of mixed values.
     pub fn apply(&self, qkv: &[f32]) -> Vec<f32> {
         let size = self.head_size;
         let by_head = (0..self.heads).into_par_iter().map(|index| {
@@ -55,7 +58,7 @@ impl Attention<'_> {
     /// The gradient of `qkv`, given that of the output. The context is frozen and gets none.
     pub fn backward(&self, qkv: &[f32], gradient: &[f32]) -> Vec<f32> {
         let size = self.head_size;
-        let mut parts = vec![Vec::new(); 3 * self.heads];
+        let mut parts = vec![vec![0.0; gradient.len() / self.heads]; self.columns()];
         for index in 0..self.heads {
             let head = self.head(qkv, index);
             let of_output = self.column(gradient, self.heads, index, &[]);
@@ -85,20 +88,31 @@ impl Attention<'_> {
             }
             self.rotate(&mut of_queries, -1.0);
             self.rotate(&mut of_keys, -1.0);
+            let [_, keys, values] = self.columns_of(index);
             parts[index] = of_queries;
-            parts[self.heads + index] = of_keys;
-            parts[2 * self.heads + index] = of_values;
+            add_to(&mut parts[keys], &of_keys);
+            add_to(&mut parts[values], &of_values);
         }
         self.interleave(&parts)
     }
 
-    /// Unrotated `(keys, values)`, each `[heads, rows, head_size]`.
+    /// Unrotated `(keys, values)`, each `[key_heads, rows, head_size]`.
     pub fn keys_and_values(&self, qkv: &[f32]) -> (Vec<f32>, Vec<f32>) {
-        let part = |part: usize| {
-            let heads = (0..self.heads).map(|head| self.column(qkv, 3 * self.heads, part * self.heads + head, &[]));
+        let part = |first: usize| {
+            let heads = (first..first + self.key_heads).map(|index| self.column(qkv, self.columns(), index, &[]));
             heads.collect::<Vec<_>>().concat()
         };
-        (part(1), part(2))
+        (part(self.heads), part(self.heads + self.key_heads))
+    }
+
+    fn columns(&self) -> usize {
+        self.heads + 2 * self.key_heads
+    }
+
+    /// Those of a head's queries, keys and values.
+    fn columns_of(&self, head: usize) -> [usize; 3] {
+        let keys = self.heads + head / (self.heads / self.key_heads);
+        [head, keys, keys + self.key_heads]
     }
 
     fn scale(&self) -> f32 {
@@ -110,9 +124,11 @@ impl Attention<'_> {
     }
 
     fn head(&self, qkv: &[f32], index: usize) -> Head {
-        let cached = self.cached_keys.len() / (self.heads * self.head_size);
-        let own = self.cells(&(index * cached..(index + 1) * cached));
-        let part = |part: usize, before: &[f32]| self.column(qkv, 3 * self.heads, part * self.heads + index, before);
+        let cached = self.cached_keys.len() / (self.key_heads * self.head_size);
+        let columns = self.columns_of(index);
+        let shared = columns[1] - self.heads;
+        let own = self.cells(&(shared * cached..(shared + 1) * cached));
+        let part = |part: usize, before: &[f32]| self.column(qkv, self.columns(), columns[part], before);
         let (mut queries, mut keys) = (part(0, &[]), part(1, &self.cached_keys[own.clone()]));
         self.rotate(&mut queries, 1.0);
         self.rotate(&mut keys[own.len()..], 1.0);
@@ -159,7 +175,7 @@ impl Attention<'_> {
     /// Blocks of queries, each with the keys that any of them sees.
     fn blocks(&self, head: &Head) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         let rows = head.queries.len() / self.head_size;
-        let length = if self.reach.is_some() { LOCAL_BLOCK } else { GLOBAL_BLOCK };
+        let length = if matches!(self.sight, Sight::Near(_)) { LOCAL_BLOCK } else { GLOBAL_BLOCK };
         (0..rows).step_by(length).map(move |first| {
             let queries = first..rows.min(first + length);
             let keys = self.seen_by(head, first).start..self.seen_by(head, queries.end - 1).end;
@@ -168,8 +184,7 @@ impl Attention<'_> {
     }
 
     fn seen_by(&self, head: &Head, query: usize) -> Range<usize> {
-        let (own, count) = (head.cached + query, head.keys.len() / self.head_size);
-        self.reach.map_or(0..count, |reach| own.saturating_sub(reach)..count.min(own + reach + 1))
+        self.sight.keys(head.cached + query, head.keys.len() / self.head_size)
     }
 
     fn weights(&self, head: &Head, queries: &Range<usize>, keys: &Range<usize>) -> Vec<f32> {

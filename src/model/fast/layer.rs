@@ -1,11 +1,13 @@
-//! One encoder layer, forward and backward.
+//! One layer, forward and backward.
+
+use std::ops::Range;
 
 use candle_core::{Result, Tensor};
 
 use super::Packing;
 use super::attention::Attention;
 use super::linear::{Frozen, LowRank};
-use super::rowwise::{Norm, geglu, geglu_backward};
+use super::rowwise::{Activation, Norm, gated, gated_backward};
 use super::simd::add_to;
 use crate::model::config::{Config, Projection};
 use crate::model::weights::LayerWeights;
@@ -15,6 +17,10 @@ pub struct Layer {
     mlp_norm: Norm,
     projections: Vec<Frozen>,
     inner: usize,
+    activation: Activation,
+    /// Each with the columns of the queries or keys that it is for.
+    head_norms: Vec<(Norm, Range<usize>)>,
+    qkv_width: usize,
 }
 
 /// In the order of [`Projection::ALL`].
@@ -23,6 +29,8 @@ pub type LayerAdapter<'a> = [LowRank<'a>; 4];
 /// What the backward pass needs from the forward one.
 pub struct Tape {
     input: Vec<f32>,
+    /// Empty where no norm comes between it and `qkv`.
+    raw_qkv: Vec<f32>,
     pub qkv: Vec<f32>,
     after_attention: Vec<f32>,
     input_and_gate: Vec<f32>,
@@ -32,17 +40,33 @@ pub struct Tape {
 
 impl Layer {
     pub fn new(config: &Config, weights: &LayerWeights, packing: Packing) -> Result<Self> {
-        let norm = |gain: &Tensor| Ok(Norm { gain: gain.to_vec1()?, eps: config.norm_eps as f32 });
+        let (is_encoder, (queries, keys)) = (config.family.is_encoder(), config.attention_widths());
+        let norm = |gain: &Tensor| -> Result<Norm> {
+            Ok(Norm { gain: gain.to_vec1()?, eps: config.norm_eps as f32, centres: is_encoder })
+        };
+        let head_norms = weights.head_norms.iter().flatten().zip([0..queries, queries..queries + keys]);
         Ok(Self {
             attention_norm: weights.attention_norm.as_ref().map(norm).transpose()?,
-            mlp_norm: (norm(&weights.mlp_norm) as Result<_>)?,
+            mlp_norm: norm(&weights.mlp_norm)?,
             projections: weights
                 .projections
                 .iter()
-                .map(|matrix| Frozen::new(matrix, None, packing))
+                .map(|matrix| Frozen::new(matrix, packing))
                 .collect::<Result<_>>()?,
             inner: config.intermediate_size,
+            activation: if is_encoder { Activation::Gelu } else { Activation::Silu },
+            head_norms: head_norms.map(|(gain, columns)| Ok((norm(gain)?, columns))).collect::<Result<_>>()?,
+            qkv_width: queries + 2 * keys,
         })
+    }
+
+    fn with_normed_heads(&self, mut qkv: Vec<f32>) -> Vec<f32> {
+        for (norm, columns) in &self.head_norms {
+            for heads in qkv.chunks_mut(self.qkv_width).map(|row| &mut row[columns.clone()]) {
+                heads.copy_from_slice(&norm.apply(heads));
+            }
+        }
+        qkv
     }
 
     fn attention_input(&self, x: &[f32]) -> Vec<f32> {
@@ -51,10 +75,15 @@ impl Layer {
 
     /// All that a context pass needs from the last layer.
     pub fn qkv_only(&self, x: &[f32]) -> Vec<f32> {
-        self.projections[Projection::Qkv as usize].apply(&self.attention_input(x), None).0
+        self.with_normed_heads(self.projections[Projection::Qkv as usize].apply(&self.attention_input(x), None).0)
     }
 
-    pub fn forward(&self, input: Vec<f32>, attention: &Attention, adapter: Option<&LayerAdapter>) -> (Vec<f32>, Tape) {
+    pub(super) fn forward(
+        &self,
+        input: Vec<f32>,
+        attention: &Attention,
+        adapter: Option<&LayerAdapter>,
+    ) -> (Vec<f32>, Tape) {
         let mut projected: [(Vec<f32>, Vec<f32>); 4] = Default::default();
         let mut project = |projection: Projection, x: Vec<f32>| {
             let index = projection as usize;
@@ -63,16 +92,18 @@ impl Layer {
             out
         };
         let qkv = project(Projection::Qkv, self.attention_input(&input));
+        let raw_qkv = if self.head_norms.is_empty() { Vec::new() } else { qkv.clone() };
+        let qkv = self.with_normed_heads(qkv);
         let mut after_attention = project(Projection::AttentionOut, attention.apply(&qkv));
         add_to(&mut after_attention, &input);
         let input_and_gate = project(Projection::MlpIn, self.mlp_norm.apply(&after_attention));
-        let mut output = project(Projection::MlpOut, geglu(&input_and_gate, self.inner));
+        let mut output = project(Projection::MlpOut, gated(&input_and_gate, self.inner, self.activation));
         add_to(&mut output, &after_attention);
-        (output, Tape { input, qkv, after_attention, input_and_gate, projected })
+        (output, Tape { input, raw_qkv, qkv, after_attention, input_and_gate, projected })
     }
 
     /// Turns `gradient` from that of the layer's output into that of its input.
-    pub fn backward(
+    pub(super) fn backward(
         &self,
         tape: &Tape,
         gradient: &mut [f32],
@@ -86,12 +117,19 @@ impl Layer {
             self.projections[index].backward(x, middle, gradient, &adapter[index], of_adapter)
         };
         let of_gated = through(Projection::MlpOut, gradient)?;
-        let mut branch = through(Projection::MlpIn, &geglu_backward(&tape.input_and_gate, &of_gated, self.inner))?;
+        let mut branch =
+            through(Projection::MlpIn, &gated_backward(&tape.input_and_gate, &of_gated, self.inner, self.activation))?;
         self.mlp_norm.backward(&tape.after_attention, &mut branch);
         add_to(gradient, &branch);
 
         let of_mixed = through(Projection::AttentionOut, gradient)?;
-        let mut branch = through(Projection::Qkv, &attention.backward(&tape.qkv, &of_mixed))?;
+        let mut of_qkv = attention.backward(&tape.qkv, &of_mixed);
+        for (norm, columns) in &self.head_norms {
+            for (gradient, raw) in of_qkv.chunks_mut(self.qkv_width).zip(tape.raw_qkv.chunks(self.qkv_width)) {
+                norm.backward(&raw[columns.clone()], &mut gradient[columns.clone()]);
+            }
+        }
+        let mut branch = through(Projection::Qkv, &of_qkv)?;
         if let Some(norm) = &self.attention_norm {
             norm.backward(&tape.input, &mut branch);
         }

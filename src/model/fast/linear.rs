@@ -9,6 +9,7 @@ use super::matmul::{Packed, matrix, multiply, multiply_into};
 use super::simd::add_to;
 use super::{Packing, floats, with_floats};
 use crate::model::adapter::Factors;
+use crate::model::weights::Matrix;
 
 #[derive(Clone)]
 pub struct Frozen(Arc<Matrices>);
@@ -29,9 +30,9 @@ pub struct LowRank<'a> {
 }
 
 impl Frozen {
-    pub fn new(weights: &Tensor, bias: Option<&Tensor>, packing: Packing) -> Result<Self> {
+    pub fn new(Matrix { weights, bias }: &Matrix, packing: Packing) -> Result<Self> {
         let inputs = weights.dim(1)?;
-        let bias = bias.map(Tensor::to_vec1).transpose()?;
+        let bias = bias.as_ref().map(Tensor::to_vec1).transpose()?;
         with_floats(weights, |weights| {
             let weights = matrix(weights, inputs);
             let backward = packing.trainable.then(|| Packed::new(weights.transposed(), packing.precision));

@@ -1,10 +1,10 @@
-//! Fused layer norm and GeGLU, with their gradients.
+//! Fused norms and gated activations, with their gradients.
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
-use rten_vecmath::{Erf, Exp, Gelu};
+use rten_vecmath::{Erf, Exp, Gelu, Sigmoid, Silu};
 
 use super::ROWS_PER_TASK;
 use super::simd::{sum_of, vectorised};
@@ -12,6 +12,8 @@ use super::simd::{sum_of, vectorised};
 pub struct Norm {
     pub gain: Vec<f32>,
     pub eps: f32,
+    /// Layer norm takes away the mean, and RMS norm does not.
+    pub centres: bool,
 }
 
 impl Norm {
@@ -19,7 +21,7 @@ impl Norm {
     #[inline(always)]
     fn moments(&self, row: &[f32]) -> (f32, f32) {
         let count = row.len() as f32;
-        let mean = sum_of(row, row, |x, _| x) / count;
+        let mean = if self.centres { sum_of(row, row, |x, _| x) / count } else { 0.0 };
         let variance = sum_of(row, row, |x, _| (x - mean) * (x - mean)) / count;
         (mean, (variance + self.eps).sqrt().recip())
     }
@@ -50,7 +52,7 @@ impl Norm {
                 || {
                     let (mean, inverse) = self.moments(row);
                     gradient.iter_mut().zip(&self.gain).for_each(|(gradient, gain)| *gradient *= gain);
-                    let shift = sum_of(gradient, row, |g, _| g) / width as f32;
+                    let shift = if self.centres { sum_of(gradient, row, |g, _| g) / width as f32 } else { 0.0 };
                     let stretch = sum_of(gradient, row, |g, x| g * (x - mean)) * inverse * inverse / width as f32;
                     for (gradient, x) in gradient.iter_mut().zip(row) {
                         *gradient = (*gradient - shift - (x - mean) * stretch) * inverse;
@@ -61,13 +63,22 @@ impl Norm {
     }
 }
 
-/// Rows of `[input | gate]` to rows of `gelu(input) * gate`.
-pub fn geglu(both: &[f32], inner: usize) -> Vec<f32> {
+#[derive(Clone, Copy)]
+pub enum Activation {
+    Gelu,
+    Silu,
+}
+
+/// Rows of `[input | gate]` to rows of `activation(input) * gate`.
+pub fn gated(both: &[f32], inner: usize, activation: Activation) -> Vec<f32> {
     let mut out = vec![0.0; both.len() / 2];
     out.par_chunks_mut(inner).zip(both.par_chunks(2 * inner)).with_min_len(ROWS_PER_TASK).for_each(|(out, row)| {
         let (input, gate) = row.split_at(inner);
         out.copy_from_slice(input);
-        Gelu {}.map_mut(out);
+        match activation {
+            Activation::Gelu => Gelu {}.map_mut(out),
+            Activation::Silu => Silu {}.map_mut(out),
+        };
         vectorised(
             #[inline(always)]
             || out.iter_mut().zip(gate).for_each(|(out, gate)| *out *= gate),
@@ -76,29 +87,52 @@ pub fn geglu(both: &[f32], inner: usize) -> Vec<f32> {
     out
 }
 
-pub fn geglu_backward(both: &[f32], gradient: &[f32], inner: usize) -> Vec<f32> {
+pub fn gated_backward(both: &[f32], gradient: &[f32], inner: usize, activation: Activation) -> Vec<f32> {
     let mut out = vec![0.0; both.len()];
     for ((out, row), gradient) in out.chunks_mut(2 * inner).zip(both.chunks(2 * inner)).zip(gradient.chunks(inner)) {
         let (input, gate) = row.split_at(inner);
-        // The two halves hold the bell curve and the error function until they become gradients.
         let (of_input, of_gate) = out.split_at_mut(inner);
-        for ((bell, erf), x) in of_input.iter_mut().zip(of_gate.iter_mut()).zip(input) {
-            // The floor keeps the result clear of subnormal numbers, which are slow.
-            (*bell, *erf) = ((-0.5 * x * x).max(-30.0), x * FRAC_1_SQRT_2);
+        match activation {
+            Activation::Gelu => gelu_backward(input, gate, gradient, of_input, of_gate),
+            Activation::Silu => silu_backward(input, gate, gradient, of_input, of_gate),
         }
-        Exp {}.map_mut(of_input);
-        Erf {}.map_mut(of_gate);
-        vectorised(
-            #[inline(always)]
-            || {
-                let sources = input.iter().zip(gate).zip(gradient);
-                for ((of_input, of_gate), ((x, gate), gradient)) in of_input.iter_mut().zip(of_gate).zip(sources) {
-                    let below = 0.5 + 0.5 * *of_gate;
-                    *of_input = gradient * gate * (below + x * *of_input * TAU.sqrt().recip());
-                    *of_gate = gradient * x * below;
-                }
-            },
-        );
     }
     out
+}
+
+fn gelu_backward(input: &[f32], gate: &[f32], gradient: &[f32], of_input: &mut [f32], of_gate: &mut [f32]) {
+    // The two hold the bell curve and the error function until they become gradients.
+    for ((bell, erf), x) in of_input.iter_mut().zip(of_gate.iter_mut()).zip(input) {
+        // The floor keeps the result clear of subnormal numbers, which are slow.
+        (*bell, *erf) = ((-0.5 * x * x).max(-30.0), x * FRAC_1_SQRT_2);
+    }
+    Exp {}.map_mut(of_input);
+    Erf {}.map_mut(of_gate);
+    vectorised(
+        #[inline(always)]
+        || {
+            let sources = input.iter().zip(gate).zip(gradient);
+            for ((of_input, of_gate), ((x, gate), gradient)) in of_input.iter_mut().zip(of_gate).zip(sources) {
+                let below = 0.5 + 0.5 * *of_gate;
+                *of_input = gradient * gate * (below + x * *of_input * TAU.sqrt().recip());
+                *of_gate = gradient * x * below;
+            }
+        },
+    );
+}
+
+fn silu_backward(input: &[f32], gate: &[f32], gradient: &[f32], of_input: &mut [f32], of_gate: &mut [f32]) {
+    of_gate.copy_from_slice(input);
+    Sigmoid {}.map_mut(of_gate);
+    vectorised(
+        #[inline(always)]
+        || {
+            let sources = input.iter().zip(gate).zip(gradient);
+            for ((of_input, of_gate), ((x, gate), gradient)) in of_input.iter_mut().zip(of_gate).zip(sources) {
+                let sigmoid = *of_gate;
+                *of_input = gradient * gate * sigmoid * (1.0 + x * (1.0 - sigmoid));
+                *of_gate = gradient * x * sigmoid;
+            }
+        },
+    );
 }

@@ -1,8 +1,8 @@
-//! All the encoder layers as one candle operation, so that no tensor is built between them.
+//! All the layers as one candle operation, so that no tensor is built between them.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Layout, Result, Shape, Tensor};
+use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Tensor};
 
 use super::attention::Attention;
 use super::layer::{Layer, LayerAdapter, Tape};
@@ -22,23 +22,44 @@ pub struct FastStack {
 impl FastStack {
     /// Each layer's unrotated keys and values for a passage that sees only itself.
     pub fn encode(&self, embedded: &Tensor) -> Result<Vec<KeysValues>> {
-        let shape = (self.config.num_attention_heads, embedded.dim(0)?, self.config.head_size());
         let mut x = embedded.flatten_all()?.to_vec1()?;
         let layers = self.layers.iter().enumerate().map(|(index, layer)| {
             self.with_attention(index, &Memory::default(), |attention| {
-                let qkv = if index + 1 == self.layers.len() {
-                    layer.qkv_only(&x)
-                } else {
-                    let (output, tape) = layer.forward(std::mem::take(&mut x), attention, None);
-                    x = output;
-                    tape.qkv
-                };
-                let (keys, values) = attention.keys_and_values(&qkv);
-                let tensor = |values: Vec<f32>| Tensor::from_vec(values, shape, embedded.device());
-                Ok(KeysValues { keys: tensor(keys)?, values: tensor(values)? })
+                if index + 1 == self.layers.len() {
+                    return kept(attention, &layer.qkv_only(&x));
+                }
+                let (output, tape) = layer.forward(std::mem::take(&mut x), attention, None);
+                x = output;
+                kept(attention, &tape.qkv)
             })
         });
         layers.collect()
+    }
+
+    /// The hidden states and each layer's unrotated keys and values, with no gradient.
+    pub fn run_keeping(
+        &self,
+        embedded: &Tensor,
+        memory: &Memory,
+        adapter: Option<&Adapter>,
+    ) -> Result<(Tensor, Vec<KeysValues>)> {
+        let run = |adapter: Option<(&AdapterLayout, &[f32])>| {
+            let mut x = embedded.flatten_all()?.to_vec1()?;
+            let layers = self.layers.iter().enumerate().map(|(index, layer)| {
+                self.with_attention(index, memory, |attention| {
+                    let own = adapter.map(|(layout, values)| layer_adapter(layout, values, index));
+                    let (output, tape) = layer.forward(std::mem::take(&mut x), attention, own.as_ref());
+                    x = output;
+                    kept(attention, &tape.qkv)
+                })
+            });
+            let layers = layers.collect::<Result<_>>()?;
+            Ok((Tensor::from_vec(x, embedded.shape(), embedded.device())?, layers))
+        };
+        match adapter {
+            Some(adapter) => with_floats(&adapter.low_rank, |values| run(Some((&adapter.layout, values)))),
+            None => run(None),
+        }
     }
 
     pub fn run(self: &Arc<Self>, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
@@ -54,12 +75,12 @@ impl FastStack {
         memory: &Memory,
         work: impl FnOnce(&Attention) -> Result<R>,
     ) -> Result<R> {
-        let reach = self.config.reach(index);
         let alone = Attention {
             heads: self.config.num_attention_heads,
-            head_size: self.config.head_size(),
-            reach,
-            rope: self.ropes.for_reach(reach),
+            key_heads: self.config.key_value_heads,
+            head_size: self.config.head_size,
+            sight: memory.sight(&self.config, index),
+            rope: self.ropes.for_reach(self.config.reach(index)),
             start: memory.length,
             cached_keys: &[],
             cached_values: &[],
@@ -69,6 +90,18 @@ impl FastStack {
             with_floats(&cached.values, |cached_values| work(&Attention { cached_keys, cached_values, ..alone }))
         })
     }
+}
+
+fn kept(attention: &Attention, qkv: &[f32]) -> Result<KeysValues> {
+    let (keys, values) = attention.keys_and_values(qkv);
+    let tensor =
+        |values: Vec<f32>| Tensor::from_vec(values, (attention.key_heads, (), attention.head_size), &Device::Cpu);
+    Ok(KeysValues { keys: tensor(keys)?, values: tensor(values)? })
+}
+
+fn layer_adapter<'a>(layout: &AdapterLayout, values: &'a [f32], layer: usize) -> LayerAdapter<'a> {
+    let AdapterLayout { rank, scale, .. } = *layout;
+    Projection::ALL.map(|projection| LowRank { values, factors: layout.factors(layer, projection), rank, scale })
 }
 
 struct LivePass {
@@ -113,16 +146,6 @@ struct AdaptedPass {
 }
 
 impl AdaptedPass {
-    fn adapter<'a>(&self, values: &'a [f32], layer: usize) -> LayerAdapter<'a> {
-        let AdapterLayout { rank, scale, .. } = self.layout;
-        Projection::ALL.map(|projection| LowRank {
-            values,
-            factors: self.layout.factors(layer, projection),
-            rank,
-            scale,
-        })
-    }
-
     fn tapes(&self) -> Option<std::sync::MutexGuard<'_, Vec<Tape>>> {
         self.tapes.as_ref().map(|tapes| tapes.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -146,7 +169,8 @@ impl CustomOp2 for AdaptedPass {
                 tapes.push(tape);
             }
         };
-        let output = self.pass.forward(floats(x, x_layout)?, |layer| Some(self.adapter(values, layer)), keep)?;
+        let output =
+            self.pass.forward(floats(x, x_layout)?, |layer| Some(layer_adapter(&self.layout, values, layer)), keep)?;
         Ok((output, x_layout.shape().clone()))
     }
 
@@ -164,7 +188,13 @@ impl CustomOp2 for AdaptedPass {
         with_floats(low_rank, |values| {
             stack.layers.iter().zip(tapes.iter()).enumerate().rev().try_for_each(|(index, (layer, tape))| {
                 stack.with_attention(index, memory, |attention| {
-                    layer.backward(tape, &mut gradient, attention, &self.adapter(values, index), &mut of_adapter)
+                    layer.backward(
+                        tape,
+                        &mut gradient,
+                        attention,
+                        &layer_adapter(&self.layout, values, index),
+                        &mut of_adapter,
+                    )
                 })
             })
         })?;

@@ -87,3 +87,62 @@ fn offline_with_no_files_says_where_to_put_them() {
     assert!(error.contains("copy weights.bin from") && error.contains("snapshots/r1"), "{error}");
     assert!(starts.try_recv().is_err());
 }
+
+/// Serves a folder as the real hub does: small files behind a redirect on the same host, and weights on another.
+fn hub_of(folder: std::path::PathBuf, cache: &Path) -> (Hub, Receiver<String>) {
+    let (listener, (report, paths)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    let hub = Hub { endpoint: endpoint.clone(), cache: cache.into(), token: None, offline: false };
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let head: Vec<_> =
+                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let (method, path) = head[0].trim_end_matches(" HTTP/1.1").split_once(' ').unwrap();
+            let name = path.rsplit('/').next().unwrap();
+            let (content, commit) = (std::fs::read(folder.join(name)), "c0".repeat(20));
+            let (status, headers, body) = match content {
+                Err(_) => (404, String::new(), Vec::new()),
+                Ok(body) if path.starts_with("/files") => {
+                    (200, format!("X-Repo-Commit: {commit}\r\nETag: W/\"{}\"\r\n", &digest(&body)[..40]), body)
+                }
+                Ok(body) if name.ends_with(".safetensors") => {
+                    let linked = format!("X-Linked-ETag: \"{}\"\r\nX-Linked-Size: {}", digest(&body), body.len());
+                    (
+                        302,
+                        format!("Location: {endpoint}/files/{name}\r\nX-Repo-Commit: {commit}\r\n{linked}\r\n"),
+                        Vec::new(),
+                    )
+                }
+                Ok(_) => (307, format!("Location: /files/{name}\r\n"), Vec::new()),
+            };
+            let _ = report.send(name.to_owned());
+            write!(
+                stream,
+                "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
+                body.len()
+            )
+            .unwrap();
+            stream.write_all(if method == "GET" { &body } else { b"" }).unwrap();
+        }
+    });
+    (hub, paths)
+}
+
+#[test]
+fn a_hub_id_gives_its_config_before_its_shards_and_then_needs_no_network() {
+    use crate::model::checkpoint::{Checkpoint, hub_id};
+
+    let (cache, id) = (tempfile::tempdir().unwrap(), hub_id("acme/tiny@v1").unwrap());
+    let open = || {
+        let (hub, asked) = hub_of(super::families::folder("sdar"), cache.path());
+        (Checkpoint::on_hub(hub, id, None).unwrap(), asked)
+    };
+    let (checkpoint, asked) = open();
+    assert!(asked.try_iter().all(|name| !name.contains("safetensors")));
+    checkpoint.complete(&mut |_| {}).unwrap();
+    assert!(crate::model::Network::load(&checkpoint.folder, Default::default()).is_ok());
+    let (again, asked) = open();
+    again.complete(&mut |_| {}).unwrap();
+    assert_eq!(asked.try_iter().count(), 0);
+    assert!(["./a/b", "/a/b", "a/b/c", "a/..", "a/b@../c", "src/model"].iter().all(|path| hub_id(path).is_none()));
+}

@@ -54,7 +54,7 @@ pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
     let lesson = |checks: &[Check]| {
         let pieces = rule_checks(checks.iter().map(|check| check.rule.as_str()), &estimated_cost);
         let answers = checks.iter().flat_map(|check| [check.facts.clone(), VERDICTS[usize::from(check.broken)].into()]);
-        let prompt = Prompt { passages: Vec::new(), heading: checks[0].heading.clone() };
+        let prompt = Prompt { heading: checks[0].heading.clone(), ..Prompt::default() };
         Lesson::new(prompt, Canvas { pieces }, answers.collect())
     };
     Ok(checks.chunks(CHECKS_PER_LESSON).map(lesson).collect())

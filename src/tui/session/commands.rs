@@ -22,7 +22,8 @@ impl Session {
             Command::File(job) => outbox.effects.push(Effect::File(job)),
             Command::Quit => outbox.effects.push(Effect::Quit),
             Command::Adapter(file) => outbox.effects.push(Effect::SwitchAdapter(file)),
-            Command::Model(folder) => outbox.effects.push(Effect::SwitchModel(folder)),
+            Command::Model(named) => outbox.effects.push(Effect::SwitchModel(named)),
+            Command::Versus(rival) => self.compare_with(rival, outbox),
             Command::Probe(probe) => self.probe(probe, outbox)?,
             Command::Pin(value) => self.pin_value(&value, outbox)?,
             Command::Share(path) => {

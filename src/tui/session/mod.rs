@@ -5,6 +5,7 @@ mod input;
 pub mod lens;
 pub mod probing;
 mod replay;
+mod versus;
 mod work;
 
 use std::collections::VecDeque;
@@ -24,6 +25,7 @@ use crate::scenario::Action;
 use crate::world::reward::Reward;
 use lens::Lens;
 use probing::{Panel, Probing};
+use versus::Rival;
 use work::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ pub struct Session {
     pub lens: Option<Lens>,
     pub panel: Option<Panel>,
     pub palette: Option<Palette>,
+    pub rival: Option<Rival>,
     /// The nodes that `:redo` goes on to, the next last.
     undone: Vec<usize>,
     /// What was entered while the model was busy, in order.
@@ -130,6 +133,7 @@ impl Session {
             lens: None,
             panel: None,
             palette: None,
+            rival: None,
             undone: Vec::new(),
             queue: VecDeque::new(),
             replacing: None,

@@ -15,6 +15,7 @@ use crate::tui::palette::Deed;
 pub struct Probing {
     job: u64,
     node: usize,
+    probe: Probe,
     pub done: usize,
     pub parts: usize,
 }
@@ -54,8 +55,8 @@ impl Session {
     pub(super) fn start_probe(&mut self, node: usize, probe: Probe, outbox: &mut Outbox) -> Result<()> {
         let subject = Subject::new(&self.trajectory, node)?;
         outbox.last_job += 1;
-        outbox.effects.push(Effect::Probe(Box::new(ProbeJob { id: outbox.last_job, subject, probe })));
-        self.probing = Some(Probing { job: outbox.last_job, node, done: 0, parts: 1 });
+        outbox.effects.push(Effect::Probe(Box::new(ProbeJob { id: outbox.last_job, subject, probe: probe.clone() })));
+        self.probing = Some(Probing { job: outbox.last_job, node, probe, done: 0, parts: 1 });
         Ok(())
     }
 
@@ -66,10 +67,11 @@ impl Session {
     }
 
     pub fn on_probed(&mut self, job: u64, answer: Result<Answer, String>, outbox: &mut Outbox) {
-        let Some(Probing { node, .. }) = self.probing.take_if(|probing| probing.job == job) else { return };
-        match answer {
-            Ok(answer) => self.panel = Some(Panel { answer, node, cursor: 0, scroll: None }),
-            Err(message) => outbox.warn(message),
+        let Some(Probing { node, probe, .. }) = self.probing.take_if(|probing| probing.job == job) else { return };
+        match (probe, answer) {
+            (Probe::Versus(asked), answer) => self.hear_rival(node, &asked, answer, outbox),
+            (_, Ok(answer)) => self.panel = Some(Panel { answer, node, cursor: 0, scroll: None }),
+            (_, Err(message)) => outbox.warn(message),
         }
         self.work(outbox);
     }

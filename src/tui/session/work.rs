@@ -149,6 +149,7 @@ impl Session {
         match (progress, running.traces.last_mut()) {
             (Progress::Started(trace), _) => running.traces.push((stage, trace)),
             (Progress::Stepped(frame, beliefs), Some((_, trace))) => trace.push(frame, beliefs),
+            (Progress::Streamed(longer), Some((_, trace))) => *trace = longer,
             _ => {}
         }
     }
@@ -171,6 +172,7 @@ impl Session {
                 self.undone.clear();
                 self.selected = self.selected.filter(|shown| self.trajectory.branch().contains(shown)).or(Some(node));
                 self.changed(None, outbox);
+                self.ask_rival(node);
             }
             Err(message) => {
                 outbox.warn(message + self.drop_waiting());

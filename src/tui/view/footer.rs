@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{clipped, one_line, theme, wrapped};
-use crate::model::hub::{BASE_MODEL, Download};
+use crate::model::hub::Download;
 use crate::probe::Keep;
 use crate::tui::app::App;
 use crate::tui::complete::{Completions, complete};
@@ -46,6 +46,7 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
         (None, None, ModelStatus::Failed(why)) => wrapped(&format!("The model did not load: {why}"), width, theme::BAD),
         (None, None, ModelStatus::Downloading(download)) => vec![download_bar(*download)],
         (None, None, ModelStatus::Loading) => vec![Line::styled("Loading the model…", theme::QUIET)],
+        (None, None, ModelStatus::Needs(estimate)) => vec![Line::styled(format!("Loading {estimate}…"), theme::QUIET)],
         (None, None, ModelStatus::Ready) => vec![Line::default()],
     });
     lines.truncate(MAX_MESSAGE_ROWS);
@@ -58,8 +59,7 @@ fn bar(done: u64, total: u64, text: String) -> Line<'static> {
 }
 
 fn download_bar(Download { done, total }: Download) -> Line<'static> {
-    let name = BASE_MODEL.id.rsplit('/').next().unwrap_or_default();
-    bar(done, total, format!("Downloading {name}: {} of {}", HumanBytes(done), HumanBytes(total)))
+    bar(done, total, format!("Downloading the model: {} of {}", HumanBytes(done), HumanBytes(total)))
 }
 
 fn choices(prompt: &Prompt, fresh: Completions) -> Line<'static> {

@@ -1,7 +1,7 @@
 //! The canvas as it fills; for a recorded call, beside what was recorded.
 
 use ratatui::Frame;
-use ratatui::layout::Constraint::Fill;
+use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
@@ -10,7 +10,9 @@ use super::glyphs::{self, Glyph, MASK};
 use super::page::Page;
 use super::{Scroll, inside, pane, theme, wrapped};
 use crate::canvas::{Source, concatenate};
+use crate::denoise::Identity;
 use crate::episode::{Entry, Stage};
+use crate::probe::Keep;
 use crate::text::name_of;
 use crate::tui::session::Session;
 
@@ -42,28 +44,55 @@ fn frame_glyphs(session: &Session) -> Vec<Glyph> {
     glyphs
 }
 
-/// The recorded observation's page and pane, if there is one, and the simulated one's.
-fn pages(session: &Session, area: Rect) -> (Option<(Page, Rect)>, (Page, Rect)) {
-    let page = |glyphs: &[Glyph], area| {
-        (Page::new(glyphs, session.trajectory.scenario().domain, session.scroll, inside(area)), area)
+/// A finished text beside the simulation: what was recorded, or a rival's answer.
+struct Aside {
+    title: String,
+    caveat: Option<String>,
+    page: Page,
+    area: Rect,
+}
+
+/// Left to right: the recording, the simulation, the rival.
+fn pages(session: &Session, area: Rect) -> (Vec<Aside>, (Page, Rect)) {
+    let page =
+        |glyphs: &[Glyph], area| Page::new(glyphs, session.trajectory.scenario().domain, session.scroll, inside(area));
+    let aside = |title: &str, spans: &[_], marked: &[_], area| {
+        let mut glyphs = glyphs::of_spans(spans);
+        glyphs::mark_wrong(&mut glyphs, marked);
+        Aside { title: title.into(), caveat: None, page: page(&glyphs, area), area }
     };
-    let Some((_, recorded)) = session.recorded().and(session.step()) else {
-        return (None, page(&current_glyphs(session), area));
-    };
-    let mut glyphs = glyphs::of_spans(&recorded.observation.spans);
-    let differing =
-        session.diff().into_iter().flat_map(|diff| diff.differences).filter_map(|difference| difference.recorded);
-    glyphs::mark_wrong(&mut glyphs, &differing.collect::<Vec<_>>());
-    let [left, right] = Layout::horizontal([Fill(1), Fill(1)]).areas(area);
-    (Some(page(&glyphs, left)), page(&current_glyphs(session), right))
+    let (recorded, mut asides) = (session.recorded().and(session.step()), Vec::new());
+    let shown = [recorded.is_some(), true, session.rival.is_some()];
+    let [left, own, right] = Layout::horizontal(shown.map(|shown| if shown { Fill(1) } else { Length(0) })).areas(area);
+    if let Some((_, recorded)) = recorded {
+        let differing = session.diff().into_iter().flat_map(|diff| diff.differences).filter_map(|own| own.recorded);
+        asides.push(aside("Recorded", &recorded.observation.spans, &differing.collect::<Vec<_>>(), left));
+    }
+    match session.rival_answer().and_then(|answer| answer.rows.first()).map(|row| (&row.sides[..], &row.keep)) {
+        Some(([_, side], Some(Keep::Branch(played)))) => {
+            asides.push(Aside {
+                caveat: played.0.trace.caveat(),
+                ..aside(&side.title, &side.spans, &side.marked, right)
+            });
+        }
+        _ if session.rival.is_some() => {
+            asides.push(aside(if session.is_busy() { "Versus · waiting…" } else { "Versus" }, &[], &[], right));
+        }
+        _ => {}
+    }
+    (asides, (page(&current_glyphs(session), own), own))
 }
 
 pub fn scroll(session: &Session, area: Rect) -> Scroll {
-    let (recorded, (simulated, _)) = pages(session, area);
-    recorded
-        .map(|(page, _)| page.scroll)
-        .filter(|own| own.last_top > simulated.scroll.last_top)
-        .unwrap_or(simulated.scroll)
+    let (asides, (simulated, _)) = pages(session, area);
+    asides
+        .iter()
+        .map(|aside| aside.page.scroll)
+        .fold(simulated.scroll, |a, b| if b.last_top > a.last_top { b } else { a })
+}
+
+fn caveat_line(caveat: String) -> Line<'static> {
+    Line::styled(format!(" {caveat} "), theme::FOCUS)
 }
 
 fn legend(width: u16) -> Line<'static> {
@@ -84,32 +113,38 @@ fn legend(width: u16) -> Line<'static> {
 
 fn title(session: &Session) -> String {
     let traces = session.traces();
-    let name = if session.recorded().is_some() { "Predicted" } else { "Observation" };
-    let Some(showing) = session.playback.showing(&traces) else { return name.into() };
+    let model = session.simulated().and_then(|(step, _)| step.model.as_ref()).filter(|_| session.rival.is_some());
+    let name =
+        model.map_or(if session.recorded().is_some() { "Predicted" } else { "Observation" }.into(), Identity::label);
+    let Some(showing) = session.playback.showing(&traces) else { return name };
     let total: usize = traces.iter().map(|trace| trace.frames.len()).sum();
     if let Some(sight) = session.sight().filter(|_| session.lens.as_ref().is_some_and(|lens| lens.pins.is_some())) {
         return format!("Pinned at step {} · enter resumes", sight.steps_before + sight.at.frames);
     }
     let is_outcome = !showing.is_last_trace
-        || session
-            .watched()
-            .and_then(|running| running.traces.last())
-            .is_some_and(|(stage, _)| *stage == Stage::Outcome);
+        || !showing.trace.is_streamed()
+            && session
+                .watched()
+                .and_then(|running| running.traces.last())
+                .is_some_and(|(stage, _)| *stage == Stage::Outcome);
     let grounding = session.simulated().map_or(session.settings.grounding, |(step, _)| step.settings.grounding);
     let progress = match (session.watched(), total) {
+        (None, _) if showing.trace.is_streamed() => "streamed".to_owned(),
+        (Some(_), _) if showing.trace.is_streamed() => "streaming…".to_owned(),
         (None, 0) => "no model text".to_owned(),
         (None, _) => format!("step {}/{total}", showing.step),
         (Some(_), _) => format!("step {}/…", showing.step),
     };
     let paused = if session.playback.paused { " · paused" } else { "" };
-    format!("{} · {progress} · {}{paused}", if is_outcome { "Outcome" } else { name }, name_of(&grounding))
+    format!("{} · {progress} · {}{paused}", if is_outcome { "Outcome" } else { &name }, name_of(&grounding))
 }
 
 pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
-    let (recorded, (page, area)) = pages(session, area);
-    if let Some((page, area)) = &recorded {
-        page.draw(frame, pane("Recorded", false), *area);
+    let (asides, (page, area)) = pages(session, area);
+    for Aside { title, caveat, page, area } in asides {
+        page.draw(frame, pane(&title, false).title_bottom(caveat.map(caveat_line).unwrap_or_default()), area);
     }
+    let caveat = session.playback.showing(&session.traces()).and_then(|showing| showing.trace.caveat());
     let (width, block) = (inside(area).width, pane(&title(session), false));
     let (prose, hint) = (|text: &str| wrapped(text, width, theme::PLAIN), |text| wrapped(text, width, theme::QUIET));
     let lines = match (session.entry(), session.watched()) {
@@ -126,7 +161,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             };
             [prose(&session.trajectory.scenario().task), vec![Line::default()], hint(next)].concat()
         }
-        _ => return page.draw(frame, block.title_bottom(legend(area.width)), area),
+        _ => return page.draw(frame, block.title_bottom(caveat.map_or_else(|| legend(area.width), caveat_line)), area),
     };
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }

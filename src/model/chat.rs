@@ -1,0 +1,71 @@
+//! A checkpoint's chat template. Only the template can spell a special token; a message never can.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use minijinja::value::Serde;
+use minijinja::{Environment, Error, ErrorKind, Value};
+use serde_json::json;
+
+use super::family::Family;
+use super::{Token, Vocab, tokenizer_files};
+
+const FUEL: u64 = 2_000_000;
+/// A noncharacter, set inside any special token's spelling that a message holds.
+const SPACER: char = '\u{fdd0}';
+
+pub struct ChatTemplate {
+    environment: Environment<'static>,
+    variables: serde_json::Value,
+}
+
+impl ChatTemplate {
+    pub fn open(folder: &Path, family: Family) -> Result<Self> {
+        let (place, settings) = (folder.display(), tokenizer_files::settings(folder)?);
+        let source = tokenizer_files::chat_template(folder)?.with_context(|| {
+            format!("{place} has no chat template, in {} or {}", tokenizer_files::TEMPLATE, tokenizer_files::SETTINGS)
+        })?;
+        let mut environment = Environment::new();
+        environment.set_fuel(Some(FUEL));
+        environment
+            .set_syntax(minijinja::syntax::SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        environment
+            .add_function("raise_exception", |why: String| Err::<(), _>(Error::new(ErrorKind::InvalidOperation, why)));
+        environment.add_template_owned("chat", source).with_context(|| format!("the chat template of {place}"))?;
+        let [start, end] =
+            ["bos_token", "eos_token"].map(|role| tokenizer_files::token_named(&settings, role).unwrap_or(""));
+        let mut variables = json!({"bos_token": start, "eos_token": end, "add_generation_prompt": true});
+        // SDAR has Qwen3's template, but was tuned without the empty thought that this adds.
+        if family != Family::Sdar {
+            variables["enable_thinking"] = false.into();
+        }
+        Ok(Self { environment, variables })
+    }
+
+    /// The prompt for the assistant's next turn, from each message's role and content.
+    pub fn encode<'a>(&self, messages: impl Iterator<Item = (&'a str, &'a str)>, vocab: &Vocab) -> Result<Vec<Token>> {
+        let defused = |content: &str| {
+            let spelled = vocab.specials.iter().map(|(spelling, _)| spelling).filter(|&own| content.contains(own));
+            spelled.fold(content.to_owned(), |content, spelling| {
+                let (first, rest) = spelling.split_at(spelling.ceil_char_boundary(1));
+                content.replace(spelling, &format!("{first}{SPACER}{rest}"))
+            })
+        };
+        let mut variables = self.variables.clone();
+        variables["messages"] =
+            messages.map(|(role, content)| json!({"role": role, "content": defused(content)})).collect();
+        let rendered = self.environment.get_template("chat")?.render(Value::from(Serde(&variables)));
+        let (text, mut tokens) = (rendered.context("the chat template failed")?, Vec::new());
+        let (used, mut rest) =
+            (vocab.specials.iter().filter(|(own, _)| text.contains(own)).collect::<Vec<_>>(), &text[..]);
+        loop {
+            let next =
+                used.iter().filter_map(|(own, token)| Some((rest.find(own)?, own, token))).min_by_key(|own| own.0);
+            tokens.extend(vocab.encode(&rest[..next.map_or(rest.len(), |own| own.0)].replace(SPACER, "")));
+            let Some((at, spelling, &token)) = next else { return Ok(tokens) };
+            tokens.push(token);
+            rest = &rest[at + spelling.len()..];
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The kinds of checkpoint that run here, and how each is told from its `config.json`.
+
+use anyhow::{Result, bail, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Family {
+    /// ModernBERT with a maskworld adapter
+    #[value(name = "modernbert")]
+    ModernBert,
+    /// dllm's ModernBERT-chat
+    #[value(name = "modernbert-chat")]
+    ModernBertChat,
+    /// SDAR: diffusion within blocks
+    Sdar,
+    /// dllm's Qwen or Llama, with attention both ways
+    Mdlm,
+    /// dllm's Qwen or Llama, with diffusion within blocks
+    Bd3lm,
+    /// LLaDA
+    Llada,
+    /// Dream
+    Dream,
+    /// Llama, SmolLM2, Qwen2 or Qwen3, written left to right
+    Autoregressive,
+}
+
+const SUPPORTED: &str = "modernbert, sdar, a2d-qwen2, a2d-qwen3, a2d-llama, llada, Dream, llama, qwen2 and qwen3";
+
+/// What tells apart the families that share a `model_type`.
+#[derive(Clone, Copy, Default)]
+pub struct Clues<'a> {
+    pub chosen: Option<Family>,
+    /// The hub id or the folder.
+    pub name: &'a str,
+    pub has_chat_template: bool,
+}
+
+impl Family {
+    pub fn detect(model_type: &str, Clues { chosen, name, has_chat_template }: Clues) -> Result<Self> {
+        let named = |word| name.to_lowercase().rfind(word);
+        let (likely, possible): (_, &[Self]) = match model_type.to_lowercase().as_str() {
+            "modernbert" if has_chat_template => (Some(Self::ModernBertChat), &[Self::ModernBert]),
+            "modernbert" => (Some(Self::ModernBert), &[Self::ModernBertChat]),
+            "sdar" => (Some(Self::Sdar), &[]),
+            "a2d-qwen2" | "a2d-qwen3" | "a2d-llama" => {
+                let likely =
+                    if named("bd3lm") > named("mdlm") { Some(Self::Bd3lm) } else { named("mdlm").map(|_| Self::Mdlm) };
+                (likely, &[Self::Mdlm, Self::Bd3lm])
+            }
+            "llada" => (Some(Self::Llada), &[]),
+            "dream" => (Some(Self::Dream), &[]),
+            "llama" | "qwen2" | "qwen3" => (Some(Self::Autoregressive), &[]),
+            _ => bail!(
+                "`{model_type}` models do not run here; these do: {SUPPORTED}. Serve it with lmdeploy, SGLang or vLLM, \
+                 and pass its address, as in --model http://localhost:8000/v1"
+            ),
+        };
+        let Some(family) = chosen.or(likely) else {
+            bail!(
+                "mdlm and bd3lm checkpoints look alike, and this one's name has neither; pass --family mdlm or --family bd3lm"
+            )
+        };
+        let fits = likely == Some(family) || possible.contains(&family);
+        ensure!(fits, "a `{model_type}` model is not of --family {}", crate::text::name_of(&family));
+        Ok(family)
+    }
+
+    pub fn is_encoder(self) -> bool {
+        matches!(self, Self::ModernBert | Self::ModernBertChat)
+    }
+
+    /// These can be trained here, and then read passages in place of a conversation.
+    pub fn takes_adapters(self) -> bool {
+        matches!(self, Self::ModernBert | Self::Autoregressive)
+    }
+
+    /// Whether a token is blind to the blocks after its own.
+    pub fn is_block_causal(self) -> bool {
+        matches!(self, Self::Sdar | Self::Bd3lm | Self::Autoregressive)
+    }
+
+    /// Whether a position's token is predicted at the position before it.
+    pub fn shifts_logits(self) -> bool {
+        matches!(self, Self::Dream | Self::Autoregressive)
+    }
+
+    /// As its own sampler has it. With attention both ways, blocks only say which masks may be filled next.
+    pub fn usual_block_size(self) -> Option<usize> {
+        match self {
+            Self::ModernBert | Self::Dream => None,
+            Self::Autoregressive => Some(1),
+            Self::Sdar => Some(4),
+            Self::ModernBertChat | Self::Mdlm | Self::Bd3lm | Self::Llada => Some(32),
+        }
+    }
+}

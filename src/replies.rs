@@ -1,0 +1,62 @@
+//! What chat models and logs wrap an observation in, and whether it reads as an error.
+
+use serde_json::Value;
+
+const WRAPPERS: [&str; 2] = ["predicted_observation", "tool_response"];
+
+/// The text between two markers.
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    let rest = text.split_once(start)?.1;
+    Some(rest.split_once(end).map_or(rest, |(inside, _)| inside).trim())
+}
+
+pub fn without_thinking(text: &str) -> &str {
+    text.rsplit_once("</think>").map_or(text, |(_, after)| after.trim_start())
+}
+
+/// For formats with no error flag.
+pub fn reads_as_error(reply: &str) -> bool {
+    let start = reply.trim_start();
+    let lower = start.get(..9).unwrap_or(start).to_lowercase();
+    let in_json = || {
+        serde_json::from_str::<Value>(start)
+            .is_ok_and(|reply| !reply["error"].is_null() && reply["error"] != false && reply["error"] != "")
+    };
+    lower.starts_with("error")
+        || lower == "traceback"
+        || start.starts_with("<returncode>") && !start.starts_with("<returncode>0<")
+        || start.starts_with('{') && start.contains("\"error\"") && in_json()
+}
+
+/// The same, for a reply that may be cut short.
+pub fn begins_as_error(reply: &str) -> bool {
+    let bare: String = reply.chars().filter(|letter| !letter.is_whitespace()).take(24).collect();
+    let error = bare.strip_prefix("{\"error\":");
+    reads_as_error(reply)
+        || error.is_some_and(|value| !["null", "false", "\"\""].iter().any(|none| value.starts_with(none)))
+        || ["{\"success\":false", "{\"ok\":false", "{\"status\":\"error\""].iter().any(|start| bare.starts_with(start))
+}
+
+/// Without reasoning, tags or a heading.
+pub fn unwrapped(reply: &str) -> &str {
+    let reply = without_thinking(reply);
+    let tagged = WRAPPERS.iter().find_map(|tag| {
+        let last = reply.rsplit_once(&format!("<{tag}>"))?.1;
+        Some(last.split_once(&format!("</{tag}>")).map_or(last, |(inside, _)| inside).trim())
+    });
+    let reply = tagged.unwrap_or(reply);
+    reply.trim_start().strip_prefix("**Environment Observation:**").map_or(reply, str::trim)
+}
+
+/// What a served model means as its answer so far: nothing while it is still reasoning.
+pub fn answer_in(reply: &str) -> String {
+    let text = unwrapped(reply).trim();
+    if text.starts_with("<think>") || "<think>".starts_with(text) {
+        return String::new();
+    }
+    let fenced = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let text = fenced.unwrap_or(text).trim();
+    // The paper's models may answer with a list of one chat message.
+    let message = serde_json::from_str::<[Value; 1]>(text).ok().filter(|[own]| own["role"].is_string());
+    message.and_then(|[own]| Some(own["content"].as_str()?.to_owned())).unwrap_or_else(|| text.to_owned())
+}
