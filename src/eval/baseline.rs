@@ -76,9 +76,7 @@ impl WorldModel for Copier {
                     unused = rest;
                     used[index].1.clone()
                 });
-                let before = piece.checked_sub(1).map(|before| &canvas.pieces[before]);
-                let quoted = matches!(before, Some(Piece::Anchor(span)) if span.text.ends_with('"'));
-                let spelling = Spelling::of(slot.cue.is_none(), quoted);
+                let spelling = Spelling::of(slot.cue.is_none(), canvas.is_quoted(piece));
                 held.or_else(|| self.earlier_value(&slot.path)).map(|value| spelling.write(&value))
             };
             if let Some(copied) = copied {

@@ -24,7 +24,7 @@ pub const TROUBLES: &[Trouble] = &[
     Trouble {
         kind: "unavailable",
         status: 503,
-        stems: "unavailable|maintenance|outage|offline|overload|not reach|unreachable|is down|no healthy",
+        stems: "unavailable|not available|maintenance|outage|offline|overload|not reach|unreachable|is down|no healthy",
         requests: "our data centre just lost power|behave as though the servers had crashed|I want to see what a 503 looks like|ops has everything turned off tonight|none of the replicas are up|the service is not running at all",
     },
     Trouble {
@@ -42,13 +42,13 @@ pub const TROUBLES: &[Trouble] = &[
     Trouble {
         kind: "not_found",
         status: 404,
-        stems: "not found|not find|not exist|exists|unknown|no record|no such|no match|there is no",
+        stems: "not found|was found|found.|not find|not exist|exists|unknown|no record|no such|no match|there is no",
         requests: "behave as though we had never heard of it|somebody purged that entry yesterday|come up empty, like a 404|that one got shredded long ago|search high and low and it is not there|no entry goes by that number",
     },
     Trouble {
         kind: "conflict",
         status: 409,
-        stems: "conflict|another|concurrent|modified|locked|changed by",
+        stems: "conflict|another|concurrent|modified|locked|changed by|since you read",
         requests: "a colleague saved a newer copy a second earlier|two writers are racing for this entry|their revision is stale, so refuse it|a coworker is halfway through changing the same thing|the copy they hold is two edits behind|overlapping writes, so one has to lose",
     },
     Trouble {

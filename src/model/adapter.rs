@@ -191,7 +191,9 @@ impl Adapter {
     /// What each mask's embedding gains from the embedding of the token that it is offered.
     pub(super) fn offer_offsets(&self, live: &[Input], tokens: &Tensor) -> candle_core::Result<Option<Tensor>> {
         let Some((vectors, offered)) = self.copy_vectors(live)? else { return Ok(None) };
-        let (gain, own) = ((vectors.i((.., 0))? + OFFER_GAIN)?, (vectors.i((.., 1))? * VECTOR_SCALE)?);
+        // An autoregressive model predicts at a real token, which must not be blurred before it has learned to.
+        let start = if self.layout.config.family.is_encoder() { OFFER_GAIN } else { 0.0 };
+        let (gain, own) = ((vectors.i((.., 0))? + start)?, (vectors.i((.., 1))? * VECTOR_SCALE)?);
         (gain * tokens + own)?.broadcast_mul(&offered).map(Some)
     }
 

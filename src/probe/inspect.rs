@@ -150,7 +150,7 @@ pub fn alternative(rank: usize, (text, probability): &(String, f32)) -> String {
 pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
     let (mut rows, mut runs, mut before) = (Vec::new(), Vec::new(), 0);
     for trace in step.traces() {
-        let wanted = field.map(|field| super::pins::find(&trace.names, field).map(|index| trace.names[index].0));
+        let wanted = field.map(|field| super::pins::find(&trace.names, field).ok().map(|index| trace.names[index].0));
         let mut tokens = Vec::new();
         for spot in
             spots(trace, trace.frames.len()).into_iter().filter(|spot| wanted.is_none_or(|own| own == Some(spot.piece)))

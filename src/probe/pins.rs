@@ -18,9 +18,15 @@ pub struct Pins {
 }
 
 /// The index of the slot with that name, or else the first whose name ends so.
-pub fn find(names: &[(usize, String)], field: &str) -> Option<usize> {
+pub fn find(names: &[(usize, String)], field: &str) -> Result<usize> {
     let position = |fits: &dyn Fn(&str) -> bool| names.iter().position(|(_, name)| fits(name));
-    position(&|name| name == field).or_else(|| position(&|name| name.ends_with(&format!(".{field}"))))
+    let found = position(&|name| name == field).or_else(|| position(&|name| name.ends_with(&format!(".{field}"))));
+    found.with_context(|| {
+        format!(
+            "the model writes no `{field}` here; {}",
+            suggestion(field, names.iter().map(|(_, name)| name.as_str()))
+        )
+    })
 }
 
 fn pinned(text: &str) -> Cell {
@@ -36,7 +42,7 @@ impl Pins {
     pub fn parse(step: &Step, number: usize, pins: &[String]) -> Result<Self> {
         let traces = step.traces();
         let names_it = |trace: &Trace| {
-            pins.iter().any(|pin| find(&trace.names, pin.split(['=', '@']).next().unwrap_or(pin)).is_some())
+            pins.iter().any(|pin| find(&trace.names, pin.split(['=', '@']).next().unwrap_or(pin)).is_ok())
         };
         ensure!(number <= step.denoising_steps(), "this call took {} steps", step.denoising_steps());
         let before = step.denoising_steps() - step.trace.frames.len();
@@ -49,10 +55,7 @@ impl Pins {
         let (trace, mut own) = (traces[at.trace], Self::new(traces[at.trace], at));
         for pin in pins {
             let (field, rest) = pin.split_at(pin.find(['=', '@']).context("a pin is FIELD=VALUE or FIELD@TOKEN:RANK")?);
-            let names = trace.names.iter().map(|(_, name)| name.as_str());
-            let found = find(&trace.names, field)
-                .with_context(|| format!("the model writes no `{field}` here; {}", suggestion(field, names)));
-            let piece = trace.names[found?].0;
+            let piece = trace.names[find(&trace.names, field)?].0;
             if let Some(value) = rest.strip_prefix('=') {
                 own.value(piece, value);
                 continue;

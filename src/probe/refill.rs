@@ -8,7 +8,6 @@ use super::{Answer, Bench, Keep, Row, Selection, Subject};
 use crate::canvas::{Source, Word};
 use crate::denoise::Sampler;
 use crate::episode::fit::Fit;
-use crate::text::suggestion;
 use crate::world::check::{against_state, read_slots};
 use crate::world::damage::Edit;
 
@@ -20,15 +19,7 @@ pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Re
     let names = canvas.names();
     let chosen = match selection {
         Selection::Bytes(bytes) => bytes.clone(),
-        Selection::Field(field) => {
-            let unknown = || {
-                format!(
-                    "the model writes no `{field}` here; {}",
-                    suggestion(field, names.iter().map(|(_, name)| name.as_str()))
-                )
-            };
-            bytes[super::pins::find(&names, field).with_context(unknown)?].clone()
-        }
+        Selection::Field(field) => bytes[super::pins::find(&names, field)?].clone(),
     };
     ensure!(
         text.get(chosen.clone()).is_some(),

@@ -32,6 +32,8 @@ pub fn source(source: Source) -> (char, &'static str, Style) {
 
 /// From 0, which is cold, to 1.
 pub fn heat(level: f32) -> Style {
-    const SCALE: [Color; 5] = [Color::Blue, Color::Cyan, Color::Green, Color::Yellow, Color::Red];
-    CURSOR.fg(SCALE[((level * 5.0) as usize).min(4)])
+    // Most tokens are cold, so they stay plain and the few others stand out.
+    const SCALE: [Style; 5] =
+        [PLAIN, CURSOR.fg(Color::Cyan), CURSOR.fg(Color::Green), CURSOR.fg(Color::Yellow), CURSOR.fg(Color::Red)];
+    SCALE[((level * 5.0) as usize).min(4)]
 }
