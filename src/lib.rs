@@ -3,6 +3,7 @@
 //! The supported interface is the `maskworld` command and its file formats, so this library exports
 //! only its entry point. `docs/architecture.md` maps the modules.
 
+mod arena;
 mod canvas;
 mod cli;
 mod denoise;
@@ -17,6 +18,7 @@ mod rating;
 mod remote;
 mod replies;
 mod scenario;
+mod serve;
 mod steer;
 mod store;
 mod text;

@@ -48,6 +48,13 @@ pub fn unwrapped(reply: &str) -> &str {
     reply.trim_start().strip_prefix("**Environment Observation:**").map_or(reply, str::trim)
 }
 
+/// The action in one of Qwen-AgentWorld's user turns.
+pub fn action_in_turn(turn: &str) -> &str {
+    let action = turn.rsplit("**Action:**").next().unwrap_or_default();
+    let fenced = between(action, "```", "```").map(|block| block.split_once('\n').map_or(block, |(_, code)| code));
+    fenced.unwrap_or(action)
+}
+
 /// What a served model means as its answer so far: nothing while it is still reasoning.
 pub fn answer_in(reply: &str) -> String {
     let text = unwrapped(reply).trim();

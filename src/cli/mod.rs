@@ -14,6 +14,7 @@ mod probe;
 mod progress;
 mod replay;
 mod run;
+mod serve;
 mod surprise;
 mod team;
 mod train;
@@ -67,6 +68,8 @@ enum Command {
     Probe(probe::ProbeArguments),
     /// Rank stored or logged steps by their least expected field
     Surprise(surprise::SurpriseArguments),
+    /// Offer scenarios to agents over OpenEnv, MCP and OpenAI's chat completions
+    Serve(serve::ServeArguments),
     /// List the built-in scenarios
     Scenarios,
     /// Write a scenario from a tool list or an OpenAPI document
@@ -169,6 +172,7 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
         Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
+        Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
         Some(Command::New(arguments)) => new::new(&arguments, json, out),
         Some(Command::Check(arguments)) => author::check(&arguments, json, out),

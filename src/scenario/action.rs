@@ -64,9 +64,7 @@ impl fmt::Display for Message {
 impl Line {
     /// Fails only on syntax. An unknown tool or a wrong argument is still a call, which the environment refuses.
     pub fn parse(line: &str, scenario: &Scenario) -> Result<Self> {
-        ensure!(line.len() <= MAX_ACTION_BYTES, "an action is limited to {} KB", MAX_ACTION_BYTES >> 10);
-        let line = line.trim();
-        ensure!(!line.is_empty(), "the action is empty");
+        let line = within_limit(line)?;
         if line.starts_with('/') {
             let directive = Directive::try_from(line.to_owned())?;
             return scenario.check_directive(&directive).map(|()| Self::Steer(directive));
@@ -76,6 +74,27 @@ impl Line {
                 return Ok(Self::Say(Message { speaker, text: line[prefix.len()..].trim().to_owned() }));
             }
         }
+        Action::parse_all(line, scenario).map(Self::Calls)
+    }
+}
+
+impl Action {
+    /// A call that a protocol has already taken apart, under the limits of a typed one.
+    pub fn named(name: &Value, arguments: &Value) -> Result<Self> {
+        let text = spaced(&serde_json::json!({"name": name, "arguments": arguments}));
+        let action = from_json(&Reader::new(within_limit(&text)?).value()?)?;
+        action.check_letters().map(|()| action)
+    }
+
+    /// NUL marks a slot while a reply is being built.
+    fn check_letters(&self) -> Result<()> {
+        ensure!(!spaced(self).replace(r"\\", "").contains(r"\u0000"), "an action cannot hold a NUL character");
+        Ok(())
+    }
+
+    /// Whatever an agent sends is a call: it can never be a directive.
+    pub fn parse_all(line: &str, scenario: &Scenario) -> Result<Vec<Self>> {
+        let line = within_limit(line)?;
         let calls = match read_calls(line, scenario) {
             Ok(calls) if !scenario.takes_commands() || calls.iter().all(|call| scenario.tool(&call.name).is_some()) => {
                 calls
@@ -84,13 +103,14 @@ impl Line {
             _ => vec![read_command(line, scenario)],
         };
         ensure!(!calls.is_empty(), "the list of calls is empty");
-        // NUL marks a slot while a reply is being built.
-        ensure!(
-            calls.iter().all(|call| !spaced(call).replace(r"\\", "").contains(r"\u0000")),
-            "an action cannot hold a NUL character"
-        );
-        Ok(Self::Calls(calls))
+        calls.iter().try_for_each(Self::check_letters)?;
+        Ok(calls)
     }
+}
+
+fn within_limit(line: &str) -> Result<&str> {
+    ensure!(line.len() <= MAX_ACTION_BYTES, "an action is limited to {} KB", MAX_ACTION_BYTES >> 10);
+    Some(line.trim()).filter(|line| !line.is_empty()).context("the action is empty")
 }
 
 fn read_calls(line: &str, scenario: &Scenario) -> Result<Vec<Action>> {

@@ -267,6 +267,18 @@ impl Tool {
         self.parameters.as_ref().map(Schema::properties).unwrap_or_default()
     }
 
+    /// The schema to show an agent. Protocols want one even where the scenario gives none.
+    pub fn input_schema(&self) -> Value {
+        let names = self.command.0.iter().take(1).flat_map(|command| &command.arguments);
+        let properties: Value = names.map(|name| (name, serde_json::json!({"type": "string"}))).collect();
+        let mut schema = self.parameters.as_ref().map_or(Value::Null, |schema| schema.json.clone());
+        if !schema.is_object() {
+            schema = serde_json::json!({"properties": properties});
+        }
+        schema["type"] = "object".into();
+        schema
+    }
+
     pub fn signature(&self) -> String {
         let names: Vec<_> = self.arguments().into_iter().map(|argument| argument.name).collect();
         format!("{}({})", self.name, names.join(", "))

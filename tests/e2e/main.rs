@@ -10,6 +10,7 @@ mod models;
 mod playground;
 mod probing;
 mod public_data;
+mod serving;
 mod tau2;
 mod terminal;
 #[path = "../support/tiny.rs"]
@@ -77,6 +78,15 @@ impl Desk {
         let message = String::from_utf8(stderr).unwrap();
         assert!(matches!(status.code(), Some(1 | 2)), "{line}: {status}: {message}");
         message
+    }
+}
+
+/// Ends with its test.
+struct Server(std::process::Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
     }
 }
 

@@ -1,13 +1,13 @@
 //! Models other than the default: other families, endpoints and a judge.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::endpoint::{Endpoint, Serve};
 use crate::terminal::Terminal;
-use crate::{Desk, LIBRARY, in_repository, json_lines};
+use crate::{Desk, LIBRARY, Server, in_repository, json_lines};
 
 const SMOL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 const FAULT: &str = "library.yaml --steer 'fail timeout' --action 'get_book(B-17)'";
@@ -137,14 +137,6 @@ fn smollm2_comes_from_the_hub_and_words_a_fault_left_to_right() {
     assert!(text.contains("later anchors unseen (left to right)"), "{text}");
     let error = observation(&desk.json(&format!("probe 1 replay --model {SMOL}"))[0])["error"].take();
     assert!(error["status"] == 504 && (4..200).contains(&error["message"].as_str().unwrap().len()), "{error}");
-}
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
 }
 
 /// Returns its address once it has loaded the model.

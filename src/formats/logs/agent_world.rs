@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::{Log, field, items, text_of};
-use crate::replies::{between, unwrapped};
+use crate::replies::{action_in_turn, unwrapped};
 use crate::scenario::Domain;
 
 pub fn read(record: &Value) -> Result<Log> {
@@ -25,9 +25,7 @@ pub fn read(record: &Value) -> Result<Log> {
     ensure!(turns > 0, "it has no response");
     for (prompt, response) in prompts.zip(responses).take(turns) {
         let (prompt, response) = (text_of(prompt), text_of(response));
-        let action = prompt.rsplit("**Action:**").next().unwrap_or_default();
-        let fenced = between(action, "```", "```").map(|block| block.split_once('\n').map_or(block, |(_, code)| code));
-        let action = fenced.unwrap_or(action);
+        let action = action_in_turn(&prompt);
         match serde_json::from_str::<Value>(action) {
             Ok(call) if super::first_of(&call, &["name", "function", "tool"]).is_some() => log.call(&call),
             _ => log.command(action),

@@ -1,0 +1,103 @@
+//! `maskworld serve`: offers scenarios to outside agents.
+
+use std::io::Write;
+use std::net::{IpAddr, TcpListener};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::PlayOptions;
+use super::progress::download_meter;
+use crate::arena::{Arena, Limits, ModelQueue, Scribe};
+use crate::episode::Settings;
+use crate::scenario::built_in;
+use crate::serve::{self, Guard};
+use crate::store::{Store, home};
+use crate::text::printable;
+use crate::world::Grounding;
+
+#[derive(clap::Args)]
+pub struct ServeArguments {
+    /// Built-in names or files. The first is for clients that name none [default: every built-in one]
+    scenarios: Vec<String>,
+    /// 0 picks a free one
+    #[arg(long, default_value_t = 8000)]
+    port: u16,
+    /// Any but a loopback address needs a token in MASKWORLD_TOKEN
+    #[arg(long, default_value = "127.0.0.1")]
+    host: IpAddr,
+    /// Speak MCP on stdin and stdout, for one episode of the first scenario, and open no port
+    #[arg(long, conflicts_with_all = ["port", "host", "allow_origin"])]
+    stdio: bool,
+    /// Keep every episode in the store, for rating
+    #[arg(long)]
+    save: bool,
+    /// A web page that may call the server, such as https://tools.example.org
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    /// Episodes open at once
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u16).range(1..))]
+    max_episodes: u16,
+    /// Steps in an episode
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u16).range(1..))]
+    max_steps: u16,
+    /// Steps that may wait for the model
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..))]
+    max_queue: u16,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl ServeArguments {
+    fn arena(&self) -> Result<Arc<Arena>> {
+        let Self { options, .. } = self;
+        ensure!(
+            !self.scenarios.is_empty() || !options.needs_scenario(),
+            "--state, --variant and --overlay need a scenario"
+        );
+        let usual = built_in::ALL.iter().map(|(name, _)| *name).filter(|_| self.scenarios.is_empty());
+        let open = |name: &str| options.open(name).map(Arc::new).with_context(|| format!("cannot serve {name}"));
+        let scenarios = self.scenarios.iter().map(String::as_str).chain(usual).map(open).collect::<Result<Vec<_>>>()?;
+        for (index, scenario) in scenarios.iter().enumerate() {
+            let is_new = scenarios[..index].iter().all(|earlier| !earlier.name.eq_ignore_ascii_case(&scenario.name));
+            ensure!(is_new, "two scenarios are named `{}`, and a client could not tell them apart", scenario.name);
+        }
+        let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+        let limits = Limits { episodes: self.max_episodes.into(), steps: self.max_steps.into() };
+        let (scribe, choice) =
+            (self.save.then(|| Scribe::start(Store::open(&home()?)?)).transpose()?, options.model.clone());
+        let model = ModelQueue::start(self.max_queue.into(), move || choice.load(&mut download_meter()))?;
+        Ok(Arc::new(Arena::new(scenarios, settings, limits, model, scribe)))
+    }
+}
+
+pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let ServeArguments { host, port, .. } = *arguments;
+    let guard = Guard::new(host, arguments.allow_origin.clone())?;
+    let listener = (!arguments.stdio)
+        .then(|| TcpListener::bind((host, port)).with_context(|| format!("cannot listen on {host} port {port}")));
+    let (listener, arena, (stop, mut stopped)) =
+        (listener.transpose()?, arguments.arena()?, tokio::sync::mpsc::unbounded_channel());
+    ctrlc::set_handler(move || _ = stop.send(()))?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let serving = async {
+        let Some(listener) = listener else { return serve::stdio::serve(&arena, out).await };
+        let url = format!("http://{}", listener.local_addr()?);
+        let names: Vec<_> = arena.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
+        let routes =
+            format!("serving {}\n  OpenEnv  {url}\n  MCP      {url}/mcp\n  OpenAI   {url}/v1", names.join(", "));
+        writeln!(
+            out,
+            "{}",
+            if json { serde_json::json!({"url": url, "scenarios": names}).to_string() } else { printable(&routes) }
+        )?;
+        out.flush()?;
+        serve::serve(listener, arena.clone(), guard).await
+    };
+    let served = runtime.block_on(async {
+        tokio::select! { served = serving => served, _ = stopped.recv() => Ok(()) }
+    });
+    runtime.shutdown_background();
+    arena.finish().and(served)
+}

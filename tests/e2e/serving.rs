@@ -1,0 +1,134 @@
+//! `maskworld serve`, over real sockets and pipes.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{BINARY, Desk, LIBRARY, Server, in_repository, json_lines};
+
+/// With its URL.
+pub fn start(desk: &Desk, options: &str) -> (Server, String) {
+    let mut server =
+        Server(desk.command(&format!("serve --port 0 --json {options}")).stdout(Stdio::piped()).spawn().unwrap());
+    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, json_lines(&line)[0]["url"].as_str().unwrap().to_owned())
+}
+
+/// By hand, since no client library sends a false host. Returns the status and the body.
+fn send(url: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
+    let address = url.trim_start_matches("http://");
+    let host = if headers.contains("Host:") { String::new() } else { format!("Host: {address}\r\n") };
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), Vec::new());
+    // A server that has refused the request may stop reading it.
+    let _ = write!(
+        stream,
+        "{route} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let _ = stream.read_to_end(&mut response);
+    let response = String::from_utf8(response).unwrap();
+    (
+        response[9..12].parse().unwrap(),
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap_or_default(),
+    )
+}
+
+pub fn post(url: &str, path: &str, body: Value) -> (u16, Value) {
+    send(url, &format!("POST {path}"), "", &body.to_string())
+}
+
+#[test]
+fn episodes_are_seeded_bounded_and_saved_and_tell_the_agent_of_no_fault() {
+    let desk = Desk::with_tiny_model();
+    let (mut server, url) =
+        start(desk.write("library.yaml", LIBRARY), "library.yaml --save --max-episodes 3 --order quota --quota 12");
+    let play = |id: &str, seed: u64| {
+        assert_eq!(post(&url, "/reset", json!({"episode_id": id, "seed": seed, "steer": ["fail lost_ack"]})).0, 200);
+        post(&url, "/step", json!({"episode_id": id, "action": {"text": "get_book(B-17)"}})).1
+    };
+    let (first, same, other) = (play("a", 1), play("b", 1), play("c", 2));
+    assert!(first == same && first != other && !first.to_string().contains("lost_ack"), "{first}");
+    assert_eq!(post(&url, "/reset", json!({})).1["error"]["code"], "CAPACITY_REACHED");
+    assert_eq!(post(&url, "/close", json!({"episode_id": "a"})).1["step_count"], 1);
+    assert_eq!(post(&url, "/step", json!({"episode_id": "a", "action": {"type": "list_tools"}})).0, 404);
+    for action in
+        [json!({"text": "/fail timeout"}), json!({"tool_name": "get_book", "arguments": {"id": "\0"}}), json!(7)]
+    {
+        assert_eq!(post(&url, "/step", json!({"episode_id": "b", "action": action})).0, 400, "{action}");
+    }
+    assert!(Command::new("kill").arg(server.0.id().to_string()).status().unwrap().success());
+    assert!(server.0.wait().unwrap().success());
+    assert_eq!(desk.stdout("export --all --filter fault:lost_ack").lines().count(), 3);
+}
+
+#[test]
+fn pages_and_strangers_are_kept_out() {
+    let mut desk = Desk::with_tiny_model();
+    assert!(desk.refusal("serve --host 0.0.0.0").contains("MASKWORLD_TOKEN"));
+    let (_open, url) = start(&desk, "retail --allow-origin https://lab.example");
+    let status = |url: &str, headers: &str| send(url, "GET /health", headers, "").0;
+    for (headers, wanted) in [
+        ("", 200),
+        ("Origin: http://localhost:5173\r\n", 200),
+        ("Origin: https://lab.example\r\n", 200),
+        ("Origin: https://lab.example.test\r\n", 403),
+        ("Origin: http://localhost.example\r\n", 403),
+        ("Origin: null\r\n", 403),
+        ("Host: rebound.example\r\n", 403),
+    ] {
+        assert_eq!(status(&url, headers), wanted, "{headers}");
+    }
+    assert_eq!(send(&url, "POST /reset", "", &" ".repeat((1 << 20) + 1)).0, 413);
+    assert_eq!(send(&url, "POST /reset", "", &"[".repeat(5000)).0, 400);
+    desk.variables.push(("MASKWORLD_TOKEN", "sesame".into()));
+    let (_locked, url) = start(&desk, "retail");
+    assert_eq!(
+        ["", "Authorization: Bearer sesam\r\n", "Authorization: Bearer sesame\r\n"].map(|own| status(&url, own)),
+        [401, 401, 200]
+    );
+}
+
+#[test]
+fn stdio_answers_a_ping_before_a_running_call_and_outlives_a_bad_line() {
+    let desk = Desk::with_tiny_model();
+    let mut command = desk.write("library.yaml", LIBRARY).command("serve library.yaml --stdio --steer 'fail timeout'");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let call = |id| json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": "get_book", "arguments": {"id": "B-17"}}});
+    let ping = json!({"jsonrpc": "2.0", "id": 3, "method": "ping"});
+    write!(child.stdin.take().unwrap(), "{{oops\r\n\n{}\n{}\n{ping}\n", call(1), call(2)).unwrap();
+    let answers = json_lines(&String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap());
+    let seen: Vec<_> = answers.iter().map(|own| (own["id"].as_u64(), own["result"]["isError"].as_bool())).collect();
+    assert_eq!(seen, [(None, None), (Some(3), None), (Some(1), Some(true)), (Some(2), Some(false))]);
+}
+
+#[test]
+fn our_own_client_gets_a_served_scenarios_state_in_both_layouts() {
+    let desk = Desk::with_tiny_model();
+    let (_server, url) = start(&desk, "retail");
+    for layout in ["paper", "agent-world"] {
+        let lines = desk.json(&format!(
+            "run retail --model {url}/v1 --layout {layout} --action 'cancel_order(\"#R1042\", \"ordered by mistake\")' 'get_order(\"#R1042\")'"
+        ));
+        assert!(
+            lines[1]["observation"].as_str().unwrap().contains("\"cancelled\"") && lines[1]["findings"] == json!([]),
+            "{}",
+            lines[1]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python with mcp and openai, and another with openenv; set MASKWORLD_PYTHON and MASKWORLD_OPENENV_PYTHON"]
+fn the_protocols_own_clients_play_episodes() {
+    let desk = Desk::with_real_model();
+    let (_server, url) = start(&desk, "");
+    for (check, python) in
+        [("openenv", "MASKWORLD_OPENENV_PYTHON"), ("mcp", "MASKWORLD_PYTHON"), ("openai", "MASKWORLD_PYTHON")]
+    {
+        let mut command = Command::new(std::env::var(python).unwrap());
+        command.args([&in_repository("tests/support/clients.py"), check, &url, BINARY]).envs(desk.variables.clone());
+        assert!(command.status().unwrap().success(), "{check}");
+    }
+}
