@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Arena, Refusal};
+use tokio::sync::oneshot;
+
+use super::{Arena, ModelQueue, Refusal, Scribe, Stage};
 use crate::canvas::{Canvas, Prompt};
 use crate::denoise::{Filled, Placeholder, Sampler, Watch, WorldModel};
 use crate::episode::{Entry, Settings, Trajectory, take_step_unwatched};
@@ -18,6 +20,8 @@ const MAX_WAITING: usize = 16;
 
 pub struct Episode {
     pub id: String,
+    /// Unlike the id, no other episode has it.
+    serial: u64,
     pub scenario: Arc<Scenario>,
     settings: Settings,
     play: tokio::sync::Mutex<Play>,
@@ -44,6 +48,38 @@ pub struct Turn {
     pub done: bool,
 }
 
+/// A call that waits for the playground's answer.
+pub struct Visit {
+    pub episode: u64,
+    /// With an episode's first call: its trajectory and seed.
+    pub start: Option<Box<(Trajectory, u64)>>,
+    pub action: Action,
+    pub answer: oneshot::Sender<Result<Served, Refusal>>,
+}
+
+#[derive(Debug)]
+pub struct Served {
+    observation: String,
+    is_error: bool,
+    score: Option<f64>,
+}
+
+impl Served {
+    /// From the latest revision, if the head is a call.
+    pub fn at_head(trajectory: &Trajectory) -> Option<Self> {
+        let (step, revision) = trajectory.nodes()[trajectory.head()?].entry.as_call()?;
+        Some(Self {
+            observation: revision.observation.text(),
+            is_error: step.outcome == Outcome::Error,
+            score: score(trajectory),
+        })
+    }
+}
+
+fn score(trajectory: &Trajectory) -> Option<f64> {
+    Reward::of(trajectory.scenario(), &trajectory.now.state.data).map(|reward| reward.value)
+}
+
 /// Finds out whether a step needs the model, by not being one.
 #[derive(Default)]
 struct Absent {
@@ -65,6 +101,7 @@ impl Episode {
     pub(super) fn new(id: String, trajectory: Trajectory, settings: Settings) -> Self {
         Self {
             id,
+            serial: rand::random(),
             scenario: trajectory.scenario().clone(),
             settings,
             play: Play { trajectory, paid: 0.0, began_solved: None }.into(),
@@ -92,8 +129,31 @@ impl Episode {
         if self.steps() >= arena.limits.steps {
             return Err(Refusal::Invalid(format!("an episode is limited to {} steps", arena.limits.steps)));
         }
-        arena.scribe.as_ref().map(|scribe| scribe.check()).transpose()?;
-        let (moment, settings) = (play.trajectory.now.clone(), self.settings.clone());
+        let began_solved = play.began_solved.unwrap_or_else(|| score(&play.trajectory) == Some(1.0));
+        let Served { observation, is_error, score } = match &arena.stage {
+            Stage::Model(model) => self.simulate(action, &mut play.trajectory, model, arena.scribe.as_ref()).await?,
+            Stage::Hosted(host) => {
+                let ((answer, answered), seed) = (oneshot::channel(), self.settings.sampler.seed);
+                let start = (self.steps() == 0).then(|| Box::new((play.trajectory.clone(), seed)));
+                host(Visit { episode: self.serial, start, action, answer });
+                answered.await.map_err(|_| Refusal::Failed("the playground has closed".into()))??
+            }
+        };
+        play.began_solved = Some(began_solved);
+        let is_last = self.steps.fetch_add(1, Ordering::Relaxed) + 1 == arena.limits.steps;
+        let reward = score.map(|score| score - std::mem::replace(&mut play.paid, score));
+        Ok(Turn { observation, is_error, reward, done: score == Some(1.0) && !began_solved || is_last })
+    }
+
+    async fn simulate(
+        &self,
+        action: Action,
+        trajectory: &mut Trajectory,
+        model: &ModelQueue,
+        scribe: Option<&Scribe>,
+    ) -> Result<Served, Refusal> {
+        scribe.map(Scribe::check).transpose()?;
+        let (moment, settings) = (trajectory.now.clone(), self.settings.clone());
         let attempt = tokio::task::spawn_blocking(move || {
             let mut absent = Absent::default();
             let played = take_step_unwatched(&moment, &action, &settings, &mut absent);
@@ -101,22 +161,10 @@ impl Episode {
         });
         let (step, observation) = match attempt.await.map_err(Refusal::failed)? {
             Ok(played) => played.map_err(Refusal::failed)?,
-            Err(question) => arena.model.ask(*question).await?,
+            Err(question) => model.ask(*question).await?,
         };
-        let score =
-            |play: &Play| Reward::of(&self.scenario, &play.trajectory.now.state.data).map(|reward| reward.value);
-        let began_solved = play.began_solved.unwrap_or_else(|| score(&play) == Some(1.0));
-        let (text, is_error, head) = (observation.text(), step.outcome == Outcome::Error, play.trajectory.head());
-        play.trajectory.add(head, Entry::call(step, observation)).map_err(Refusal::failed)?;
-        let (steps, score) = (self.steps.fetch_add(1, Ordering::Relaxed) + 1, score(&play));
-        arena.scribe.iter().for_each(|scribe| scribe.save(&self.journal, &play.trajectory));
-        play.began_solved = Some(began_solved);
-        let reward = score.map(|score| score - std::mem::replace(&mut play.paid, score));
-        Ok(Turn {
-            observation: text,
-            is_error,
-            reward,
-            done: score == Some(1.0) && !began_solved || steps == arena.limits.steps,
-        })
+        trajectory.add(trajectory.head(), Entry::call(step, observation)).map_err(Refusal::failed)?;
+        scribe.iter().for_each(|scribe| scribe.save(&self.journal, trajectory));
+        Served::at_head(trajectory).ok_or_else(|| Refusal::Failed("the call left no step".into()))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An agent learns only what a turn holds, which says nothing of faults, sources or findings.
 
+pub mod driver;
 mod episode;
 mod queue;
 mod scribe;
@@ -18,7 +19,7 @@ use crate::episode::{Settings, Trajectory};
 use crate::scenario::{Directive, Scenario};
 use crate::text::{abbreviate, hex, suggestion};
 
-pub use episode::Episode;
+pub use episode::{Episode, Served, Visit};
 pub use queue::ModelQueue;
 pub use scribe::Scribe;
 
@@ -68,12 +69,27 @@ pub struct Opening {
     pub steer: Vec<Directive>,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self { episodes: 256, steps: 200 }
+    }
+}
+
+pub type Host = Arc<dyn Fn(Visit) + Send + Sync>;
+
+/// What answers the calls.
+pub enum Stage {
+    Model(ModelQueue),
+    /// The playground, where a person may step in. It keeps and saves the trajectory.
+    Hosted(Host),
+}
+
 pub struct Arena {
     /// The first is the default. An agent can name no other, and so no file.
     pub scenarios: Vec<Arc<Scenario>>,
     pub limits: Limits,
     settings: Settings,
-    model: ModelQueue,
+    stage: Stage,
     scribe: Option<Scribe>,
     episodes: Mutex<HashMap<String, Arc<Episode>>>,
 }
@@ -83,10 +99,10 @@ impl Arena {
         scenarios: Vec<Arc<Scenario>>,
         settings: Settings,
         limits: Limits,
-        model: ModelQueue,
+        stage: Stage,
         scribe: Option<Scribe>,
     ) -> Self {
-        Self { scenarios, limits, settings, model, scribe, episodes: Mutex::default() }
+        Self { scenarios, limits, settings, stage, scribe, episodes: Mutex::default() }
     }
 
     fn episodes(&self) -> MutexGuard<'_, HashMap<String, Arc<Episode>>> {

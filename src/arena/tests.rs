@@ -54,7 +54,17 @@ pub fn arena() -> (Arena, mpsc::Sender<()>, tokio::sync::mpsc::UnboundedReceiver
         Scenario::parse(SWITCHES, None, None).unwrap(),
         Settings { grounding: Grounding::State, ..Settings::default() },
     );
-    (Arena::new(vec![Arc::new(scenario)], settings, Limits { episodes: 2, steps: 3 }, model, None), gate, arrivals)
+    (
+        Arena::new(
+            vec![Arc::new(scenario)],
+            settings,
+            Limits { episodes: 2, steps: 3 },
+            super::Stage::Model(model),
+            None,
+        ),
+        gate,
+        arrivals,
+    )
 }
 
 fn steered(arena: &Arena, directives: &[&str]) -> Episode {

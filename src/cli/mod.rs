@@ -33,7 +33,7 @@ use crate::loader::ModelChoice;
 use crate::scenario::built_in;
 use crate::store::Filter;
 use crate::text::printable;
-use crate::tui::{Opening, Start};
+use crate::tui::{Listen, Opening, Start};
 use options::PlayOptions;
 
 const EXAMPLES: &str = "Examples:
@@ -52,6 +52,9 @@ struct Cli {
     command: Option<Command>,
     /// A built-in scenario's name or a scenario file, to open in the playground
     scenario: Option<String>,
+    /// Let outside agents play the scenario on this loopback port, as `serve` does, while you watch and steer
+    #[arg(long, value_name = "PORT", requires = "scenario")]
+    listen: Option<u16>,
     /// Print results as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -165,9 +168,13 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
             let directives =
                 scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
             cli.options.model.check()?;
-            let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
             let (settings, queue) = (cli.options.settings()?, team::RateArguments::default().queue()?);
-            crate::tui::run(Start { opening, directives, settings, model: cli.options.model, queue })
+            let listen = cli.listen.zip(scenario.clone()).map(|(port, scenario)| {
+                let settings = settings.clone();
+                Box::new(move |host| serve::listen(port, scenario, settings, host)) as Listen
+            });
+            let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
+            crate::tui::run(Start { opening, directives, settings, model: cli.options.model, queue, listen })
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
@@ -207,6 +214,7 @@ fn open(opening: Opening, model: ModelChoice, rating: &team::RateArguments) -> R
         settings: Default::default(),
         model,
         queue: rating.queue()?,
+        listen: None,
     })
 }
 

@@ -9,9 +9,9 @@ use clap::value_parser;
 
 use super::options::PlayOptions;
 use super::progress::download_meter;
-use crate::arena::{Arena, Limits, ModelQueue, Scribe};
+use crate::arena::{Arena, Host, Limits, ModelQueue, Scribe, Stage};
 use crate::episode::Settings;
-use crate::scenario::built_in;
+use crate::scenario::{Scenario, built_in};
 use crate::serve::{self, Guard};
 use crate::store::{Store, home};
 use crate::text::printable;
@@ -37,10 +37,10 @@ pub struct ServeArguments {
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
     /// Episodes open at once
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Limits::default().episodes as u16, value_parser = value_parser!(u16).range(1..))]
     max_episodes: u16,
     /// Steps in an episode
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Limits::default().steps as u16, value_parser = value_parser!(u16).range(1..))]
     max_steps: u16,
     /// Steps that may wait for the model
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..))]
@@ -68,15 +68,14 @@ impl ServeArguments {
         let (scribe, choice) =
             (self.save.then(|| Scribe::start(Store::open(&home()?)?)).transpose()?, options.model.clone());
         let model = ModelQueue::start(self.max_queue.into(), move || choice.load(&mut download_meter()))?;
-        Ok(Arc::new(Arena::new(scenarios, settings, limits, model, scribe)))
+        Ok(Arc::new(Arena::new(scenarios, settings, limits, Stage::Model(model), scribe)))
     }
 }
 
 pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let ServeArguments { host, port, .. } = *arguments;
     let guard = Guard::new(host, arguments.allow_origin.clone())?;
-    let listener = (!arguments.stdio)
-        .then(|| TcpListener::bind((host, port)).with_context(|| format!("cannot listen on {host} port {port}")));
+    let listener = (!arguments.stdio).then(|| bind(host, port));
     let (listener, arena, (stop, mut stopped)) =
         (listener.transpose()?, arguments.arena()?, tokio::sync::mpsc::unbounded_channel());
     ctrlc::set_handler(move || _ = stop.send(()))?;
@@ -100,4 +99,23 @@ pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Re
     });
     runtime.shutdown_background();
     arena.finish().and(served)
+}
+
+fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
+    TcpListener::bind((host, port)).with_context(|| format!("cannot listen on {host} port {port}"))
+}
+
+/// Serves a scenario on a thread, with the playground answering. Returns the URL.
+pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<String> {
+    let loopback = std::net::Ipv4Addr::LOCALHOST.into();
+    let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new())?);
+    let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Stage::Hosted(host), None);
+    let (url, runtime) = (
+        format!("http://{}", listener.local_addr()?),
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+    );
+    std::thread::Builder::new()
+        .name("server".into())
+        .spawn(move || runtime.block_on(serve::serve(listener, Arc::new(arena), guard)))?;
+    Ok(url)
 }

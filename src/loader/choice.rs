@@ -16,11 +16,10 @@ use crate::model::hardware::{Estimate, Processor, free_memory};
 use crate::model::hub::{BASE_MODEL, Hub};
 use crate::model::network::Setup;
 use crate::model::{Adapter, Backend, Network, Vocab};
-use crate::remote::{Client, RemoteModel, is_address};
+use crate::remote::{Client, RemoteModel, USUAL_TIMEOUT, is_address};
 use crate::text::{digest, name_of};
 
 const SHIPPED_ADAPTER: &[u8] = include_bytes!("../../assets/adapter.safetensors");
-const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Model")]

@@ -12,6 +12,7 @@ use ureq::http::{Request, Uri};
 use crate::denoise::Cancelled;
 use crate::text::abbreviate;
 
+pub const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
 const KEY_VARIABLE: &str = "MASKWORLD_API_KEY";
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -19,6 +20,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const LONGEST_REQUEST: Duration = Duration::from_secs(3600);
 const HEARTBEAT: Duration = Duration::from_millis(50);
 const MAX_BODY_BYTES: u64 = 64 << 20;
+const MAX_CALLS: usize = 64;
 const MAX_REPLY_BYTES: usize = 1 << 20;
 
 /// Hears the text so far: when it has grown, and `None` now and then while it has not.
@@ -37,6 +39,23 @@ pub struct Completion {
     pub text: String,
     /// It ran into `max_tokens`.
     pub is_cut: bool,
+    /// Each one's name, and its arguments as they were spelled.
+    pub calls: Vec<[String; 2]>,
+}
+
+impl Completion {
+    /// A stream sends a call in pieces, under its index.
+    fn take_calls(&mut self, pieces: &Value) -> Result<()> {
+        for (position, piece) in pieces.as_array().into_iter().flatten().enumerate() {
+            let index = piece["index"].as_u64().map_or(position, |index| index as usize);
+            ensure!(index < MAX_CALLS, "a reply is limited to {MAX_CALLS} calls");
+            self.calls.resize(self.calls.len().max(index + 1), Default::default());
+            for (text, part) in self.calls[index].iter_mut().zip(["name", "arguments"]) {
+                text.push_str(piece["function"][part].as_str().unwrap_or_default());
+            }
+        }
+        Ok(())
+    }
 }
 
 enum News {
@@ -124,6 +143,7 @@ impl Client {
             let more =
                 choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()).unwrap_or_default();
             completion.text.push_str(more);
+            ["delta", "message"].iter().try_for_each(|part| completion.take_calls(&choice[part]["tool_calls"]))?;
             completion.is_cut |= choice["finish_reason"] == "length";
             has_choices |= choice.is_object();
             ensure!(completion.text.len() <= MAX_REPLY_BYTES, "a reply is limited to {} MB", MAX_REPLY_BYTES >> 20);

@@ -6,5 +6,5 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
-pub use client::{Client, Completion, is_address};
+pub use client::{Client, Completion, USUAL_TIMEOUT, is_address};
 pub use model::RemoteModel;

@@ -53,7 +53,7 @@ impl WorldModel for RemoteModel {
         let body =
             json!({"messages": prompt.chat, "max_tokens": self.max_tokens, "temperature": temperature, "seed": seed});
         ensure!(watch(Progress::Started(trace(String::new()))).is_continue(), Cancelled);
-        let Completion { text, is_cut } = self.client.complete(body, &mut |text| {
+        let Completion { text, is_cut, .. } = self.client.complete(body, &mut |text| {
             watch(text.map_or(Progress::Reading, |text| Progress::Streamed(trace(answer_in(text)))))
         })?;
         let answer = answer_in(&text);

@@ -114,6 +114,17 @@ impl Scenario {
         suggestion(wrong, self.tools.iter().map(|tool| tool.name.as_str()))
     }
 
+    /// What an agent is told before its first call.
+    pub fn instructions(&self) -> String {
+        let list = |heading: &str, items: Vec<&str>| match items.is_empty() {
+            true => String::new(),
+            false => format!("\n\n{heading}:\n- {}", items.join("\n- ")),
+        };
+        let commands = self.tools.iter().flat_map(|tool| &tool.command.0).map(|own| own.source.as_str());
+        let rules = list("Rules", self.rules.iter().map(|rule| rule.trim()).collect());
+        format!("{}{rules}{}", self.task.trim(), list("Commands", commands.collect()))
+    }
+
     pub fn takes_commands(&self) -> bool {
         self.tools.iter().any(|tool| !tool.command.0.is_empty())
     }

@@ -9,7 +9,6 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::instructions;
 use crate::arena::{Arena, Episode, Opening, Refusal, new_key};
 use crate::scenario::{Action, Scenario};
 
@@ -52,11 +51,11 @@ pub async fn answer(arena: &Arena, scenario: &Scenario, episode: Option<&Episode
             let version =
                 HANDSHAKE_VERSIONS.iter().find(|&&own| params["protocolVersion"] == own).or(HANDSHAKE_VERSIONS.last());
             Ok(
-                json!({"protocolVersion": version, "capabilities": capabilities, "serverInfo": server, "instructions": instructions(scenario)}),
+                json!({"protocolVersion": version, "capabilities": capabilities, "serverInfo": server, "instructions": scenario.instructions()}),
             )
         }
         ("server/discover", Some(_)) => Ok(json!({
-            "supportedVersions": [STATELESS_VERSION], "capabilities": capabilities, "instructions": instructions(scenario),
+            "supportedVersions": [STATELESS_VERSION], "capabilities": capabilities, "instructions": scenario.instructions(),
             "serverInfo": server, "_meta": {"io.modelcontextprotocol/serverInfo": server},
         })),
         ("ping", _) => Ok(json!({})),

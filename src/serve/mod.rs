@@ -20,7 +20,6 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::arena::{Arena, Refusal};
-use crate::scenario::Scenario;
 
 pub use guard::Guard;
 
@@ -55,12 +54,6 @@ pub async fn serve(listener: std::net::TcpListener, arena: Arc<Arena>, guard: Gu
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
     let body = if body.trim_ascii().is_empty() { b"{}" } else { body };
     serde_json::from_slice(body).map_err(|error| Refusal::Invalid(format!("cannot read the request: {error}")))
-}
-
-/// What an agent is told before its first call.
-fn instructions(scenario: &Scenario) -> String {
-    let rules = scenario.rules.iter().map(|rule| format!("\n- {}", rule.trim())).collect::<String>();
-    format!("{}{}{rules}", scenario.task.trim(), if rules.is_empty() { "" } else { "\n\nRules:" })
 }
 
 impl Refusal {

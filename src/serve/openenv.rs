@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::extract::{Query, State};
 use serde_json::{Value, json};
 
-use super::{instructions, read};
+use super::read;
 use crate::arena::{Arena, Episode, Opening, Refusal};
 use crate::scenario::{Action, Scenario};
 
@@ -22,8 +22,7 @@ fn tools(scenario: &Scenario) -> Value {
 
 pub fn opened(episode: &Episode) -> Value {
     let scenario = &episode.scenario;
-    let commands: Vec<_> = scenario.tools.iter().flat_map(|tool| &tool.command.0).map(|own| &own.source).collect();
-    let observation = json!({"episode_id": episode.id, "scenario": scenario.name, "prompt": instructions(scenario), "commands": commands});
+    let observation = json!({"episode_id": episode.id, "scenario": scenario.name, "prompt": scenario.instructions()});
     json!({"observation": observation, "reward": null, "done": false})
 }
 

@@ -7,10 +7,14 @@ use ratatui::layout::{Position, Rect};
 
 use super::desk::Desk;
 use super::event::{Effect, Event, FileJob, ModelStatus};
+use super::guest::Guest;
 use super::keys::{Intent, Layer, intent_of};
 use super::session::{Focus, Outbox, Session};
 use super::view;
+use crate::arena::driver::Ending;
 use crate::episode::Settings;
+use crate::scenario::Line;
+use crate::scenario::action::{Message, Speaker};
 use crate::scenario::built_in::Listing;
 use crate::store::Summary;
 
@@ -49,6 +53,7 @@ pub struct App {
     /// Carried from one session to the next.
     settings: Settings,
     pub model: ModelStatus,
+    pub guest: Guest,
     /// Why the store is behind the screen, if it is.
     pub unsaved: Option<String>,
     pub outbox: Outbox,
@@ -64,6 +69,7 @@ impl App {
             session: None,
             settings,
             model: ModelStatus::Loading,
+            guest: Guest::default(),
             unsaved: None,
             outbox: Outbox::default(),
             screen,
@@ -71,7 +77,11 @@ impl App {
     }
 
     pub fn layers(&self) -> Vec<Layer> {
-        self.session.as_ref().map_or_else(|| self.desk.layers(), Session::layers)
+        let mut layers = self.session.as_ref().map_or_else(|| self.desk.layers(), Session::layers);
+        if layers.starts_with(&[Layer::Line, Layer::Viewing]) && self.guest.held().is_some() {
+            layers[0] = Layer::Held;
+        }
+        layers
     }
 
     /// How long until the next [`Event::Tick`]; `None` when nothing is playing.
@@ -117,6 +127,30 @@ impl App {
             (Event::Finished { job, result }, Some(session)) => session.on_finished(job, *result, outbox),
             (Event::Probing { job, done, parts }, Some(session)) => session.on_probing(job, done, parts),
             (Event::Probed { job, answer }, Some(session)) => session.on_probed(job, *answer, outbox),
+            (Event::Edited(text), Some(session)) => session.on_edited(&text, outbox),
+            (Event::Visit(visit), _) => self.guest.arrive(visit),
+            (Event::Hold, _) => {
+                self.guest.holds ^= true;
+                outbox.say(if self.guest.holds {
+                    "an agent's calls now wait for you"
+                } else {
+                    "an agent's calls now go through"
+                });
+            }
+            (Event::AgentEnded(ending), session) => {
+                if let (Ending::Finished(text), Some(session)) =
+                    (&ending, session.as_mut().filter(|_| self.guest.episode_is_on_screen()))
+                {
+                    session.play(Line::Say(Message { speaker: Speaker::Agent, text: text.clone() }), outbox);
+                }
+                match ending {
+                    Ending::Failed(_) => outbox.warn(ending.to_string()),
+                    Ending::Finished(text) => {
+                        outbox.say(format!("the agent has finished: {}", crate::text::abbreviate(&text, 200)))
+                    }
+                    _ => outbox.say(ending.to_string()),
+                }
+            }
             (Event::Tick, Some(session)) => {
                 let mut playback = session.playback.clone();
                 playback.tick(&session.traces());
@@ -124,10 +158,12 @@ impl App {
             }
             _ => {}
         }
+        self.guest.tend(self.session.as_mut(), &mut self.outbox);
         std::mem::take(&mut self.outbox.effects)
     }
 
     fn close(&mut self) {
+        self.guest.leave(&mut self.outbox);
         if let Some(session) = self.session.take() {
             self.outbox.effects.extend(session.is_busy().then_some(Effect::Cancel));
             (self.settings, self.unsaved) = (session.settings, None);
@@ -165,6 +201,7 @@ impl App {
                 self.desk = Desk::rating(filter, &mut self.outbox);
             }
             (Some(Intent::Page(pages)), _) => self.scroll_observation(|height| pages * (height as isize - 1).max(1)),
+            (Some(Intent::Release), Some(session)) => self.guest.go_on(session, &mut self.outbox),
             (Some(intent), Some(session)) => {
                 if let Err(error) = session.on_intent(intent, &mut self.outbox) {
                     self.outbox.notice = Some(error.into());

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Size};
+use tokio::sync::oneshot;
 
 use super::curation::{Hand, LibraryNews, StoreJob};
+use crate::arena::driver::Ending;
+use crate::arena::{Refusal, Served, Visit};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
 use crate::model::hardware::Estimate;
@@ -58,6 +61,10 @@ pub enum Event {
     /// `Some` says why the last save failed.
     Saved(Option<String>),
     Notice(Notice),
+    Visit(Visit),
+    /// Starts or stops holding an agent's calls.
+    Hold,
+    AgentEnded(Ending),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +107,10 @@ pub enum Effect {
     Probe(Box<ProbeJob>),
     SwitchModel(NamedModel),
     Cancel,
+    Answer(oneshot::Sender<Result<Served, Refusal>>, Result<Served, Refusal>),
+    Hold,
+    /// Has the model at this endpoint play the agent; `None` stops it.
+    Drive(Option<String>),
     /// `None` is the shipped one.
     SwitchAdapter(Option<PathBuf>),
     /// `revised` names a node whose revisions or decision changed.

@@ -17,6 +17,8 @@ pub enum Layer {
     /// A filter, a note or tags are being typed.
     Field,
     Running,
+    /// An agent's call waits for the user.
+    Held,
     /// The cursor is on a token of the observation.
     Lens,
     /// A probe's answer.
@@ -76,6 +78,7 @@ pub enum Intent {
     Pin,
     Resume,
     Fork,
+    Release,
     /// Runs this `:` command.
     Run(&'static str),
     /// Starts the line with this.
@@ -168,6 +171,8 @@ pub const KEYMAP: &[Binding] = {
         bind(Field, &[(plain(Tab), I::Complete)], "tab", "complete", "complete a term or tag"),
         bind(Field, &[(plain(Esc), I::Escape)], "esc", "cancel", "drop the line"),
         bind(Running, &[(plain(Esc), I::Escape)], "esc", "cancel", "cancel the call or the probe"),
+        bind(Held, &[(plain(Enter), I::Release)], "enter", "go on", "run the agent's call, or give it the reply"),
+        bind(Held, &[(plain(Char('e')), I::Run("reword"))], "e", "edit", "edit the observation in $EDITOR"),
         bind(Lens, LEFT_RIGHT, "←→", "token", "another token"),
         bind(Lens, UP_DOWN, "↑↓", "field", "another field"),
         bind(Lens, &[(plain(Char('[')), I::Scrub(-1)), (plain(Char(']')), I::Scrub(1))], "[ ]", "step", "one denoising step back or on"),

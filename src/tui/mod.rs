@@ -11,6 +11,7 @@ mod curation;
 mod desk;
 mod event;
 mod files;
+mod guest;
 mod keys;
 mod library;
 mod palette;
@@ -29,4 +30,4 @@ mod watcher;
 mod worker;
 
 pub use curation::Queue;
-pub use runtime::{Opening, Start, run};
+pub use runtime::{Listen, Opening, Start, run};

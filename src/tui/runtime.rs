@@ -20,9 +20,12 @@ use super::report::Reading;
 use super::terminal::{self, Screen};
 use super::worker::Worker;
 use super::{files, view, watcher};
+use crate::arena::driver::{Ending, drive};
+use crate::arena::{Arena, Host, Limits, Stage};
 use crate::episode::{Settings, Trajectory};
 use crate::eval::Report;
 use crate::loader::ModelChoice;
+use crate::remote::{Client, USUAL_TIMEOUT};
 use crate::scenario::{Directive, Scenario, built_in};
 use crate::store::{Filter, Journal, Store, home};
 
@@ -45,6 +48,8 @@ struct Runtime {
     watcher: Option<notify::RecommendedWatcher>,
     /// What `:save` last put in the scenario's file. Seeing it there is no reason to start again.
     saved_text: Option<String>,
+    /// The agent that is being driven plays on while this lives.
+    leash: Option<Arc<()>>,
 }
 
 pub enum Opening {
@@ -61,12 +66,29 @@ pub struct Start {
     pub settings: Settings,
     pub model: ModelChoice,
     pub queue: Queue,
+    pub listen: Option<Listen>,
 }
 
-pub fn run(Start { opening, directives, settings, model, queue }: Start) -> Result<()> {
+/// Starts a server whose calls come to the playground, and returns its URL.
+pub type Listen = Box<dyn FnOnce(Host) -> Result<String>>;
+
+fn host(events: &UnboundedSender<Event>) -> Host {
+    let events = events.clone();
+    Arc::new(move |visit| drop(events.send(Event::Visit(visit))))
+}
+
+pub fn run(Start { opening, directives, settings, model, queue, listen }: Start) -> Result<()> {
     terminal::check()?;
     let store = Store::open(&home()?)?;
     let (events, inbox) = unbounded_channel();
+    if let Some(listen) = listen {
+        let url = listen(host(&events))?;
+        drop(
+            events.send(Event::Notice(Notice::Info(format!(
+                "agents can call {url} and {url}/mcp; :hold makes them wait"
+            )))),
+        );
+    }
     terminal::restore_on_panic();
     let screen = Screen::take()?;
     let app = App::new(built_in::listings()?, settings, Rect::from((Position::ORIGIN, screen.0.size()?)));
@@ -83,6 +105,7 @@ pub fn run(Start { opening, directives, settings, model, queue }: Start) -> Resu
         events,
         watcher: None,
         saved_text: None,
+        leash: None,
     };
     // Someone who has come to curate or rate may never need the model.
     let needs_model = matches!(opening, Opening::Picker | Opening::Scenario(_));
@@ -193,6 +216,12 @@ impl Runtime {
                 self.worker.switch_adapter(file);
                 None
             }
+            Effect::Answer(asker, answer) => {
+                drop(asker.send(answer));
+                None
+            }
+            Effect::Hold => Some(Event::Hold),
+            Effect::Drive(address) => self.drive(address)?,
             Effect::Cancel | Effect::Quit => {
                 self.worker.cancel();
                 None
@@ -219,6 +248,25 @@ impl Runtime {
                 open.cloned().map(|trajectory| self.use_files(job, &trajectory)).transpose()?.flatten()
             }
         })
+    }
+
+    fn drive(&mut self, address: Option<String>) -> Result<Option<Event>> {
+        let was_driving = self.leash.take().is_some();
+        let Some((address, session)) = address.zip(self.app.session.as_ref()) else {
+            anyhow::ensure!(was_driving, "say `:agent http://localhost:8000/v1`");
+            return Ok(None);
+        };
+        let (scenario, stage) = (session.trajectory.scenario().clone(), Stage::Hosted(host(&self.events)));
+        let arena = Arena::new(vec![scenario], session.settings.clone(), Limits::default(), stage, None);
+        let (leash, events) = (Arc::downgrade(self.leash.insert(Arc::new(()))), self.events.clone());
+        std::thread::Builder::new().name("agent".into()).spawn(move || {
+            let ending = match Client::connect(&address, USUAL_TIMEOUT) {
+                Ok(agent) => drive(&arena, &agent, &|| leash.strong_count() > 0),
+                Err(error) => Ending::Failed(format!("{error:#}")),
+            };
+            drop(events.send(Event::AgentEnded(ending)));
+        })?;
+        Ok(Some(Event::Notice(Notice::Info("the agent is playing; :agent alone stops it".into()))))
     }
 
     fn use_files(&mut self, job: FileJob, trajectory: &Trajectory) -> Result<Option<Event>> {

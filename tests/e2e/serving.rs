@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::endpoint::{Endpoint, Serve};
+use crate::terminal::Terminal;
 use crate::{BINARY, Desk, LIBRARY, Server, in_repository, json_lines};
 
 /// With its URL.
@@ -117,6 +119,64 @@ fn our_own_client_gets_a_served_scenarios_state_in_both_layouts() {
             lines[1]
         );
     }
+}
+
+#[test]
+fn the_playground_holds_an_outside_call_while_the_user_injects_a_fault_and_edits_the_reply() {
+    let mut desk = Desk::with_tiny_model();
+    desk.variables.extend(["EDITOR", "VISUAL"].map(|name| (name, "sed -i s/504/599/".into())));
+    let mut terminal = Terminal::open(
+        desk.write("library.yaml", LIBRARY),
+        "library.yaml --listen 0 --grounding state --order quota --quota 12",
+    );
+    let screen = terminal.sees("agents can call").screen();
+    let url = screen.split_whitespace().find(|word| word.starts_with("http://")).unwrap().to_owned();
+    let call = |id: &'static str| {
+        let url = url.clone();
+        std::thread::spawn(move || post(&url, "/step", json!({"episode_id": id, "action": {"text": "get_book(B-17)"}})))
+    };
+    ["a", "b"].iter().for_each(|id| assert_eq!(post(&url, "/reset", json!({"episode_id": id})).0, 200));
+    assert!(call("a").join().unwrap().1.to_string().contains("Salt Roads"));
+    terminal.sees("Salt Roads").press(":hold\r").sees("now wait for you");
+    let held = call("a");
+    terminal
+        .sees("Held, not yet run: get_book")
+        .press("/fail timeout\r")
+        .sees("armed")
+        .press("\r")
+        .sees("not yet seen");
+    assert!(!held.is_finished());
+    terminal.press("e").sees("599").press("\r");
+    assert!(held.join().unwrap().1["observation"]["result"].as_str().unwrap().contains("\"status\": 599"));
+
+    terminal.press(":hold\r").sees("go through");
+    assert_eq!(["b", "a"].map(|id| call(id).join().unwrap().0), [200, 404]);
+    terminal.press("\x03").ends();
+    assert_eq!(desk.stdout("export --all").lines().count(), 3);
+}
+
+#[test]
+fn the_playground_drives_an_agent_and_outlives_one_that_babbles() {
+    let piece = |function: Value| {
+        format!("data: {}\n\n", json!({"choices": [{"delta": {"tool_calls": [{"index": 0, "function": function}]}}]}))
+    };
+    let pieces = [json!({"name": "get_book", "arguments": "{\"id\": "}), json!({"arguments": "\"B-17\"}"})].map(piece);
+    let script = [Serve::stream(pieces.concat() + "data: [DONE]\n\n"), Serve::text("It is on loan.")];
+    let (desk, endpoint) = (
+        Desk::with_tiny_model(),
+        Endpoint::start(script.into_iter().chain((0..9).map(|_| Serve::text("get_book(B-17)"))).collect()),
+    );
+    let (mut terminal, drive) = (
+        Terminal::open(desk.write("library.yaml", LIBRARY), "library.yaml --grounding state"),
+        format!(":agent {}#m\r", endpoint.address),
+    );
+    terminal.sees("Trajectory").press(&drive).sees("finished: It is on loan.");
+    let asked = endpoint.requests().pop().unwrap().body;
+    assert!(
+        asked["tools"][0]["function"]["name"] == "get_book"
+            && asked["messages"][3]["content"].to_string().contains("Salt Roads")
+    );
+    terminal.press(&drive).sees("the same call 8 times").press("\x03").ends();
 }
 
 #[test]

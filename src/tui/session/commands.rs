@@ -30,6 +30,13 @@ impl Session {
                 let node = self.simulated_node().context("there is no run on screen")?;
                 outbox.effects.push(Effect::File(FileJob::Share(node, path)));
             }
+            Command::Reword => {
+                let (_, revision) =
+                    self.step().filter(|_| !self.is_busy()).context("there is no finished call on screen")?;
+                outbox.effects.push(Effect::EditText(revision.observation.text()));
+            }
+            Command::Agent(address) => outbox.effects.push(Effect::Drive(address)),
+            Command::Hold => outbox.effects.push(Effect::Hold),
             Command::Tree => self.show_tree()?,
             Command::Undo => self.enqueue(Task::Undo, outbox),
             Command::Redo => self.enqueue(Task::Redo, outbox),
@@ -54,6 +61,20 @@ impl Session {
             ));
         }
         Ok(())
+    }
+
+    pub fn on_edited(&mut self, text: &str, outbox: &mut Outbox) {
+        let old = self.step().map(|(_, revision)| &revision.observation).filter(|old| old.text() != text);
+        let Some((node, new)) = self.selected.zip(old.map(|old| old.reworded(text))) else {
+            return outbox.say("nothing was changed");
+        };
+        match self.trajectory.revise(node, new) {
+            Ok(()) => {
+                self.show(Some(node));
+                self.changed(Some(node), outbox);
+            }
+            Err(error) => outbox.notice = Some(error.into()),
+        }
     }
 
     pub fn arm(&mut self, directives: Vec<Directive>, outbox: &mut Outbox) {

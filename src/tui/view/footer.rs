@@ -26,6 +26,7 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
         app.session.as_ref().filter(|session| session.focus == Focus::Line && !session.prompt.text().is_empty());
     let mut lines =
         app.unsaved.as_ref().map_or(Vec::new(), |why| wrapped(&format!("NOT SAVED: {why}"), width, theme::WRONG));
+    lines.extend(app.guest.held().map(|held| Line::styled(clipped(&held, width.into()), theme::FOCUS)));
     lines.extend(match (&app.outbox.notice, typing, &app.model) {
         (Some(Notice::Problem(text)), ..) => wrapped(text, width, theme::BAD),
         (Some(Notice::Info(text)), ..) => wrapped(text, width, theme::PLAIN),
