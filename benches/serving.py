@@ -68,7 +68,11 @@ async def measure(url: str, process: int, options: argparse.Namespace) -> dict[s
     await asyncio.gather(*(agent(url, number, until, options.fault_share, tally) for number in range(options.agents)))
     report: dict[str, Any] = {"episodes": tally.episodes, "mixed_up": tally.mixed_up, "mb_each_minute": await memory}
     for kind, times in tally.milliseconds.items():
-        figures = {"median": statistics.median(times), "p99": sorted(times)[len(times) * 99 // 100], "worst": max(times)}
+        figures = {
+            "median": statistics.median(times),
+            "p99": sorted(times)[len(times) * 99 // 100],
+            "worst": max(times),
+        }
         report[f"{kind}_ms"] = {"count": len(times)} | {name: round(value, 1) for name, value in figures.items()}
     return report
 
@@ -80,7 +84,9 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--fault-share", type=float, default=0.3, help="of episodes whose last step needs the model")
     options = parser.parse_args()
-    with subprocess.Popen([options.binary, "serve", "retail", "--port", "0", "--json"], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [options.binary, "serve", "retail", "--port", "0", "--json"], stdout=subprocess.PIPE
+    ) as server:
         try:
             assert server.stdout
             print(json.dumps(asyncio.run(measure(json.loads(server.stdout.readline())["url"], server.pid, options))))

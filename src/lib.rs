@@ -3,6 +3,7 @@
 //! The supported interface is the `maskworld` command and its file formats, so this library exports
 //! only its entry point. `docs/architecture.md` maps the modules.
 
+mod agent;
 mod arena;
 mod canvas;
 mod cli;
@@ -14,6 +15,7 @@ mod json;
 mod loader;
 mod model;
 mod probe;
+mod rank;
 mod rating;
 mod remote;
 mod replies;

@@ -2,7 +2,6 @@
 //!
 //! An agent learns only what a turn holds, which says nothing of faults, sources or findings.
 
-pub mod driver;
 mod episode;
 mod queue;
 mod scribe;
@@ -15,6 +14,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::agent::{self, Agent, Ending};
 use crate::episode::{Settings, Trajectory};
 use crate::scenario::{Directive, Scenario};
 use crate::text::{abbreviate, hex, suggestion};
@@ -56,6 +56,14 @@ impl Refusal {
         message
     }
 }
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Refusal {}
 
 /// What whoever runs an agent may choose for its episode.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -179,6 +187,17 @@ impl Arena {
 
     pub fn open_episodes(&self) -> usize {
         self.episodes().len()
+    }
+
+    /// Plays one episode of the first scenario on this thread.
+    pub fn drive(&self, agent: &mut dyn Agent, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Ending> {
+        let (episode, runtime) =
+            (self.begin(Opening::default())?, tokio::runtime::Builder::new_current_thread().enable_time().build()?);
+        let step = &mut |action: &crate::scenario::Action| {
+            let turn = runtime.block_on(episode.step(self, action.clone()))?;
+            Ok((!turn.done).then_some(turn.observation))
+        };
+        agent::play(agent, step, is_wanted)
     }
 
     /// Returns once every step so far is in the store.

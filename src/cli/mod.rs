@@ -12,6 +12,7 @@ mod new;
 mod options;
 mod probe;
 mod progress;
+mod rank;
 mod replay;
 mod run;
 mod serve;
@@ -73,6 +74,8 @@ enum Command {
     Surprise(surprise::SurpriseArguments),
     /// Offer scenarios to agents over OpenEnv, MCP and OpenAI's chat completions
     Serve(serve::ServeArguments),
+    /// Rank agents by playing them in a world built from a scenario or from logs
+    Rank(rank::RankArguments),
     /// List the built-in scenarios
     Scenarios,
     /// Write a scenario from a tool list or an OpenAPI document
@@ -180,6 +183,7 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
         Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
+        Some(Command::Rank(arguments)) => rank::rank(&arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
         Some(Command::New(arguments)) => new::new(&arguments, json, out),
         Some(Command::Check(arguments)) => author::check(&arguments, json, out),

@@ -26,7 +26,7 @@ pub struct PlayOptions {
     /// Use this state file (JSON, YAML or TOML) in place of the scenario's, wherever it lies
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
-    /// How much of each observation is anchored [default: schema; state in `test` and `serve`]
+    /// How much of each observation is anchored [default: schema; state in `test`, `serve` and `rank`]
     #[arg(long, value_enum, ignore_case = true)]
     pub grounding: Option<Grounding>,
     #[arg(long, default_value_t = 0, help_heading = "Sampler")]

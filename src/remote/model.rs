@@ -48,8 +48,7 @@ impl WorldModel for RemoteModel {
             [Piece::Slot(slot)] if slot.held.is_none() => slot,
             _ => bail!("an endpoint writes whole replies, and cannot fill in between anchors"),
         };
-        // Servers take seeds of 31 bits.
-        let (seed, temperature) = ((sampler.seed ^ sampler.seed >> 32) & 0x7fff_ffff, sampler.temperature_for(slot));
+        let (seed, temperature) = (super::short_seed(sampler.seed), sampler.temperature_for(slot));
         let body =
             json!({"messages": prompt.chat, "max_tokens": self.max_tokens, "temperature": temperature, "seed": seed});
         ensure!(watch(Progress::Started(trace(String::new()))).is_continue(), Cancelled);

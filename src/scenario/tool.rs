@@ -267,8 +267,13 @@ impl Tool {
         self.parameters.as_ref().map(Schema::properties).unwrap_or_default()
     }
 
+    /// As an agent is told of it. Each protocol has its own name for the schema.
+    pub fn listing(&self, schema_key: &str) -> Value {
+        serde_json::json!({"name": self.name, "description": self.description, schema_key: self.input_schema()})
+    }
+
     /// The schema to show an agent. Protocols want one even where the scenario gives none.
-    pub fn input_schema(&self) -> Value {
+    fn input_schema(&self) -> Value {
         let names = self.command.0.iter().take(1).flat_map(|command| &command.arguments);
         let properties: Value = names.map(|name| (name, serde_json::json!({"type": "string"}))).collect();
         let mut schema = self.parameters.as_ref().map_or(Value::Null, |schema| schema.json.clone());

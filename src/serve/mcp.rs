@@ -61,10 +61,7 @@ pub async fn answer(arena: &Arena, scenario: &Scenario, episode: Option<&Episode
         ("ping", _) => Ok(json!({})),
         // There is no `outputSchema`, or a client would refuse the replies that a fault corrupts.
         ("tools/list", _) => {
-            let tools = scenario.tools.iter().map(
-                |tool| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema()}),
-            );
-            Ok(json!({"tools": tools.collect::<Value>()}))
+            Ok(json!({"tools": scenario.tools.iter().map(|tool| tool.listing("inputSchema")).collect::<Value>()}))
         }
         ("tools/call", Some(episode)) => call(arena, episode, params).await,
         ("tools/call", None) => {

@@ -14,10 +14,7 @@ use crate::scenario::{Action, Scenario};
 type Answer = Result<Json<Value>, Refusal>;
 
 fn tools(scenario: &Scenario) -> Value {
-    let tools = scenario.tools.iter();
-    tools
-        .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema()}))
-        .collect()
+    scenario.tools.iter().map(|tool| tool.listing("input_schema")).collect()
 }
 
 pub fn opened(episode: &Episode) -> Value {

@@ -35,7 +35,7 @@ fn read_lines(lines: &mpsc::Sender<Line>) -> Result<()> {
 
 /// Requests run side by side, so that a ping is answered during a call. It ends when stdin has, and all are answered.
 pub async fn serve(arena: &Arena, out: &mut impl Write) -> Result<()> {
-    let episode = &arena.begin(Opening::default()).map_err(|refusal| anyhow::anyhow!("{}", refusal.message()))?;
+    let episode = &arena.begin(Opening::default())?;
     let ((sender, mut lines), mut running) = (mpsc::channel::<Line>(1), FuturesUnordered::new());
     std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&sender))?;
     loop {

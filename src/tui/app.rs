@@ -11,7 +11,7 @@ use super::guest::Guest;
 use super::keys::{Intent, Layer, intent_of};
 use super::session::{Focus, Outbox, Session};
 use super::view;
-use crate::arena::driver::Ending;
+use crate::agent::Ending;
 use crate::episode::Settings;
 use crate::scenario::Line;
 use crate::scenario::action::{Message, Speaker};
@@ -145,9 +145,6 @@ impl App {
                 }
                 match ending {
                     Ending::Failed(_) => outbox.warn(ending.to_string()),
-                    Ending::Finished(text) => {
-                        outbox.say(format!("the agent has finished: {}", crate::text::abbreviate(&text, 200)))
-                    }
                     _ => outbox.say(ending.to_string()),
                 }
             }

@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Size};
 use tokio::sync::oneshot;
 
 use super::curation::{Hand, LibraryNews, StoreJob};
-use crate::arena::driver::Ending;
+use crate::agent::Ending;
 use crate::arena::{Refusal, Served, Visit};
 use crate::denoise::Progress;
 use crate::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};

@@ -20,7 +20,7 @@ use super::report::Reading;
 use super::terminal::{self, Screen};
 use super::worker::Worker;
 use super::{files, view, watcher};
-use crate::arena::driver::{Ending, drive};
+use crate::agent::{Ending, EndpointAgent};
 use crate::arena::{Arena, Host, Limits, Stage};
 use crate::episode::{Settings, Trajectory};
 use crate::eval::Report;
@@ -258,12 +258,13 @@ impl Runtime {
         };
         let (scenario, stage) = (session.trajectory.scenario().clone(), Stage::Hosted(host(&self.events)));
         let arena = Arena::new(vec![scenario], session.settings.clone(), Limits::default(), stage, None);
+        let seed = session.settings.sampler.seed;
         let (leash, events) = (Arc::downgrade(self.leash.insert(Arc::new(()))), self.events.clone());
         std::thread::Builder::new().name("agent".into()).spawn(move || {
-            let ending = match Client::connect(&address, USUAL_TIMEOUT) {
-                Ok(agent) => drive(&arena, &agent, &|| leash.strong_count() > 0),
-                Err(error) => Ending::Failed(format!("{error:#}")),
-            };
+            let agent = Client::connect(&address, USUAL_TIMEOUT)
+                .map(|client| EndpointAgent::new(client, &arena.scenarios[0], seed));
+            let ending = agent.and_then(|mut agent| arena.drive(&mut agent, &|| leash.strong_count() > 0));
+            let ending = ending.unwrap_or_else(|error| Ending::Failed(format!("{error:#}")));
             drop(events.send(Event::AgentEnded(ending)));
         })?;
         Ok(Some(Event::Notice(Notice::Info("the agent is playing; :agent alone stops it".into()))))

@@ -10,6 +10,7 @@ mod models;
 mod playground;
 mod probing;
 mod public_data;
+mod ranking;
 mod serving;
 mod tau2;
 mod terminal;

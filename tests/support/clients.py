@@ -13,10 +13,10 @@ def call(name, arguments):
     return {"type": "call_tool", "tool_name": name, "arguments": arguments}
 
 
-async def refusal(awaitable):
+async def refusal(awaitable, kind=RuntimeError):
     try:
         await awaitable
-    except Exception as error:
+    except kind as error:
         return str(error)
     raise AssertionError("it was not refused")
 
@@ -60,11 +60,14 @@ async def mcp(url, binary):
         async with Client(server, mode=mode) as client:
             assert "cancel_order" in [tool.name for tool in (await client.list_tools()).tools]
             first, again = [await client.call_tool("cancel_order", CANCEL) for _ in range(2)]
-            assert not first.is_error and again.is_error and "order_not_pending" in again.content[0].text, (server, mode)
+            assert not first.is_error and again.is_error and "order_not_pending" in again.content[0].text, (
+                server,
+                mode,
+            )
 
 
 async def openai(url, _):
-    from openai import AsyncOpenAI
+    from openai import AsyncOpenAI, BadRequestError
 
     client = AsyncOpenAI(base_url=f"{url}/v1", api_key="none", max_retries=0)
     assert "clinic" in [model.id async for model in client.models.list()]
@@ -76,10 +79,12 @@ async def openai(url, _):
     look, cancel = 'get_order("#R1042")', json.dumps({"name": "cancel_order", "arguments": CANCEL})
     assert '"pending"' in (await say(look)).choices[0].message.content
     assert '"cancelled"' in (await say(look, cancel, look)).choices[0].message.content
-    assert '"pending"' in "".join([chunk.choices[0].delta.content async for chunk in await say(look, look, stream=True)])
+    assert '"pending"' in "".join(
+        [chunk.choices[0].delta.content async for chunk in await say(look, look, stream=True)]
+    )
     faults = [await say(look, seed=3, extra_body={"steer": ["fail timeout"]}) for _ in range(2)]
     assert "504" in faults[0].choices[0].message.content == faults[1].choices[0].message.content
-    assert "400" in await refusal(say("hello there"))
+    assert "write a call" in await refusal(say("hello there"), BadRequestError)
 
 
 if __name__ == "__main__":

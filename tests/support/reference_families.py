@@ -167,7 +167,9 @@ def main() -> None:
             runs = [(order, 2) for order in orders] if name == "dream" else [("quota", 1), ("quota", 2)]
             for order, quota in runs:
                 run = sampler(model=exact, tokenizer=tokenizer).sample
-                samples.append((order, quota, run([prompt], steps=LENGTH // quota, alg=orders[order], **greedy)[0, -LENGTH:]))
+                samples.append(
+                    (order, quota, run([prompt], steps=LENGTH // quota, alg=orders[order], **greedy)[0, -LENGTH:])
+                )
         if name == "qwen2-bd3lm":
             sight = {"attention_mask": bd3lm._prepare_for_sampling(tokens, BLOCK, tokenizer.pad_token_id)[0]}
         logits = exact(tokens, **sight).logits[0, -8:]

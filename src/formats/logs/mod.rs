@@ -41,6 +41,9 @@ pub struct Log {
     pub events: Vec<Event>,
     /// The record is about its last call; those before it are other records' and only give context.
     pub last_only: bool,
+    /// No part of the digest that tells a log imported before.
+    #[serde(skip)]
+    pub reward: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -78,6 +81,8 @@ pub fn read(record: &Value, around: &Value) -> Result<Vec<Log>> {
     let ids = ["id", "task_id", "trial", "instance_id", "session_id", "turn_idx"].map(|key| field(record, key));
     log.label =
         ids.iter().filter(|id| id.is_string() || id.is_number()).map(|id| text_of(id)).collect::<Vec<_>>().join(" ");
+    let reward = first_of(record, &["reward"]).unwrap_or(&field(record, "reward_info")["reward"]);
+    log.reward = reward.as_f64().or(reward.as_bool().map(f64::from));
     if log.events.is_empty() {
         bail!("it has no messages");
     }
