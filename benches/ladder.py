@@ -65,6 +65,10 @@ def true_episode(epsilon: float, seed: int) -> dict[str, Any]:
     return {"messages": messages, "reward": float(order["status"] in ["cancelled", "refunded"])}
 
 
+def logged() -> str:
+    return "".join(json.dumps(true_episode(0.5, TRUE_EPISODES + number)) + "\n" for number in range(LOGS))
+
+
 def act(epsilon: float) -> None:
     start = json.loads(input())
     agent, order = policy(epsilon, start["seed"]), re.findall(r"R-\d+", start["prompt"])[0]
@@ -83,8 +87,8 @@ def spearman(first: list[float], second: list[float]) -> float:
 
 def simulate(options: argparse.Namespace, level: str, seed: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        logs, dice = Path(folder, "desk.jsonl"), random.Random(seed)
-        logs.write_text("".join(json.dumps(true_episode(0.5, dice.getrandbits(48))) + "\n" for _ in range(LOGS)))
+        logs = Path(folder, "desk.jsonl")
+        logs.write_text(logged())
         agents = [f"--agent={own}={shlex.join([sys.executable, '-S', __file__, f'--act={own}'])}" for own in EPSILONS]
         command = [options.binary, "rank", "--json", f"--logs={logs}", f"--seed={seed}", f"--max-steps={MAX_STEPS}"]
         command += [f"--episodes={options.episodes}", "--nearest" if level == "nearest" else f"--grounding={level}"]
@@ -97,7 +101,10 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=20, help="for each policy and seed")
     parser.add_argument("--levels", nargs="+", default=["nearest", "state", "schema", "none"])
     parser.add_argument("--act", type=float, help="be the agent with this epsilon")
+    parser.add_argument("--logs", action="store_true", help="print the logs, to tune the model on")
     options = parser.parse_args()
+    if options.logs:
+        return print(logged(), end="")
     if options.act is not None:
         return act(options.act)
     truth = [statistics.mean(true_episode(own, seed)["reward"] for seed in range(TRUE_EPISODES)) for own in EPSILONS]

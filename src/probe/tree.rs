@@ -51,6 +51,6 @@ pub fn answer(trajectory: &Trajectory) -> Answer {
         )
     };
     let (rows, nodes): (Vec<_>, Vec<_>) = outline(trajectory).into_iter().map(row).unzip();
-    let summary = format!("{} nodes; ● marks the current branch", rows.len());
+    let summary = format!("{} node{}; ● marks the current branch", rows.len(), if rows.len() == 1 { "" } else { "s" });
     Answer { title: "Tree".into(), summary, rows, json: json!({"head": trajectory.head(), "nodes": nodes}) }
 }

@@ -27,6 +27,7 @@ pub struct Exchange {
 }
 
 pub struct History {
+    /// Those that episodes start from.
     logs: Vec<Log>,
     /// Every tool that the logs use, with an example of each.
     pooled: Arc<Scenario>,
@@ -78,7 +79,7 @@ impl History {
         Self::new(all)
     }
 
-    pub fn new(logs: Vec<Log>) -> Result<Self> {
+    pub fn new(mut logs: Vec<Log>) -> Result<Self> {
         let rewarded: Vec<_> = logs.iter().filter_map(|log| Some((exchanges(log), log.reward?))).collect();
         ensure!(
             rewarded.len() >= LEAST_LOGS,
@@ -102,6 +103,14 @@ impl History {
             }
         }
         let digest = digest(&serde_json::to_vec(&(&logs, logs.iter().map(|log| log.reward).collect::<Vec<_>>()))?);
+        // A log that writes before it reads never shows the state that it began in.
+        let reads_first = |log: &Log| {
+            let first = log.exchanges().find(|own| own.outcome == Outcome::Ok);
+            first.and_then(|own| pooled.tool(&own.action.name)).is_some_and(|tool| tool.is_read_only())
+        };
+        if logs.iter().any(reads_first) {
+            logs.retain(reads_first);
+        }
         Ok(Self { logs, pooled, exchanges: found, situations, predictor: Predictor::fit(&rewarded), digest })
     }
 

@@ -53,7 +53,7 @@ fn the_predictor_learns_which_call_suits_which_observation_and_owns_up_to_noise(
 
 #[test]
 fn an_episode_starts_from_what_its_log_read_before_it_wrote() {
-    let history = history(12, |_, is_right| json!(is_right)).unwrap();
+    let history = history(12, |_, is_right| json!(if is_right { "1.0" } else { "0" })).unwrap();
     let start = history.start(15).unwrap();
     assert_eq!(
         (&start.task[..], start.state.to_json()),

@@ -121,7 +121,13 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
             Errand::SwitchModel(NamedModel { model: named, adapter }) => {
                 let name = named.as_ref().map_or("the default model".into(), |named| named.display().to_string());
                 send(Event::Model(ModelStatus::Loading));
-                let switched = model.switch_model(named, adapter).map(|()| Notice::Info(format!("next call: {name}")));
+                let switched = model.switch_model(named, adapter).map(|()| {
+                    let adapter = model.load().as_ref().ok().and_then(|model| model.identity().adapter);
+                    Notice::Info(format!(
+                        "next call: {name}, with {}",
+                        adapter.map_or("no adapter".into(), |own| format!("adapter {own}"))
+                    ))
+                });
                 load(&model);
                 send(Event::Notice(switched.unwrap_or_else(Notice::from)));
                 continue;

@@ -82,7 +82,7 @@ pub fn read(record: &Value, around: &Value) -> Result<Vec<Log>> {
     log.label =
         ids.iter().filter(|id| id.is_string() || id.is_number()).map(|id| text_of(id)).collect::<Vec<_>>().join(" ");
     let reward = first_of(record, &["reward"]).unwrap_or(&field(record, "reward_info")["reward"]);
-    log.reward = reward.as_f64().or(reward.as_bool().map(f64::from));
+    log.reward = reward.as_bool().map(f64::from).or(text_of(reward).trim().parse().ok()).filter(|own| own.is_finite());
     if log.events.is_empty() {
         bail!("it has no messages");
     }

@@ -153,7 +153,8 @@ pub fn draw(frame: &mut Frame, app: &App) {
     observation::draw(frame, session, panes.observation);
     lists::steering(frame, session, panes.steering);
     (if session.lens.is_some() { lens::draw } else { lists::checks })(frame, session, panes.checks);
-    let suggestion = session.suggestion.as_deref().filter(|_| session.running.is_none() && session.lens.is_none());
+    let enter_is_free = session.running.is_none() && session.lens.is_none() && app.guest.held().is_none();
+    let suggestion = session.suggestion.as_deref().filter(|_| enter_is_free);
     let is_focused = session.focus == Focus::Line && !session.is_under_lens();
     footer::typed_line(frame, "> ", &session.prompt, suggestion, is_focused, line);
 }

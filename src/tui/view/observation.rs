@@ -91,8 +91,10 @@ pub fn scroll(session: &Session, area: Rect) -> Scroll {
         .fold(simulated.scroll, |a, b| if b.last_top > a.last_top { b } else { a })
 }
 
-fn caveat_line(caveat: String) -> Line<'static> {
-    Line::styled(format!(" {caveat} "), theme::FOCUS)
+/// Without its brackets, where they would not fit.
+fn caveat_line(caveat: String, width: u16) -> Line<'static> {
+    let fits = caveat.len() + 4 <= usize::from(width);
+    Line::styled(format!(" {} ", caveat.split(" (").next().filter(|_| !fits).unwrap_or(&caveat)), theme::FOCUS)
 }
 
 fn legend(width: u16) -> Line<'static> {
@@ -108,7 +110,10 @@ fn legend(width: u16) -> Line<'static> {
         item(Source::Directive),
         Span::raw(model),
     ];
-    items.into_iter().flat_map(|item| [Span::raw(" "), item, Span::raw(" ")]).collect()
+    // The letters need explaining most, so a narrow pane drops the items before them.
+    let needed = |from: usize| items[from..].iter().map(|item| item.width() + 2).sum::<usize>() + 2;
+    let first = (0..items.len()).find(|&from| needed(from) <= usize::from(width)).unwrap_or(items.len());
+    items.into_iter().skip(first).flat_map(|item| [Span::raw(" "), item, Span::raw(" ")]).collect()
 }
 
 fn title(session: &Session) -> String {
@@ -142,7 +147,11 @@ fn title(session: &Session) -> String {
 pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
     let (asides, (page, area)) = pages(session, area);
     for Aside { title, caveat, page, area } in asides {
-        page.draw(frame, pane(&title, false).title_bottom(caveat.map(caveat_line).unwrap_or_default()), area);
+        page.draw(
+            frame,
+            pane(&title, false).title_bottom(caveat.map(|own| caveat_line(own, area.width)).unwrap_or_default()),
+            area,
+        );
     }
     let caveat = session.playback.showing(&session.traces()).and_then(|showing| showing.trace.caveat());
     let (width, block) = (inside(area).width, pane(&title(session), false));
@@ -161,7 +170,13 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             };
             [prose(&session.trajectory.scenario().task), vec![Line::default()], hint(next)].concat()
         }
-        _ => return page.draw(frame, block.title_bottom(caveat.map_or_else(|| legend(area.width), caveat_line)), area),
+        _ => {
+            return page.draw(
+                frame,
+                block.title_bottom(caveat.map_or_else(|| legend(area.width), |own| caveat_line(own, area.width))),
+                area,
+            );
+        }
     };
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }
