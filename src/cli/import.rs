@@ -11,8 +11,8 @@ use serde_json::json;
 
 use crate::episode::step::Judge;
 use crate::formats::inference::{Inferrer, nodes};
-use crate::formats::logs::records::{Record, each_record};
-use crate::formats::logs::{self, Log};
+use crate::formats::logs::Log;
+use crate::formats::logs::file::{Found, each_log};
 use crate::formats::native::Archive;
 use crate::scenario::Scenario;
 use crate::scenario::load::ScenarioCopy;
@@ -106,13 +106,31 @@ pub fn read(files: &[PathBuf], scenario: Option<Arc<ScenarioCopy>>) -> Result<Ve
     Ok(all)
 }
 
+/// The same for logs as they were recorded, with their rewards. Our own exports have none, and are passed over.
+pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
+    let mut all = Vec::new();
+    for file in files {
+        let keep = &mut |found| {
+            match found {
+                Found::Log(log, _) => all.push(*log),
+                Found::Unreadable(why) => skipped(file, &why),
+                Found::Archive(_) => {}
+            }
+            Ok(())
+        };
+        each_log(file, keep).with_context(|| file.display().to_string())?;
+    }
+    Ok(all)
+}
+
+fn skipped(path: &Path, why: &anyhow::Error) {
+    eprintln!("{}", printable(&format!("skipped {}: {why:#}", path.display())));
+}
+
 struct FileImport {
     inferrer: Inferrer,
     /// How often each log has come up, so that a file's own repeats are all kept.
     repeats: HashMap<String, u32>,
-    /// In an HTTP recording each request repeats the one before, so a log waits to see if the next extends it.
-    held: Option<(Log, String)>,
-    readable: usize,
 }
 
 impl<'a> Import<'a> {
@@ -123,42 +141,27 @@ impl<'a> Import<'a> {
     fn file(&mut self, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.split('.').find(|part| !part.trim().is_empty()).unwrap_or("log");
-        let mut file = FileImport { inferrer: Inferrer::new(stem), repeats: HashMap::new(), held: None, readable: 0 };
-        each_record(std::fs::File::open(path)?, &mut |record| {
-            let place = record.place.clone();
-            if let Err(error) = self.record(record, &name, &mut file) {
+        let mut file = FileImport { inferrer: Inferrer::new(stem), repeats: HashMap::new() };
+        each_log(path, &mut |found| {
+            let taken = match found {
+                Found::Archive(archive) => {
+                    self.totals.formats.insert("native");
+                    self.queue(*archive, BYTES_PER_WRITE / 16);
+                    Ok(())
+                }
+                Found::Log(log, place) => {
+                    let label = format!("{name}, {place} {}", log.label).trim().to_owned();
+                    self.log(&log, label, &mut file).context(place)
+                }
+                Found::Unreadable(why) => Err(why),
+            };
+            if let Err(why) = taken {
                 self.totals.skipped += 1;
-                eprintln!("{}", printable(&format!("skipped {}: {place}: {error:#}", path.display())));
+                skipped(path, &why);
             }
             if self.load >= 1.0 { self.flush() } else { Ok(()) }
         })?;
-        file.held.take().map(|(log, label)| self.log(&log, label, &mut file)).transpose()?;
-        self.flush()?;
-        ensure!(file.readable > 0, "it holds no log that maskworld can read");
-        Ok(())
-    }
-
-    fn record(&mut self, Record { place, value, around }: Record, name: &str, file: &mut FileImport) -> Result<()> {
-        let value = value?;
-        if Archive::is_row(&value) {
-            let archive = Archive::from_row(value)?;
-            self.totals.formats.insert("native");
-            file.readable += 1;
-            self.queue(archive, BYTES_PER_WRITE / 16);
-            return Ok(());
-        }
-        for log in logs::read(&value, around)? {
-            file.readable += 1;
-            let label = format!("{name}, {place} {}", log.label).trim().to_owned();
-            if let Some((held, label)) = file.held.take().filter(|(held, _)| !log.events.starts_with(&held.events)) {
-                self.log(&held, label, file)?;
-            }
-            match value.get("request") {
-                Some(_) => file.held = Some((log, label)),
-                None => self.log(&log, label, file)?,
-            }
-        }
-        Ok(())
+        self.flush()
     }
 
     fn log(&mut self, log: &Log, label: String, file: &mut FileImport) -> Result<()> {

@@ -45,6 +45,9 @@ pub struct RankArguments {
     /// The baseline with no model: answer each call with the nearest logged observation
     #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "fault"])]
     nearest: bool,
+    /// Learn no preconditions or effects from the logs, and leave every write to the model
+    #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "nearest"])]
+    unaided: bool,
     /// How long an agent may be silent
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     agent_timeout: Duration,
@@ -62,7 +65,10 @@ impl RankArguments {
                 !self.options.is_steered() && !self.options.needs_scenario(),
                 "logs take no --steer, --state or --overlay; use --fault"
             );
-            return Ok(World::Logs(Box::new(History::read(&self.logs)?)));
+            return Ok(World::Logs(Box::new(History::new(
+                super::import::logs(&self.logs)?,
+                !self.unaided && !self.nearest,
+            )?)));
         };
         let scenario = self.options.open(name)?;
         ensure!(!scenario.success.is_empty(), "{name} has no `success` checks to score an episode by");
@@ -84,9 +90,9 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
     let names: HashSet<_> = candidates.iter().map(|candidate| &candidate.name).collect();
     ensure!(names.len() == candidates.len(), "two agents have the same name");
     let (world, faults) = (arguments.world()?, arguments.faults()?);
-    let (identity, explained, sample) = match &world {
-        World::Scenario(own) => (json!([own.source.digest, own.directives]), None, own.clone()),
-        World::Logs(history) => (json!(history.digest), Some(history.predictor.explained), Arc::new(history.start(0)?)),
+    let (identity, sample) = match &world {
+        World::Scenario(own) => (json!([own.source.digest, own.directives]), own.clone()),
+        World::Logs(own) => (json!(own.digest.clone() + &own.learned.concat()), Arc::new(own.start(0)?)),
     };
     faults.iter().flatten().try_for_each(|(_, directive)| sample.check_directive(directive))?;
     let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
@@ -133,6 +139,6 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
             && own.episode < u64::from(*episodes)
             && own.fault.iter().all(|kind| arguments.fault.contains(kind))
     };
-    let summary = Summary::new(&journal.records.iter().filter(is_asked).collect::<Vec<_>>(), explained);
+    let summary = Summary::new(&journal.records.iter().filter(is_asked).collect::<Vec<_>>(), simulator.world.history());
     Ok(writeln!(out, "{}", if json { json!(summary).to_string() } else { printable(&summary.table().join("\n")) })?)
 }

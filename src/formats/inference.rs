@@ -184,13 +184,6 @@ pub fn nodes(log: &Log) -> Vec<Node> {
     log.events.iter().enumerate().map(|event| Node { parent: event.0.checked_sub(1), entry: entry(event) }).collect()
 }
 
-/// A scenario's file with another task and starting state.
-pub fn restarted(scenario: &Scenario, task: &str, state: &Data) -> Result<Scenario> {
-    let mut file = yaml::parse::<Data>(&scenario.source.text)?.to_json();
-    (file["task"], file["state"]) = (task.into(), state.to_json());
-    Scenario::parse(&yaml::write(&file)?, None, None)
-}
-
 /// A log's scenario with what its own replies show: an example for each tool, and each record as first seen.
 /// It is for saving and editing; replaying against it would give the answers away.
 pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {

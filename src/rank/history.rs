@@ -1,21 +1,22 @@
 //! What a set of logs can tell: where episodes start, what was tried, what came back, and what it earned.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use serde_json::Value;
 
+use super::induction;
 use super::predictor::Predictor;
 use crate::episode::Moment;
-use crate::formats::inference::{Inferrer, nodes, restarted};
-use crate::formats::logs::records::each_record;
+use crate::formats::inference::{Inferrer, nodes};
 use crate::formats::logs::{self, Event, Log};
 use crate::json::spaced;
 use crate::scenario::action::Speaker;
-use crate::scenario::{Action, Scenario};
+use crate::scenario::{Action, Data, Scenario, yaml};
 use crate::text::{digest, words};
 use crate::world::Outcome;
+use crate::world::forecast::Forecast;
 
 const LEAST_LOGS: usize = 10;
 
@@ -31,6 +32,10 @@ pub struct History {
     logs: Vec<Log>,
     /// Every tool that the logs use, with an example of each.
     pooled: Arc<Scenario>,
+    /// The same as a file, with what was learned of its writes.
+    file: Value,
+    /// That in words, a line for each tool.
+    pub learned: Vec<String>,
     /// Each logged exchange, with the words that it is found by.
     exchanges: Vec<(BTreeSet<String>, Exchange)>,
     situations: HashSet<String>,
@@ -65,22 +70,11 @@ fn cues(before: Option<&Exchange>, action: &Action) -> BTreeSet<String> {
 }
 
 impl History {
-    pub fn read(files: &[PathBuf]) -> Result<Self> {
-        let mut all = Vec::new();
-        for file in files {
-            let mut read = || {
-                each_record(std::fs::File::open(file)?, &mut |record| {
-                    let logs = record.value.and_then(|value| logs::read(&value, record.around));
-                    logs.map(|logs| all.extend(logs)).with_context(|| record.place.clone())
-                })
-            };
-            read().with_context(|| file.display().to_string())?;
-        }
-        Self::new(all)
-    }
-
-    pub fn new(mut logs: Vec<Log>) -> Result<Self> {
-        let rewarded: Vec<_> = logs.iter().filter_map(|log| Some((exchanges(log), log.reward?))).collect();
+    /// With `induces`, the writes get the preconditions and effects that the logs show.
+    pub fn new(mut logs: Vec<Log>, induces: bool) -> Result<Self> {
+        let answered: Vec<_> = logs.iter().map(exchanges).collect();
+        let rewarded: Vec<_> =
+            logs.iter().zip(&answered).filter_map(|(log, own)| Some((&own[..], log.reward?))).collect();
         ensure!(
             rewarded.len() >= LEAST_LOGS,
             "scoring needs {LEAST_LOGS} logs with a `reward`, and {} of these have one",
@@ -96,13 +90,15 @@ impl History {
             .try_for_each(|log| inferrer.scenario(&Log { events: log.events.clone(), ..first.clone() }).map(drop))?;
         let (pooled, mut found, mut situations) =
             (Arc::new(inferrer.scenario(&first)?.open()?), Vec::new(), HashSet::new());
-        for own in logs.iter().map(exchanges) {
+        for own in &answered {
             for (index, exchange) in own.iter().enumerate() {
                 situations.insert(situation(own[..index].last(), &exchange.action));
                 found.push((cues(own[..index].last(), &exchange.action), exchange.clone()));
             }
         }
         let digest = digest(&serde_json::to_vec(&(&logs, logs.iter().map(|log| log.reward).collect::<Vec<_>>()))?);
+        let mut file = yaml::parse::<Data>(&pooled.source.text)?.to_json();
+        let learned = if induces { induction::declare(&mut file, &pooled, &logs) } else { Vec::new() };
         // A log that writes before it reads never shows the state that it began in.
         let reads_first = |log: &Log| {
             let first = log.exchanges().find(|own| own.outcome == Outcome::Ok);
@@ -111,7 +107,16 @@ impl History {
         if logs.iter().any(reads_first) {
             logs.retain(reads_first);
         }
-        Ok(Self { logs, pooled, exchanges: found, situations, predictor: Predictor::fit(&rewarded), digest })
+        Ok(Self {
+            logs,
+            pooled,
+            file,
+            learned,
+            exchanges: found,
+            situations,
+            predictor: Predictor::fit(&rewarded),
+            digest,
+        })
     }
 
     /// One log's beginning: its first request, and the records that it read before it changed any.
@@ -130,7 +135,22 @@ impl History {
             Event::Say(message) if message.speaker == Speaker::User => Some(message.text.as_str()),
             _ => None,
         });
-        restarted(&self.pooled, request.unwrap_or_default(), &moment.state.data)
+        let mut file = self.file.clone();
+        (file["task"], file["state"]) = (request.unwrap_or_default().into(), moment.state.data.to_json());
+        Scenario::parse(&yaml::write(&file)?, None, None)
+    }
+
+    /// The moment with its call left to the model, if what was learned cannot be applied: the record may exist
+    /// though this episode's log never read it, or lack a field that the others had.
+    pub fn unaided(&self, moment: &Moment, action: &Action) -> Option<Moment> {
+        let tool = moment.scenario.tool_for(action).ok().filter(|tool| !tool.find.is_empty())?;
+        let forecast = Forecast::new(&moment.scenario, tool, action, &moment.state);
+        if forecast.is_ok_and(|mut own| !own.lacks_record() && own.reply(None).is_ok()) {
+            return None;
+        }
+        let mut unaided = moment.clone();
+        Arc::make_mut(&mut unaided.scenario).tools.clone_from(&self.pooled.tools);
+        Some(unaided)
     }
 
     pub fn has_seen(&self, before: Option<&Exchange>, action: &Action) -> bool {

@@ -1,6 +1,7 @@
 //! Screens agents offline: each plays the same episodes in a simulated world, one denoised transition at a time.
 
 mod history;
+mod induction;
 mod journal;
 mod predictor;
 mod summary;
@@ -22,7 +23,7 @@ pub use journal::Journal;
 pub use summary::Summary;
 pub use world::{Simulator, Stage, World};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Candidate {
     pub name: String,
     /// An endpoint's address, or a command's words.

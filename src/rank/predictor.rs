@@ -87,7 +87,7 @@ impl Fit {
 
 impl Predictor {
     /// The rewards must differ, and be more than the folds.
-    pub fn fit(episodes: &[(Vec<Exchange>, f64)]) -> Self {
+    pub fn fit(episodes: &[(&[Exchange], f64)]) -> Self {
         let rows: Vec<_> = episodes.iter().map(|(episode, reward)| (features(episode), *reward)).collect();
         let mean = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
         let missed = |fold: usize| {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Record;
+use super::{History, Record};
 use crate::agent::Ending;
 use crate::eval::interval::Estimate;
 
@@ -17,6 +17,8 @@ pub struct Summary {
     /// The share of all observations' letters that the model wrote.
     pub model_share: f64,
     pub predictor_explains: Option<f64>,
+    /// What the logs showed of each write.
+    pub learned: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -83,7 +85,8 @@ impl Standing {
 }
 
 impl Summary {
-    pub fn new(records: &[&Record], predictor_explains: Option<f64>) -> Self {
+    pub fn new(records: &[&Record], history: Option<&History>) -> Self {
+        let predictor_explains = history.map(|history| history.predictor.explained);
         let mut by_agent = IndexMap::<&str, Vec<&Record>>::new();
         records.iter().for_each(|record| by_agent.entry(&record.agent).or_default().push(record));
         let mut agents: Vec<_> = by_agent.iter().filter_map(|(name, records)| Standing::new(name, records)).collect();
@@ -97,6 +100,7 @@ impl Summary {
             model_share: share(records, |record| (record.model_letters, record.letters)),
             agents,
             predictor_explains,
+            learned: history.map(|history| history.learned.clone()).unwrap_or_default(),
             warnings,
         }
     }
@@ -127,6 +131,7 @@ impl Summary {
             )
         };
         lines.extend(self.predictor_explains.map(explains));
+        lines.extend(self.learned.iter().map(|line| format!("learned: {line}")));
         lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.iter().map(|line| line.trim_end().to_owned()).collect()
     }

@@ -34,7 +34,7 @@ fn history(count: usize, reward: fn(usize, bool) -> Value) -> anyhow::Result<His
         crate::formats::logs::read(&json!({"messages": messages, "reward": reward(number, sign == way)}), &Value::Null)
             .unwrap()
     };
-    History::new((0..count).flat_map(log).collect())
+    History::new((0..count).flat_map(log).collect(), false)
 }
 
 #[test]

@@ -24,6 +24,12 @@ pub enum World {
     Logs(Box<History>),
 }
 
+impl World {
+    pub fn history(&self) -> Option<&History> {
+        if let Self::Logs(history) = self { Some(history) } else { None }
+    }
+}
+
 pub struct Simulator<'a> {
     pub world: World,
     /// With none, each reply is the nearest that the logs hold.
@@ -74,7 +80,7 @@ impl Stage<'_, '_> {
     pub(super) fn step(&mut self, rollout: &mut Rollout, action: &Action) -> Result<Option<String>> {
         let (Simulator { world, model, settings, max_steps }, before) =
             (&mut *self.simulator, rollout.exchanges.last());
-        let history = if let World::Logs(history) = world { Some(&**history) } else { None };
+        let history = world.history();
         rollout.unseen += usize::from(history.is_some_and(|history| !history.has_seen(before, action)));
         let (reply, outcome) = match model {
             Some(model) => {
@@ -83,7 +89,9 @@ impl Stage<'_, '_> {
                 if !self.steps.contains_key(&path) {
                     let mut settings = settings.clone();
                     settings.sampler.seed = self.seed;
-                    self.steps.insert(path.clone(), take_step_unwatched(&rollout.moment, action, &settings, *model)?);
+                    let unaided = history.and_then(|history| history.unaided(&rollout.moment, action));
+                    let moment = unaided.as_ref().unwrap_or(&rollout.moment);
+                    self.steps.insert(path.clone(), take_step_unwatched(moment, action, &settings, *model)?);
                 }
                 let (step, observation) = &self.steps[&path];
                 rollout.moment.after_step(step, &observation.text())?;

@@ -3,6 +3,7 @@
 mod agent_world;
 mod atif;
 mod chat;
+pub mod file;
 mod paper;
 pub mod records;
 mod responses;
