@@ -92,6 +92,7 @@ def simulate(options: argparse.Namespace, level: str, seed: int) -> dict[str, An
         agents = [f"--agent={own}={shlex.join([sys.executable, '-S', __file__, f'--act={own}'])}" for own in EPSILONS]
         command = [options.binary, "rank", "--json", f"--logs={logs}", f"--seed={seed}", f"--max-steps={MAX_STEPS}"]
         command += [f"--episodes={options.episodes}", "--nearest" if level == "nearest" else f"--grounding={level}"]
+        command += ["--unaided"] if options.unaided and level != "nearest" else []
         return json.loads(subprocess.run(command + agents, stdout=subprocess.PIPE, check=True).stdout)
 
 
@@ -101,7 +102,8 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=20, help="for each policy and seed")
     parser.add_argument("--levels", nargs="+", default=["nearest", "state", "schema", "none"])
     parser.add_argument("--act", type=float, help="be the agent with this epsilon")
-    parser.add_argument("--logs", action="store_true", help="print the logs, to tune the model on")
+    parser.add_argument("--unaided", action="store_true", help="learn no preconditions or effects from the logs")
+    parser.add_argument("--logs", action="store_true", help="print the logs")
     options = parser.parse_args()
     if options.logs:
         return print(logged(), end="")

@@ -27,9 +27,9 @@ SCENARIO = {
 
 
 class Playground:
-    def __init__(self, *arguments: str) -> None:
+    def __init__(self, *arguments: str, size: tuple[int, int] = (48, 160)) -> None:
         self.master, slave = pty.openpty()
-        termios.tcsetwinsize(slave, (48, 160))
+        termios.tcsetwinsize(slave, size)
         self.process = subprocess.Popen(
             [BINARY, *arguments], stdin=slave, stdout=slave, stderr=slave, start_new_session=True
         )

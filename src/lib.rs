@@ -11,6 +11,8 @@ mod denoise;
 mod episode;
 mod eval;
 mod formats;
+#[cfg(test)]
+mod fuzz;
 mod json;
 mod loader;
 mod model;

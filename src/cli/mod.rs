@@ -2,10 +2,12 @@
 
 mod author;
 mod bench;
+pub(crate) mod config;
 mod describe;
 mod episodes;
 mod eval;
 mod export;
+mod help;
 mod import;
 mod judge;
 mod new;
@@ -26,7 +28,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
 use crate::eval::Report;
@@ -35,19 +37,12 @@ use crate::scenario::built_in;
 use crate::store::Filter;
 use crate::text::printable;
 use crate::tui::{Listen, Opening, Start};
+use config::Config;
 use options::PlayOptions;
-
-const EXAMPLES: &str = "Examples:
-  maskworld                       pick a scenario in the playground
-  maskworld run retail --demo     replay a scenario's demo
-  maskworld run retail --steer 'fail timeout' --action 'get_order(order_id=\"#R1042\")'
-  maskworld new pets.yaml --from openapi.json
-  maskworld import logs.jsonl && maskworld rate
-  maskworld export --format world-model > accepted.jsonl";
 
 /// A terminal playground in which a masked diffusion model plays an agent's environment
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, subcommand_precedence_over_arg = true)]
+#[command(version, subcommand_precedence_over_arg = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -132,12 +127,19 @@ enum Command {
     Describe(ModelChoice),
     /// Time the model on this machine
     Bench(bench::BenchArguments),
+    /// Show where the config file is, and the rater, model, theme and keys that it sets
+    Config,
+    /// Print a script that completes commands and options in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the `maskworld` command with this process's arguments.
 pub fn main() -> ExitCode {
     let mut out = BufWriter::new(std::io::stdout());
-    let done = dispatch(Cli::parse(), &mut out);
+    let done = parse().and_then(|(cli, config)| dispatch(cli, &config, &mut out));
     let flushed = out.flush();
     let reader_left = |error: &anyhow::Error| {
         error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -155,12 +157,26 @@ fn report(error: &anyhow::Error) {
     let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }
 
-fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
-    let json = cli.json;
+/// Twice: `--help` and mistakes need no config file, and only the second time has the file's defaults.
+fn parse() -> Result<(Cli, Config)> {
+    let given = help::with_examples(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&given)?;
     ensure!(
         cli.command.is_none() || cli.options == PlayOptions::default_parsed() && cli.scenario.is_none(),
         "give the command first, then its scenario and options"
     );
+    let config = Config::load()?;
+    Ok((Cli::from_arg_matches(&config.as_defaults(Cli::command(), &given).get_matches())?, config))
+}
+
+fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
+    let json = cli.json;
+    let start = |opening, model, rating: &team::RateArguments| {
+        let (queue, preferences) = (rating.queue(config.rater.clone())?, config.preferences());
+        let (directives, settings) = Default::default();
+        anyhow::Ok(Start { opening, directives, settings, model, queue, listen: None, preferences })
+    };
+    let open = |opening, model, rating: &team::RateArguments| crate::tui::run(start(opening, model, rating)?);
     match cli.command {
         None => {
             ensure!(
@@ -171,13 +187,18 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
             let directives =
                 scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
             cli.options.model.check()?;
-            let (settings, queue) = (cli.options.settings()?, team::RateArguments::default().queue()?);
+            let settings = cli.options.settings()?;
             let listen = cli.listen.zip(scenario.clone()).map(|(port, scenario)| {
                 let settings = settings.clone();
                 Box::new(move |host| serve::listen(port, scenario, settings, host)) as Listen
             });
             let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
-            crate::tui::run(Start { opening, directives, settings, model: cli.options.model, queue, listen })
+            crate::tui::run(Start {
+                directives,
+                settings,
+                listen,
+                ..start(opening, cli.options.model, &Default::default())?
+            })
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
@@ -208,18 +229,14 @@ fn dispatch(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),
         Some(Command::Describe(model)) => describe::describe(&model, json, out),
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
+        Some(Command::Config) => config.show(json, out),
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write, as when its reader has left.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "maskworld", &mut script);
+            Ok(out.write_all(&script)?)
+        }
     }
-}
-
-fn open(opening: Opening, model: ModelChoice, rating: &team::RateArguments) -> Result<()> {
-    crate::tui::run(Start {
-        opening,
-        directives: Vec::new(),
-        settings: Default::default(),
-        model,
-        queue: rating.queue()?,
-        listen: None,
-    })
 }
 
 fn list_scenarios(json: bool, out: &mut impl Write) -> Result<()> {

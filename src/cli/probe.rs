@@ -30,11 +30,7 @@ const OTHERS: [(&str, &str, &str); 6] = [
 pub fn help() -> String {
     let rows = Probe::ALL.iter().chain(&OTHERS);
     let rows = rows.map(|(name, argument, purpose)| format!("\n  {:<18}{purpose}", format!("{name} {argument}")));
-    let examples = "maskworld probe retail --steer 'fail timeout' --action 'get_order(\"#R1042\")' samples 8";
-    format!(
-        "Probes:{}\n\nExamples:\n  {examples}\n  maskworld probe 12 --node 3 refill message --keep 1",
-        rows.collect::<String>()
-    )
+    format!("Probes:{}", rows.collect::<String>())
 }
 
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ const LISTED_DISAGREEMENTS: usize = 20;
 pub struct RateArguments {
     /// A file from `maskworld batch` [default: the store's own steps]
     batch: Option<PathBuf>,
-    /// The name that your ratings go under [default: your login]
+    /// The name that your ratings go under [default: the config file's, or your login]
     #[arg(long, env = "MASKWORLD_RATER")]
     rater: Option<String>,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -34,9 +34,11 @@ pub struct RateArguments {
 }
 
 impl RateArguments {
-    pub fn queue(&self) -> Result<Queue> {
-        let named = ["MASKWORLD_RATER", "USER", "USERNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
-        let rater = self.rater.clone().into_iter().chain(named).find(|name| !name.trim().is_empty());
+    pub fn queue(&self, configured: Option<String>) -> Result<Queue> {
+        let variable = |name| std::env::var(name).ok();
+        let named =
+            [self.rater.clone(), variable("MASKWORLD_RATER"), configured, variable("USER"), variable("USERNAME")];
+        let rater = named.into_iter().flatten().find(|name| !name.trim().is_empty());
         ensure!(
             rater.as_ref().is_none_or(|name| !name.trim().starts_with(MODEL_RATER)),
             "a name that starts with `{MODEL_RATER}` is for a model"

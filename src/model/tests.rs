@@ -247,6 +247,18 @@ fn adapters_round_trip_and_a_newer_format_is_refused() {
 }
 
 #[test]
+fn adapters_that_released_versions_wrote_open_with_every_value() {
+    let config = Network::load(tiny_folder().path(), Backend::Plain).unwrap().config;
+    let released: [&[u8]; 2] = [
+        include_bytes!("../../tests/fixtures/released/adapter-1.safetensors"),
+        include_bytes!("../../tests/fixtures/released/adapter-2.safetensors"),
+    ];
+    for bytes in released {
+        assert!(Adapter::from_bytes(bytes, &config).unwrap().to_bytes().unwrap() == bytes);
+    }
+}
+
+#[test]
 fn a_version_1_adapter_opens_and_takes_no_offers_until_it_is_given_a_head() {
     let folder = tiny_folder();
     let (network, vocab) = (Network::load(folder.path(), Backend::F32).unwrap(), Vocab::load(folder.path()).unwrap());

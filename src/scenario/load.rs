@@ -40,7 +40,11 @@ impl StateFile {
     pub fn parse(text: &str, extension: &str) -> Result<Self> {
         let data: Data = match extension {
             "json" => serde_json::from_str(text).map_err(|error| crate::json::explain(&error, text))?,
-            "toml" => toml::from_str(text)?,
+            "toml" => toml::from_str(text).map_err(|error| {
+                // Its own message quotes the whole line, however long.
+                let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+                anyhow::anyhow!("line {}: not valid TOML: {}", before.split('\n').count(), error.message())
+            })?,
             "yaml" | "yml" => yaml::parse(text)?,
             _ => bail!("a state file must end in .json, .yaml or .toml"),
         };

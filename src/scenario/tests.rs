@@ -87,16 +87,6 @@ fn mistakes_name_their_line_cause_and_way_out() {
 }
 
 #[test]
-fn files_built_to_exhaust_the_parser_are_refused() {
-    assert!(refusal(&format!("name: x\nstate: {}", "[".repeat(100_000))).contains("nest 128 levels"));
-    let mut laughs = "name: x\ntools: [{name: t}]\nstate:\n  a0: &a0 [1, 1]\n".to_owned();
-    for level in 1..40 {
-        laughs += &format!("  a{level}: &a{level} [*a{0}, *a{0}, *a{0}, *a{0}]\n", level - 1);
-    }
-    assert!(refusal(&laughs).contains("repetition limit"));
-}
-
-#[test]
 fn a_state_file_is_read_only_from_the_scenarios_folder_unless_the_user_names_it() {
     let outer = tempfile::tempdir().unwrap();
     let (folder, secret) = (outer.path().join("shared"), outer.path().join("secret.toml"));

@@ -39,11 +39,14 @@ pub struct Store {
     scenarios: RefCell<HashMap<String, StoredScenario>>,
 }
 
+pub fn chosen_home() -> Option<PathBuf> {
+    std::env::var_os("MASKWORLD_HOME").filter(|home| !home.is_empty()).map(PathBuf::from)
+}
+
 /// The folder for the store and the user's own scenarios.
 pub fn home() -> Result<PathBuf> {
-    let chosen = std::env::var_os("MASKWORLD_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     let usual = || directories::ProjectDirs::from("", "", "maskworld").map(|dirs| dirs.data_dir().to_owned());
-    chosen.or_else(usual).context("there is no home folder to keep trajectories in; set MASKWORLD_HOME")
+    chosen_home().or_else(usual).context("there is no home folder to keep trajectories in; set MASKWORLD_HOME")
 }
 
 impl Store {

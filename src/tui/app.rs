@@ -8,9 +8,9 @@ use ratatui::layout::{Position, Rect};
 use super::desk::Desk;
 use super::event::{Effect, Event, FileJob, ModelStatus};
 use super::guest::Guest;
-use super::keys::{Intent, Layer, intent_of};
+use super::keys::{Intent, Keymap, Layer};
 use super::session::{Focus, Outbox, Session};
-use super::view;
+use super::view::{self, Colours};
 use crate::agent::Ending;
 use crate::episode::Settings;
 use crate::scenario::Line;
@@ -45,7 +45,14 @@ impl Sheet {
     }
 }
 
+#[derive(Default)]
+pub struct Preferences {
+    pub keys: Keymap,
+    pub colours: Colours,
+}
+
 pub struct App {
+    pub preferences: Preferences,
     pub picker: Picker,
     pub desk: Desk,
     /// The desk shows while this is `None`.
@@ -64,6 +71,7 @@ impl App {
     pub fn new(scenarios: Vec<Listing>, settings: Settings, screen: Rect) -> Self {
         let picker = Picker { scenarios, ..Picker::default() };
         Self {
+            preferences: Preferences::default(),
             picker,
             desk: Desk::default(),
             session: None,
@@ -95,6 +103,7 @@ impl App {
             (Event::Key(key), _) if key.kind != KeyEventKind::Release => self.on_key(key),
             (Event::Wheel { at, rows }, _) => self.on_wheel(at, rows),
             (Event::Resize(size), _) => self.screen = Rect::from((Position::ORIGIN, size)),
+            (Event::Signal(effect), _) => outbox.effects.push(effect),
             (Event::Model(status), _) => self.model = status,
             (Event::Notice(notice), _) => outbox.notice = Some(notice),
             (Event::Saved(failure), _) => self.unsaved = failure,
@@ -168,7 +177,10 @@ impl App {
     }
 
     fn on_key(&mut self, key: KeyEvent) {
-        let intent = intent_of(key, &self.layers());
+        let intent = self.preferences.keys.intent_of(key, &self.layers());
+        if intent == Some(Intent::Suspend) {
+            return self.outbox.effects.push(Effect::Suspend);
+        }
         self.outbox.next_key();
         if self.outbox.sheet.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) {
             return match key.code {
@@ -242,7 +254,11 @@ impl App {
 
     fn scroll_sheet(&mut self, rows: isize) {
         if let Some(sheet) = &mut self.outbox.sheet {
-            sheet.top = sheet.top.saturating_add_signed(rows).min(view::sheet::last_top(sheet, self.screen));
+            sheet.top = sheet.top.saturating_add_signed(rows).min(view::sheet::last_top(
+                sheet,
+                &self.preferences.keys,
+                self.screen,
+            ));
         }
     }
 

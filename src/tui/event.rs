@@ -65,6 +65,8 @@ pub enum Event {
     /// Starts or stops holding an agent's calls.
     Hold,
     AgentEnded(Ending),
+    /// What a signal calls for, whatever is on screen.
+    Signal(Effect),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,6 +126,9 @@ pub enum Effect {
     Start(Box<Trajectory>),
     List,
     File(FileJob),
+    Suspend,
+    /// Something else has used the terminal.
+    Redraw,
     Quit,
 }
 

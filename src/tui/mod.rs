@@ -1,6 +1,6 @@
 //! The playground: state, one event enum, a pure update and a pure view.
 //!
-//! Only `runtime` and what it calls (`curation`, `files`, `terminal`, `watcher`, `worker`) do anything outside
+//! Only `runtime` and what it calls (`curation`, `files`, `job_control`, `terminal`, `watcher`, `worker`) do anything outside
 //! memory. The model has a thread of its own, so keys never wait for it.
 
 mod app;
@@ -12,6 +12,8 @@ mod desk;
 mod event;
 mod files;
 mod guest;
+#[cfg(unix)]
+mod job_control;
 mod keys;
 mod library;
 mod palette;
@@ -29,5 +31,8 @@ mod view;
 mod watcher;
 mod worker;
 
+pub use app::Preferences;
 pub use curation::Queue;
+pub use keys::Keymap;
 pub use runtime::{Listen, Opening, Start, run};
+pub use view::{Colour, Colours, Hue, Theme};

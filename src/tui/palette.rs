@@ -1,7 +1,9 @@
 //! Finds any probe, command or key by a few letters of its name or purpose.
 
 use super::command::commands;
-use super::keys::{Intent, KEYMAP, Layer};
+use super::keys::{Intent, Keymap, Layer};
+
+pub const LAYERS: [Layer; 3] = [Layer::Lens, Layer::Viewing, Layer::Playground];
 
 #[derive(Default)]
 pub struct Palette {
@@ -29,13 +31,13 @@ impl Palette {
             purpose,
             deed: if argument.is_empty() { Deed::Run(name) } else { Deed::Begin(name) },
         });
-        let keys = KEYMAP.iter().filter(|binding| {
+        let usual = Keymap::default();
+        let keys = usual.active(&LAYERS).filter(|binding| {
             use Intent::*;
-            [Layer::Lens, Layer::Viewing, Layer::Playground].contains(&binding.layer)
-                && matches!(binding.intent(), Lens | Heat | Remask | Accept | Reject | Correct | Retry | Steer | Pause)
+            matches!(binding.intent(), Lens | Heat | Remask | Accept | Reject | Correct | Retry | Steer | Pause)
         });
         let keys = keys.map(|binding| Choice {
-            name: binding.label.into(),
+            name: binding.intent().name(),
             purpose: binding.help,
             deed: Deed::Key(binding.intent()),
         });

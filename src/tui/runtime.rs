@@ -12,10 +12,12 @@ use ratatui::layout::{Position, Rect, Size};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::Instant;
 
-use super::app::App;
+use super::app::{App, Preferences};
 use super::curation::Queue;
 use super::desk::Desk;
 use super::event::{Effect, Event, FileJob, ModelStatus, Notice};
+#[cfg(unix)]
+use super::job_control::{self, Shell};
 use super::report::Reading;
 use super::terminal::{self, Screen};
 use super::worker::Worker;
@@ -50,6 +52,8 @@ struct Runtime {
     saved_text: Option<String>,
     /// The agent that is being driven plays on while this lives.
     leash: Option<Arc<()>>,
+    /// Signals that ask the program to end.
+    endings: UnboundedReceiver<()>,
 }
 
 pub enum Opening {
@@ -67,6 +71,7 @@ pub struct Start {
     pub model: ModelChoice,
     pub queue: Queue,
     pub listen: Option<Listen>,
+    pub preferences: Preferences,
 }
 
 /// Starts a server whose calls come to the playground, and returns its URL.
@@ -77,7 +82,7 @@ fn host(events: &UnboundedSender<Event>) -> Host {
     Arc::new(move |visit| drop(events.send(Event::Visit(visit))))
 }
 
-pub fn run(Start { opening, directives, settings, model, queue, listen }: Start) -> Result<()> {
+pub fn run(Start { opening, directives, settings, model, queue, listen, preferences }: Start) -> Result<()> {
     terminal::check()?;
     let store = Store::open(&home()?)?;
     let (events, inbox) = unbounded_channel();
@@ -89,9 +94,11 @@ pub fn run(Start { opening, directives, settings, model, queue, listen }: Start)
             )))),
         );
     }
+    let endings = catch_signals(&events)?;
     terminal::restore_on_panic();
     let screen = Screen::take()?;
-    let app = App::new(built_in::listings()?, settings, Rect::from((Position::ORIGIN, screen.0.size()?)));
+    let mut app = App::new(built_in::listings()?, settings, Rect::from((Position::ORIGIN, screen.0.size()?)));
+    app.preferences = preferences;
     let (worker, journal) = (Worker::start(model, events.clone())?, Journal::default());
     let mut runtime = Runtime {
         app,
@@ -106,6 +113,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen }: Start)
         watcher: None,
         saved_text: None,
         leash: None,
+        endings,
     };
     // Someone who has come to curate or rate may never need the model.
     let needs_model = matches!(opening, Opening::Picker | Opening::Scenario(_));
@@ -127,6 +135,23 @@ pub fn run(Start { opening, directives, settings, model, queue, listen }: Start)
         runtime.worker.load();
     }
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(runtime.run(inbox))
+}
+
+/// Returns those that end the program. They have a channel of their own, to be seen before a dead terminal is read.
+fn catch_signals(events: &UnboundedSender<Event>) -> Result<UnboundedReceiver<()>> {
+    let (end, endings) = unbounded_channel();
+    let end = move || end.send(()).unwrap_or_default();
+    #[cfg(unix)]
+    {
+        let events = events.clone();
+        job_control::on_hang_up(end.clone());
+        job_control::listen(move |shell| {
+            let effect = if let Shell::Stops = shell { Effect::Suspend } else { Effect::Redraw };
+            drop(events.send(Event::Signal(effect)));
+        })?;
+    }
+    ctrlc::set_handler(end)?;
+    Ok(endings)
 }
 
 fn begin(scenario: Scenario, directives: &[Directive]) -> Result<Trajectory> {
@@ -154,25 +179,20 @@ fn translate(input: Input) -> Option<Event> {
 
 impl Runtime {
     async fn run(&mut self, mut inbox: UnboundedReceiver<Event>) -> Result<()> {
-        let (stop, mut stopped) = unbounded_channel();
-        let stop = move || stop.send(()).unwrap_or_default();
-        #[cfg(unix)]
-        terminal::on_hang_up(stop.clone());
-        ctrlc::set_handler(stop)?;
         let mut tick = None;
         loop {
             tick = self.app.tick_delay().map(|delay| tick.unwrap_or_else(|| Instant::now() + delay));
             let inputs = self.inputs.get_or_insert_with(EventStream::new);
             let mut event = tokio::select! {
-                biased;
-                _ = stopped.recv() => return Ok(()),
-                input = inputs.next() => translate(input.context("the terminal has closed")??),
-                () = tokio::time::sleep_until(tick.unwrap_or_else(Instant::now)), if tick.is_some() => tick.take().map(|_| Event::Tick),
-                event = inbox.recv() => event,
-            };
+                       biased;
+                       _ = self.endings.recv() => return Ok(()),
+            input = inputs.next() => translate(input.context("the terminal has closed")??),
+            () = tokio::time::sleep_until(tick.unwrap_or_else(Instant::now)), if tick.is_some() => tick.take().map(|_| Event::Tick),
+                       event = inbox.recv() => event,
+                   };
             for handled in 1.. {
                 let Some(next) = event.take() else { break };
-                if self.handle(next).is_break() {
+                if self.handle(next).is_break() || !self.endings.is_empty() {
                     return Ok(());
                 }
                 if handled < EVENTS_PER_DRAW {
@@ -219,6 +239,17 @@ impl Runtime {
             Effect::Answer(asker, answer) => {
                 drop(asker.send(answer));
                 None
+            }
+            #[cfg(unix)]
+            Effect::Suspend => {
+                job_control::suspend(&mut self.screen, &|| !self.endings.is_empty())?;
+                Some(Event::Resize(self.screen.0.size()?))
+            }
+            #[cfg(not(unix))]
+            Effect::Suspend => anyhow::bail!("this system cannot suspend a program"),
+            Effect::Redraw => {
+                self.screen.take_back()?;
+                Some(Event::Resize(self.screen.0.size()?))
             }
             Effect::Hold => Some(Event::Hold),
             Effect::Drive(address) => self.drive(address)?,

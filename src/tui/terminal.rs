@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write, stdin, stdout};
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
@@ -15,12 +16,18 @@ use ratatui::backend::CrosstermBackend;
 const NO_MOTION_REPORTS: &str = "\x1b[?1003l\x1b[?1002l\x1b[?1000h";
 const PANIC_EXIT: i32 = 101;
 
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
 pub struct Screen(pub DefaultTerminal);
 
 pub fn check() -> Result<()> {
     ensure!(
         stdin().is_terminal() && stdout().is_terminal(),
         "the playground needs a terminal; in a script, use `maskworld run` (see --help)"
+    );
+    ensure!(
+        std::env::var_os("TERM").is_none_or(|kind| kind != "dumb"),
+        "the playground needs a terminal that can move its cursor, and TERM is `dumb`; use `maskworld run` here"
     );
     Ok(())
 }
@@ -45,14 +52,26 @@ impl Screen {
         crossterm::event::poll(std::time::Duration::ZERO)?;
         restore();
         let ended = Command::new(program).args(arguments).arg(file).status();
+        self.take_back()?;
+        ended.map(drop).with_context(|| format!("cannot start `{program}`; set $EDITOR"))
+    }
+
+    /// After something else has used the terminal.
+    pub fn take_back(&mut self) -> Result<()> {
+        // crossterm sets no mode that it believes to be set.
+        disable_raw_mode()?;
         enter()?;
         // Resizing clears the screen and forgets what was drawn, without asking the terminal anything.
-        self.0.resize(self.0.size()?.into())?;
-        ended.map(drop).with_context(|| format!("cannot start `{program}`; set $EDITOR"))
+        Ok(self.0.resize(self.0.size()?.into())?)
     }
 }
 
+pub fn is_taken() -> bool {
+    TAKEN.load(Ordering::SeqCst)
+}
+
 fn enter() -> Result<()> {
+    TAKEN.store(true, Ordering::SeqCst);
     enable_raw_mode()?;
     execute!(stdout(), EnterAlternateScreen, EnableBracketedPaste, EnableMouseCapture)?;
     Ok(write!(stdout(), "{NO_MOTION_REPORTS}")?)
@@ -64,7 +83,10 @@ impl Drop for Screen {
     }
 }
 
-fn restore() {
+pub fn restore() {
+    if !TAKEN.swap(false, Ordering::SeqCst) {
+        return;
+    }
     // After a hang-up there is no terminal left to restore.
     let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste);
     let _ = disable_raw_mode();
@@ -81,16 +103,34 @@ pub fn restore_on_panic() {
     }));
 }
 
-/// A terminal can close with no SIGHUP, as under `setsid`, and crossterm would then spin on it for ever.
-#[cfg(unix)]
-pub fn on_hang_up(then: impl FnOnce() + Send + 'static) {
-    use rustix::event::{PollFd, PollFlags, poll};
-    std::thread::spawn(move || {
-        let input = stdin();
-        let mut watched = [PollFd::new(&input, PollFlags::empty())];
-        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-        if watched[0].revents().contains(PollFlags::HUP) {
-            then();
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    const ROLE: &str = "MASKWORLD_TEST_PANICS";
+
+    /// Runs itself again in a pseudo-terminal, to panic there.
+    #[test]
+    fn a_panic_on_any_thread_gives_the_terminal_back_with_its_message() {
+        if std::env::var_os(ROLE).is_some() {
+            super::restore_on_panic();
+            let _screen = super::Screen::take().unwrap();
+            return std::thread::spawn(|| panic!("out of cheese")).join().unwrap_or_default();
         }
-    });
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_on_any_thread", "--nocapture"]);
+        command.env(ROLE, "1");
+        let (modes, mut child) = (pair.master.get_termios().unwrap(), pair.slave.spawn_command(command).unwrap());
+        drop(pair.slave);
+        let mut shown = Vec::new();
+        drop(pair.master.try_clone_reader().unwrap().read_to_end(&mut shown));
+        let mut parser = vt100::Parser::new(200.try_into().unwrap(), 200.try_into().unwrap(), 0);
+        parser.process(&shown);
+        assert_eq!(child.wait().unwrap().exit_code(), super::PANIC_EXIT as u32);
+        assert!(!parser.screen().alternate_screen() && parser.screen().contents().contains("out of cheese"));
+        assert!(pair.master.get_termios().unwrap().local_flags == modes.local_flags);
+    }
 }

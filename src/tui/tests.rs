@@ -1,5 +1,6 @@
 mod curation;
 mod probing;
+mod storm;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -6,12 +6,16 @@ mod curation;
 #[path = "../support/endpoint.rs"]
 mod endpoint;
 mod evaluation;
+#[cfg(target_os = "linux")]
+mod limits;
 mod models;
 mod playground;
 mod probing;
 mod public_data;
 mod ranking;
+mod released;
 mod serving;
+mod settings;
 mod tau2;
 mod terminal;
 #[path = "../support/tiny.rs"]

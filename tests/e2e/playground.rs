@@ -85,14 +85,38 @@ fn an_author_edits_reloads_and_saves_a_scenario() {
 #[test]
 fn a_signal_restores_the_terminal_and_even_a_kill_loses_no_step() {
     let desk = Desk::with_tiny_model();
-    for (signal, rows) in [("TERM", 1), ("KILL", 2)] {
+    for (signal, rows) in [("TERM", 1), ("HUP", 2), ("INT", 3), ("KILL", 4)] {
         let mut terminal = Terminal::open(&desk, "retail --grounding state");
         terminal.sees("get_order(").press("\r").sees("settled by").press("+").sees("ok ✓");
         let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
-        if signal == "TERM" {
+        if signal != "KILL" {
             terminal.ends();
         }
         assert_eq!(desk.stdout("export").lines().count(), rows);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_suspended_playground_gives_the_shell_its_terminal_and_comes_back_or_ends() {
+    let mut desk = Desk::with_tiny_model();
+    desk.variables.extend([("PS1", "ready$ ".into()), ("PROGRAM", crate::BINARY.into()), ("HISTFILE", "".into())]);
+    let mut shell = Terminal::run(&desk, "bash", "--norc --noediting");
+    shell.sees("ready$").press("(echo $BASHPID > pid; exec \"$PROGRAM\" retail --grounding state)\r");
+    shell.sees("get_order(").press("\r").sees("settled by").press("+").sees("ok ✓");
+    for (round, by_key) in [true, false].into_iter().enumerate() {
+        if by_key {
+            shell.press("\x1a");
+        } else {
+            let kill = format!("kill -TSTP {}", desk.read("pid"));
+            std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        }
+        shell.until("a stop", |screen| screen.matches("Stopped").count() > round);
+        assert!(!shell.parser.screen().alternate_screen() && !shell.parser.screen().bracketed_paste());
+        shell.press("fg\r").sees("ok ✓").press(&format!("round{round}")).sees(&format!("round{round}"));
+    }
+    shell.press("\x1a").until("a stop", |screen| screen.matches("Stopped").count() > 2);
+    shell.press("kill %1; while kill -0 $(cat pid); do sleep 0.1; done; echo gone $((6 * 7))\r").sees("gone 42");
+    assert_eq!(desk.stdout("export").lines().count(), 1);
 }

@@ -192,3 +192,22 @@ fn the_protocols_own_clients_play_episodes() {
         assert!(command.status().unwrap().success(), "{check}");
     }
 }
+
+#[test]
+#[ignore = "needs Python with examples/grpo/requirements.txt; set MASKWORLD_PYTHON"]
+fn trl_trains_a_tiny_agent_against_the_server() {
+    let desk = Desk::with_tiny_model();
+    let python = |line: String| {
+        let mut command = Command::new(std::env::var("MASKWORLD_PYTHON").unwrap());
+        let command = command.args(shell_words::split(&line).unwrap()).current_dir(desk.folder.path());
+        assert!(command.status().unwrap().success(), "{line}");
+    };
+    python(format!("{} .", in_repository("examples/grpo/tasks.py")));
+    let (_server, url) =
+        start(&desk, "train-stop-0.yaml train-open-0.yaml things-stop-0.yaml --order quota --quota 12");
+    let (script, model) = (in_repository("examples/grpo/train.py"), in_repository("tests/fixtures/families/llama"));
+    python(format!("{script} --server {url} --model {model} --steps 2 --group 2"));
+    let result = &json_lines(&desk.read("agent/result.json"))[0];
+    assert_eq!(json!([result["curve"], result["after"]]), json!([[0.0, 0.0], {"things": {"solved": 0, "tasks": 1}}]));
+    assert_eq!(send(&url, "GET /health", "", "").1["episodes"], 0);
+}

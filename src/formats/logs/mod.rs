@@ -20,6 +20,7 @@ use crate::canvas::Span;
 use crate::replies::reads_as_error;
 use crate::scenario::action::{Message, Speaker};
 use crate::scenario::{Action, Domain};
+use crate::text::check_version;
 use crate::world::Outcome;
 
 /// The one tool of an environment that takes plain text.
@@ -69,6 +70,9 @@ pub struct Exchange {
 /// `around` is what the file says outside its records, such as tau2's policy.
 pub fn read(record: &Value, around: &Value) -> Result<Vec<Log>> {
     let has = |key: &str| !field(record, key).is_null();
+    if let Some(own) = record.get("maskworld").filter(|own| own.is_object()) {
+        check_version("export", own["version"].as_u64(), super::export::FORMAT_VERSION)?;
+    }
     let mut log = match () {
         () if has("steps") && (has("schema_version") || has("agent")) => atif::read(record),
         () if field(record, "trajectory").is_array() || field(record, "history").is_array() => swe_agent::read(record),

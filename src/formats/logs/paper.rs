@@ -7,7 +7,6 @@ use super::chat::{self, Style, content_of, role_of};
 use super::{Event, Log, items, text_of};
 use crate::canvas::{Span, concatenate};
 use crate::replies::{between, unwrapped};
-use crate::text::check_version;
 
 const ACTION: &str = "\n\nAction: ";
 
@@ -60,7 +59,6 @@ pub fn read(record: &Value) -> Result<Log> {
         log.answer(&Value::Null, unwrapped(&reply).to_owned(), None);
         return Ok(log);
     }
-    check_version("export", own["version"].as_u64(), super::super::export::FORMAT_VERSION)?;
     log.name = own["scenario"].as_str().map(str::to_owned);
     log.answer(&Value::Null, reply.clone(), Some(own["outcome"] == "error"));
     if let Some(Event::Call(last)) = log.events.last_mut() {

@@ -47,8 +47,8 @@ fn pairs(log: &Log) -> Vec<String> {
     log.exchanges().map(|call| format!("{} -> {}", call.action, call.reply.as_deref().unwrap_or("nothing"))).collect()
 }
 
-#[test]
-fn each_format_is_detected_and_gives_the_same_pair() {
+/// A record, its format's name, and its one call and reply.
+pub fn one_of_each_format() -> Vec<((&'static str, Value), &'static str)> {
     let message = |role: &str, content: Value| json!({"role": role, "content": content});
     let said = |role: &str, text: &str| message(role, text.into());
     let call =
@@ -121,7 +121,12 @@ fn each_format_is_detected_and_gives_the_same_pair() {
     let shell =
         json!([said("assistant", "So.\n```mswea_bash_command\nls\n```"), said("user", "<returncode>0</returncode>")]);
     let cases = calls.map(|case| (case, "f(x=1) -> ok")).into_iter().chain(commands.map(|case| (case, "ls -> ok")));
-    for ((format, record), pair) in cases.chain([(("mini-swe-agent", shell), "ls -> <returncode>0</returncode>")]) {
+    cases.chain([(("mini-swe-agent", shell), "ls -> <returncode>0</returncode>")]).collect()
+}
+
+#[test]
+fn each_format_is_detected_and_gives_the_same_pair() {
+    for ((format, record), pair) in one_of_each_format() {
         for text in [record.to_string(), serde_json::to_string_pretty(&record).unwrap()] {
             let (logs, skipped) = logs(text.as_bytes());
             assert_eq!((logs.len(), skipped), (1, Vec::new()), "{text}");

@@ -54,7 +54,7 @@ impl ToolList {
         list
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let mut list = Self::default();
         for document in documents(text)? {
             if openapi::is_openapi(&document) {

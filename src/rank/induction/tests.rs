@@ -69,6 +69,17 @@ fn what_a_write_needs_and_changes_is_learned_even_when_only_a_later_read_shows_i
 }
 
 #[test]
+fn a_write_to_a_record_that_the_episode_never_read_is_left_to_the_model() {
+    let history = history(bank);
+    let moment = Moment::start(Arc::new(history.start(0).unwrap()));
+    let unaided = |id: &str| {
+        let action = Action::named(&json!("pay"), &json!({"account_id": id, "amount": 1})).unwrap();
+        history.unaided(&moment, &action).map(|own| own.scenario.tool("pay").unwrap().effects.is_none())
+    };
+    assert_eq!([unaided("A0"), unaided("A1")], [None, Some(true)]);
+}
+
+#[test]
 fn refusals_by_chance_give_no_check_and_a_logs_text_is_never_a_template() {
     let history = history(|account, _, dice| {
         if dice.random_bool(0.3) {

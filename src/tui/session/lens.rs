@@ -136,7 +136,7 @@ impl Session {
     }
 
     fn change_pins(&mut self, back_to: Option<usize>, change: impl FnOnce(&mut Pins)) -> Result<()> {
-        let sight = self.sight().context("open the lens with ^L, and point at a field")?;
+        let sight = self.sight().context("open the lens, and point at a field")?;
         let fresh = Pins::new(sight.run, At { frames: back_to.unwrap_or(sight.at.frames), ..sight.at });
         if let Some(lens) = &mut self.lens {
             change(lens.pins.get_or_insert(fresh));
@@ -145,7 +145,7 @@ impl Session {
     }
 
     pub(super) fn pin_value(&mut self, value: &str, outbox: &mut Outbox) -> Result<()> {
-        let sight = self.sight().context("open the lens with ^L, and point at a field")?;
+        let sight = self.sight().context("open the lens, and point at a field")?;
         let Spot { piece, field, .. } = sight.slot()?.clone();
         self.change_pins(None, |pins| pins.value(piece, value))?;
         outbox.say(format!("pinned {field}; Enter resumes"));

@@ -133,7 +133,9 @@ pub fn key_bar(app: &App) -> Line<'static> {
     };
     let layers = app.layers();
     let mut bindings: Vec<&keys::Binding> = Vec::new();
-    for binding in keys::active(&layers).filter(|binding| !binding.brief.is_empty() && is_useful(binding.intent())) {
+    for binding in
+        app.preferences.keys.active(&layers).filter(|binding| !binding.brief.is_empty() && is_useful(binding.intent()))
+    {
         if bindings.iter().all(|earlier| earlier.label != binding.label) {
             bindings.push(binding);
         }
@@ -146,7 +148,10 @@ pub fn key_bar(app: &App) -> Line<'static> {
     fitting
         .chain(help)
         .flat_map(|binding| {
-            [Span::styled(binding.label, theme::STRONG), Span::styled(format!(" {}  ", binding.brief), theme::QUIET)]
+            [
+                Span::styled(binding.label.clone(), theme::STRONG),
+                Span::styled(format!(" {}  ", binding.brief), theme::QUIET),
+            ]
         })
         .collect()
 }

@@ -46,7 +46,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
     let Some(((lens, sight), spot)) =
         session.lens.as_ref().zip(sight.as_ref()).zip(sight.as_ref().and_then(Sight::spot))
     else {
-        let hint = wrapped("There is no token to point at. ^K lists the probes.", width, theme::QUIET);
+        let hint = wrapped("There is no token to point at. The palette lists the probes.", width, theme::QUIET);
         return frame.render_widget(Paragraph::new(hint).block(pane("Token", true)), area);
     };
     let seen =

@@ -2,6 +2,7 @@
 //! `glyphs`, which make control characters harmless.
 
 mod browser;
+mod colours;
 mod footer;
 pub mod highlight;
 mod lens;
@@ -29,6 +30,8 @@ use super::desk::Desk;
 use super::session::{Focus, Session};
 use crate::canvas::glyphs;
 use crate::text::{abbreviate, printable};
+
+pub use colours::{Colour, Colours, Hue, Theme};
 
 const THREE_COLUMNS_FROM: u16 = 130;
 const MAX_WRAPPED_LETTERS: usize = 4000;
@@ -123,8 +126,13 @@ fn arrange(session: &Session, area: Rect) -> Panes {
 }
 
 pub fn draw(frame: &mut Frame, app: &App) {
+    draw_screen(frame, app);
+    app.preferences.colours.apply(frame.buffer_mut());
+}
+
+fn draw_screen(frame: &mut Frame, app: &App) {
     if let Some(sheet) = &app.outbox.sheet {
-        return sheet::draw(frame, sheet);
+        return sheet::draw(frame, sheet, &app.preferences.keys);
     }
     let message = footer::message(app);
     // The terminal may have been resized ahead of the event that says so.
@@ -143,7 +151,7 @@ pub fn draw(frame: &mut Frame, app: &App) {
         };
     };
     if let Some(palette) = &session.palette {
-        return panel::palette(frame, palette, main);
+        return panel::palette(frame, palette, &app.preferences.keys, main);
     } else if let Some(panel) = &session.panel {
         return panel::draw(frame, panel, session.trajectory.scenario().domain, main);
     }

@@ -11,7 +11,8 @@ use super::page::Page;
 use super::{Scroll, around_cursor, clipped, glyphs, inside, pane, theme, wrapped};
 use crate::probe::Side;
 use crate::scenario::Domain;
-use crate::tui::palette::Palette;
+use crate::tui::keys::Keymap;
+use crate::tui::palette::{Choice, Deed, LAYERS, Palette};
 use crate::tui::session::probing::Panel;
 
 fn summary(panel: &Panel, area: Rect) -> Vec<Line<'static>> {
@@ -57,14 +58,14 @@ pub fn draw(frame: &mut Frame, panel: &Panel, domain: Domain, area: Rect) {
     }
 }
 
-pub fn palette(frame: &mut Frame, palette: &Palette, area: Rect) {
+pub fn palette(frame: &mut Frame, palette: &Palette, keys: &Keymap, area: Rect) {
     let (choices, body) = (palette.choices(), inside(area));
     let lines = around_cursor(choices.len(), palette.cursor, body.height, |index| {
         let style = if index == palette.cursor { theme::CURSOR } else { theme::FOCUS };
-        vec![Line::from(vec![
-            Span::styled(format!(" {:<21}", choices[index].name), style),
-            Span::raw(choices[index].purpose),
-        ])]
+        let Choice { name, purpose, deed } = &choices[index];
+        let key = keys.active(&LAYERS).find(|own| matches!(deed, Deed::Key(intent) if *intent == own.intent()));
+        let name = key.map_or_else(|| name.clone(), |key| format!("{name} ({})", key.label));
+        vec![Line::from(vec![Span::styled(format!(" {name:<21}"), style), Span::raw(*purpose)])]
     });
     let title = if palette.query.is_empty() {
         "Type to find a probe or a command".into()

@@ -8,7 +8,7 @@ use ratatui::widgets::Paragraph;
 use super::{clipped, inside, pane, theme};
 use crate::tui::app::{Content, Sheet};
 use crate::tui::command::commands;
-use crate::tui::keys::{Layer, active};
+use crate::tui::keys::{Keymap, Layer};
 
 const SECTIONS: [(&str, &[Layer]); 10] = [
     ("The action line", &[Layer::Line, Layer::Running]),
@@ -34,7 +34,7 @@ const EXAMPLES: [(&str, &str); 7] = [
 ];
 
 /// The section for the screen that it was opened from comes first.
-fn help(from: Layer) -> Vec<Line<'static>> {
+fn help(from: Layer, keys: &Keymap) -> Vec<Line<'static>> {
     let mut sections = SECTIONS;
     if [Layer::Library, Layer::Rating].contains(&from) {
         sections.sort_by_key(|(_, layers)| !layers.contains(&from) && !layers.contains(&Layer::Desk));
@@ -47,14 +47,16 @@ fn help(from: Layer) -> Vec<Line<'static>> {
     };
     let mut lines = Vec::new();
     for (title, layers) in sections {
-        lines.extend(heading(title).into_iter().chain(active(layers).map(|binding| row(binding.label, binding.help))));
+        lines.extend(
+            heading(title).into_iter().chain(keys.active(layers).map(|binding| row(&binding.label, binding.help))),
+        );
     }
     lines.extend(heading("What to type").into_iter().chain(EXAMPLES.map(|(text, help)| row(text, help))));
     lines.extend(commands().map(|(name, argument, help)| row(&format!(":{name} {argument}"), help)));
     lines.split_off(1)
 }
 
-fn lines(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
+fn lines(sheet: &Sheet, keys: &Keymap, area: Rect) -> Vec<Line<'static>> {
     let line = |text: &String| {
         Line::styled(
             clipped(text, inside(area).width.into()),
@@ -62,16 +64,16 @@ fn lines(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
         )
     };
     match &sheet.content {
-        Content::Help(from) => help(*from),
+        Content::Help(from) => help(*from, keys),
         Content::Preview(texts) | Content::Figures(texts) => texts.iter().map(line).collect(),
     }
 }
 
-pub fn last_top(sheet: &Sheet, screen: Rect) -> usize {
-    lines(sheet, screen).len().saturating_sub(inside(screen).height.into())
+pub fn last_top(sheet: &Sheet, keys: &Keymap, screen: Rect) -> usize {
+    lines(sheet, keys, screen).len().saturating_sub(inside(screen).height.into())
 }
 
-pub fn draw(frame: &mut Frame, sheet: &Sheet) {
+pub fn draw(frame: &mut Frame, sheet: &Sheet, keys: &Keymap) {
     let title = match sheet.content {
         Content::Help(_) => "Help",
         Content::Preview(_) => "Preview · no model, nothing recorded",
@@ -79,7 +81,7 @@ pub fn draw(frame: &mut Frame, sheet: &Sheet) {
     };
     let block = pane(title, true).title_bottom(" ↑↓ scroll · any other key closes ");
     frame.render_widget(
-        Paragraph::new(lines(sheet, frame.area())).scroll((sheet.top as u16, 0)).block(block),
+        Paragraph::new(lines(sheet, keys, frame.area())).scroll((sheet.top as u16, 0)).block(block),
         frame.area(),
     );
 }

@@ -1,113 +1,24 @@
-//! The keymap. The same table handles keys and fills the key bar and the help.
+//! The keys that a user gets who has moved none.
+
+use std::borrow::Cow;
 
 use crossterm::event::KeyCode::{
     self, BackTab, Char, Delete, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
 };
-use crossterm::event::{KeyEvent, KeyModifiers};
+use crossterm::event::KeyModifiers;
 
-/// A set of keys. Several are active at once, and the first that has a key gets it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Picker,
-    Library,
-    Rating,
-    /// Both of those.
-    Desk,
-    Report,
-    /// A filter, a note or tags are being typed.
-    Field,
-    Running,
-    /// An agent's call waits for the user.
-    Held,
-    /// The cursor is on a token of the observation.
-    Lens,
-    /// A probe's answer.
-    Panel,
-    Palette,
-    Typing,
-    Line,
-    Trajectory,
-    Browser,
-    Steering,
-    Pane,
-    /// Nothing is being typed, so symbols and arrows are free.
-    Viewing,
-    Playground,
-    Everywhere,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Intent {
-    Submit,
-    Complete,
-    Escape,
-    Move(isize),
-    Sideways(isize),
-    Choose,
-    Remove,
-    NextPane,
-    Steer,
-    Command,
-    Accept,
-    Reject,
-    Correct,
-    Retry,
-    Pause,
-    Scrub(isize),
-    Rewind,
-    Skip,
-    Speed(isize),
-    SelectStep(isize),
-    Page(isize),
-    Grounding,
-    Export,
-    Edit,
-    Leave,
-    OpenLibrary,
-    OpenRating,
-    Search,
-    Tag,
-    Note,
-    Score(u8),
-    Undo,
-    Lens,
-    Palette,
-    Select,
-    Heat,
-    Remask,
-    Pin,
-    Resume,
-    Fork,
-    Release,
-    /// Runs this `:` command.
-    Run(&'static str),
-    /// Starts the line with this.
-    Begin(&'static str),
-    Help,
-    Quit,
-}
-
-type Key = (KeyModifiers, KeyCode);
-
-pub struct Binding {
-    pub layer: Layer,
-    keys: &'static [(Key, Intent)],
-    pub label: &'static str,
-    /// Empty to leave it out of the key bar.
-    pub brief: &'static str,
-    pub help: &'static str,
-}
+use super::{Binding, Intent, Key, Layer};
 
 const fn plain(code: KeyCode) -> Key {
-    (KeyModifiers::NONE, code)
+    Key(KeyModifiers::NONE, code)
 }
 
 const fn control(letter: char) -> Key {
-    (KeyModifiers::CONTROL, Char(letter))
+    Key(KeyModifiers::CONTROL, Char(letter))
 }
 
 const fn shift(code: KeyCode) -> Key {
-    (KeyModifiers::SHIFT, code)
+    Key(KeyModifiers::SHIFT, code)
 }
 
 const fn bind(
@@ -117,7 +28,7 @@ const fn bind(
     brief: &'static str,
     help: &'static str,
 ) -> Binding {
-    Binding { layer, keys, label, brief, help }
+    Binding { layer, keys: Cow::Borrowed(keys), label: Cow::Borrowed(label), brief, help }
 }
 
 const UP_DOWN: &[(Key, Intent)] = &[(plain(Up), Intent::Move(-1)), (plain(Down), Intent::Move(1))];
@@ -132,7 +43,7 @@ const SCORES: &[(Key, Intent)] = &[
 const PAGES: &[(Key, Intent)] = &[(plain(PageUp), Intent::Page(-1)), (plain(PageDown), Intent::Page(1))];
 
 #[rustfmt::skip]
-pub const KEYMAP: &[Binding] = {
+pub const USUAL: &[Binding] = {
     use Intent as I;
     use Layer::*;
     &[
@@ -237,26 +148,7 @@ pub const KEYMAP: &[Binding] = {
         bind(Pane, &[(plain(Tab), I::NextPane)], "tab", "next pane", "next pane"),
         bind(Pane, &[(plain(Esc), I::Escape)], "esc", "back", "back to the action line"),
         bind(Everywhere, &[(plain(KeyCode::F(1)), I::Help)], "F1", "", "these keys"),
+        bind(Everywhere, &[(control('z'), I::Suspend)], "^Z", "", "go to the shell; `fg` comes back"),
         bind(Everywhere, &[(control('c'), I::Quit), (control('q'), I::Quit)], "^C", "quit", "quit; every step is already saved"),
     ]
 };
-
-impl Binding {
-    pub fn intent(&self) -> Intent {
-        self.keys[0].1
-    }
-}
-
-pub fn active(layers: &[Layer]) -> impl Iterator<Item = &'static Binding> {
-    layers.iter().flat_map(|&layer| KEYMAP.iter().filter(move |binding| binding.layer == layer))
-}
-
-pub fn intent_of(event: KeyEvent, layers: &[Layer]) -> Option<Intent> {
-    // Terminals disagree on whether a symbol or a back-tab comes with shift.
-    let modifiers =
-        if matches!(event.code, Char(_) | BackTab) { event.modifiers - KeyModifiers::SHIFT } else { event.modifiers };
-    active(layers)
-        .flat_map(|binding| binding.keys)
-        .find(|(key, _)| *key == (modifiers, event.code))
-        .map(|&(_, intent)| intent)
-}

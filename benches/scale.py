@@ -1,0 +1,115 @@
+"""Runs each kind of job at a usual size and at ten times that, and prints its processor time and peak memory.
+
+Usage: scale.py [BINARY]. No job loads the model. Linux only.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from ladder import true_episode
+
+BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
+RUNS = 3
+SHOP = """name: shop
+tools:
+  - name: sell
+    parameters: {properties: {id: {type: string}}}
+    find: {item: "state.items[args.id]"}
+    effects: [{set: item.stock, value: "{{ item.stock - 1 }}"}]
+    result: "{{ item }}"
+state:
+  items:
+"""
+
+
+def shop(folder: Path, records: int) -> None:
+    items = (f"    I{number}: {{id: I{number}, name: item {number}, stock: 99999}}\n" for number in range(records))
+    (folder / "shop.yaml").write_text(SHOP + "".join(items))
+
+
+def logs(folder: Path, count: int) -> None:
+    (folder / "logs.jsonl").write_text("".join(json.dumps(true_episode(0.5, seed)) + "\n" for seed in range(count)))
+
+
+def state(folder: Path, size: int) -> list[str]:
+    shop(folder, size)
+    return ["check", "shop.yaml"]
+
+
+def episode(folder: Path, size: int) -> list[str]:
+    shop(folder, 100)
+    return ["run", "shop.yaml", "--grounding=state", "--save", "--action", *["sell(I7)"] * size]
+
+
+def tools(folder: Path, size: int) -> list[str]:
+    schema = {"type": "object", "properties": {"id": {"type": "string"}}}
+    listed = [{"name": f"get_thing_{number}", "parameters": schema} for number in range(size)]
+    (folder / "tools.json").write_text(json.dumps(listed))
+    return ["new", "made.yaml", "--from=tools.json"]
+
+
+def imported(folder: Path, size: int) -> list[str]:
+    logs(folder, size)
+    return ["import", "logs.jsonl"]
+
+
+def one_log(folder: Path, size: int) -> list[str]:
+    turns = [message for seed in range(size // 2) for message in true_episode(0, seed)["messages"][2:6]]
+    (folder / "log.json").write_text(json.dumps({"messages": turns}))
+    return ["import", "log.json"]
+
+
+def exported(folder: Path, size: int) -> list[str]:
+    measure(folder, imported(folder, size))
+    return ["export", "--all"]
+
+
+def ranked(folder: Path, size: int) -> list[str]:
+    logs(folder, size)
+    return ["rank", "--logs=logs.jsonl", "--nearest", "--agent=idle=echo done"]
+
+
+def ratings(folder: Path, size: int) -> list[str]:
+    rows = (f"i{item},r{rater},realism,{1 + (item + item * rater // 7) % 5}\n" for item in range(size) for rater in range(3))
+    (folder / "ratings.csv").write_text("item,rater,dimension,score\n" + "".join(rows))
+    return ["agreement", "ratings.csv"]
+
+
+JOBS: list[tuple[str, int, Callable[[Path, int], list[str]]]] = [
+    ("check: records of YAML state", 10_000, state),
+    ("run --save: calls", 500, episode),
+    ("new: tools", 300, tools),
+    ("import: logs", 3_000, imported),
+    ("import: calls in one log", 2_000, one_log),
+    ("export: logs", 1_000, exported),
+    ("rank --nearest: logs", 1_000, ranked),
+    ("agreement: items", 1_000, ratings),
+]
+
+
+def measure(folder: Path, arguments: list[str]) -> tuple[float, int]:
+    """Through GNU time, since a child of this process would count this one's memory as its own."""
+    command = ["time", "--format=%U %S %M", "--output=used", BINARY, *arguments]
+    variables = os.environ | {"MASKWORLD_HOME": str(folder)}
+    subprocess.run(command, cwd=folder, env=variables, capture_output=True, check=True)
+    user, system, kilobytes = (folder / "used").read_text().split()
+    return float(user) + float(system), int(kilobytes) // 1024
+
+
+def median_run(job: Callable[[Path, int], list[str]], size: int) -> str:
+    runs = []
+    for _ in range(RUNS):
+        with tempfile.TemporaryDirectory() as folder:
+            runs.append(measure(Path(folder), job(Path(folder), size)))
+    seconds, megabytes = sorted(runs)[RUNS // 2]
+    return f"{seconds:.2f} s, {megabytes} MB"
+
+
+if __name__ == "__main__":
+    for name, size, job in JOBS:
+        print(f"| {name} | {size:,} | {median_run(job, size)} | {median_run(job, 10 * size)} |", flush=True)

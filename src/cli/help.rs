@@ -1,0 +1,84 @@
+//! The examples under each command's `--help`.
+
+use clap::Command;
+
+/// The first word says whose they are.
+const EXAMPLES: &str = r##"
+run retail --demo
+run retail --steer 'fail timeout' --action 'get_order(order_id="#R1042")' --json
+probe retail --steer 'fail timeout' --action 'get_order("#R1042")' samples 8
+probe 12 --node 3 refill message --keep 1
+surprise --filter is:recorded
+serve retail --port 8000 --save
+rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack
+rank --logs logs.jsonl --agent big=http://localhost:8001/v1 --out run.jsonl
+scenarios --json
+new pets.yaml --from openapi.json --state pets.json --rules policy.md
+check pets.yaml
+preview retail --steer 'fail timeout every 3' --calls 9
+test pets.yaml --no-model
+schema > scenario.schema.json
+import logs.jsonl
+import logs.jsonl --scenario pets.yaml
+replay 1
+library 'scenario:retail fault:any'
+rate --rater ana --filter rating:none
+batch --limit 200 > batch.jsonl
+merge ana.csv bo.csv
+agreement
+agreement ratings.csv --json
+judge http://localhost:8000/v1 --limit 50
+export --format world-model > accepted.jsonl
+export --out dataset --split 80/10/10 --dedupe --redact
+corpus --worlds 2000 --seed 1 > corpus.jsonl
+train corpus.jsonl --minutes 60 --out new.safetensors
+tune logs.jsonl --minutes 20 --out mine.safetensors
+eval --cases 50 --out report.json
+eval logs.jsonl --by tool
+report report.json
+describe --model HuggingFaceTB/SmolLM2-135M-Instruct
+bench --json
+config
+completions bash > ~/.local/share/bash-completion/completions/maskworld
+"##;
+
+const FIRST_STEPS: &str = r##"Examples:
+  maskworld                       pick a scenario in the playground
+  maskworld retail                open that one
+  maskworld run retail --demo     replay its demo, without a terminal
+  maskworld new pets.yaml --from openapi.json
+  maskworld import logs.jsonl && maskworld rate
+  maskworld export --format world-model > accepted.jsonl
+
+Each command's --help has examples of its own."##;
+
+fn examples(command: &str) -> impl Iterator<Item = &'static str> {
+    EXAMPLES.lines().filter(move |line| line.split(' ').next() == Some(command))
+}
+
+pub fn with_examples(command: Command) -> Command {
+    command.after_help(FIRST_STEPS).mut_subcommands(|command| {
+        let own = command.get_after_help().map(|text| format!("{}\n\n", text.to_string().trim_end()));
+        let lines: String = examples(command.get_name()).map(|line| format!("\n  maskworld {line}")).collect();
+        command.after_help(format!("{}Examples:{lines}", own.unwrap_or_default()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::super::Cli;
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        for command in Cli::command().get_subcommands() {
+            let lines: Vec<_> = super::examples(command.get_name()).collect();
+            assert!(!lines.is_empty(), "{}", command.get_name());
+            for line in lines {
+                let words = shell_words::split(&format!("maskworld {}", line.split(" > ").next().unwrap())).unwrap();
+                assert_eq!(Cli::try_parse_from(words).err().map(|error| error.to_string()), None, "{line}");
+            }
+        }
+    }
+}

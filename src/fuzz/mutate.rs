@@ -1,0 +1,70 @@
+//! Damages a sound input: its bytes, or one value deep in its structure.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
+
+/// What means something to one of our parsers, to a terminal or to a tokenizer.
+#[rustfmt::skip]
+pub const AWKWARD: &[&str] = &[
+    "", " ", "\n", "\r\n", "\t", "\0", "\"", "'", "\\", "(", ")", "[", "]", "{", "}", ",", ";", ":", "=", "#", "*", "&a ", "*a",
+    "- ", "{{", "}}", "{%", "{{ state }}", "{{ args }}", "{{ open.x }}", "é", "İ", "界", "👩‍🔬", "\u{301}", "\u{feff}", "\u{202e}", "“",
+    "\x1b[2J", "\x1b]0;x\x07", "\u{9b}", "[MASK]", "<|im_end|>", "\\u0000", "\\ud800", "0", "-1", "1e999", "NaN", "0.5",
+    "18446744073709551615", "9223372036854775807", "null", "true", "no", "007", "2027-03-01", " on ", " call ", " every ",
+    " for ", " when ", " with ", "%", "fail ", "pin ", "state", "state.x[0]", "args.", "$ref", "#/", "<think>", "</think>",
+    "<tool_call>", "<tool_response>", "```", "> ", "State: ", "Action: ", "@", "..", " && ",
+];
+
+pub fn text(sound: &str, other: &str, dice: &mut ChaCha8Rng) -> String {
+    let mut letters: Vec<char> = sound.chars().collect();
+    for _ in 0..dice.random_range(1..=3) {
+        let start = dice.random_range(0..=letters.len());
+        let end = letters.len().min(start + *[0, 0, 1, 3, 12, 80].choose(dice).unwrap());
+        let new: Vec<char> = match dice.random_range(0..10) {
+            0 => Vec::new(),
+            1 => letters[start..end].repeat(dice.random_range(2..40)),
+            2 => other.chars().skip(dice.random_range(0..=other.len())).take(dice.random_range(1..60)).collect(),
+            3 => {
+                letters.truncate(start);
+                continue;
+            }
+            _ => AWKWARD.choose(dice).unwrap().chars().collect(),
+        };
+        letters.splice(start..end, new);
+    }
+    letters.into_iter().collect()
+}
+
+fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => items.iter().zip(0..).for_each(|(own, key)| pointers(own, format!("{at}/{key}"), all)),
+        Value::Object(entries) => entries
+            .iter()
+            .for_each(|(key, own)| pointers(own, format!("{at}/{}", key.replace('~', "~0").replace('/', "~1")), all)),
+        _ => {}
+    }
+    all.push(at);
+}
+
+pub fn value(sound: &Value, dice: &mut ChaCha8Rng) -> Value {
+    let (mut damaged, mut all) = (sound.clone(), Vec::new());
+    pointers(sound, String::new(), &mut all);
+    for _ in 0..dice.random_range(1..=3) {
+        let other = sound.pointer(all.choose(dice).unwrap()).unwrap();
+        let Some(own) = damaged.pointer_mut(all.choose(dice).unwrap()) else { continue };
+        let odd = json!([null, true, 0, 1, 7, -1, 1e300, u64::MAX, [], {}, [null], [[]], {"$ref": "#"}, {"": ""}]);
+        match (dice.random_range(0..6), &mut *own) {
+            (0..3, Value::String(own)) => *own = text(own, &other.to_string(), dice),
+            (0..2, Value::Array(items)) if !items.is_empty() => drop(items.remove(dice.random_range(..items.len()))),
+            (0..2, Value::Object(entries)) if !entries.is_empty() => {
+                let key = entries.keys().nth(dice.random_range(..entries.len())).unwrap().clone();
+                entries.shift_remove(&key);
+            }
+            (3, _) => *own = other.clone(),
+            (4, _) => *own = AWKWARD.choose(dice).copied().into(),
+            _ => *own = odd.as_array().unwrap().choose(dice).unwrap().clone(),
+        }
+    }
+    damaged
+}

@@ -1,0 +1,103 @@
+//! Files that released versions wrote. Each must open whole in every later one, so none is ever rewritten.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::{Desk, json_lines};
+
+const EXPORTS: [&str; 4] = ["world-model", "agent", "preference", "native"];
+
+fn desk() -> Desk {
+    let desk = Desk::with_tiny_model();
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released").read_dir().unwrap().flatten() {
+        std::fs::copy(file.path(), desk.folder.path().join(file.file_name())).unwrap();
+    }
+    desk
+}
+
+/// A later release may add fields.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (_, Value::Object(old)) => old.iter().all(|(key, old)| holds(&new[key], old)),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(a, b)| holds(a, b))
+        }
+        _ => new == old,
+    }
+}
+
+fn exports_what_the_release_did(desk: &Desk) {
+    for format in EXPORTS {
+        let (new, old) =
+            (desk.stdout(&format!("export --format {format}")), desk.read(&format!("export-1.{format}.jsonl")));
+        assert!(holds(&json_lines(&new).into(), &json_lines(&old).into()), "{format}:\n{new}");
+    }
+    assert_eq!(desk.stdout("export --format ratings"), desk.read("export-1.ratings.csv"));
+}
+
+#[test]
+fn a_store_opens_with_every_branch_revision_trace_and_rating() {
+    let desk = desk();
+    std::fs::create_dir(desk.path("home")).unwrap();
+    std::fs::rename(desk.path("store-1.sqlite"), desk.path("home/store.sqlite")).unwrap();
+    exports_what_the_release_did(&desk);
+}
+
+#[test]
+fn exports_import_and_train() {
+    let (desk, other) = (desk(), desk());
+    desk.stdout("import export-1.native.jsonl");
+    exports_what_the_release_did(&desk);
+    let totals = &other.json("import export-1.world-model.jsonl export-1.agent.jsonl")[0];
+    assert_eq!(json!([totals["trajectories"], totals["steps"], totals["skipped"]]), json!([3, 4, 0]));
+    assert_eq!(other.json("agreement export-1.ratings.csv"), desk.json("agreement"));
+    for lessons in ["export-1.world-model.jsonl", "corpus-1.jsonl"] {
+        other.stdout(&format!("train {lessons} --steps 1 --batch 1 --rank 1 --out {lessons}.safetensors"));
+    }
+}
+
+#[test]
+fn a_scenario_and_an_overlay_play_as_they_did() {
+    let desk = desk();
+    let replies = |options: &str| {
+        let lines = desk.json(&format!("run scenario-1.yaml --demo --grounding state {options}"));
+        lines.iter().map(|line| line["observation"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let expected = [
+        "L1 is free",
+        r#"{"error": "jammed"}"#,
+        r#"{"was": "free", "locker": {"id": "L1", "status": "taken", "rentals": 1, "holders": ["you"]}, "price": 6, "currency": "EUR"}"#,
+        r#"{"error": {"code": "taken", "message": "L1 is taken.", "status": 409}}"#,
+        r#"{"id": "L1", "status": "taken"}"#,
+    ];
+    assert_eq!(replies(""), expected);
+    assert_eq!(replies("--overlay overlay-1.yaml")[..2], ["", expected[1]]);
+}
+
+#[test]
+fn a_newer_version_of_each_format_is_refused_untouched() {
+    let desk = desk();
+    let cases = [
+        ("scenario-1.yaml", "version: 1", "check FILE"),
+        ("overlay-1.yaml", "version: 1", "preview retail --overlay FILE"),
+        ("export-1.native.jsonl", r#"{"version":1"#, "import FILE"),
+        ("export-1.world-model.jsonl", r#"{"version":1"#, "import FILE"),
+        ("export-1.agent.jsonl", r#"{"version":1"#, "import FILE"),
+        ("export-1.world-model.jsonl", r#"{"version":1"#, "train FILE --out new"),
+        ("corpus-1.jsonl", r#"{"version":1"#, "train FILE --out new"),
+        ("batch-1.jsonl", r#"{"version":1"#, "rate FILE"),
+        ("adapter-2.safetensors", r#"version\":2"#, "run retail --demo --adapter FILE"),
+    ];
+    for (file, marker, command) in cases {
+        let (mut bytes, newer) = (std::fs::read(desk.path(file)).unwrap(), format!("newer-{file}"));
+        while let Some(at) = bytes.windows(marker.len()).position(|window| window == marker.as_bytes()) {
+            bytes[at + marker.len() - 1] = b'9';
+        }
+        std::fs::write(desk.path(&newer), &bytes).unwrap();
+        let output = desk.command(&command.replace("FILE", &newer)).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!output.status.success() && said.contains("format 9") && said.contains("upgrade"), "{file}: {said}");
+        assert_eq!(std::fs::read(desk.path(&newer)).unwrap(), bytes);
+    }
+}

@@ -1,0 +1,91 @@
+//! The config file, NO_COLOR and shell completions.
+
+use serde_json::json;
+use vt100::Color;
+
+use crate::Desk;
+use crate::terminal::Terminal;
+
+const CONFIG: &str = include_str!("../fixtures/released/config-1.yaml");
+
+/// Only the config file names the model.
+fn configured(bytes: &[u8]) -> Desk {
+    let desk = Desk::with_real_model();
+    crate::tiny::write_model(&desk.path("home/tiny"));
+    std::fs::write(desk.path("home/config.yaml"), bytes).unwrap();
+    desk
+}
+
+fn colours(terminal: &Terminal) -> Vec<Color> {
+    let cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| terminal.parser.screen().cell(row, column)));
+    cells.map(vt100::Cell::fgcolor).filter(|&colour| colour != Color::Default).collect()
+}
+
+#[test]
+fn a_config_file_as_notepad_saves_it_sets_the_model_rater_colours_and_keys() {
+    let text = format!("\u{feff}\n{}", CONFIG.replace("theme: colour", "Theme: Colour")).replace('\n', "\r\n");
+    let desk = configured(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let mut terminal = Terminal::open(&desk, "retail --grounding state");
+    terminal.sees("get_order(").press("\r").sees("settled by").press("+").sees("^S export");
+    assert!(colours(&terminal).contains(&Color::Idx(33)) && colours(&terminal).contains(&Color::Idx(39)));
+    terminal
+        .press("\x13")
+        .sees("exported 1 accepted")
+        .press("\x0f")
+        .sees("Start a scenario")
+        .press("r")
+        .sees("realism");
+    terminal.press("345").sees("007").press("\x03").ends();
+    assert!(desk.stdout("export --format ratings").contains("007,realism,3"));
+
+    assert!(desk.stdout("describe").contains("tiny"));
+    assert!(desk.refusal("describe --model elsewhere").contains("elsewhere"));
+    let before = desk.json("config");
+    assert_eq!(json!([before[0]["rater"], before[0]["keys"]["export"]]), json!(["007", ["ctrl-s"]]));
+    let after = desk.write("home/config.yaml", &desk.stdout("config")).json("config");
+    assert!(["rater", "model", "adapter", "theme", "colours"].iter().all(|key| after[0][key] == before[0][key]));
+}
+
+#[test]
+fn a_mistake_in_it_is_named_and_help_still_works() {
+    let desk = configured(b"# nothing yet\n");
+    assert_eq!(desk.json("config")[0]["theme"], "terminal");
+    for (text, cause) in [
+        ("them: mono", "did you mean `theme`?"),
+        ("rater: a\ntheme: dark", "line 2"),
+        ("colours:\n  red: #ff0000", "quotation marks"),
+        ("keys: {export: x}", "needed for typing"),
+        ("version: 2\nnovelty: 1", "config format 2"),
+    ] {
+        let message = desk.write("home/config.yaml", text).refusal("scenarios");
+        assert!(message.contains("config.yaml") && message.contains(cause), "{message}");
+    }
+    assert!(desk.stdout("import --help").contains("maskworld import logs.jsonl"));
+}
+
+#[test]
+fn with_no_color_the_cursor_and_the_sources_still_stand_out() {
+    let mut desk = configured(CONFIG.as_bytes());
+    desk.variables.push(("NO_COLOR", "1".into()));
+    let mut terminal = Terminal::open(&desk, "retail --grounding state");
+    terminal.sees("get_order(").press("\r").sees("settled by").sees("? help");
+    let screen = terminal.parser.screen();
+    let row = |row| (0..80).filter_map(move |column| screen.cell(row, column).filter(|cell| cell.inverse()));
+    let reversed: String = (0..24).flat_map(row).map(vt100::Cell::contents).collect();
+    assert!(colours(&terminal).is_empty() && reversed.contains("pending"), "{reversed}");
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_options_and_their_values() {
+    let desk = Desk::with_real_model();
+    desk.write("completions", &desk.stdout("completions bash"));
+    for (words, expected) in [("imp", "import"), ("run --grou", "--grounding"), ("export --format pre", "preference")] {
+        let script = format!(
+            "source completions; COMP_WORDS=(maskworld {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
+             _maskworld maskworld ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo -n $COMPREPLY"
+        );
+        let output = std::process::Command::new("bash").args(["-c", &script]).current_dir(desk.folder.path()).output();
+        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
+    }
+}
