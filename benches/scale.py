@@ -75,7 +75,9 @@ def ranked(folder: Path, size: int) -> list[str]:
 
 
 def ratings(folder: Path, size: int) -> list[str]:
-    rows = (f"i{item},r{rater},realism,{1 + (item + item * rater // 7) % 5}\n" for item in range(size) for rater in range(3))
+    rows = (
+        f"i{item},r{rater},realism,{1 + (item + item * rater // 7) % 5}\n" for item in range(size) for rater in range(3)
+    )
     (folder / "ratings.csv").write_text("item,rater,dimension,score\n" + "".join(rows))
     return ["agreement", "ratings.csv"]
 

@@ -21,7 +21,7 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     #[serde(rename = "version")]
-    _version: Option<u64>,
+    _version: serde::de::IgnoredAny,
     pub rater: Option<String>,
     model: Option<String>,
     adapter: Option<String>,

@@ -39,7 +39,7 @@ report report.json
 describe --model HuggingFaceTB/SmolLM2-135M-Instruct
 bench --json
 config
-completions bash > ~/.local/share/bash-completion/completions/maskworld
+completions zsh > _maskworld
 "##;
 
 const FIRST_STEPS: &str = r##"Examples:

@@ -31,7 +31,7 @@ pub fn effort() -> u64 {
 }
 
 /// Half the cases of a sample that is JSON or YAML keep its syntax, so that they get past the first check.
-fn fuzz(cases: u64, samples: &[&str], parse: impl Fn(&str) -> Result<()>) {
+pub fn fuzz(cases: u64, samples: &[&str], parse: impl Fn(&str) -> Result<()>) {
     let structure = |text: &str| yaml::parse::<Data>(text).ok().filter(|own| !own.is_scalar()).map(|own| own.to_json());
     let samples: Vec<_> = samples.iter().map(|&text| (text, structure(text))).collect();
     samples.iter().for_each(|(text, _)| parse(text).unwrap_or_else(|error| panic!("{error:#}\n{text}")));

@@ -50,6 +50,11 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
 pub fn value(sound: &Value, dice: &mut ChaCha8Rng) -> Value {
     let (mut damaged, mut all) = (sound.clone(), Vec::new());
     pointers(sound, String::new(), &mut all);
+    // Numbers are indices and counts, and a wrong one gets past every check of types.
+    let is_number = |at: &String| sound.pointer(at).is_some_and(Value::is_u64);
+    if dice.random_ratio(1, 3) && all.iter().any(is_number) {
+        all.retain(is_number);
+    }
     for _ in 0..dice.random_range(1..=3) {
         let other = sound.pointer(all.choose(dice).unwrap()).unwrap();
         let Some(own) = damaged.pointer_mut(all.choose(dice).unwrap()) else { continue };
@@ -61,6 +66,7 @@ pub fn value(sound: &Value, dice: &mut ChaCha8Rng) -> Value {
                 let key = entries.keys().nth(dice.random_range(..entries.len())).unwrap().clone();
                 entries.shift_remove(&key);
             }
+            (0..4, Value::Number(own)) => *own = (*[0, 1, 2, 30, 31, 999, u64::MAX].choose(dice).unwrap()).into(),
             (3, _) => *own = other.clone(),
             (4, _) => *own = AWKWARD.choose(dice).copied().into(),
             _ => *own = odd.as_array().unwrap().choose(dice).unwrap().clone(),

@@ -64,7 +64,7 @@ impl Domain {
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     #[serde(default, rename = "version")]
-    _version: Option<u64>,
+    _version: serde::de::IgnoredAny,
     pub name: String,
     #[serde(default)]
     pub domain: Domain,

@@ -17,7 +17,7 @@ pub const FORMAT_VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct Overlay {
     #[serde(default, rename = "version")]
-    _version: Option<u64>,
+    _version: serde::de::IgnoredAny,
     #[serde(default, deserialize_with = "or_empty")]
     faults: IndexMap<String, Fault>,
     directives: Vec<Directive>,

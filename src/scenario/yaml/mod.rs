@@ -5,6 +5,7 @@ mod limits;
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
+use super::Data;
 use crate::text::{pasting_hint, suggestion};
 
 const MAX_RECASED_NAMES: usize = 500;
@@ -47,12 +48,12 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, format: &str, supported:
     #[derive(serde::Deserialize)]
     struct Versioned {
         #[serde(alias = "Version", alias = "VERSION")]
-        version: u64,
+        version: Option<Data>,
     }
     limits::check(text)?;
     // A newer format's unknown keys are a symptom; its version is the cause.
-    if let Ok(Versioned { version }) = parse_checked(text) {
-        crate::text::check_version(format, Some(version), supported)?;
+    if let Ok(Versioned { version: Some(version) }) = parse_checked(text) {
+        crate::text::check_version(format, version.to_text().parse().ok(), supported)?;
     }
     parse_checked(text)
 }

@@ -7,7 +7,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::fuzz::{effort, mutate};
+use crate::formats::native::Archive;
+use crate::fuzz::{effort, fuzz, mutate};
+use crate::scenario::load::ScenarioCopy;
 use crate::tui::command::commands;
 use crate::tui::keys::Layer;
 
@@ -94,4 +96,30 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
     {
         assert!(visited.contains(layer), "{layer} was never reached");
     }
+}
+
+#[test]
+fn a_damaged_export_that_imports_can_be_shown_probed_and_corrected() {
+    let mut playground = Playground::new(scenario(LIBRARY));
+    let trajectory = &playground.keys("/pin id=\"B-17\"\n\n").work().session().trajectory;
+    let sound = Archive {
+        uid: "own".into(),
+        label: String::new(),
+        scenario: Arc::new(ScenarioCopy::of(trajectory.scenario()).unwrap()),
+        nodes: trajectory.nodes().to_vec(),
+        head: trajectory.head(),
+        steering: trajectory.now.steering.clone(),
+        judgements: Default::default(),
+    };
+    fuzz(300, &[&sound.to_row().to_string()], |text| {
+        let archive = Archive::from_row(serde_json::from_str(text)?)?;
+        let (scenario, mut playground) = (Arc::new(archive.scenario.open()?), Playground::picker(50, 20));
+        playground.send(Event::Opened(Box::new(archive.into_trajectory(scenario)?), None)).screen();
+        playground.send(Event::Key(KeyEvent::new(KeyCode::Char('l'), KeyModifiers::CONTROL)));
+        for keys in ["hh", "[[1\n", "u", "Um", "y", "q=", ":reword\n"] {
+            playground.key(KeyCode::Down).keys(keys).work().screen();
+        }
+        playground.send(Event::Edited("{}".into())).key(KeyCode::Esc).keys("get_book(1)\n\n").work();
+        Ok(())
+    });
 }

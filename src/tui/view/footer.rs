@@ -136,7 +136,7 @@ pub fn key_bar(app: &App) -> Line<'static> {
     for binding in
         app.preferences.keys.active(&layers).filter(|binding| !binding.brief.is_empty() && is_useful(binding.intent()))
     {
-        if bindings.iter().all(|earlier| earlier.label != binding.label) {
+        if bindings.iter().all(|earlier| earlier.label != binding.label && earlier.brief != binding.brief) {
             bindings.push(binding);
         }
     }
