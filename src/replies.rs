@@ -41,8 +41,8 @@ pub fn begins_as_error(reply: &str) -> bool {
 pub fn unwrapped(reply: &str) -> &str {
     let reply = without_thinking(reply);
     let tagged = WRAPPERS.iter().find_map(|tag| {
-        let last = reply.rsplit_once(&format!("<{tag}>"))?.1;
-        Some(last.split_once(&format!("</{tag}>")).map_or(last, |(inside, _)| inside).trim())
+        let start = format!("<{tag}>");
+        between(&reply[reply.rfind(&start)?..], &start, &format!("</{tag}>"))
     });
     let reply = tagged.unwrap_or(reply);
     reply.trim_start().strip_prefix("**Environment Observation:**").map_or(reply, str::trim)

@@ -25,10 +25,6 @@ pub fn check() -> Result<()> {
         stdin().is_terminal() && stdout().is_terminal(),
         "the playground needs a terminal; in a script, use `maskworld run` (see --help)"
     );
-    ensure!(
-        std::env::var_os("TERM").is_none_or(|kind| kind != "dumb"),
-        "the playground needs a terminal that can move its cursor, and TERM is `dumb`; use `maskworld run` here"
-    );
     Ok(())
 }
 

@@ -27,7 +27,6 @@ impl Terminal {
     pub fn run(desk: &Desk, program: &str, line: &str) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::new(program);
-        command.env("TERM", "xterm-256color");
         command.env_remove("NO_COLOR");
         command.args(shell_words::split(line).unwrap());
         command.cwd(desk.folder.path());
@@ -94,7 +93,6 @@ fn the_playground_ends_when_its_terminal_closes_without_a_signal() {
     let (desk, pair) = (Desk::with_tiny_model(), native_pty_system().openpty(PtySize::default()).unwrap());
     let mut command = CommandBuilder::new(BINARY);
     command.set_controlling_tty(false);
-    command.env("TERM", "xterm-256color");
     desk.variables.iter().for_each(|(name, value)| command.env(name, value));
     let (mut child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
     let mut seen = Vec::new();
