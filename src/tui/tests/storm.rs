@@ -45,7 +45,8 @@ fn any_event(playground: &mut Playground, dice: &mut ChaCha8Rng) {
         dice.random_range(1..=most)
     };
     let event = match dice.random_range(0..100) {
-        0..40 => Event::Key((*named.choose(dice).unwrap()).into()),
+        0 => return (0..dice.random_range(2..6)).for_each(|_| _ = playground.key(BackTab)),
+        1..40 => Event::Key((*named.choose(dice).unwrap()).into()),
         40..68 => Event::Key(letter(dice, "+-= <>?/:[]12345bcdefhilmnoprstuUvxy(\"界\u{301}").into()),
         68..78 => Event::Key(KeyEvent::new(letter(dice, "llllkkrrggppnnuwaexzo"), KeyModifiers::CONTROL)),
         78..85 => Event::Resize(Size::new(side(dice), side(dice).min(60))),
