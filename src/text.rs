@@ -176,10 +176,30 @@ pub fn typed_path(text: &str) -> std::path::PathBuf {
     in_home.unwrap_or_else(|| text.into())
 }
 
+/// "1 step", "2 steps", "3 trajectories".
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn digest(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::counted;
+
+    #[test]
+    fn only_one_is_singular() {
+        let counts = [counted(0, "step"), counted(1, "trajectory"), counted(2, "trajectory")];
+        assert_eq!(counts, ["0 steps", "1 trajectory", "2 trajectories"]);
+    }
 }

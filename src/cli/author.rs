@@ -16,7 +16,7 @@ use crate::episode::trial::Trial;
 use crate::episode::{Settings, Trajectory};
 use crate::loader::LazyModel;
 use crate::scenario::Scenario;
-use crate::text::printable;
+use crate::text::{counted, printable};
 use crate::world::Grounding;
 
 #[derive(clap::Args)]
@@ -143,7 +143,7 @@ pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Resu
     let writer = if *no_model { " (placeholder text, no model)" } else { "" };
     ensure!(misses == 0, "{misses} of {cases} cases missed{writer}");
     if !json {
-        writeln!(out, "{cases} cases passed{writer}")?;
+        writeln!(out, "{} passed{writer}", counted(cases, "case"))?;
     }
     Ok(())
 }

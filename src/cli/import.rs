@@ -17,7 +17,7 @@ use crate::formats::native::Archive;
 use crate::scenario::Scenario;
 use crate::scenario::load::ScenarioCopy;
 use crate::store::{Store, home};
-use crate::text::{digest, printable};
+use crate::text::{counted, digest, printable};
 
 /// A transaction is kept short, so that a playground on the same store never waits long.
 const BYTES_PER_WRITE: usize = 4 << 20;
@@ -88,7 +88,12 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
         let notes: String =
             notes.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!("; {count} {what}")).collect();
         let formats = formats.iter().map(|format| format!(" [{format}]")).collect::<String>();
-        writeln!(out, "imported {trajectories} trajectories with {steps} steps{formats}{notes}")?;
+        writeln!(
+            out,
+            "imported {} with {}{formats}{notes}",
+            counted(*trajectories, "trajectory"),
+            counted(*steps, "step")
+        )?;
     }
     ensure!(unread == 0, "{unread} of {} could not be imported", arguments.files.len());
     Ok(())

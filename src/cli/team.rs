@@ -11,7 +11,7 @@ use crate::formats::ratings::Rows;
 use crate::formats::{batch, ratings};
 use crate::rating::{Judgements, MODEL_RATER, Rubric};
 use crate::store::{Filter, Store, home};
-use crate::text::{printable, read_file};
+use crate::text::{counted, printable, read_file};
 use crate::tui::Queue;
 
 const LISTED_DISAGREEMENTS: usize = 20;
@@ -118,7 +118,7 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
     for (name, Agreement { alpha, mean, items, ratings, mean_interval, alpha_intervals, disagreements }) in &dimensions
     {
         let mut lines = vec![
-            format!("{name}: {ratings} ratings of {items} items"),
+            format!("{name}: {} of {}", counted(*ratings, "rating"), counted(*items, "item")),
             format!("  mean            {}", figure(Some(*mean), *mean_interval)),
             format!("  alpha, ordinal  {}", figure(alpha.ordinal, alpha_intervals.ordinal)),
             format!("  alpha, interval {}", figure(alpha.interval, alpha_intervals.interval)),

@@ -10,6 +10,7 @@ use super::{Answer, Row, Side};
 use crate::canvas::glyphs::MASK;
 use crate::canvas::{Belief, Shown, Source, Trace, Word};
 use crate::episode::{Observation, Step};
+use crate::text::counted;
 use crate::world::check::ranges;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -184,6 +185,6 @@ pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
     }
     ensure!(!rows.is_empty(), "the model wrote no {} here", field.map_or("text".into(), |field| format!("`{field}`")));
     let reply = runs.pop();
-    let summary = format!("{} tokens in {before} steps", rows.len());
+    let summary = format!("{} in {}", counted(rows.len(), "token"), counted(before, "step"));
     Ok(Answer { title: "Tokens".into(), summary, rows, json: json!({"outcome": runs.pop(), "reply": reply}) })
 }

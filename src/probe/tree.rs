@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Answer, Keep, Row, Side};
 use crate::episode::{Entry, Trajectory};
+use crate::text::counted;
 
 /// The nodes in order, each with the lines that lead to it. A branch is indented only where it parts from another.
 pub fn outline(trajectory: &Trajectory) -> Vec<(usize, String)> {
@@ -51,6 +52,6 @@ pub fn answer(trajectory: &Trajectory) -> Answer {
         )
     };
     let (rows, nodes): (Vec<_>, Vec<_>) = outline(trajectory).into_iter().map(row).unzip();
-    let summary = format!("{} node{}; ● marks the current branch", rows.len(), if rows.len() == 1 { "" } else { "s" });
+    let summary = format!("{}; ● marks the current branch", counted(rows.len(), "node"));
     Answer { title: "Tree".into(), summary, rows, json: json!({"head": trajectory.head(), "nodes": nodes}) }
 }

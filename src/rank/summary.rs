@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{History, Record};
 use crate::agent::Ending;
 use crate::eval::interval::Estimate;
+use crate::text::counted;
 
 /// Past this share of unseen calls, the simulator is guessing.
 const FAR_FROM_LOGS: f64 = 0.2;
@@ -79,7 +80,7 @@ impl Standing {
             .failures
             .iter()
             .take(3)
-            .map(|(why, count)| format!("{}: {count} episodes ended early: {why}", self.name));
+            .map(|(why, count)| format!("{}: {} ended early: {why}", self.name, counted(*count, "episode")));
         (self.unseen_share > FAR_FROM_LOGS).then_some(far).into_iter().chain(failures)
     }
 }

@@ -6,6 +6,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::{around_cursor, clipped, inside, pane, theme};
+use crate::text::counted;
 use crate::tui::app::Picker;
 
 pub fn draw(frame: &mut Frame, picker: &Picker, area: Rect) {
@@ -15,7 +16,7 @@ pub fn draw(frame: &mut Frame, picker: &Picker, area: Rect) {
             Some(listing) => format!("{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description),
             None => {
                 let saved = &picker.trajectories[index - scenarios];
-                let calls = format!("{} {}", saved.calls, if saved.calls == 1 { "call" } else { "calls" });
+                let calls = counted(saved.calls as usize, "call");
                 format!(
                     "{:<10} #{:<8} {}  {calls}, {} accepted",
                     saved.scenario, saved.id, saved.updated, saved.accepted
