@@ -55,6 +55,10 @@ impl Card {
                 abbreviate(&crate::json::spaced(moment.state.data.get(address)?), 3 * TURN_LETTERS)
             ))
         });
+        // A log's read reveals a record. Showing that as a change would mislead, and give away that it was recorded.
+        let only_reveals =
+            step.is_recorded() && scenario.tool(&step.action.name).is_some_and(|tool| tool.is_read_only());
+        let changes = if only_reveals { Vec::new() } else { moment.changes_of(step, &observation) };
         Ok(Self {
             item: item.to_owned(),
             scenario: scenario.name.clone(),
@@ -68,12 +72,7 @@ impl Card {
                 .collect(),
             directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),
             records: records.collect(),
-            changes: moment
-                .changes_of(step, &observation)
-                .iter()
-                .take(CHANGES)
-                .map(|change| format!("{change:#}"))
-                .collect(),
+            changes: changes.iter().take(CHANGES).map(|change| format!("{change:#}")).collect(),
             observation,
         })
     }

@@ -9,6 +9,15 @@ use super::{around_cursor, clipped, inside, pane, theme};
 use crate::text::counted;
 use crate::tui::app::Picker;
 
+const LAST_COLUMN: usize = 24;
+
+/// The whole of a row, with what does not fit set under its last column.
+fn unfolded(row: &str, width: usize) -> Vec<String> {
+    let (row, indent) = (clipped(row, 2 * width), " ".repeat(LAST_COLUMN.min(width / 2)));
+    let options = textwrap::Options::new(width.max(1)).subsequent_indent(&indent);
+    textwrap::wrap(&row, options).into_iter().map(|part| format!("{part:<width$}")).collect()
+}
+
 pub fn draw(frame: &mut Frame, picker: &Picker, area: Rect) {
     let (body, scenarios) = (inside(area), picker.scenarios.len());
     let row = |index: usize| {
@@ -28,7 +37,9 @@ pub fn draw(frame: &mut Frame, picker: &Picker, area: Rect) {
             .into_iter()
             .filter(|&(first, _)| first == index);
         let heading = heading.flat_map(|(_, text)| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)]);
-        heading.chain([Line::styled(clipped(&format!(" {marker} {text} "), body.width.into()), style)]).collect()
+        let (text, width) = (format!(" {marker} {text} "), usize::from(body.width));
+        let rows = if index == picker.cursor { unfolded(&text, width) } else { vec![clipped(&text, width)] };
+        heading.chain(rows.into_iter().map(|row| Line::styled(row, style))).collect()
     };
     let lines = around_cursor(scenarios + picker.trajectories.len(), picker.cursor, body.height, row);
     frame.render_widget(
