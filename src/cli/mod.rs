@@ -2,6 +2,7 @@
 
 mod author;
 mod bench;
+mod completions;
 pub(crate) mod config;
 mod describe;
 mod episodes;
@@ -230,12 +231,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Describe(model)) => describe::describe(&model, json, out),
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
         Some(Command::Config) => config.show(json, out),
-        Some(Command::Completions { shell }) => {
-            // The generator panics if it cannot write, as when its reader has left.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "maskworld", &mut script);
-            Ok(out.write_all(&script)?)
-        }
+        Some(Command::Completions { shell }) => Ok(out.write_all(&completions::script(shell, &Cli::command()))?),
     }
 }
 

@@ -80,7 +80,13 @@ fn with_no_color_the_cursor_and_the_sources_still_stand_out() {
 fn bash_completes_commands_options_and_their_values() {
     let desk = Desk::with_real_model();
     desk.write("completions", &desk.stdout("completions bash"));
-    for (words, expected) in [("imp", "import"), ("run --grou", "--grounding"), ("export --format pre", "preference")] {
+    for (words, expected) in [
+        ("imp", "import"),
+        ("reta", "retail"),
+        ("retail --lis", "--listen"),
+        ("run --grou", "--grounding"),
+        ("export --format pre", "preference"),
+    ] {
         let script = format!(
             "source completions; COMP_WORDS=(maskworld {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
              _maskworld maskworld ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo -n $COMPREPLY"
@@ -88,4 +94,10 @@ fn bash_completes_commands_options_and_their_values() {
         let output = std::process::Command::new("bash").args(["-c", &script]).current_dir(desk.folder.path()).output();
         assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
     }
+}
+
+#[test]
+fn zsh_takes_the_first_word_for_the_command() {
+    let script = Desk::with_real_model().stdout("completions zsh");
+    assert!(script.contains("case $line[1] in") && !script.contains("$line[2]"));
 }
