@@ -132,7 +132,7 @@ pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Resu
                 if json {
                     writeln!(out, "{}", json!({"scenario": name, "test": case.test, "seed": case.seed, "fault": case.fault, "miss": case.miss}))?;
                 } else if let Some(miss) = &case.miss {
-                    let line = format!("MISS {name}: {} (seed {}, {})\n  {miss}", case.test, case.seed, case.fault.unwrap_or("no fault"));
+                    let line = format!("MISS {name}: {} (seed {}, {})\n  {miss}", case.test, case.seed, case.fault.unwrap_or("as written"));
                     writeln!(out, "{}", printable(&line))?;
                 }
                 Ok(())

@@ -71,7 +71,12 @@ impl Trial<'_> {
                     Ok(false) => format!("expected {}", expectation.source()),
                     Err(error) => format!("{error:#}"),
                 };
-                return Ok(Some(format!("{line}: {why}; the reply was {}", abbreviate(&observation.text(), 200))));
+                let forced =
+                    step.fault.as_ref().map(|kind| format!("a directive forced {kind}, and ")).unwrap_or_default();
+                return Ok(Some(format!(
+                    "{line}: {why}; {forced}the reply was {}",
+                    abbreviate(&observation.text(), 200)
+                )));
             }
         }
         Ok(None)

@@ -53,6 +53,9 @@ fn test_exits_with_a_failure_on_a_miss() {
     assert_eq!(desk.stdout("test right.yaml --no-model --seeds 2"), "42 cases passed (placeholder text, no model)\n");
     assert_eq!(desk.stdout("test right.yaml --faults truncate,empty"), "9 cases passed\n");
     assert!(desk.refusal("test wrong.yaml --faults none").contains("3 of 3 cases missed"));
+    desk.write("steered.yaml", &with_test("Salt Roads").replace("directives: []", "directives: [fail timeout]"));
+    let said = String::from_utf8(desk.command("test steered.yaml --no-model").output().unwrap().stdout).unwrap();
+    assert!(said.contains("(seed 0, as written)") && said.contains("a directive forced timeout"), "{said}");
 }
 
 #[test]
