@@ -9,7 +9,7 @@ mod scribe;
 pub mod tests;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -94,7 +94,7 @@ pub enum Stage {
 
 pub struct Arena {
     /// The first is the default. An agent can name no other, and so no file.
-    pub scenarios: Vec<Arc<Scenario>>,
+    scenarios: RwLock<Vec<Arc<Scenario>>>,
     pub limits: Limits,
     settings: Settings,
     stage: Stage,
@@ -110,18 +110,29 @@ impl Arena {
         stage: Stage,
         scribe: Option<Scribe>,
     ) -> Self {
-        Self { scenarios, limits, settings, stage, scribe, episodes: Mutex::default() }
+        Self { scenarios: scenarios.into(), limits, settings, stage, scribe, episodes: Mutex::default() }
     }
 
     fn episodes(&self) -> MutexGuard<'_, HashMap<String, Arc<Episode>>> {
         self.episodes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn scenario(&self, name: Option<&str>) -> Result<&Arc<Scenario>, Refusal> {
-        let found = self.scenarios.iter().find(|own| name.is_none_or(|name| own.name.eq_ignore_ascii_case(name)));
-        found.ok_or_else(|| {
+    pub fn scenario_names(&self) -> Vec<String> {
+        self.scenarios.read().unwrap_or_else(PoisonError::into_inner).iter().map(|own| own.name.clone()).collect()
+    }
+
+    /// Later episodes play `new`, if a scenario of that name is served.
+    pub fn revise(&self, name: &str, new: &Scenario) {
+        let mut scenarios = self.scenarios.write().unwrap_or_else(PoisonError::into_inner);
+        scenarios.iter_mut().filter(|own| own.name == name).for_each(|own| *own = Arc::new(new.clone()));
+    }
+
+    pub fn scenario(&self, name: Option<&str>) -> Result<Arc<Scenario>, Refusal> {
+        let scenarios = self.scenarios.read().unwrap_or_else(PoisonError::into_inner);
+        let found = scenarios.iter().find(|own| name.is_none_or(|name| own.name.eq_ignore_ascii_case(name)));
+        found.cloned().ok_or_else(|| {
             let (name, names) =
-                (abbreviate(name.unwrap_or_default(), 80), self.scenarios.iter().map(|own| own.name.as_str()));
+                (abbreviate(name.unwrap_or_default(), 80), scenarios.iter().map(|own| own.name.as_str()));
             Refusal::Invalid(format!("`{name}` is not served here; {}", suggestion(&name, names)))
         })
     }
@@ -139,7 +150,7 @@ impl Arena {
         let variant = opening.variant.map(|name| scenario.variant(&name)).transpose().map_err(Refusal::invalid)?;
         let (mut trajectory, mut settings) = (Trajectory::new(scenario.clone()), self.settings.clone());
         for directive in variant.into_iter().flatten().cloned().chain(opening.steer) {
-            trajectory.now.steering.add(scenario, directive).map_err(Refusal::invalid)?;
+            trajectory.now.steering.add(&scenario, directive).map_err(Refusal::invalid)?;
         }
         settings.sampler.seed = opening.seed.unwrap_or(settings.sampler.seed);
         Ok(Episode::new(id.unwrap_or_else(new_key), trajectory, settings))

@@ -83,7 +83,7 @@ pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Re
     let serving = async {
         let Some(listener) = listener else { return serve::stdio::serve(&arena, out).await };
         let url = format!("http://{}", listener.local_addr()?);
-        let names: Vec<_> = arena.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
+        let names = arena.scenario_names();
         let routes =
             format!("serving {}\n  OpenEnv  {url}\n  MCP      {url}/mcp\n  OpenAI   {url}/v1", names.join(", "));
         writeln!(
@@ -106,16 +106,18 @@ fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
 }
 
 /// Serves a scenario on a thread, with the playground answering. Returns the URL.
-pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<String> {
+pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<(String, Arc<Arena>)> {
     let loopback = std::net::Ipv4Addr::LOCALHOST.into();
     let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new())?);
     let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Stage::Hosted(host), None);
+    let arena = Arc::new(arena);
     let (url, runtime) = (
         format!("http://{}", listener.local_addr()?),
         tokio::runtime::Builder::new_current_thread().enable_all().build()?,
     );
+    let served = arena.clone();
     std::thread::Builder::new()
         .name("server".into())
-        .spawn(move || runtime.block_on(serve::serve(listener, Arc::new(arena), guard)))?;
-    Ok(url)
+        .spawn(move || runtime.block_on(serve::serve(listener, served, guard)))?;
+    Ok((url, arena))
 }

@@ -99,7 +99,7 @@ fn actions(messages: &[Value], scenario: &Scenario) -> Result<Vec<Action>> {
 pub async fn complete(State(own): State<Arc<Conversations>>, body: Bytes) -> Result<Response, Refusal> {
     let (Request { model, messages, seed, stream, variant, steer }, arena) = (read(&body)?, &own.arena);
     let scenario = arena.scenario(model.as_deref())?;
-    let actions = actions(&messages, scenario).map_err(Refusal::invalid)?;
+    let actions = actions(&messages, &scenario).map_err(Refusal::invalid)?;
     if actions.len() > arena.limits.steps {
         return Err(Refusal::Invalid(format!("an episode is limited to {} steps", arena.limits.steps)));
     }
@@ -130,10 +130,7 @@ pub async fn complete(State(own): State<Arc<Conversations>>, body: Bytes) -> Res
 }
 
 pub async fn models(State(own): State<Arc<Conversations>>) -> Json<Value> {
-    let models = own
-        .arena
-        .scenarios
-        .iter()
-        .map(|own| json!({"id": own.name, "object": "model", "created": 0, "owned_by": "maskworld"}));
+    let names = own.arena.scenario_names().into_iter();
+    let models = names.map(|name| json!({"id": name, "object": "model", "created": 0, "owned_by": "maskworld"}));
     Json(json!({"object": "list", "data": models.collect::<Value>()}))
 }

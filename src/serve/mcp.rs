@@ -127,7 +127,7 @@ async fn respond(arena: &Arena, opening: Opening, headers: &HeaderMap, request: 
             given.into_iter().for_each(|key| arena.close(key));
             Some(reply(request, Ok(json!({"closed": true}))))
         }
-        _ => answer(arena, episode.as_ref().map_or(usual, |own| &own.scenario), episode.as_deref(), request).await,
+        _ => answer(arena, episode.as_ref().map_or(&usual, |own| &own.scenario), episode.as_deref(), request).await,
     };
     let mut response = answer.map_or(StatusCode::ACCEPTED.into_response(), |answer| Json(answer).into_response());
     if let Some(key) = begun.and_then(|key| key.parse().ok()) {

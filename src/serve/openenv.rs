@@ -83,7 +83,7 @@ pub async fn health(State(arena): State<Arc<Arena>>) -> Json<Value> {
 }
 
 pub async fn metadata(State(arena): State<Arc<Arena>>) -> Json<Value> {
-    let names: Vec<_> = arena.scenarios.iter().map(|scenario| &scenario.name).collect();
+    let names = arena.scenario_names();
     let description = "Simulated environments, with rewards from checks of their state";
     Json(
         json!({"name": "maskworld", "description": description, "version": env!("CARGO_PKG_VERSION"), "scenarios": names}),

@@ -52,6 +52,8 @@ struct Runtime {
     saved_text: Option<String>,
     /// The agent that is being driven plays on while this lives.
     leash: Option<Arc<()>>,
+    /// What `--listen` offers to outside agents.
+    served: Option<Arc<Arena>>,
     /// Signals that ask the program to end.
     endings: UnboundedReceiver<()>,
 }
@@ -74,8 +76,8 @@ pub struct Start {
     pub preferences: Preferences,
 }
 
-/// Starts a server whose calls come to the playground, and returns its URL.
-pub type Listen = Box<dyn FnOnce(Host) -> Result<String>>;
+/// Starts a server whose calls come to the playground, and returns its URL and what it serves.
+pub type Listen = Box<dyn FnOnce(Host) -> Result<(String, Arc<Arena>)>>;
 
 fn host(events: &UnboundedSender<Event>) -> Host {
     let events = events.clone();
@@ -86,8 +88,8 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
     terminal::check()?;
     let store = Store::open(&home()?)?;
     let (events, inbox) = unbounded_channel();
-    if let Some(listen) = listen {
-        let url = listen(host(&events))?;
+    let (url, served) = listen.map(|listen| listen(host(&events))).transpose()?.unzip();
+    if let Some(url) = url {
         drop(
             events.send(Event::Notice(Notice::Info(format!(
                 "agents can call {url} and {url}/mcp; :hold makes them wait"
@@ -113,6 +115,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         watcher: None,
         saved_text: None,
         leash: None,
+        served,
         endings,
     };
     // Someone who has come to curate or rate may never need the model.
@@ -288,12 +291,12 @@ impl Runtime {
             return Ok(None);
         };
         let (scenario, stage) = (session.trajectory.scenario().clone(), Stage::Hosted(host(&self.events)));
-        let arena = Arena::new(vec![scenario], session.settings.clone(), Limits::default(), stage, None);
+        let arena = Arena::new(vec![scenario.clone()], session.settings.clone(), Limits::default(), stage, None);
         let seed = session.settings.sampler.seed;
         let (leash, events) = (Arc::downgrade(self.leash.insert(Arc::new(()))), self.events.clone());
         std::thread::Builder::new().name("agent".into()).spawn(move || {
-            let agent = Client::connect(&address, USUAL_TIMEOUT)
-                .map(|client| EndpointAgent::new(client, &arena.scenarios[0], seed));
+            let agent =
+                Client::connect(&address, USUAL_TIMEOUT).map(|client| EndpointAgent::new(client, &scenario, seed));
             let ending = agent.and_then(|mut agent| arena.drive(&mut agent, &|| leash.strong_count() > 0));
             let ending = ending.unwrap_or_else(|error| Ending::Failed(format!("{error:#}")));
             drop(events.send(Event::AgentEnded(ending)));
@@ -343,12 +346,21 @@ impl Runtime {
         let reloaded = scenario.reload(path)?;
         let is_own_save = self.saved_text.as_ref() == Some(&reloaded.source.text) && reloaded.state == scenario.state;
         if reloaded.source.digest == scenario.source.digest || is_own_save {
+            self.offer(&reloaded);
             return Ok(None);
         }
         Ok(self.revise(reloaded, "reloaded the scenario, in a new trajectory".into()))
     }
 
+    /// Outside agents play the scenario on screen as it now is, from their next episode.
+    fn offer(&self, revised: &Scenario) {
+        if let Some((arena, session)) = self.served.as_ref().zip(self.app.session.as_ref()) {
+            arena.revise(&session.trajectory.scenario().name, revised);
+        }
+    }
+
     fn revise(&mut self, scenario: Scenario, news: String) -> Option<Event> {
+        self.offer(&scenario);
         self.journal = Journal::default();
         self.watch(&scenario);
         Some(Event::Revised(Box::new(scenario), news))

@@ -151,8 +151,13 @@ fn the_playground_holds_an_outside_call_while_the_user_injects_a_fault_and_edits
 
     terminal.press(":hold\r").sees("go through");
     assert_eq!(["b", "a"].map(|id| call(id).join().unwrap().0), [200, 404]);
+
+    desk.write("library.yaml", &LIBRARY.replace("Salt Roads", "Silk Roads"));
+    terminal.sees("reloaded the scenario");
+    assert_eq!(post(&url, "/reset", json!({"episode_id": "c"})).0, 200);
+    assert!(call("c").join().unwrap().1.to_string().contains("Silk Roads"));
     terminal.press("\x03").ends();
-    assert_eq!(desk.stdout("export --all").lines().count(), 3);
+    assert_eq!(desk.stdout("export --all").lines().count(), 4);
 }
 
 #[test]
