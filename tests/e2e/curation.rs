@@ -40,7 +40,8 @@ fn an_import_adds_only_what_is_new_and_names_what_it_skips() {
 
 #[test]
 fn a_card_shows_a_recorded_writes_changes_and_none_for_a_read() {
-    let cards = json_lines(&with_logs(1).stdout("batch --filter is:ok"));
+    let mut cards = json_lines(&with_logs(1).stdout("batch --filter is:ok"));
+    cards.sort_by_key(|card| card["card"]["action"].to_string());
     let changes: Vec<Value> = cards.iter().map(|card| card["card"]["changes"].clone()).collect();
     assert_eq!(changes, [json!([]), json!([]), json!([r#"parcels.P-010.status: "in_transit" → "held""#])]);
 }
