@@ -5,6 +5,7 @@ Scenarios named `train-…` are learned from. Those with any other prefix are pl
 
 import argparse
 import json
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -157,11 +158,14 @@ def main() -> None:
         save_total_limit=1,
         report_to="none",
     )
+    # TRL drops a batch that is not full, and would learn nothing from fewer scenarios than a step takes.
+    lessons = splits.pop("train")
+    lessons *= math.ceil(options.tasks * config.world_size / len(lessons))
     trainer = GRPOTrainer(
         model=options.model,
         processing_class=player.tokenizer,
         args=config,
-        train_dataset=Dataset.from_dict({"prompt": splits.pop("train")}),
+        train_dataset=Dataset.from_dict({"prompt": lessons}),
         rollout_func=player.roll_out,
         reward_funcs=success,
         peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
