@@ -1,5 +1,5 @@
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
@@ -14,6 +14,12 @@ enum Serve {
     IgnoringRange,
     Damaged,
     Missing,
+}
+
+/// A client may hang up as soon as it has read enough, which must not stop the server.
+fn respond(stream: &mut TcpStream, status: u16, headers: &str, length: usize, body: &[u8]) {
+    let head = format!("HTTP/1.1 {status} X\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n");
+    let _ = stream.write_all(&[head.as_bytes(), body].concat());
 }
 
 /// Answers one request in each of the given ways, and reports where each asked to start.
@@ -36,9 +42,7 @@ fn hub(cache: &Path, script: Vec<Serve>) -> (Hub, Receiver<usize>) {
                 Serve::Damaged => (200, b"XXXXXXXXXXXXXXXXXXXX", 99),
                 Serve::Missing => (404, b"", 0),
             };
-            write!(stream, "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len())
-                .unwrap();
-            stream.write_all(&body[..sent.min(body.len())]).unwrap();
+            respond(&mut stream, status, "", body.len(), &body[..sent.min(body.len())]);
         }
     });
     (Hub { endpoint, cache: cache.into(), token: None, offline: false }, starts)
@@ -116,13 +120,7 @@ fn hub_of(folder: std::path::PathBuf, cache: &Path) -> (Hub, Receiver<String>) {
                 Ok(_) => (307, format!("Location: /files/{name}\r\n"), Vec::new()),
             };
             let _ = report.send(name.to_owned());
-            write!(
-                stream,
-                "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
-                body.len()
-            )
-            .unwrap();
-            stream.write_all(if method == "GET" { &body } else { b"" }).unwrap();
+            respond(&mut stream, status, &headers, body.len(), if method == "GET" { &body } else { b"" });
         }
     });
     (hub, paths)
