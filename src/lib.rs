@@ -3,31 +3,10 @@
 //! The supported interface is the `maskworld` command and its file formats, so this library exports
 //! only its entry point. `docs/architecture.md` maps the modules.
 
-mod agent;
-mod arena;
-mod canvas;
-mod cli;
-mod denoise;
-mod episode;
-mod eval;
-mod formats;
-#[cfg(test)]
-mod fuzz;
-mod json;
-mod loader;
+mod app;
+mod data;
+mod lab;
 mod model;
-mod probe;
-mod rank;
-mod rating;
-mod remote;
-mod replies;
-mod scenario;
-mod serve;
-mod steer;
-mod store;
-mod text;
-mod train;
-mod tui;
-mod world;
+mod sim;
 
-pub use cli::main;
+pub use app::cli::main;

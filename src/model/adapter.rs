@@ -223,7 +223,7 @@ impl Adapter {
         let (_, index) = SafeTensors::read_metadata(bytes).context("not a safetensors file")?;
         let header = index.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
         let header: serde_json::Value = serde_json::from_str(header.context("not a maskworld adapter")?)?;
-        crate::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
+        crate::sim::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
         let Header { version, rank, scale, experience } = serde_json::from_value(header)?;
         ensure!((1..=MAX_RANK).contains(&rank), "its rank, {rank}, is not from 1 to {MAX_RANK}");
         let layout = AdapterLayout { config: config.clone(), rank, scale };

@@ -91,12 +91,12 @@ impl Projection {
 
 impl Config {
     pub fn read(path: &Path, clues: Clues) -> Result<Self> {
-        let text = crate::text::read_file(path)?;
+        let text = crate::sim::text::read_file(path)?;
         Self::parse(&text, clues).with_context(|| path.display().to_string())
     }
 
     pub(super) fn parse(text: &str, clues: Clues) -> Result<Self> {
-        let json: Value = serde_json::from_str(text).map_err(|error| crate::json::explain(&error, text))?;
+        let json: Value = serde_json::from_str(text).map_err(|error| crate::sim::json::explain(&error, text))?;
         let family = Family::detect(json["model_type"].as_str().unwrap_or("unnamed"), clues)?;
         // The first of these names that is set. Families and `transformers` releases spell them differently.
         let field = |names: &str| {

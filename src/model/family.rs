@@ -61,7 +61,7 @@ impl Family {
             )
         };
         let fits = likely == Some(family) || possible.contains(&family);
-        ensure!(fits, "a `{model_type}` model is not of --family {}", crate::text::name_of(&family));
+        ensure!(fits, "a `{model_type}` model is not of --family {}", crate::sim::text::name_of(&family));
         Ok(family)
     }
 

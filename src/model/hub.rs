@@ -308,7 +308,7 @@ fn sha256(path: &Path) -> Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 20]);
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(crate::text::hex(&hasher.finalize())),
+            0 => return Ok(crate::sim::text::hex(&hasher.finalize())),
             count => hasher.update(&buffer[..count]),
         }
     }

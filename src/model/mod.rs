@@ -7,14 +7,17 @@ pub mod chat;
 pub mod checkpoint;
 pub mod config;
 pub mod copy;
+pub mod denoise;
 pub mod family;
 mod fast;
 pub mod hardware;
 pub mod hub;
+pub mod loader;
 pub mod loss;
 pub mod memory;
 pub mod network;
 mod plain;
+pub mod remote;
 mod rope;
 #[cfg(test)]
 pub mod tests;

@@ -19,7 +19,7 @@ use super::memory::{Memory, PassageCache};
 use super::network::Setup;
 use super::vocab::{Input, Role};
 use super::{Adapter, Backend, Network, Token, Vocab};
-use crate::train::example::Example;
+use crate::lab::train::example::Example;
 
 pub fn tiny_folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

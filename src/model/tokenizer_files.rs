@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::text::read_file;
+use crate::sim::text::read_file;
 
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const SETTINGS: &str = "tokenizer_config.json";
@@ -18,7 +18,7 @@ const QWEN_WORDS: &str =
 fn read_json(path: &Path) -> Result<Value> {
     let text = read_file(path)?;
     let json: Value = serde_json::from_str(&text)
-        .map_err(|error| crate::json::explain(&error, &text))
+        .map_err(|error| crate::sim::json::explain(&error, &text))
         .with_context(|| path.display().to_string())?;
     ensure!(json.is_object(), "{} is not a JSON object", path.display());
     Ok(json)

@@ -94,10 +94,10 @@ pub struct LayerWeights {
 
 /// The files that an index names.
 pub fn shard_names(index: &Path) -> Result<BTreeSet<String>> {
-    let text = crate::text::read_file(index)?;
+    let text = crate::sim::text::read_file(index)?;
     let read = || {
         let json: serde_json::Value =
-            serde_json::from_str(&text).map_err(|error| crate::json::explain(&error, &text))?;
+            serde_json::from_str(&text).map_err(|error| crate::sim::json::explain(&error, &text))?;
         let name = |file: &serde_json::Value| {
             let is_beside = |name: &&str| name.ends_with(".safetensors") && !name.contains(['/', '\\', ':', '?', '#']);
             file.as_str().filter(is_beside).map(str::to_owned).with_context(|| format!("{file} is no shard beside it"))

@@ -7,15 +7,15 @@ use clap::Parser;
 use serde_json::{Value, json};
 
 use super::{all_logits, largest_gap, relative_error};
-use crate::canvas::{Canvas, ChatMessage, Grammar, Piece, Prompt, Size, Slot, Source, Span};
-use crate::denoise::Sampler;
-use crate::loader::{Model, ModelChoice};
 use crate::model::chat::ChatTemplate;
 use crate::model::config::Config;
+use crate::model::denoise::Sampler;
 use crate::model::family::{Clues, Family};
 use crate::model::hardware::Estimate;
+use crate::model::loader::{Model, ModelChoice};
 use crate::model::memory::Memory;
 use crate::model::{Backend, Token};
+use crate::sim::canvas::{Canvas, ChatMessage, Grammar, Piece, Prompt, Size, Slot, Source, Span};
 
 pub const FAMILIES: [&str; 7] = ["sdar", "qwen3-mdlm", "qwen2-bd3lm", "llada", "dream", "modernbert-chat", "llama"];
 

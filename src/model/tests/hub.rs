@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
 use crate::model::hub::{Hub, RemoteFile, Repository};
-use crate::text::digest;
+use crate::sim::text::digest;
 
 const CONTENT: &[u8] = b"0123456789abcdefghij";
 

@@ -1,0 +1,149 @@
+//! `maskworld check`, `preview` and `test`: what an author runs on a scenario before sharing it.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::options::PlayOptions;
+use super::progress::{Meter, download_meter};
+use super::report;
+use crate::model::denoise::{Placeholder, WorldModel};
+use crate::model::loader::LazyModel;
+use crate::sim::episode::preview::{self, describe, rehearse, usual_calls};
+use crate::sim::episode::trial::Trial;
+use crate::sim::episode::{Settings, Trajectory};
+use crate::sim::scenario::Scenario;
+use crate::sim::text::{counted, printable};
+use crate::sim::world::Grounding;
+
+#[derive(clap::Args)]
+pub struct CheckArguments {
+    #[arg(required = true)]
+    files: Vec<String>,
+    /// Use this state file, wherever it lies
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+}
+
+pub fn check(CheckArguments { files, state }: &CheckArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let mut failures = 0;
+    for file in files {
+        let checked = Scenario::open(file, state.as_deref()).map(Arc::new);
+        let checked = checked.and_then(|scenario| rehearse(&scenario).context(file.clone()).map(|()| scenario));
+        if json {
+            let error = checked.as_ref().err().map(|error| format!("{error:#}"));
+            writeln!(out, "{}", json!({"file": file, "ok": checked.is_ok(), "error": error}))?;
+        } else if checked.is_ok() {
+            writeln!(out, "{}: ok", printable(file))?;
+        }
+        if let Err(error) = checked {
+            out.flush()?;
+            report(&error);
+            failures += 1;
+        }
+    }
+    ensure!(failures == 0, "{failures} of {} failed the check", files.len());
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct PreviewArguments {
+    /// A built-in scenario's name or a scenario file
+    scenario: String,
+    /// The calls to make [default: the demo's, or one for each tool]
+    #[arg(long, value_name = "ACTION", num_args = 1..)]
+    action: Vec<String>,
+    /// Go round the calls until this many have been made
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    calls: Option<u32>,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+pub fn preview(arguments: &PreviewArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let PreviewArguments { options, action, calls, .. } = arguments;
+    let scenario = Arc::new(options.open(&arguments.scenario)?);
+    let lines = if action.is_empty() { usual_calls(&scenario) } else { super::run::read_lines(action, &scenario)? };
+    ensure!(!lines.is_empty(), "there is no call to preview; pass --action");
+    let count = calls.map_or(lines.len(), |calls| calls as usize);
+    let lines = lines.into_iter().cycle().take(count);
+    for step in preview::preview(Trajectory::new(scenario.clone()), lines, &options.settings()?)? {
+        if json {
+            let (call, action) = (step.steering.calls(), step.action.to_string());
+            writeln!(out, "{}", json!({"call": call, "action": action, "fault": step.fault, "fired": step.firings}))?;
+        } else {
+            writeln!(out, "{}", printable(&describe(&step, &scenario).join("\n")))?;
+        }
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct TestArguments {
+    /// Built-in scenarios' names or scenario files
+    #[arg(required = true)]
+    scenarios: Vec<String>,
+    /// The faults to force, one at a time: `all`, `none`, or kinds with commas between
+    #[arg(long, value_name = "KINDS", default_value = "all", value_delimiter = ',')]
+    faults: Vec<String>,
+    /// How many seeds to try, counting up from --seed
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    seeds: u32,
+    /// Put placeholder text where the model would write, and let it allow every call
+    #[arg(long)]
+    no_model: bool,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl TestArguments {
+    fn faults_of<'a>(&'a self, scenario: &'a Scenario) -> Result<Vec<&'a str>> {
+        match &self.faults[..] {
+            [all] if all == "all" => Ok(scenario.fault_kinds().collect()),
+            [none] if none == "none" => Ok(Vec::new()),
+            kinds => kinds.iter().map(|kind| scenario.check_fault_kind(kind).map(|()| kind.as_str())).collect(),
+        }
+    }
+}
+
+pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let TestArguments { options, seeds, no_model, .. } = arguments;
+    options.model.check()?;
+    let first = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+    let (mut real, mut cases, mut misses) = (LazyModel::new(&options.model, download_meter()), 0, 0);
+    let model: &mut dyn WorldModel = if *no_model { &mut Placeholder } else { &mut real };
+    for name in &arguments.scenarios {
+        let scenario = Arc::new(options.open(name)?);
+        ensure!(!scenario.tests.is_empty(), "{name} has no `tests`");
+        let (faults, mut meter, before) = (arguments.faults_of(&scenario)?, Meter::new(), cases);
+        let planned = scenario.tests.len() * *seeds as usize * (faults.len() + 1);
+        for (test, offset) in scenario.tests.iter().flat_map(|test| (0..*seeds).map(move |offset| (test, offset))) {
+            let mut settings = first.clone();
+            settings.sampler.seed = settings.sampler.seed.wrapping_add(offset.into());
+            let mut trial = Trial { scenario: &scenario, test, settings, model };
+            let ran = trial.run(&faults, &mut |case| {
+                (cases, misses) = (cases + 1, misses + usize::from(case.miss.is_some()));
+                if !no_model {
+                    meter.show((cases - before) as f64 / planned as f64, format!("{}: {misses} missed", printable(name)));
+                }
+                if json {
+                    writeln!(out, "{}", json!({"scenario": name, "test": case.test, "seed": case.seed, "fault": case.fault, "miss": case.miss}))?;
+                } else if let Some(miss) = &case.miss {
+                    let line = format!("MISS {name}: {} (seed {}, {})\n  {miss}", case.test, case.seed, case.fault.unwrap_or("as written"));
+                    writeln!(out, "{}", printable(&line))?;
+                }
+                Ok(())
+            });
+            ran.with_context(|| format!("{name}: test `{}`", test.name))?;
+        }
+    }
+    let writer = if *no_model { " (placeholder text, no model)" } else { "" };
+    ensure!(misses == 0, "{misses} of {cases} cases missed{writer}");
+    if !json {
+        writeln!(out, "{} passed{writer}", counted(cases, "case"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Chooses the recorded or stored steps that `eval` scores and `tune` learns from.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::options::PlayOptions;
+use crate::data::store::{Filter, Store, home};
+use crate::lab::eval::recorded::Episode;
+use crate::sim::episode::Decision;
+use crate::sim::episode::step::Judge;
+use crate::sim::scenario::Scenario;
+use crate::sim::scenario::load::ScenarioCopy;
+
+#[derive(clap::Args)]
+pub struct EpisodeChoice {
+    /// Logs in any format that `import` reads; they do not enter the store
+    pub logs: Vec<PathBuf>,
+    /// Stored steps in place of logs, such as 'is:accepted scenario:retail'
+    #[arg(long, conflicts_with_all = ["logs", "scenario"], allow_hyphen_values = true)]
+    pub filter: Option<Filter>,
+    /// A built-in scenario's name or a scenario file [default for logs: infer one]
+    #[arg(long)]
+    scenario: Option<String>,
+}
+
+impl EpisodeChoice {
+    pub fn scenario(&self, options: &PlayOptions) -> Result<Option<Scenario>> {
+        ensure!(!options.is_steered(), "each case brings its own directives; leave out --steer and --variant");
+        ensure!(self.scenario.is_some() || !options.needs_scenario(), "--state and --overlay need --scenario");
+        self.scenario.as_ref().map(|name| options.load(name)).transpose()
+    }
+
+    /// With no logs and no filter, the store's accepted steps.
+    pub fn episodes(&self, scenario: Option<&Scenario>) -> Result<Vec<Episode>> {
+        if self.logs.is_empty() {
+            ensure!(scenario.is_none(), "stored steps have their own scenarios; choose them with --filter");
+            let (store, filter) = (Store::open(&home()?)?, self.filter.clone().map_or("is:accepted".parse(), Ok)?);
+            let episode = |(id, calls)| {
+                let (trajectory, journal) = store.reopen(id)?;
+                Ok(Episode { uid: journal.uid, trajectory, calls })
+            };
+            return store.calls(&filter)?.into_iter().map(episode).collect();
+        }
+        let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
+        let (mut opened, mut episodes) = (HashMap::new(), Vec::new());
+        for archive in super::import::read(&self.logs, copy)? {
+            let scenario = match opened.entry(archive.scenario.digest.clone()) {
+                Entry::Occupied(known) => Arc::clone(known.get()),
+                Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(archive.scenario.open()?))),
+            };
+            // A native export also holds a model's own steps, which are right only if someone has said so.
+            let is_right = |&node: &usize| {
+                archive.nodes[node].entry.as_call().is_some_and(|(step, revision)| {
+                    revision.decision.map_or(step.judge == Judge::Log, |decision| decision == Decision::Accepted)
+                })
+            };
+            let (uid, calls) = (archive.uid.clone(), (0..archive.nodes.len()).filter(is_right).collect());
+            episodes.push(Episode { uid, calls, trajectory: archive.into_trajectory(scenario)? });
+        }
+        Ok(episodes)
+    }
+}

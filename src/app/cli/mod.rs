@@ -1,0 +1,246 @@
+//! The command line. Results go to stdout; progress and errors go to stderr.
+
+mod author;
+mod bench;
+mod completions;
+pub(crate) mod config;
+mod describe;
+mod episodes;
+mod eval;
+mod export;
+mod help;
+mod import;
+mod judge;
+mod new;
+mod options;
+mod probe;
+mod progress;
+mod rank;
+mod replay;
+mod run;
+mod serve;
+mod surprise;
+mod team;
+mod train;
+mod tune;
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde_json::json;
+
+use crate::app::tui::{Listen, Opening, Start};
+use crate::data::store::Filter;
+use crate::lab::eval::Report;
+use crate::model::loader::ModelChoice;
+use crate::sim::scenario::built_in;
+use crate::sim::text::printable;
+use config::Config;
+use options::PlayOptions;
+
+/// A terminal playground in which a masked diffusion model plays an agent's environment
+#[derive(Parser)]
+#[command(version, subcommand_precedence_over_arg = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A built-in scenario's name or a scenario file, to open in the playground
+    scenario: Option<String>,
+    /// Let outside agents play the scenario on this loopback port, as `serve` does, while you watch and steer
+    #[arg(long, value_name = "PORT", requires = "scenario")]
+    listen: Option<u16>,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play actions against a scenario and print each observation
+    Run(run::RunArguments),
+    /// Look into one step: its tokens, twins, samples, influences and context
+    #[command(after_help = probe::help())]
+    Probe(probe::ProbeArguments),
+    /// Rank stored or logged steps by their least expected field
+    Surprise(surprise::SurpriseArguments),
+    /// Offer scenarios to agents over OpenEnv, MCP and OpenAI's chat completions
+    Serve(serve::ServeArguments),
+    /// Rank agents by playing them in a world built from a scenario or from logs
+    Rank(rank::RankArguments),
+    /// List the built-in scenarios
+    Scenarios,
+    /// Write a scenario from a tool list or an OpenAPI document
+    New(new::NewArguments),
+    /// Check scenario files, and run each tool once without the model
+    Check(author::CheckArguments),
+    /// Show which directives would fire on which calls, without the model
+    Preview(author::PreviewArguments),
+    /// Run scenarios' own tests across faults and seeds
+    Test(author::TestArguments),
+    /// Print the JSON Schema of scenario files, for an editor
+    Schema,
+    /// Read recorded logs, or our own exports, into the store
+    Import(import::ImportArguments),
+    /// Predict each step of an imported log, and compare it with what was recorded
+    Replay(replay::ReplayArguments),
+    /// Browse, filter, accept, tag and delete stored steps
+    Library {
+        /// Such as 'scenario:retail fault:any'
+        #[arg(default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        filter: Filter,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// Rate stored steps, or a batch
+    Rate(team::RateArguments),
+    /// Write steps to stdout as a file for others to rate
+    Batch(team::BatchArguments),
+    /// Add ratings from CSV files to the store
+    Merge {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Show mean ratings, Krippendorff's alpha and disagreements
+    Agreement(team::AgreementArguments),
+    /// Have a model at an endpoint rate stored steps; its scores stay apart from people's
+    Judge(judge::JudgeArguments),
+    /// Write accepted steps as training data
+    Export(export::ExportArguments),
+    /// Generate training lessons from a seed, as JSONL on stdout
+    Corpus(train::CorpusArguments),
+    /// Fine-tune an adapter on lessons
+    Train(train::TrainArguments),
+    /// Fine-tune on accepted steps or logs, and score held-out ones before and after
+    Tune(tune::TuneArguments),
+    /// Score a model against a copy baseline, on logs or on generated worlds
+    Eval(eval::EvalArguments),
+    /// Browse the cases of an evaluation, worst first
+    Report {
+        /// As `eval --out` wrote it
+        file: PathBuf,
+    },
+    /// Show a model's family and the memory that it needs, without fetching its weights
+    Describe(ModelChoice),
+    /// Time the model on this machine
+    Bench(bench::BenchArguments),
+    /// Show where the config file is, and the rater, model, theme and keys that it sets
+    Config,
+    /// Print a script that completes commands and options in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `maskworld` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let mut out = BufWriter::new(std::io::stdout());
+    let done = parse().and_then(|(cli, config)| dispatch(cli, &config, &mut out));
+    let flushed = out.flush();
+    let reader_left = |error: &anyhow::Error| {
+        error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    };
+    match done.and_then(|()| Ok(flushed?)) {
+        Err(error) if !reader_left(&error) => {
+            report(&error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn report(error: &anyhow::Error) {
+    let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
+}
+
+/// Twice: `--help` and mistakes need no config file, and only the second time has the file's defaults.
+fn parse() -> Result<(Cli, Config)> {
+    let given = help::with_examples(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&given)?;
+    ensure!(
+        cli.command.is_none() || cli.options == PlayOptions::default_parsed() && cli.scenario.is_none(),
+        "give the command first, then its scenario and options"
+    );
+    let config = Config::load()?;
+    Ok((Cli::from_arg_matches(&config.as_defaults(Cli::command(), &given).get_matches())?, config))
+}
+
+fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
+    let json = cli.json;
+    let start = |opening, model, rating: &team::RateArguments| {
+        let (queue, preferences) = (rating.queue(config.rater.clone())?, config.preferences());
+        let (directives, settings) = Default::default();
+        anyhow::Ok(Start { opening, directives, settings, model, queue, listen: None, preferences })
+    };
+    let open = |opening, model, rating: &team::RateArguments| crate::app::tui::run(start(opening, model, rating)?);
+    match cli.command {
+        None => {
+            ensure!(
+                cli.scenario.is_some() || !cli.options.needs_scenario(),
+                "--state, --variant and --overlay need a scenario"
+            );
+            let scenario = cli.scenario.map(|name| cli.options.load(&name)).transpose()?;
+            let directives =
+                scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
+            cli.options.model.check()?;
+            let settings = cli.options.settings()?;
+            let listen = cli.listen.zip(scenario.clone()).map(|(port, scenario)| {
+                let settings = settings.clone();
+                Box::new(move |host| serve::listen(port, scenario, settings, host)) as Listen
+            });
+            let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
+            crate::app::tui::run(Start {
+                directives,
+                settings,
+                listen,
+                ..start(opening, cli.options.model, &Default::default())?
+            })
+        }
+        Some(Command::Run(arguments)) => run::run(&arguments, json, out),
+        Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
+        Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
+        Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
+        Some(Command::Rank(arguments)) => rank::rank(&arguments, json, out),
+        Some(Command::Scenarios) => list_scenarios(json, out),
+        Some(Command::New(arguments)) => new::new(&arguments, json, out),
+        Some(Command::Check(arguments)) => author::check(&arguments, json, out),
+        Some(Command::Preview(arguments)) => author::preview(&arguments, json, out),
+        Some(Command::Test(arguments)) => author::test(&arguments, json, out),
+        Some(Command::Schema) => Ok(out.write_all(crate::sim::scenario::JSON_SCHEMA.as_bytes())?),
+        Some(Command::Import(arguments)) => import::import(&arguments, json, out),
+        Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
+        Some(Command::Library { filter, model }) => open(Opening::Library(filter), model, &Default::default()),
+        Some(Command::Rate(arguments)) => open(Opening::Rating, cli.options.model, &arguments),
+        Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
+        Some(Command::Merge { files }) => team::merge(&files, json, out),
+        Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
+        Some(Command::Export(arguments)) => export::export(&arguments, out),
+        Some(Command::Corpus(arguments)) => train::write_corpus(&arguments, out),
+        Some(Command::Train(arguments)) => train::train(&arguments, json, out),
+        Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
+        Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),
+        Some(Command::Report { file }) => {
+            open(Opening::Report(Box::new(Report::read(&file)?)), cli.options.model, &Default::default())
+        }
+        Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),
+        Some(Command::Describe(model)) => describe::describe(&model, json, out),
+        Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),
+        Some(Command::Config) => config.show(json, out),
+        Some(Command::Completions { shell }) => Ok(out.write_all(&completions::script(shell, &Cli::command()))?),
+    }
+}
+
+fn list_scenarios(json: bool, out: &mut impl Write) -> Result<()> {
+    let listings = built_in::listings()?;
+    if json {
+        return Ok(writeln!(out, "{}", json!(listings))?);
+    }
+    listings.iter().try_for_each(|listing| {
+        Ok(writeln!(out, "{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description)?)
+    })
+}

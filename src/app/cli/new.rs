@@ -1,0 +1,100 @@
+//! `maskworld new`: a scenario file from someone's own tool schemas.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use crate::data::formats::policy;
+use crate::data::formats::tools::ToolList;
+use crate::sim::scenario::load::StateFile;
+use crate::sim::scenario::{FORMAT_VERSION, Scenario, yaml};
+use crate::sim::text::{printable, read_file, write_file};
+use crate::sim::world::example::example_calls;
+
+const HEADER: &str = "\
+# The tools below run as they are. Add `find`, `require`, `effects` or `result` to one to fix
+# what it does. `maskworld schema` prints a JSON Schema of this file for your editor.
+";
+
+#[derive(clap::Args)]
+pub struct NewArguments {
+    /// The scenario file to write
+    file: PathBuf,
+    /// An OpenAI, Anthropic, MCP or BFCL tool list, or an OpenAPI 2 or 3 document
+    #[arg(long, value_name = "TOOLS")]
+    from: PathBuf,
+    /// The initial state (JSON, YAML or TOML); it is copied beside the scenario if it lies elsewhere
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Domain rules, as Markdown or plain text
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Replace files that exist already
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let NewArguments { file, from, force, .. } = arguments;
+    let list = ToolList::read(from)?;
+    let rules = arguments.rules.as_deref().map(read_file).transpose()?.map(|text| policy::rules(&text));
+    let state = arguments.state.as_deref().map(StateFile::read).transpose()?;
+    let placed = arguments.state.as_deref().map(|state| place_state(state, file)).transpose()?;
+    let body = json!({
+        "version": FORMAT_VERSION,
+        "name": file.file_stem().context("give the scenario file a name")?.to_string_lossy(),
+        "task": "",
+        "state": placed.as_ref().map_or(json!({}), |placed| json!(placed.name)),
+        "rules": rules.unwrap_or_default(),
+        "directives": [],
+        "tools": list.tools.values().collect::<Vec<_>>(),
+    });
+    let text = format!("{HEADER}{}", yaml::write(&body)?);
+    let scenario = Scenario::parse(&text, None, state).with_context(|| format!("the tools of {}", from.display()))?;
+
+    let mut writes = vec![(file.clone(), text)];
+    if let Some(PlacedState { name, copy_of: Some(source) }) = &placed {
+        writes.insert(0, (file.with_file_name(name), read_file(source)?));
+    }
+    for (path, _) in &writes {
+        ensure!(*force || !path.exists(), "{} exists already; pass --force to replace it", path.display());
+    }
+    writes.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))?;
+    list.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    if json {
+        return Ok(writeln!(out, "{}", json!({"tools": list.tools.len(), "format": list.format, "file": file}))?);
+    }
+    let (shown, count) = (file.to_string_lossy(), list.tools.len());
+    let mut lines =
+        vec![format!("wrote {shown} with {count} {} ({})", if count == 1 { "tool" } else { "tools" }, list.format)];
+    lines.push(format!("  maskworld {}", shell_words::quote(&shown)));
+    lines.extend(example_calls(&scenario, &scenario.state).next().map(|call| {
+        format!(
+            "  {}",
+            shell_words::join(["maskworld", "run", &shown, "--steer", "fail timeout", "--action", &call.to_string()])
+        )
+    }));
+    Ok(writeln!(out, "{}", printable(&lines.join("\n")))?)
+}
+
+struct PlacedState {
+    /// As the scenario names it.
+    name: String,
+    copy_of: Option<PathBuf>,
+}
+
+/// A scenario may only name files in its own folder.
+fn place_state(state: &Path, scenario: &Path) -> Result<PlacedState> {
+    let folder = std::path::absolute(scenario)?.with_file_name(".");
+    let folder = folder.canonicalize().with_context(|| format!("cannot write in {}", folder.display()))?;
+    if let Some(name) = state.canonicalize()?.strip_prefix(&folder).ok().and_then(Path::to_str) {
+        return Ok(PlacedState { name: name.to_owned(), copy_of: None });
+    }
+    let copy = scenario.with_extension("state").with_added_extension(state.extension().unwrap_or_default());
+    Ok(PlacedState {
+        name: copy.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        copy_of: Some(state.into()),
+    })
+}

@@ -1,0 +1,105 @@
+//! The options that the playground and the headless commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use crate::model::denoise::{Order, Sampler};
+use crate::model::loader::ModelChoice;
+use crate::sim::episode::Settings;
+use crate::sim::scenario::{Directive, Scenario};
+use crate::sim::world::Grounding;
+
+#[derive(Parser, PartialEq)]
+#[command(about = None, long_about = None)]
+pub struct PlayOptions {
+    /// A directive: `fail timeout`, `fail rate_limit on call 2`, `pin status="cancelled"` or free text
+    #[arg(long, value_name = "DIRECTIVE", value_parser = directive)]
+    pub steer: Vec<Directive>,
+    /// Add the directives of one of the scenario's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Add the directives and faults of an overlay file
+    #[arg(long, value_name = "FILE")]
+    overlay: Vec<PathBuf>,
+    /// Use this state file (JSON, YAML or TOML) in place of the scenario's, wherever it lies
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// How much of each observation is anchored [default: schema; state in `test`, `serve` and `rank`]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub grounding: Option<Grounding>,
+    #[arg(long, default_value_t = 0, help_heading = "Sampler")]
+    seed: u64,
+    /// Which masks each step fills
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
+    order: Order,
+    /// The probability at which the `runs` and `threshold` orders commit a token
+    #[arg(long, default_value_t = Sampler::default().threshold, help_heading = "Sampler")]
+    threshold: f32,
+    /// Masks filled in a step by the other orders
+    #[arg(long, default_value_t = Sampler::default().quota, help_heading = "Sampler")]
+    quota: usize,
+    /// For every slot [default: 0.8 for sentences, 0 for other values]
+    #[arg(long, help_heading = "Sampler")]
+    temperature: Option<f64>,
+    #[command(flatten)]
+    pub model: ModelChoice,
+}
+
+fn directive(text: &str) -> Result<Directive, String> {
+    Directive::try_from(text.to_owned()).map_err(|error| crate::sim::text::printable(&format!("{error:#}")))
+}
+
+impl PlayOptions {
+    /// What the options are when the command line gives none.
+    pub fn default_parsed() -> Self {
+        Self::parse_from([""])
+    }
+
+    pub fn needs_scenario(&self) -> bool {
+        self.state.is_some() || !self.variant.is_empty() || !self.overlay.is_empty()
+    }
+
+    pub fn is_steered(&self) -> bool {
+        !self.steer.is_empty() || !self.variant.is_empty()
+    }
+
+    /// The scenario under its state and overlays.
+    pub fn load(&self, name: &str) -> Result<Scenario> {
+        let mut scenario = Scenario::open(name, self.state.as_deref())?;
+        self.overlay.iter().try_for_each(|overlay| scenario.lay_over_file(overlay).map(drop))?;
+        Ok(scenario)
+    }
+
+    /// Those of `--variant` and `--steer`.
+    pub fn directives(&self, scenario: &Scenario) -> Result<Vec<Directive>> {
+        for directive in &self.steer {
+            scenario.check_directive(directive).with_context(|| format!("--steer '{directive}'"))?;
+        }
+        let variants = self.variant.iter().map(|name| scenario.variant(name)).collect::<Result<Vec<_>>>()?;
+        Ok([&variants.concat()[..], &self.steer].concat())
+    }
+
+    /// The scenario with every directive that was asked for.
+    pub fn open(&self, name: &str) -> Result<Scenario> {
+        let mut scenario = self.load(name)?;
+        scenario.directives.extend(self.directives(&scenario)?);
+        Ok(scenario)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let Self { order, threshold, quota, temperature, seed, .. } = *self;
+        ensure!((0.0..=1.0).contains(&threshold), "--threshold must be from 0 to 1");
+        ensure!(quota > 0, "--quota must be at least 1");
+        ensure!(
+            temperature.is_none_or(|temperature| (0.0..=100.0).contains(&temperature)),
+            "--temperature must be from 0 to 100"
+        );
+        Ok(Settings {
+            grounding: self.grounding.unwrap_or_default(),
+            sampler: Sampler { order, threshold, quota, temperature, seed },
+            ..Settings::default()
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! `maskworld probe`: one probe of one step, which is stored or is played for the purpose.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::options::PlayOptions;
+use super::progress::{Meter, download_meter, is_interrupted};
+use super::run::read_lines;
+use crate::data::formats::share;
+use crate::data::store::{Journal, Store, home};
+use crate::lab::probe::{self, Answer, Bench, Probe, Subject, tree};
+use crate::model::loader::LazyModel;
+use crate::sim::canvas::concatenate;
+use crate::sim::episode::Trajectory;
+use crate::sim::text::{printable, suggestion, write_new};
+
+const OTHERS: [(&str, &str, &str); 6] = [
+    ("share", "FILE", "write the run as a .html page or a .cast"),
+    ("tree", "", "list every branch, with the nodes' numbers"),
+    ("switch", "", "go to the end of the branch through --node"),
+    ("fork", "", "go to --node, so that the next call starts a branch"),
+    ("undo", "", "step back over the last step"),
+    ("redo", "", "step on again"),
+];
+
+pub fn help() -> String {
+    let rows = Probe::ALL.iter().chain(&OTHERS);
+    let rows = rows.map(|(name, argument, purpose)| format!("\n  {:<18}{purpose}", format!("{name} {argument}")));
+    format!("Probes:{}", rows.collect::<String>())
+}
+
+#[derive(clap::Args)]
+pub struct ProbeArguments {
+    /// A stored trajectory's number, a built-in scenario's name or a scenario file
+    target: String,
+    /// The probe, and what it takes
+    #[arg(required = true)]
+    probe: Vec<String>,
+    /// Play this first; may be repeated
+    #[arg(long, value_name = "ACTION")]
+    action: Vec<String>,
+    /// The step to probe, as `tree` numbers them [default: the last]
+    #[arg(long, value_name = "N")]
+    node: Option<usize>,
+    /// Store this row of the answer, from 1, as a branch or a revision
+    #[arg(long, value_name = "ROW")]
+    keep: Option<usize>,
+    /// Store the trajectory, with the actions that were played
+    #[arg(long)]
+    save: bool,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl ProbeArguments {
+    fn open(&self) -> Result<(Trajectory, Journal)> {
+        let Some(id) = self.target.parse().ok().filter(|_| !Path::new(&self.target).is_file()) else {
+            ensure!(!self.action.is_empty(), "give the call to probe with --action");
+            return Ok((Trajectory::new(Arc::new(self.options.open(&self.target)?)), Journal::default()));
+        };
+        ensure!(!self.options.needs_scenario(), "a stored trajectory has its own scenario");
+        ensure!(
+            !self.action.is_empty() || !self.options.is_steered(),
+            "--steer is for --action; try `twin /DIRECTIVE`"
+        );
+        let (mut trajectory, journal) = Store::open(&home()?)?.reopen(id)?;
+        let now = &mut trajectory.now;
+        self.options.directives(&now.scenario)?.into_iter().try_for_each(|own| now.steering.add(&now.scenario, own))?;
+        Ok((trajectory, journal))
+    }
+}
+
+pub fn watch(meter: &mut Meter, what: &str, done: usize, parts: usize) -> ControlFlow<()> {
+    meter.show(done as f64 / parts.max(1) as f64, format!("{what}: {done} of {parts}"));
+    if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+pub fn probe(arguments: &ProbeArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let (ProbeArguments { options, .. }, words) = (arguments, arguments.probe.join(" "));
+    let (name, rest) = words.trim().split_once(' ').unwrap_or((words.trim(), ""));
+    let (name, names) = (name.to_lowercase(), Probe::ALL.iter().chain(&OTHERS).map(|(name, ..)| *name));
+    ensure!(names.clone().any(|own| own == name), "unknown probe `{name}`; {}", suggestion(&name, names));
+    let (question, settings) = (Probe::parse(&name, rest)?, options.settings()?);
+    options.model.check()?;
+    let ((mut trajectory, mut journal), mut model) =
+        (arguments.open()?, LazyModel::new(&options.model, download_meter()));
+    for line in read_lines(&arguments.action, &trajectory.scenario().clone())? {
+        trajectory.play(line, &settings, &mut model, &mut |_, _| Ok(()))?;
+    }
+    let count = trajectory.nodes().len();
+    ensure!(arguments.node.is_none_or(|node| node < count), "the trajectory has {count} nodes, numbered from 0");
+    let last = trajectory.branch().iter().copied().rfind(|&node| trajectory.nodes()[node].entry.as_call().is_some());
+    let node = arguments.node.or(last).context("the current branch has no call");
+
+    let (mut changed, mut revised) = (arguments.save, None);
+    let answer = match (question, name.as_str()) {
+        (Some(question), _) => {
+            let (mut node, mut meter) = (node?, Meter::new());
+            node = trajectory.prediction_of(node).filter(|_| !question.suits_a_recording()).unwrap_or(node);
+            let mut watch = |done, parts| watch(&mut meter, &name, done, parts);
+            let answer = probe::run(
+                &Subject::new(&trajectory, node)?,
+                &question,
+                &mut Bench::new(model.for_probe(&question)?, &mut watch),
+            )?;
+            if let Some(row) = arguments.keep {
+                let keep = answer.rows.get(row.wrapping_sub(1)).and_then(|row| row.keep.clone());
+                let kept =
+                    keep.with_context(|| format!("row {row} has nothing to keep"))?.apply(&mut trajectory, node)?;
+                (changed, revised) = (true, Some(node).filter(|&node| node == kept));
+            }
+            answer
+        }
+        (None, "share") => {
+            let (node, file) = (node?, Path::new(rest));
+            let Subject { step, latest, .. } =
+                Subject::new(&trajectory, trajectory.prediction_of(node).unwrap_or(node))?;
+            write_new(file, share::render(&step, &latest, file)?.as_bytes())?;
+            let (summary, json) = (format!("wrote {rest}"), serde_json::json!({"file": rest}));
+            Answer { title: "Share".into(), summary, rows: Vec::new(), json }
+        }
+        (None, name) => {
+            match name {
+                _ if !rest.is_empty() => bail!("`{name}` takes nothing after it; choose a step with --node"),
+                "switch" => trajectory.move_to(Some(trajectory.tip_below(node?)))?,
+                "fork" => trajectory.move_to(Some(node?))?,
+                "undo" => drop(trajectory.undo()?),
+                "redo" => drop(trajectory.redo(arguments.node)?),
+                _ => {}
+            }
+            changed |= name != "tree" && journal.id.is_some();
+            tree::answer(&trajectory)
+        }
+    };
+    if changed {
+        Store::open(&home()?)?.save(&mut journal, &trajectory, revised)?;
+        eprintln!("saved as trajectory {}", journal.id.unwrap_or_default());
+    }
+    Ok(writeln!(out, "{}", if json { answer.json.to_string() } else { printable(&text(&answer, &name)) })?)
+}
+
+fn text(answer: &Answer, probe: &str) -> String {
+    let mut lines = vec![format!("{}: {}", answer.title, answer.summary)];
+    for (row, number) in answer.rows.iter().zip(1..) {
+        lines.push(if answer.title == "Tree" {
+            format!("{}  {}", row.label, row.tag)
+        } else {
+            format!("{number:>3}. {}  [{}]", row.label, row.tag)
+        });
+        // A long list's rows each repeat the observation, which only a screen has room for.
+        for side in row.sides.iter().filter(|_| answer.rows.len() == 1 || probe == "context") {
+            lines.push(format!("     {}:\n{}", side.title, textwrap::indent(&concatenate(&side.spans), "       ")));
+        }
+    }
+    lines.join("\n")
+}

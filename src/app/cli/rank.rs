@@ -1,0 +1,144 @@
+//! `maskworld rank`: has agents play the same simulated episodes, and ranks them.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use serde_json::json;
+
+use super::options::PlayOptions;
+use super::progress::{Meter, download_meter, is_interrupted};
+use crate::lab::agent::Ending;
+use crate::lab::rank::{Candidate, History, Journal, Record, Simulator, Summary, World};
+use crate::model::loader::parse_seconds;
+use crate::sim::episode::Settings;
+use crate::sim::scenario::Directive;
+use crate::sim::text::{digest, printable};
+use crate::sim::world::Grounding;
+
+#[derive(clap::Args)]
+pub struct RankArguments {
+    /// A built-in name or a file, with success checks
+    #[arg(required_unless_present = "logs")]
+    scenario: Option<String>,
+    /// In place of a scenario, logs of one environment, each with a `reward`
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "scenario")]
+    logs: Vec<PathBuf>,
+    /// NAME=URL for a model at an endpoint, or NAME=COMMAND for a program
+    #[arg(long, value_name = "NAME=AGENT", required = true)]
+    agent: Vec<Candidate>,
+    /// For each agent, and again under each fault
+    #[arg(long, default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
+    episodes: u32,
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u16).range(1..=1000))]
+    max_steps: u16,
+    /// Also play under each of these faults, such as timeout,lost_ack
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    fault: Vec<String>,
+    /// The chance that such a fault hits a call
+    #[arg(long, value_name = "P", default_value_t = 0.3)]
+    fault_rate: f64,
+    /// The baseline with no model: answer each call with the nearest logged observation
+    #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "fault"])]
+    nearest: bool,
+    /// Learn no preconditions or effects from the logs, and leave every write to the model
+    #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "nearest"])]
+    unaided: bool,
+    /// How long an agent may be silent
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    agent_timeout: Duration,
+    /// Keep each episode here as it ends; the same command then goes on from it
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl RankArguments {
+    fn world(&self) -> Result<World> {
+        let Some(name) = &self.scenario else {
+            ensure!(
+                !self.options.is_steered() && !self.options.needs_scenario(),
+                "logs take no --steer, --state or --overlay; use --fault"
+            );
+            return Ok(World::Logs(Box::new(History::new(
+                super::import::logs(&self.logs)?,
+                !self.unaided && !self.nearest,
+            )?)));
+        };
+        let scenario = self.options.open(name)?;
+        ensure!(!scenario.success.is_empty(), "{name} has no `success` checks to score an episode by");
+        Ok(World::Scenario(Arc::new(scenario)))
+    }
+
+    /// The first adds none.
+    fn faults(&self) -> Result<Vec<Option<(String, Directive)>>> {
+        let directive = |kind: &String| {
+            let directive = Directive::try_from(format!("fail {kind} with probability {}", self.fault_rate));
+            Ok(Some((kind.clone(), directive.with_context(|| format!("--fault {kind}"))?)))
+        };
+        std::iter::once(Ok(None)).chain(self.fault.iter().map(directive)).collect()
+    }
+}
+
+pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let RankArguments { agent: candidates, options, episodes, .. } = arguments;
+    let names: HashSet<_> = candidates.iter().map(|candidate| &candidate.name).collect();
+    ensure!(names.len() == candidates.len(), "two agents have the same name");
+    let (world, faults) = (arguments.world()?, arguments.faults()?);
+    let (identity, sample) = match &world {
+        World::Scenario(own) => (json!([own.source.digest, own.directives]), own.clone()),
+        World::Logs(own) => (json!(own.digest.clone() + &own.learned.concat()), Arc::new(own.start(0)?)),
+    };
+    faults.iter().flatten().try_for_each(|(_, directive)| sample.check_directive(directive))?;
+    let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+    let mut model = (!arguments.nearest).then(|| options.model.load(&mut download_meter())).transpose()?;
+    let setup = json!([
+        identity,
+        settings,
+        model.as_ref().map(|own| own.identity()),
+        arguments.max_steps,
+        arguments.fault_rate
+    ]);
+    let journal = arguments.out.as_deref().map(|path| Journal::open(path, &digest(setup.to_string().as_bytes())));
+    let (mut journal, mut meter) = (journal.transpose()?.unwrap_or_default(), Meter::new());
+    let done: HashSet<_> =
+        journal.records.iter().map(|own| (own.agent.clone(), own.episode, own.fault.clone())).collect();
+
+    let mut simulator = Simulator {
+        world,
+        model: model.as_deref_mut().map(|own| own as _),
+        settings,
+        max_steps: arguments.max_steps.into(),
+    };
+    for (episode, fault) in
+        (0..u64::from(*episodes)).flat_map(|episode| faults.iter().map(move |fault| (episode, fault)))
+    {
+        meter.show(episode as f64 / f64::from(*episodes), format!("episode {} of {episodes}", episode + 1));
+        let (kind, mut stage) =
+            (fault.as_ref().map(|(kind, _)| kind.clone()), simulator.stage(episode, fault.clone())?);
+        for candidate in candidates.iter().filter(|own| !done.contains(&(own.name.clone(), episode, kind.clone()))) {
+            let record = candidate.play(&mut stage, arguments.agent_timeout, &|| !is_interrupted())?;
+            let advice = if arguments.out.is_some() {
+                "run the same command to go on"
+            } else {
+                "with --out, a run can go on later"
+            };
+            ensure!(record.ending != Ending::Stopped, "stopped in episode {}; {advice}", episode + 1);
+            journal.add(record)?;
+        }
+    }
+    drop(meter);
+
+    let is_asked = |own: &&Record| {
+        names.contains(&own.agent)
+            && own.episode < u64::from(*episodes)
+            && own.fault.iter().all(|kind| arguments.fault.contains(kind))
+    };
+    let summary = Summary::new(&journal.records.iter().filter(is_asked).collect::<Vec<_>>(), simulator.world.history());
+    Ok(writeln!(out, "{}", if json { json!(summary).to_string() } else { printable(&summary.table().join("\n")) })?)
+}

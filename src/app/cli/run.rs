@@ -1,0 +1,114 @@
+//! `maskworld run`: actions in, observations out.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::options::PlayOptions;
+use super::progress::download_meter;
+use crate::data::store::{Journal, Store, home};
+use crate::model::loader::LazyModel;
+use crate::sim::episode::step::Judge;
+use crate::sim::episode::{Entry, Observation, Step, Trajectory};
+use crate::sim::scenario::{Line, Scenario};
+use crate::sim::text::{abbreviate, printable};
+use crate::sim::world::reward::Reward;
+
+#[derive(clap::Args)]
+pub struct RunArguments {
+    /// A built-in scenario's name or a scenario file
+    scenario: String,
+    /// `get_book(id="B-17")`, `{"name": …, "arguments": …}`, or plain text in a text environment
+    #[arg(long, value_name = "ACTION", num_args = 1.., required_unless_present = "demo")]
+    action: Vec<String>,
+    /// Play the scenario's demo first
+    #[arg(long)]
+    demo: bool,
+    /// Keep the trajectory in the store
+    #[arg(long)]
+    save: bool,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+pub fn run(arguments: &RunArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let RunArguments { options, .. } = arguments;
+    let (scenario, settings) = (Arc::new(options.open(&arguments.scenario)?), options.settings()?);
+    options.model.check()?;
+    ensure!(!arguments.demo || !scenario.demo.is_empty(), "{} has no demo; pass --action", arguments.scenario);
+    let lines = read_lines(scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action), &scenario)?;
+
+    let mut store = arguments.save.then(|| Store::open(&home()?)).transpose()?;
+    let (mut trajectory, mut journal) = (Trajectory::new(scenario.clone()), Journal::default());
+    let mut model = LazyModel::new(&options.model, download_meter());
+    for line in lines {
+        trajectory.play(line, &settings, &mut model, &mut |trajectory, entry| {
+            if let Some(store) = &mut store {
+                store.save(&mut journal, trajectory, None)?;
+            }
+            match (entry.as_call(), entry) {
+                (Some((step, revision)), _) => print(step, &revision.observation, trajectory, json, out)?,
+                (_, Entry::Message(message)) if !json => writeln!(out, "{}\n", printable(&message.to_string()))?,
+                _ => {}
+            }
+            Ok(out.flush()?)
+        })?;
+    }
+    if let Some(reward) = Reward::of(&scenario, &trajectory.now.state.data).filter(|_| !json) {
+        writeln!(out, "reward {:.2}", reward.value)?;
+        reward.parts.iter().try_for_each(|part| writeln!(out, "  {}", printable(&part.to_string())))?;
+    }
+    if let Some(id) = journal.id {
+        eprintln!("saved as trajectory {id}");
+    }
+    Ok(())
+}
+
+pub fn read_lines<'a>(texts: impl IntoIterator<Item = &'a String>, scenario: &Scenario) -> Result<Vec<Line>> {
+    let read = |text: &String| {
+        Line::parse(text, scenario).with_context(|| format!("cannot read the action `{}`", abbreviate(text, 80)))
+    };
+    texts.into_iter().map(read).collect()
+}
+
+fn print(
+    step: &Step,
+    observation: &Observation,
+    trajectory: &Trajectory,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<()> {
+    if let Some(objection) = trajectory.scenario().objection(&step.action).filter(|_| step.judge == Judge::Arguments) {
+        eprintln!("warning: {}", printable(&objection.message));
+    }
+    if json {
+        let reward = Reward::of(trajectory.scenario(), &trajectory.now.state.data);
+        let line = json!({
+            "action": step.action.to_string(),
+            "observation": observation.text(),
+            "outcome": step.outcome,
+            "fault": step.fault,
+            "state_changed": !step.changes.is_empty(),
+            "steps": step.denoising_steps(),
+            "spans": observation.spans,
+            "findings": observation.findings,
+            "decided_by": step.judge,
+            "fired": step.firings,
+            "changes": step.changes,
+            "reward": reward.as_ref().map(|reward| reward.value),
+            "reward_parts": reward.map(|reward| reward.parts).unwrap_or_default(),
+        });
+        return Ok(writeln!(out, "{line}")?);
+    }
+    let mut lines = vec![format!("> {}", step.action), observation.text(), format!("  {}", step.summary())];
+    lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));
+    lines.extend(step.changes.iter().map(|change| format!("  state: {change}")));
+    lines.extend(
+        observation.findings.iter().map(|finding| {
+            format!("  {}: {}", if finding.intended { "as forced" } else { "finding" }, finding.message)
+        }),
+    );
+    Ok(writeln!(out, "{}\n", printable(&lines.join("\n")))?)
+}

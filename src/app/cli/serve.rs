@@ -1,0 +1,123 @@
+//! `maskworld serve`: offers scenarios to outside agents.
+
+use std::io::Write;
+use std::net::{IpAddr, TcpListener};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::PlayOptions;
+use super::progress::download_meter;
+use crate::app::serve::{self, Guard};
+use crate::data::store::{Store, home};
+use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Scribe, Stage};
+use crate::sim::episode::Settings;
+use crate::sim::scenario::{Scenario, built_in};
+use crate::sim::text::printable;
+use crate::sim::world::Grounding;
+
+#[derive(clap::Args)]
+pub struct ServeArguments {
+    /// Built-in names or files. The first is for clients that name none [default: every built-in one]
+    scenarios: Vec<String>,
+    /// 0 picks a free one
+    #[arg(long, default_value_t = 8000)]
+    port: u16,
+    /// Any but a loopback address needs a token in MASKWORLD_TOKEN
+    #[arg(long, default_value = "127.0.0.1")]
+    host: IpAddr,
+    /// Speak MCP on stdin and stdout, for one episode of the first scenario, and open no port
+    #[arg(long, conflicts_with_all = ["port", "host", "allow_origin"])]
+    stdio: bool,
+    /// Keep every episode in the store, for rating
+    #[arg(long)]
+    save: bool,
+    /// A web page that may call the server, such as https://tools.example.org
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    /// Episodes open at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().episodes as u16, value_parser = value_parser!(u16).range(1..))]
+    max_episodes: u16,
+    /// Steps in an episode
+    #[arg(long, value_name = "N", default_value_t = Limits::default().steps as u16, value_parser = value_parser!(u16).range(1..))]
+    max_steps: u16,
+    /// Steps that may wait for the model
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..))]
+    max_queue: u16,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl ServeArguments {
+    fn arena(&self) -> Result<Arc<Arena>> {
+        let Self { options, .. } = self;
+        ensure!(
+            !self.scenarios.is_empty() || !options.needs_scenario(),
+            "--state, --variant and --overlay need a scenario"
+        );
+        let usual = built_in::ALL.iter().map(|(name, _)| *name).filter(|_| self.scenarios.is_empty());
+        let open = |name: &str| options.open(name).map(Arc::new).with_context(|| format!("cannot serve {name}"));
+        let scenarios = self.scenarios.iter().map(String::as_str).chain(usual).map(open).collect::<Result<Vec<_>>>()?;
+        for (index, scenario) in scenarios.iter().enumerate() {
+            let is_new = scenarios[..index].iter().all(|earlier| !earlier.name.eq_ignore_ascii_case(&scenario.name));
+            ensure!(is_new, "two scenarios are named `{}`, and a client could not tell them apart", scenario.name);
+        }
+        let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+        let limits = Limits { episodes: self.max_episodes.into(), steps: self.max_steps.into() };
+        let (scribe, choice) =
+            (self.save.then(|| Scribe::start(Store::open(&home()?)?)).transpose()?, options.model.clone());
+        let model = ModelQueue::start(self.max_queue.into(), move || choice.load(&mut download_meter()))?;
+        Ok(Arc::new(Arena::new(scenarios, settings, limits, Stage::Model(model), scribe)))
+    }
+}
+
+pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let ServeArguments { host, port, .. } = *arguments;
+    let guard = Guard::new(host, arguments.allow_origin.clone())?;
+    let listener = (!arguments.stdio).then(|| bind(host, port));
+    let (listener, arena, (stop, mut stopped)) =
+        (listener.transpose()?, arguments.arena()?, tokio::sync::mpsc::unbounded_channel());
+    ctrlc::set_handler(move || _ = stop.send(()))?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let serving = async {
+        let Some(listener) = listener else { return serve::stdio::serve(&arena, out).await };
+        let url = format!("http://{}", listener.local_addr()?);
+        let names = arena.scenario_names();
+        let routes =
+            format!("serving {}\n  OpenEnv  {url}\n  MCP      {url}/mcp\n  OpenAI   {url}/v1", names.join(", "));
+        writeln!(
+            out,
+            "{}",
+            if json { serde_json::json!({"url": url, "scenarios": names}).to_string() } else { printable(&routes) }
+        )?;
+        out.flush()?;
+        serve::serve(listener, arena.clone(), guard).await
+    };
+    let served = runtime.block_on(async {
+        tokio::select! { served = serving => served, _ = stopped.recv() => Ok(()) }
+    });
+    runtime.shutdown_background();
+    arena.finish().and(served)
+}
+
+fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
+    TcpListener::bind((host, port)).with_context(|| format!("cannot listen on {host} port {port}"))
+}
+
+/// Serves a scenario on a thread, with the playground answering. Returns the URL.
+pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<(String, Arc<Arena>)> {
+    let loopback = std::net::Ipv4Addr::LOCALHOST.into();
+    let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new())?);
+    let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Stage::Hosted(host), None);
+    let arena = Arc::new(arena);
+    let (url, runtime) = (
+        format!("http://{}", listener.local_addr()?),
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+    );
+    let served = arena.clone();
+    std::thread::Builder::new()
+        .name("server".into())
+        .spawn(move || runtime.block_on(serve::serve(listener, served, guard)))?;
+    Ok((url, arena))
+}

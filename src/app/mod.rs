@@ -1,0 +1,7 @@
+//! The front ends. `cli` starts the other two, which know nothing of each other.
+
+pub mod cli;
+#[cfg(test)]
+mod fuzz;
+pub mod serve;
+pub mod tui;

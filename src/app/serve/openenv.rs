@@ -1,0 +1,120 @@
+//! OpenEnv's messages, and its routes over plain HTTP.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Query, State};
+use serde_json::{Value, json};
+
+use super::read;
+use crate::lab::arena::{Arena, Episode, Opening, Refusal};
+use crate::sim::scenario::{Action, Scenario};
+
+type Answer = Result<Json<Value>, Refusal>;
+
+fn tools(scenario: &Scenario) -> Value {
+    scenario.tools.iter().map(|tool| tool.listing("input_schema")).collect()
+}
+
+pub fn opened(episode: &Episode) -> Value {
+    let scenario = &episode.scenario;
+    let observation = json!({"episode_id": episode.id, "scenario": scenario.name, "prompt": scenario.instructions()});
+    json!({"observation": observation, "reward": null, "done": false})
+}
+
+pub fn progress(episode: &Episode) -> Value {
+    json!({"episode_id": episode.id, "step_count": episode.steps()})
+}
+
+/// A simulated failure is a `result` like any other. `error` stays null: a real one is the protocol's.
+pub async fn act(arena: &Arena, episode: &Episode, action: &Value) -> Result<Value, Refusal> {
+    let call = match (action["type"].as_str(), action["text"].as_str()) {
+        (Some("list_tools"), _) => {
+            return Ok(json!({"observation": {"tools": tools(&episode.scenario)}, "reward": null, "done": false}));
+        }
+        (_, Some(text)) => match &mut Action::parse_all(text, &episode.scenario).map_err(Refusal::invalid)?[..] {
+            [call] => call.clone(),
+            _ => return Err(Refusal::Invalid("a step is one call".into())),
+        },
+        (None | Some("call_tool"), None) if action["tool_name"].is_string() => {
+            Action::named(&action["tool_name"], &action["arguments"]).map_err(Refusal::invalid)?
+        }
+        _ => {
+            return Err(Refusal::Invalid(
+                "an action has `tool_name` and `arguments`, or `text`, or the type `list_tools`".into(),
+            ));
+        }
+    };
+    let (name, turn) = (call.name.clone(), episode.step(arena, call).await?);
+    let observation = json!({"tool_name": name, "result": turn.observation, "error": null});
+    Ok(json!({"observation": observation, "reward": turn.reward, "done": turn.done}))
+}
+
+pub async fn reset(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
+    let episode = arena.begin(read(&body)?)?;
+    Ok(Json(opened(&*arena.keep(&episode.id.clone(), episode)?)))
+}
+
+/// With no id, an episode for this request alone, as OpenEnv's own server gives.
+fn named(arena: &Arena, id: Option<&str>) -> Result<Arc<Episode>, Refusal> {
+    id.map_or_else(|| arena.begin(Opening::default()).map(Arc::new), |id| arena.find(id))
+}
+
+pub async fn step(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
+    let request: Value = read(&body)?;
+    let episode = named(&arena, request["episode_id"].as_str())?;
+    act(&arena, &episode, &request["action"]).await.map(Json)
+}
+
+pub async fn state(State(arena): State<Arc<Arena>>, Query(query): Query<Opening>) -> Answer {
+    Ok(Json(progress(&*named(&arena, query.episode_id.as_deref())?)))
+}
+
+pub async fn close(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
+    let id = read::<Opening>(&body)?.episode_id.ok_or_else(|| Refusal::Invalid("say which `episode_id`".into()))?;
+    let episode = arena.find(&id)?;
+    arena.close(&id);
+    Ok(Json(progress(&episode)))
+}
+
+pub async fn health(State(arena): State<Arc<Arena>>) -> Json<Value> {
+    Json(json!({"status": "healthy", "episodes": arena.open_episodes()}))
+}
+
+pub async fn metadata(State(arena): State<Arc<Arena>>) -> Json<Value> {
+    let names = arena.scenario_names();
+    let description = "Simulated environments, with rewards from checks of their state";
+    Json(
+        json!({"name": "maskworld", "description": description, "version": env!("CARGO_PKG_VERSION"), "scenarios": names}),
+    )
+}
+
+pub async fn schema() -> Json<Value> {
+    let object = |title: &str, properties: Value| json!({"title": title, "type": "object", "properties": properties});
+    let (text, kinds) = (json!({"type": "string"}), json!({"enum": ["call_tool", "list_tools"]}));
+    Json(json!({
+        "action": object("CallToolAction", json!({"type": kinds, "tool_name": text, "arguments": {"type": "object"}, "text": text})),
+        "observation": object("CallToolObservation", json!({"tool_name": text, "result": text, "error": {"type": "null"}})),
+        "state": object("State", json!({"episode_id": text, "step_count": {"type": "integer"}})),
+    }))
+}
+
+pub async fn openapi() -> Json<Value> {
+    let routes = [
+        ("/reset", "post", "Begin an episode"),
+        ("/step", "post", "Make a call"),
+        ("/state", "get", "Count an episode's steps"),
+        ("/close", "post", "End an episode"),
+        ("/health", "get", "Say that the server is up"),
+        ("/metadata", "get", "List the scenarios"),
+        ("/schema", "get", "Give the schemas of actions, observations and states"),
+        ("/mcp", "post", "Speak MCP"),
+    ];
+    let paths = routes.map(|(path, method, summary)| {
+        (path, json!({method: {"summary": summary, "responses": {"200": {"description": "Done"}}}}))
+    });
+    Json(
+        json!({"openapi": "3.1.0", "info": {"title": "maskworld", "version": "1.0.0"}, "paths": Value::from_iter(paths)}),
+    )
+}

@@ -1,0 +1,64 @@
+//! Where the user is among a scenario's tools, rules and state.
+
+use crate::sim::episode::Moment;
+use crate::sim::scenario::{Address, Data};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Tools,
+    Rules,
+    State,
+}
+
+#[derive(Default)]
+pub struct Browser {
+    pub tab: Tab,
+    cursors: [usize; 3],
+    /// The part of the state whose children are listed. One level at a time keeps a huge state quick.
+    pub inside: Address,
+    /// The cursor at each level above.
+    trail: Vec<usize>,
+}
+
+impl Browser {
+    pub fn node<'a>(&self, moment: &'a Moment) -> &'a Data {
+        moment.state.data.get(&self.inside).unwrap_or(&Data::Null)
+    }
+
+    pub fn count(&self, moment: &Moment) -> usize {
+        match self.tab {
+            Tab::Tools => moment.scenario.tools.len(),
+            // The task comes first.
+            Tab::Rules => moment.scenario.rules.len() + 1,
+            Tab::State => self.node(moment).child_count(),
+        }
+    }
+
+    pub fn cursor(&self, moment: &Moment) -> usize {
+        self.cursors[self.tab as usize].min(self.count(moment).saturating_sub(1))
+    }
+
+    pub fn move_by(&mut self, rows: isize, moment: &Moment) {
+        self.cursors[self.tab as usize] =
+            self.cursor(moment).saturating_add_signed(rows).min(self.count(moment).saturating_sub(1));
+    }
+
+    /// Goes into the record under the cursor, or returns the value there.
+    pub fn enter<'a>(&mut self, moment: &'a Moment) -> Option<&'a Data> {
+        let (key, child) = self.node(moment).nth(self.cursor(moment)).filter(|_| self.tab == Tab::State)?;
+        if child.is_scalar() {
+            return Some(child);
+        }
+        self.inside.0.push(key);
+        self.trail.push(std::mem::take(&mut self.cursors[Tab::State as usize]));
+        None
+    }
+
+    pub fn leave(&mut self) {
+        if let Some(cursor) = self.trail.pop_if(|_| self.tab == Tab::State) {
+            self.inside.0.pop();
+            self.cursors[Tab::State as usize] = cursor;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What can happen to the playground, and what it can ask to have done.
+
+use std::path::PathBuf;
+
+use crossterm::event::KeyEvent;
+use ratatui::layout::{Position, Size};
+use tokio::sync::oneshot;
+
+use super::curation::{Hand, LibraryNews, StoreJob};
+use crate::data::store::Summary;
+use crate::lab::agent::Ending;
+use crate::lab::arena::{Refusal, Served, Visit};
+use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
+use crate::model::denoise::Progress;
+use crate::model::hardware::Estimate;
+use crate::model::hub::Download;
+use crate::sim::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
+use crate::sim::scenario::{Action, Directive, Scenario};
+
+pub enum Event {
+    Key(KeyEvent),
+    Paste(String),
+    Wheel {
+        at: Position,
+        rows: isize,
+    },
+    Resize(Size),
+    /// Playback is due to show its next frame.
+    Tick,
+    Model(ModelStatus),
+    Progress {
+        job: u64,
+        stage: Stage,
+        progress: Progress,
+    },
+    Finished {
+        job: u64,
+        result: Box<Result<(Step, Observation), String>>,
+    },
+    Probing {
+        job: u64,
+        done: usize,
+        parts: usize,
+    },
+    Probed {
+        job: u64,
+        answer: Box<Result<Answer, String>>,
+    },
+    /// With the node to show.
+    Opened(Box<Trajectory>, Option<usize>),
+    Library(LibraryNews),
+    /// `None` when the queue is empty.
+    Dealt(Option<Box<Hand>>),
+    Edited(String),
+    /// The scenario's file, or its state's, was written to.
+    FileChanged,
+    /// Another version of the open scenario, and what to say of it.
+    Revised(Box<Scenario>, String),
+    Armed(Vec<Directive>),
+    Listed(Vec<Summary>),
+    /// `Some` says why the last save failed.
+    Saved(Option<String>),
+    Notice(Notice),
+    Visit(Visit),
+    /// Starts or stops holding an agent's calls.
+    Hold,
+    AgentEnded(Ending),
+    /// What a signal calls for, whatever is on screen.
+    Signal(Effect),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ModelStatus {
+    Downloading(Download),
+    Loading,
+    /// Loading, with what it will take.
+    Needs(Estimate),
+    Ready,
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Info(String),
+    Problem(String),
+}
+
+impl From<anyhow::Error> for Notice {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Problem(format!("{error:#}"))
+    }
+}
+
+pub struct Job {
+    pub id: u64,
+    pub moment: Moment,
+    pub action: Action,
+    pub settings: Settings,
+}
+
+pub struct ProbeJob {
+    pub id: u64,
+    pub subject: Subject,
+    pub probe: Probe,
+}
+
+pub enum Effect {
+    Run(Box<Job>),
+    Probe(Box<ProbeJob>),
+    SwitchModel(NamedModel),
+    Cancel,
+    Answer(oneshot::Sender<Result<Served, Refusal>>, Result<Served, Refusal>),
+    Hold,
+    /// Has the model at this endpoint play the agent; `None` stops it.
+    Drive(Option<String>),
+    /// `None` is the shipped one.
+    SwitchAdapter(Option<PathBuf>),
+    /// `revised` names a node whose revisions or decision changed.
+    Save {
+        revised: Option<usize>,
+    },
+    OpenScenario(String),
+    Reopen(i64, Option<usize>),
+    Store(StoreJob),
+    EditText(String),
+    Start(Box<Trajectory>),
+    List,
+    File(FileJob),
+    Suspend,
+    /// Something else has used the terminal.
+    Redraw,
+    Quit,
+}
+
+/// Where there is no path, a free name in the current folder is used.
+pub enum FileJob {
+    Export(Option<PathBuf>),
+    SaveScenario(Option<PathBuf>),
+    SaveOverlay(Option<PathBuf>),
+    /// The run of this node.
+    Share(usize, Option<PathBuf>),
+    LayOver(PathBuf),
+    Edit,
+    /// Reads the scenario's file again, in case it has changed.
+    Reload,
+}

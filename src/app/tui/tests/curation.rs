@@ -1,0 +1,92 @@
+//! Replay, the library and the rating screen, on a real store.
+
+use crossterm::event::KeyCode;
+use proptest::prelude::*;
+use ratatui::layout::Size;
+
+use super::Playground;
+use crate::app::tui::desk::Desk;
+use crate::app::tui::event::Event;
+use crate::app::tui::report::Reading;
+use crate::data::formats::logs::tests::{PARCELS, trajectory};
+use crate::sim::scenario::tests::seeded;
+
+fn replaying() -> Playground {
+    let mut playground = Playground::picker(80, 24);
+    playground.send(Event::Opened(Box::new(trajectory(PARCELS, 0)), None));
+    playground
+}
+
+#[test]
+fn screens() {
+    insta::assert_snapshot!("replay", replaying().keys("\n").work().keys("\n").work().key(KeyCode::End).screen());
+    insta::assert_snapshot!("library", Playground::with_logs().keys("l+t odd\n").key(KeyCode::Down).screen());
+    insta::assert_snapshot!("rating", Playground::with_logs().keys("l/held\nr4nToo tidy.\n").screen());
+}
+
+#[test]
+fn predictions_leave_the_log_as_it_is_and_a_fault_branches_off_it() {
+    let mut playground = replaying();
+    let log = playground.session().trajectory.branch().to_vec();
+    assert_eq!(playground.keys("\n").work().keys("\n").work().session().trajectory.branch(), log);
+    assert_eq!(playground.keys("/fail timeout\n").key(KeyCode::Esc).session().trajectory.branch(), log);
+
+    let session = playground.keys("/fail timeout\n\n").work().session();
+    let (step, _) = session.step().unwrap();
+    assert_eq!((step.action.name.as_str(), step.fault.as_deref()), ("hold_parcel", Some("timeout")));
+    assert_eq!(session.trajectory.branch()[..2], log[..2]);
+}
+
+#[test]
+fn three_keys_rate_an_item_and_the_queue_resumes_and_undoes() {
+    let mut playground = Playground::with_logs();
+    assert_eq!(playground.keys("r555").count("rating:5"), 1);
+    assert_eq!(playground.keys("s11").key(KeyCode::Esc).keys("r").keys("3333333").count("rating:any"), 4);
+    assert!(playground.screen().contains("Nothing is left"));
+    assert!(playground.keys("u").screen().contains("▸ · utility"));
+    assert!(!playground.screen().to_lowercase().contains("recorded"));
+}
+
+#[test]
+fn the_library_deletes_and_decides_with_undo() {
+    let mut playground = Playground::with_logs();
+    playground.keys("l-").key(KeyCode::Down).key(KeyCode::Down).keys("d");
+    assert_eq!((playground.count(""), playground.count("is:rejected")), (2, 1));
+    assert_eq!(playground.keys("u").count(""), 4);
+    assert_eq!(playground.keys("u").count("is:rejected"), 0);
+    assert!(playground.keys("/is:acepted\n").screen().contains("did you mean `accepted`?"));
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn any_keys_at_any_size_lose_no_item(events in prop::collection::vec((0..30u8, 0..120u16, 0..40u16), 150)) {
+        use KeyCode::*;
+        let mut playground = Playground::with_logs();
+        let keys = [Enter, Enter, Tab, BackTab, Esc, Esc, Up, Down, Left, Right, PageDown, Backspace];
+        for (kind, x, y) in events {
+            match kind {
+                0..12 => playground.key(keys[usize::from(kind)]),
+                12..27 => playground.key(Char("lr135+-dutns/界".chars().cycle().nth(x.into()).unwrap())),
+                27 => playground.send(Event::Resize(Size::new(x, y))),
+                _ => playground.work(),
+            };
+            playground.screen();
+        }
+        prop_assert_eq!(playground.count("") + playground.count("is:deleted"), 4);
+    }
+}
+
+#[test]
+fn a_report_opens_at_its_worst_case_and_shows_the_baseline_and_the_figures() {
+    let mut playground = Playground::picker(80, 24);
+    playground.app.desk = Desk::Report(Reading::new(crate::lab::eval::tests::small_report()));
+    assert!(playground.screen().contains("Model · error"));
+    insta::assert_snapshot!("report", playground.key(KeyCode::Down).screen());
+    assert!(playground.keys("\t").screen().contains("Copy baseline, no model"));
+    assert!(playground.keys("\n").screen().contains("values      58.3"));
+    for size in 0..6 {
+        playground.send(Event::Resize(Size::new(size, size))).key(KeyCode::PageDown).key(KeyCode::Down).screen();
+    }
+}

@@ -1,0 +1,50 @@
+//! The agent's view, for training agents: one conversation for each branch, as far as its calls are all chosen.
+
+use serde_json::{Value, json};
+
+use super::history::messages;
+use super::{Chosen, FORMAT_VERSION};
+use crate::sim::episode::trajectory::path_to;
+
+pub fn rows(chosen: &Chosen) -> Vec<Value> {
+    let nodes = chosen.nodes;
+    // Whether a node's whole path may be exported, and whether it has a chosen call on it.
+    let mut paths: Vec<(bool, bool)> = Vec::new();
+    let mut is_tip = vec![true; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        let (is_whole, has_call) = node.parent.map_or((true, false), |parent| paths[parent]);
+        let is_chosen = chosen.calls.binary_search(&index).is_ok();
+        let is_context =
+            node.entry.as_call().is_none_or(|(step, _)| step.judge == crate::sim::episode::step::Judge::Context);
+        paths.push((is_whole && (is_chosen || is_context), has_call || is_chosen));
+        if let Some(parent) = node.parent.filter(|_| paths[index].0) {
+            is_tip[parent] = false;
+        }
+    }
+    (0..nodes.len())
+        .filter(|&index| paths[index] == (true, true) && is_tip[index])
+        .map(|tip| row(chosen, tip))
+        .collect()
+}
+
+fn row(chosen: &Chosen, tip: usize) -> Value {
+    let (nodes, scenario) = (chosen.nodes, chosen.scenario);
+    let path = path_to(nodes, Some(tip));
+    let mut opening = vec![json!({"role": "system", "content": scenario.rules.join("\n")})];
+    if nodes[path[0]].entry.as_call().is_some() {
+        opening.push(json!({"role": "user", "content": scenario.task}));
+    }
+    let tools = scenario.tools.iter().filter(|tool| tool.command.0.is_empty() || tool.parameters.is_some()).map(|tool| {
+        let parameters = tool.parameters.as_ref().map_or(json!({"type": "object", "properties": {}}), |schema| schema.json.clone());
+        json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": parameters}})
+    });
+    let steps = path.iter().filter_map(|&node| {
+        nodes[node].entry.as_call().map(|(step, revision)| chosen.provenance(node, step, revision))
+    });
+    json!({
+        "messages": ([opening, messages(nodes, &path)].concat()),
+        // As a string, or a column-typed loader would pad each tool's schema with every other's keys.
+        "tools": Value::from_iter(tools).to_string(),
+        "maskworld": {"version": FORMAT_VERSION, "scenario": scenario.name, "trajectory": chosen.uid, "steps": steps.collect::<Vec<_>>()},
+    })
+}

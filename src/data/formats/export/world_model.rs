@@ -1,0 +1,42 @@
+//! The chat JSONL of the MDLM world-model paper (arXiv 2607.16204): a system prompt, the state and
+//! action as the user's turn, and the observation as the assistant's.
+
+use serde_json::{Value, json};
+
+use super::Chosen;
+use super::history::{before, messages};
+use crate::sim::episode::briefing::{Briefing, HISTORY_ENTRIES};
+use crate::sim::episode::{Entry, Step};
+
+fn message(role: &str, content: String) -> Value {
+    json!({"role": role, "content": content})
+}
+
+fn prompt(chosen: &Chosen, node: usize, step: &Step) -> [Value; 2] {
+    let history = messages(chosen.nodes, &before(chosen.nodes, node, HISTORY_ENTRIES));
+    let directives = step.firings.iter().map(|firing| firing.directive.to_string()).collect();
+    let briefing = Briefing { scenario: chosen.scenario, action: &step.action, records: &step.state_shown, directives };
+    briefing.paper(&history, node).map(|message| json!(message))
+}
+
+pub fn row(chosen: &Chosen, node: usize) -> Option<Value> {
+    let (step, revision) = chosen.nodes.get(node)?.entry.as_call()?;
+    let [system, user] = prompt(chosen, node, step);
+    let messages = [system, user, message("assistant", revision.observation.text())];
+    Some(json!({"messages": messages, "maskworld": chosen.provenance(node, step, revision)}))
+}
+
+/// The latest revision is preferred to the first, and a run that was resumed with pins to the one that it replaces.
+pub fn preference(chosen: &Chosen, node: usize) -> Option<Value> {
+    let Entry::Call { step, revisions } = &chosen.nodes.get(node)?.entry else { return None };
+    let (own, latest) = (revisions.first()?.observation.text(), revisions.last()?);
+    let first = step.settings.hold.as_ref().map_or(own, |hold| hold.replaces.clone());
+    (first != latest.observation.text()).then(|| {
+        json!({
+            "prompt": prompt(chosen, node, step),
+            "chosen": [message("assistant", latest.observation.text())],
+            "rejected": [message("assistant", first)],
+            "maskworld": chosen.provenance(node, step, latest),
+        })
+    })
+}

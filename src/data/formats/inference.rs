@@ -1,0 +1,215 @@
+//! Gives each log a scenario, and turns it into a trajectory.
+//!
+//! A tool's example comes from an earlier log in the same file and never from the log's own replies,
+//! so that a recorded observation cannot shape its own prediction.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::logs::{COMMAND_TOOL, Event, Exchange, Log};
+use super::policy;
+use super::tools::{Definition, ToolList};
+use crate::sim::canvas::{Source, Span};
+use crate::sim::episode::step::Judge;
+use crate::sim::episode::trajectory::Node;
+use crate::sim::episode::{Entry, Moment, Observation, Step, Trajectory};
+use crate::sim::scenario::action::{Message, Speaker};
+use crate::sim::scenario::load::ScenarioCopy;
+use crate::sim::scenario::{Action, Data, FORMAT_VERSION, Scenario, yaml};
+use crate::sim::steer::{Firing, Steering};
+use crate::sim::text::{abbreviate, digest};
+use crate::sim::world::Outcome;
+
+const REMEMBERED_FAMILIES: usize = 256;
+const MAX_TOOLS: usize = 200;
+const EXAMPLE_ITEMS: usize = 2;
+const EXAMPLE_LETTERS: usize = 200;
+const MAX_EXAMPLE_BYTES: usize = 8 << 10;
+
+/// Logs with the same policy and tool list.
+struct Family {
+    tools: IndexMap<String, Definition>,
+    rules: Vec<String>,
+    /// `None` once `tools` has changed.
+    scenario: Option<Arc<ScenarioCopy>>,
+}
+
+pub struct Inferrer {
+    /// For logs that do not name their environment.
+    name: String,
+    families: HashMap<String, Family>,
+}
+
+impl Inferrer {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), families: HashMap::new() }
+    }
+
+    pub fn scenario(&mut self, log: &Log) -> Result<Arc<ScenarioCopy>> {
+        if self.families.len() >= REMEMBERED_FAMILIES {
+            self.families.clear();
+        }
+        let key = digest(&serde_json::to_vec(&(&log.name, log.domain, &log.policy, &log.tools))?);
+        let family = self.families.entry(key).or_insert_with(|| Family {
+            tools: ToolList::of_log(&log.tools).tools,
+            rules: policy::rules(&log.policy),
+            scenario: None,
+        });
+        if family.tools.len() > MAX_TOOLS && log.tools.is_null() {
+            family.tools.clear();
+        }
+        log.exchanges().for_each(|exchange| family.admit(&exchange.action));
+        if family.tools.is_empty() {
+            family.admit(&Action {
+                name: COMMAND_TOOL.into(),
+                arguments: Default::default(),
+                command: Some(String::new()),
+            });
+        }
+        let scenario = match &family.scenario {
+            Some(scenario) => scenario.clone(),
+            None => {
+                let name = log.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&self.name);
+                let file = json!({
+                    "version": FORMAT_VERSION, "name": name, "domain": log.domain, "state": {}, "partial_state": true,
+                    "rules": family.rules, "tools": family.tools.values().collect::<Vec<_>>(),
+                });
+                family.scenario.insert(Arc::new(ScenarioCopy::of_text(name, yaml::write(&file)?))).clone()
+            }
+        };
+        log.exchanges().for_each(|exchange| family.learn(exchange));
+        Ok(scenario)
+    }
+}
+
+impl Family {
+    /// Makes room for a call that the tool list does not describe.
+    fn admit(&mut self, action: &Action) {
+        let is_known = self.tools.contains_key(&action.name);
+        let tool = self
+            .tools
+            .entry(action.name.clone())
+            .or_insert_with(|| Definition { name: action.name.clone(), ..Definition::default() });
+        let before = tool.parameters.clone();
+        if action.command.is_some() {
+            tool.command = Some("{line}".into());
+            tool.parameters = None;
+        } else if tool.parameters.as_ref().is_none_or(|schema| schema["additionalProperties"] == true) {
+            let schema = tool
+                .parameters
+                .get_or_insert_with(|| json!({"type": "object", "properties": {}, "additionalProperties": true}));
+            for name in action
+                .arguments
+                .keys()
+                .filter(|&name| schema["properties"].get(name).is_none())
+                .cloned()
+                .collect::<Vec<_>>()
+            {
+                schema["properties"][name] = json!({});
+            }
+        }
+        if !is_known || tool.parameters != before {
+            self.scenario = None;
+        }
+    }
+
+    fn learn(&mut self, exchange: &Exchange) {
+        let tool =
+            self.tools.get_mut(&exchange.action.name).filter(|tool| tool.examples.is_empty() && tool.command.is_none());
+        let reply = exchange.reply.as_ref().filter(|_| exchange.outcome == Outcome::Ok && exchange.fault.is_none());
+        if let Some((tool, reply)) = tool.zip(reply) {
+            tool.examples.extend(example(&exchange.action, reply));
+            self.scenario.take_if(|_| !tool.examples.is_empty());
+        }
+    }
+}
+
+/// A call and its reply as a tool's `examples` hold them, cut down to what shows the shape.
+fn example(action: &Action, reply: &str) -> Option<Value> {
+    fn shortened(value: Value) -> Value {
+        match value {
+            Value::String(text) => abbreviate(&text, EXAMPLE_LETTERS).into(),
+            Value::Array(items) => items.into_iter().take(EXAMPLE_ITEMS).map(shortened).collect(),
+            Value::Object(entries) => entries.into_iter().map(|(name, value)| (name, shortened(value))).collect(),
+            scalar => scalar,
+        }
+    }
+    let result = serde_json::from_str(reply).unwrap_or_else(|_| Value::from(reply));
+    let example = shortened(json!({"arguments": action.arguments, "result": result}));
+    let is_shallow = crate::sim::json::outline(&example.to_string())?.all().iter().all(|part| part.path.len() < 32);
+    (result != json!([]) && is_shallow && example.to_string().len() <= MAX_EXAMPLE_BYTES).then_some(example)
+}
+
+/// A call that got no reply stays in the history as something that the agent said.
+pub fn nodes(log: &Log) -> Vec<Node> {
+    let last = log.events.iter().rposition(|event| matches!(event, Event::Call(Exchange { reply: Some(_), .. })));
+    let (mut steering, mut follows_call) = (Steering::default(), false);
+    let mut entry = |(index, event): (usize, &Event)| {
+        let after_call = std::mem::take(&mut follows_call);
+        let (exchange, text) = match event {
+            Event::Say(message) => return Entry::Message(message.clone()),
+            Event::Call(Exchange { action, reply: None, .. }) => {
+                return Entry::Message(Message { speaker: Speaker::Agent, text: format!("(no reply) {action}") });
+            }
+            Event::Call(exchange @ Exchange { reply: Some(text), .. }) => (exchange, text),
+        };
+        let (steering_before, is_last) = (steering.clone(), Some(index) == last);
+        steering.count(&exchange.action);
+        follows_call = true;
+        let directives = log.directives.iter().filter(|_| is_last).filter_map(|text| text.clone().try_into().ok());
+        let step = Step {
+            action: exchange.action.clone(),
+            parallel: exchange.parallel && after_call,
+            outcome: exchange.outcome,
+            judge: if log.last_only && !is_last { Judge::Context } else { Judge::Log },
+            fault: exchange.fault.clone(),
+            firings: directives.map(|directive| Firing { directive, why: "recorded".into() }).collect(),
+            changes: Vec::new(),
+            state_shown: if is_last { log.context.clone() } else { Vec::new() },
+            outcome_trace: None,
+            trace: Default::default(),
+            settings: Default::default(),
+            model: None,
+            steering_before,
+            steering: steering.clone(),
+        };
+        let spans =
+            exchange.spans.clone().unwrap_or_else(|| vec![Span { text: text.clone(), source: Source::Recorded }]);
+        Entry::call(step, Observation { spans, findings: Vec::new() })
+    };
+    log.events.iter().enumerate().map(|event| Node { parent: event.0.checked_sub(1), entry: entry(event) }).collect()
+}
+
+/// A log's scenario with what its own replies show: an example for each tool, and each record as first seen.
+/// It is for saving and editing; replaying against it would give the answers away.
+pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {
+    let mut scenario = Scenario::clone(trajectory.scenario());
+    if !scenario.partial_state || scenario.source.path.is_some() || scenario.source.separate_state {
+        return Ok(scenario);
+    }
+    let (mut file, mut state) = (yaml::parse::<Data>(&scenario.source.text)?.to_json(), scenario.state.clone());
+    let mut moment = Moment::start(trajectory.scenario().clone());
+    for (step, revision) in
+        trajectory.nodes().iter().filter_map(|node| node.entry.as_call()).filter(|(step, _)| step.is_recorded())
+    {
+        let reply = revision.observation.text();
+        for change in moment.changes_of(step, &reply).into_iter().filter(|change| change.before.is_none()) {
+            state.put(&change.address.0, change.after)?;
+        }
+        moment.after_step(step, &reply)?;
+        let mut tools = file["tools"].as_array_mut().into_iter().flatten();
+        let tool = tools.find(|tool| {
+            tool["name"] == step.action.name.as_str() && tool["examples"].is_null() && tool["command"].is_null()
+        });
+        if let Some((tool, example)) = tool.filter(|_| step.outcome == Outcome::Ok).zip(example(&step.action, &reply)) {
+            tool["examples"] = json!([example]);
+        }
+    }
+    file["state"] = state.to_json();
+    scenario.source.text = yaml::write(&file)?;
+    Ok(scenario)
+}

@@ -1,0 +1,62 @@
+//! A whole trajectory as one JSON value: every branch, revision, trace and rating, and its scenario.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::export::FORMAT_VERSION;
+use crate::data::rating::Judgements;
+use crate::sim::episode::trajectory::Node;
+use crate::sim::episode::{Entry, Trajectory};
+use crate::sim::scenario::Scenario;
+use crate::sim::scenario::load::ScenarioCopy;
+use crate::sim::steer::Steering;
+use crate::sim::text::{check_version, digest};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Archive {
+    /// The same in every store that holds the trajectory.
+    pub uid: String,
+    /// Where it was imported from.
+    pub label: String,
+    pub scenario: Arc<ScenarioCopy>,
+    pub nodes: Vec<Node>,
+    pub head: Option<usize>,
+    pub steering: Steering,
+    pub judgements: Judgements,
+}
+
+/// It starts with a letter, so that no spreadsheet takes it for a number.
+pub fn item_key(uid: &str, node: usize) -> String {
+    format!("i{}", &digest(format!("{uid}:{node}").as_bytes())[..15])
+}
+
+impl Archive {
+    pub fn to_row(&self) -> Value {
+        json!({"maskworld": {"version": FORMAT_VERSION}, "archive": self})
+    }
+
+    pub fn is_row(row: &Value) -> bool {
+        row["archive"].is_object() && row["maskworld"].is_object()
+    }
+
+    pub fn from_row(mut row: Value) -> Result<Self> {
+        check_version("export", row["maskworld"]["version"].as_u64(), FORMAT_VERSION)?;
+        let mut archive: Self = serde_json::from_value(row["archive"].take())?;
+        Arc::make_mut(&mut archive.scenario).seal();
+        for (index, Node { parent, entry }) in archive.nodes.iter().enumerate() {
+            let is_empty = matches!(entry, Entry::Call { revisions, .. } if revisions.is_empty());
+            ensure!(parent.is_none_or(|parent| parent < index) && !is_empty, "its node {index} is damaged");
+        }
+        ensure!(archive.head.is_none_or(|head| head < archive.nodes.len()), "its head is not one of its nodes");
+        Ok(archive)
+    }
+
+    pub fn into_trajectory(self, scenario: Arc<Scenario>) -> Result<Trajectory> {
+        let mut trajectory = Trajectory::restore(scenario, self.nodes, self.head)?;
+        trajectory.now.steering = self.steering;
+        Ok(trajectory)
+    }
+}

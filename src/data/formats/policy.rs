@@ -1,0 +1,47 @@
+//! Splits a policy, as people write it in Markdown or plain text, into a scenario's rules.
+
+use crate::sim::scenario::yaml;
+
+/// A rule is a list item or a paragraph. Each keeps its section's heading, which says what it is about.
+pub fn rules(text: &str) -> Vec<String> {
+    if let Some(listed) = text.trim_start().starts_with('[').then(|| yaml::parse(text).ok()).flatten() {
+        return listed;
+    }
+    let (mut rules, mut heading, mut is_open) = (Vec::<String>::new(), String::new(), false);
+    for line in text.lines().map(str::trim) {
+        let title =
+            line.strip_prefix('#').map(|rest| rest.trim_start_matches('#')).filter(|rest| rest.starts_with(' '));
+        let item = list_item(line);
+        match (title, rules.last_mut()) {
+            (Some(title), _) => {
+                heading = if line.starts_with("##") { format!("{}: ", title.trim()) } else { String::new() };
+                is_open = false;
+            }
+            _ if !line.contains(char::is_alphanumeric) => is_open = false,
+            (_, Some(rule)) if is_open && item.is_none() && !rule.ends_with(['.', '!', '?']) => {
+                *rule += &format!(" {line}")
+            }
+            _ => {
+                rules.push(format!("{heading}{}", item.unwrap_or(line)));
+                is_open = true;
+            }
+        }
+    }
+    rules
+}
+
+fn list_item(line: &str) -> Option<&str> {
+    let (marker, rest) = line.split_once(' ')?;
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u16>().is_ok());
+    (is_number || ["-", "*", "+", "•"].contains(&marker)).then(|| rest.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn items_and_sentences_become_rules_under_their_headings() {
+        let policy = "# Shop\nBe brief.\nBe kind.\n\n## Returns\n---\n1. Only delivered\n   orders.\n- Once";
+        assert_eq!(super::rules(policy), ["Be brief.", "Be kind.", "Returns: Only delivered orders.", "Returns: Once"]);
+        assert_eq!(super::rules(r#"["a", "b"]"#), ["a", "b"]);
+    }
+}

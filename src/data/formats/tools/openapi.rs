@@ -1,0 +1,129 @@
+//! OpenAPI 2 and 3: each operation becomes a tool, whose arguments are its parameters and its body's fields.
+
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::schema::{standalone, target};
+use super::{Definition, ToolList};
+use crate::sim::scenario::schema::requires;
+
+const METHODS: [&str; 7] = ["get", "put", "post", "delete", "patch", "head", "options"];
+const MAX_REFERENCE_HOPS: usize = 16;
+
+pub fn is_openapi(document: &Value) -> bool {
+    document.get("openapi").or(document.get("swagger")).is_some()
+}
+
+pub fn collect(document: &Value, list: &mut ToolList) -> Result<()> {
+    let format = if document.get("swagger").is_some() { "OpenAPI 2" } else { "OpenAPI 3" };
+    for (path, item) in document["paths"].as_object().into_iter().flatten() {
+        let item = follow(item, document, list);
+        for (method, operation) in item.as_object().into_iter().flatten() {
+            let method = method.to_lowercase();
+            if METHODS.contains(&method.as_str()) {
+                let tool = tool(&method, path, item, operation, document, list);
+                list.add(format, tool.with_context(|| format!("{} {path}", method.to_uppercase()))?);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn follow<'a>(mut value: &'a Value, document: &'a Value, list: &mut ToolList) -> &'a Value {
+    for _ in 0..MAX_REFERENCE_HOPS {
+        let Some(reference) = value["$ref"].as_str() else { break };
+        value = target(reference, &[document], &mut list.notes).unwrap_or(&Value::Null);
+    }
+    value
+}
+
+fn tool(
+    method: &str,
+    path: &str,
+    item: &Value,
+    operation: &Value,
+    document: &Value,
+    list: &mut ToolList,
+) -> Result<Definition> {
+    let mut arguments = Arguments::default();
+    let mut body = Some(follow(&operation["requestBody"], document, list)).filter(|body| body.is_object());
+    let declared = [item, operation].into_iter().flat_map(|owner| owner["parameters"].as_array().into_iter().flatten());
+    for parameter in declared {
+        let parameter = follow(parameter, document, list);
+        match (parameter["in"].as_str(), parameter["name"].as_str()) {
+            (Some("body"), _) => body = Some(parameter),
+            // Optional headers and cookies are the transport's business, not the agent's.
+            (Some("header" | "cookie"), _) if parameter["required"] != true => {}
+            (place, Some(name)) => {
+                arguments.add(name, parameter_schema(parameter), parameter["required"] == true || place == Some("path"))
+            }
+            _ => {}
+        }
+    }
+    if let Some((body, schema)) = body.and_then(|body| Some((body, content_schema(body)?))) {
+        arguments.add_body(schema, follow(schema, document, list), body["required"] == true);
+    }
+    let success = operation["responses"].as_object().into_iter().flatten().find(|(status, _)| status.starts_with('2'));
+    let returns = success.and_then(|(_, response)| content_schema(follow(response, document, list)));
+
+    let mut wording: Vec<_> = ["summary", "description"].iter().filter_map(|key| operation[key].as_str()).collect();
+    wording.dedup();
+    let route = path.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
+    let unnamed = || [method].into_iter().chain(route).collect::<Vec<_>>().join("_");
+    Ok(Definition {
+        name: operation["operationId"].as_str().filter(|id| !id.trim().is_empty()).map_or_else(unnamed, str::to_owned),
+        description: wording.join(" ").trim().to_owned(),
+        read_only: Some(["get", "head", "options"].contains(&method)),
+        parameters: Some(standalone(&arguments.schema(), document, &mut list.notes)?),
+        returns: returns.map(|schema| standalone(schema, document, &mut list.notes)).transpose()?,
+        ..Definition::default()
+    })
+}
+
+/// OpenAPI 3 gives a schema for each media type; OpenAPI 2 gives one.
+fn content_schema(owner: &Value) -> Option<&Value> {
+    let kinds = || owner["content"].as_object().into_iter().flatten();
+    let preferred = kinds().find(|(kind, _)| kind.contains("json")).or_else(|| kinds().next());
+    preferred.map_or(owner, |(_, content)| content).get("schema")
+}
+
+/// In OpenAPI 2 the parameter is its own schema.
+fn parameter_schema(parameter: &Value) -> Value {
+    let mut schema = content_schema(parameter).unwrap_or(parameter).as_object().cloned().unwrap_or_default();
+    schema.retain(|key, value| !["name", "in"].contains(&key.as_str()) && (key != "required" || value.is_array()));
+    for key in ["description", "example"] {
+        schema.extend(parameter.get(key).map(|value| (key.to_owned(), value.clone())));
+    }
+    schema.into()
+}
+
+#[derive(Default)]
+struct Arguments(IndexMap<String, (Value, bool)>);
+
+impl Arguments {
+    fn add(&mut self, name: &str, schema: Value, required: bool) {
+        self.0.insert(name.to_owned(), (schema, required));
+    }
+
+    /// A plain object's fields become arguments; any other body is the one argument `body`.
+    fn add_body(&mut self, schema: &Value, followed: &Value, required: bool) {
+        let is_plain = ["allOf", "oneOf", "anyOf"].iter().all(|keyword| followed.get(keyword).is_none());
+        let fields = followed["properties"].as_object().filter(|_| is_plain);
+        match fields.filter(|fields| fields.keys().all(|name| !self.0.contains_key(name))) {
+            Some(fields) => {
+                for (name, field) in fields.iter().filter(|(_, field)| field["readOnly"] != true) {
+                    self.add(name, field.clone(), requires(followed, name));
+                }
+            }
+            None => self.add("body", schema.clone(), required),
+        }
+    }
+
+    fn schema(self) -> Value {
+        let required: Vec<_> =
+            self.0.iter().filter(|(_, (_, required))| *required).map(|(name, _)| name.clone()).collect();
+        let properties: Map<_, _> = self.0.into_iter().map(|(name, (schema, _))| (name, schema)).collect();
+        json!({"type": "object", "properties": properties, "required": required})
+    }
+}

@@ -1,0 +1,135 @@
+//! Turns each dialect's schemas into plain JSON Schema that needs nothing outside itself.
+
+use anyhow::Result;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Map, Value, json};
+
+use crate::sim::scenario::Data;
+use crate::sim::scenario::schema::Schema;
+
+const COUNTS: [&str; 6] = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
+
+/// What `schema` refers to, in itself or in `document`, is copied under its `$defs`.
+pub fn standalone(schema: &Value, document: &Value, notes: &mut IndexSet<String>) -> Result<Value> {
+    let mut converter = Converter { roots: [schema, document], referred: IndexMap::new(), notes };
+    let (mut plain, mut definitions) = (converter.convert(schema), Map::new());
+    while let Some((_, (name, referred))) = converter.referred.get_index(definitions.len()) {
+        let (name, referred) = (name.clone(), *referred);
+        definitions.insert(name, converter.convert(referred));
+    }
+    if !definitions.is_empty() {
+        plain["$defs"] = definitions.into();
+    }
+    Schema::try_from(Data::from(&plain)).map(|_| plain)
+}
+
+/// Other files and addresses are never read.
+pub fn target<'a>(reference: &str, roots: &[&'a Value], notes: &mut IndexSet<String>) -> Option<&'a Value> {
+    let pointer = reference
+        .strip_prefix('#')
+        .map(|pointer| percent_encoding::percent_decode_str(pointer).decode_utf8_lossy().into_owned());
+    let found = pointer.and_then(|pointer| roots.iter().find_map(|root| root.pointer(&pointer)));
+    if found.is_none() {
+        notes.insert(format!("`{reference}` is not in this file, so it stands for any value"));
+    }
+    found
+}
+
+struct Converter<'a, 'n> {
+    roots: [&'a Value; 2],
+    /// By reference: its name under `$defs`, and what it points at.
+    referred: IndexMap<String, (String, &'a Value)>,
+    notes: &'n mut IndexSet<String>,
+}
+
+impl Converter<'_, '_> {
+    /// Keywords that are unknown or ill-formed are dropped, which only ever allows more values.
+    fn convert(&mut self, schema: &Value) -> Value {
+        let mut plain = Map::new();
+        for (keyword, value) in schema.as_object().into_iter().flatten() {
+            let (keyword, kept) = match (keyword.as_str(), value) {
+                ("$ref", Value::String(reference)) => ("$ref", self.refer(reference)),
+                ("type", _) => {
+                    let types = json_types(value, schema["nullable"] == true || schema["x-nullable"] == true);
+                    if types.is_none() && value != "any" {
+                        self.notes.insert(format!("the type {value} is unknown, so it stands for any value"));
+                    }
+                    ("type", types)
+                }
+                (key @ ("properties" | "patternProperties"), Value::Object(parts)) => {
+                    (key, Some(parts.iter().map(|(name, part)| (name.clone(), self.convert(part))).collect()))
+                }
+                (key @ ("items" | "prefixItems" | "allOf" | "anyOf" | "oneOf"), Value::Array(parts)) => {
+                    let parts: Vec<_> = parts.iter().map(|part| self.convert(part)).collect();
+                    (if key == "items" { "prefixItems" } else { key }, (!parts.is_empty()).then(|| parts.into()))
+                }
+                (key @ ("items" | "additionalProperties"), Value::Object(_)) => (key, Some(self.convert(value))),
+                ("enum", Value::Array(choices)) if !choices.is_empty() => {
+                    let null = (schema["nullable"] == true && !choices.contains(&Value::Null)).then_some(Value::Null);
+                    ("enum", Some(choices.iter().cloned().chain(null).collect()))
+                }
+                ("example", _) => ("examples", Some(json!([value]))),
+                ("pattern", Value::String(_)) => {
+                    ("pattern", Schema::try_from(Data::from(&json!({"pattern": value}))).ok().map(|_| value.clone()))
+                }
+                ("minimum", Value::Number(_)) if schema["exclusiveMinimum"] == true => {
+                    ("exclusiveMinimum", Some(value.clone()))
+                }
+                ("maximum", Value::Number(_)) if schema["exclusiveMaximum"] == true => {
+                    ("exclusiveMaximum", Some(value.clone()))
+                }
+                (key @ ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum"), Value::Number(_))
+                | (key @ ("description" | "format"), Value::String(_))
+                | (key @ ("additionalProperties" | "uniqueItems"), Value::Bool(_))
+                | (key @ "examples", Value::Array(_))
+                | (key @ ("default" | "const"), _) => (key, Some(value.clone())),
+                (key, _) if COUNTS.contains(&key) => (key, value.as_u64().map(Value::from)),
+                _ => continue,
+            };
+            plain.extend(kept.map(|kept| (keyword.to_owned(), kept)));
+        }
+        // Some dialects mark each property as required, in place of listing them.
+        let listed = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        let marked = properties.filter(|(_, part)| part["required"] == true).map(|(name, _)| name.as_str());
+        let required: IndexSet<_> = listed.chain(marked).collect();
+        if !required.is_empty() {
+            plain.insert("required".into(), required.into_iter().collect());
+        }
+        plain.into()
+    }
+
+    fn refer(&mut self, reference: &str) -> Option<Value> {
+        if !self.referred.contains_key(reference) {
+            let referred = target(reference, &self.roots, self.notes)?;
+            let last = reference.rsplit('/').next().unwrap_or_default();
+            let mut name: String = last.chars().filter(char::is_ascii_alphanumeric).collect();
+            while name.is_empty() || self.referred.values().any(|(taken, _)| *taken == name) {
+                name.push('_');
+            }
+            self.referred.insert(reference.to_owned(), (name, referred));
+        }
+        Some(format!("#/$defs/{}", self.referred[reference].0).into())
+    }
+}
+
+/// `None` allows any type.
+fn json_types(declared: &Value, nullable: bool) -> Option<Value> {
+    let names = declared.as_array().map_or(std::slice::from_ref(declared), Vec::as_slice);
+    let json_type = |name: &Value| {
+        let name = if name.is_null() { "null".to_owned() } else { name.as_str()?.to_lowercase() };
+        Some(match name.split(['[', '<', ',']).next()?.trim() {
+            "object" | "dict" | "map" | "hashmap" => "object",
+            "array" | "list" | "tuple" | "arraylist" => "array",
+            "string" | "str" | "char" | "file" => "string",
+            "integer" | "int" | "long" => "integer",
+            "number" | "float" | "double" => "number",
+            "boolean" | "bool" => "boolean",
+            "null" | "none" => "null",
+            _ => return None,
+        })
+    };
+    let mut types = names.iter().map(json_type).collect::<Option<IndexSet<_>>>().filter(|types| !types.is_empty())?;
+    types.extend(nullable.then_some("null"));
+    Some(if types.len() == 1 { types[0].into() } else { types.into_iter().collect() })
+}

@@ -1,0 +1,7 @@
+//! The store, and the readers and writers of logs, tool lists and ratings.
+//!
+//! Knows nothing of models or terminals.
+
+pub mod formats;
+pub mod rating;
+pub mod store;

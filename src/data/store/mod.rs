@@ -1,0 +1,116 @@
+//! Trajectories in SQLite. Each write is one transaction that has reached the disk when it returns.
+
+mod filter;
+mod items;
+mod judgements;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+
+use crate::sim::scenario::Scenario;
+use crate::sim::scenario::load::ScenarioCopy;
+
+pub use filter::Filter;
+pub use items::Item;
+pub use read::Summary;
+pub use write::Journal;
+
+const FORMAT_VERSION: u32 = 1;
+/// "mskw"
+const APPLICATION_ID: u32 = 0x6d73_6b77;
+const PATIENCE: Duration = Duration::from_secs(10);
+
+type StoredScenario = (Arc<ScenarioCopy>, Arc<Scenario>);
+
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+    /// By digest. A rating queue moves between a few scenarios, and a large one is slow to read.
+    scenarios: RefCell<HashMap<String, StoredScenario>>,
+}
+
+pub fn chosen_home() -> Option<PathBuf> {
+    std::env::var_os("MASKWORLD_HOME").filter(|home| !home.is_empty()).map(PathBuf::from)
+}
+
+/// The folder for the store and the user's own scenarios.
+pub fn home() -> Result<PathBuf> {
+    let usual = || directories::ProjectDirs::from("", "", "maskworld").map(|dirs| dirs.data_dir().to_owned());
+    chosen_home().or_else(usual).context("there is no home folder to keep trajectories in; set MASKWORLD_HOME")
+}
+
+impl Store {
+    pub fn open(home: &Path) -> Result<Self> {
+        let path = home.join("store.sqlite");
+        let open = || {
+            std::fs::create_dir_all(home)?;
+            let mut connection = Connection::open(&path)?;
+            connection.busy_timeout(PATIENCE)?;
+            prepare(&mut connection)?;
+            anyhow::Ok(connection)
+        };
+        Ok(Self {
+            connection: open().with_context(|| format!("cannot open the store {}", path.display()))?,
+            path,
+            scenarios: RefCell::default(),
+        })
+    }
+
+    /// All of `work` reaches the disk, or none of it.
+    fn write<T>(&mut self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let write = || {
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let done = work(&transaction)?;
+            transaction.commit()?;
+            anyhow::Ok(done)
+        };
+        write().with_context(|| format!("cannot save to {}", self.path.display()))
+    }
+}
+
+/// Whether the file holds a store already. Anything else that it might hold is refused untouched.
+fn is_ready(connection: &Connection) -> Result<bool> {
+    let (application, version, tables): (u32, u32, u32) = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    if (version, tables) == (0, 0) {
+        return Ok(false);
+    }
+    ensure!(application == APPLICATION_ID, "it is some other program's database");
+    crate::sim::text::check_version("store", Some(version.into()), FORMAT_VERSION)?;
+    Ok(true)
+}
+
+fn prepare(connection: &mut Connection) -> Result<()> {
+    let ready = is_ready(connection)?;
+    // Switching to WAL does not wait for a lock, so two first runs at once would fail without this.
+    let started = Instant::now();
+    while let Err(error) = connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000",
+    ) {
+        ensure!(error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < PATIENCE, error);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    if ready {
+        return Ok(());
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    if !is_ready(&transaction)? {
+        transaction.execute_batch(include_str!("schema.sql"))?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
+    }
+    Ok(transaction.commit()?)
+}

@@ -1,0 +1,159 @@
+use rusqlite::Connection;
+
+use super::{Filter, Journal, Store};
+use crate::data::formats::logs::tests::{PARCELS, archives};
+use crate::data::rating::Remark;
+use crate::sim::canvas::Source;
+use crate::sim::episode::Decision;
+use crate::sim::episode::tests::Table;
+use crate::sim::world::Grounding;
+
+const GET_ORDER: &str = r##"get_order(order_id="#R1042")"##;
+const CANCEL: &str = r##"cancel_order(order_id="#R1042", reason="ordered by mistake")"##;
+
+#[test]
+fn a_trajectory_reopens_whole() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut store, mut journal) = (Store::open(home.path()).unwrap(), Journal::default());
+    let mut table = Table::retail(Grounding::Schema);
+    for line in ["user: '); DROP TABLE nodes; --", CANCEL, "/fail timeout every 2", GET_ORDER] {
+        store.save(&mut journal, &table.enter(line).trajectory, None).unwrap();
+    }
+    let corrected = table.trajectory.nodes()[1].entry.as_call().unwrap().1.observation.corrected().unwrap();
+    table.trajectory.decide(1, Some(Decision::Rejected));
+    table.trajectory.revise(1, corrected).unwrap();
+    table.trajectory.decide(1, Some(Decision::Accepted));
+    store.save(&mut journal, &table.trajectory, Some(1)).unwrap();
+    drop(store);
+
+    let store = Store::open(home.path()).unwrap();
+    let (reopened, _) = store.reopen(journal.id.unwrap()).unwrap();
+    assert_eq!(reopened.nodes(), table.trajectory.nodes());
+    assert_eq!(reopened.now.steering, table.trajectory.now.steering);
+    assert_eq!(reopened.now.state.data.to_json(), table.state());
+    let listed = &store.recent(5).unwrap()[0];
+    assert_eq!((listed.calls, listed.accepted), (2, 1));
+}
+
+#[test]
+fn two_playgrounds_on_one_trajectory_both_keep_their_steps() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut store, mut journal) = (Store::open(home.path()).unwrap(), Journal::default());
+    let mut first = Table::retail(Grounding::State);
+    store.save(&mut journal, &first.enter(GET_ORDER).trajectory, None).unwrap();
+    let mut other_store = Store::open(home.path()).unwrap();
+    let (trajectory, mut other_journal) = other_store.reopen(1).unwrap();
+    let mut second = Table { trajectory, ..Table::retail(Grounding::State) };
+
+    store.save(&mut journal, &first.enter("user: first").trajectory, None).unwrap();
+    other_store.save(&mut other_journal, &second.enter("user: second").trajectory, None).unwrap();
+    assert_eq!(store.reopen(1).unwrap().0.nodes(), first.trajectory.nodes());
+    assert_eq!(store.reopen(2).unwrap().0.nodes(), second.trajectory.nodes());
+}
+
+#[test]
+fn a_failed_save_is_made_up_for_by_the_next() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut store, mut journal) = (Store::open(home.path()).unwrap(), Journal::default());
+    let mut table = Table::retail(Grounding::State);
+    store.save(&mut journal, &table.enter(GET_ORDER).trajectory, None).unwrap();
+    table.enter(GET_ORDER).trajectory.decide(0, Some(Decision::Accepted));
+    store.connection.pragma_update(None, "query_only", true).unwrap();
+    assert!(store.save(&mut journal, &table.trajectory, Some(0)).is_err());
+    store.connection.pragma_update(None, "query_only", false).unwrap();
+    store.save(&mut journal, &table.trajectory, None).unwrap();
+    assert_eq!(store.reopen(1).unwrap().0.nodes(), table.trajectory.nodes());
+}
+
+#[test]
+fn a_newer_or_foreign_database_is_refused_untouched() {
+    for (pragma, cause) in [("user_version", "upgrade maskworld"), ("application_id", "other program's database")] {
+        let home = tempfile::tempdir().unwrap();
+        let path = Store::open(home.path()).unwrap().path;
+        Connection::open(&path).unwrap().pragma_update(None, pragma, 99).unwrap();
+        let before = std::fs::read(&path).unwrap();
+        assert!(Store::open(home.path()).is_err_and(|error| format!("{error:#}").contains(cause)));
+        assert_eq!(std::fs::read(&path).unwrap(), before);
+    }
+}
+
+fn with_parcels(home: &std::path::Path) -> Store {
+    let mut store = Store::open(home).unwrap();
+    assert_eq!(store.add(&archives(PARCELS)).unwrap(), [true, true]);
+    store
+}
+
+#[test]
+fn filters_combine_and_their_text_is_never_sql() {
+    let home = tempfile::tempdir().unwrap();
+    let mut store = with_parcels(home.path());
+    let mut table = Table::retail(Grounding::Schema);
+    store
+        .save(
+            &mut Journal::default(),
+            &table.enter("/fail timeout on call 2").enter(GET_ORDER).enter(GET_ORDER).trajectory,
+            None,
+        )
+        .unwrap();
+    let keys: Vec<_> = store.items(&Filter::default(), 9).unwrap().into_iter().rev().map(|item| item.key).collect();
+    store.decide(&keys[0], Some(Decision::Accepted)).unwrap();
+    store.set_tags(&keys[1], &["odd".into()]).unwrap();
+    store.set_remark(&Remark { item: keys[2].clone(), tags: "odd invented".into(), ..Remark::default() }).unwrap();
+    for (key, dimension, score) in [(0, "realism", 5.0), (0, "utility", 2.0), (3, "realism", 2.0)] {
+        store.set_score(&keys[key], "a", dimension, Some(score)).unwrap();
+    }
+    let found = |store: &Store, filter: &str| -> Vec<_> {
+        let items = store.items(&filter.parse().unwrap(), 9).unwrap();
+        items.iter().rev().map(|item| keys.iter().position(|key| *key == item.key).unwrap()).collect()
+    };
+    let cases: [(&str, &[usize]); 12] = [
+        ("scenario:Retail", &[4, 5]),
+        ("fault:timeout", &[5]),
+        ("is:error -fault:any", &[3]),
+        ("finding:state", &[4]),
+        ("tag:odd", &[1, 2]),
+        ("rating:>3", &[0]),
+        ("realism:<=2", &[3]),
+        ("rating:none is:recorded", &[1, 2]),
+        ("-is:accepted GHENT", &[1]),
+        ("\"was delivered\"", &[3]),
+        ("trajectory:2 hold_parcel", &[3]),
+        ("%' OR 1=1; -- scenario:'x", &[]),
+    ];
+    for (filter, expected) in cases {
+        assert_eq!(found(&store, filter), expected, "{filter}");
+    }
+    store.set_deleted(1, true).unwrap();
+    assert_eq!((found(&store, "is:recorded"), found(&store, "is:deleted")), (vec![2, 3], vec![0, 1]));
+}
+
+#[test]
+fn a_full_disk_gives_a_message_and_harms_nothing() {
+    let home = tempfile::tempdir().unwrap();
+    let mut store = with_parcels(home.path());
+    store.connection.pragma_update(None, "max_page_count", 1).unwrap();
+    let many = archives(&PARCELS.repeat(50));
+    let message = format!("{:#}", store.add(&many).unwrap_err());
+    assert!(message.contains("store.sqlite") && message.contains("disk is full"), "{message}");
+    assert_eq!(store.items(&Filter::default(), 999).unwrap().len(), 4);
+    store.connection.pragma_update(None, "max_page_count", 1 << 30).unwrap();
+    assert_eq!(store.add(&many).unwrap().into_iter().filter(|&is_new| is_new).count(), 98);
+}
+
+#[test]
+fn an_edit_is_a_revision_whose_changed_text_is_the_users() {
+    let home = tempfile::tempdir().unwrap();
+    let mut store = with_parcels(home.path());
+    let key = store.items(&"is:error".parse().unwrap(), 1).unwrap().remove(0).key;
+    let mut remark =
+        Remark { item: key.clone(), correction: "Error: the parcel is délivered".into(), ..Remark::default() };
+    store.set_remark(&remark).unwrap();
+    let spans: Vec<_> =
+        store.observation(&key).unwrap().spans.into_iter().map(|span| (span.text, span.source)).collect();
+    let (recorded, user) = (Source::Recorded, Source::User);
+    assert_eq!(spans, [("Error: the parcel ".into(), recorded), ("is dé".into(), user), ("livered".into(), recorded)]);
+    assert_eq!(store.card(&key).unwrap().observation, "Error: the parcel was delivered");
+    remark.correction.clear();
+    store.set_remark(&remark).unwrap();
+    assert_eq!(store.observation(&key).unwrap().text(), "Error: the parcel was delivered");
+}

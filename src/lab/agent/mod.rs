@@ -1,0 +1,88 @@
+//! Agents that maskworld drives: a model at an endpoint, or a program. Whatever one does ends only its own episode.
+
+mod endpoint;
+mod program;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::model::denoise::Cancelled;
+use crate::sim::scenario::{Action, Scenario};
+
+pub use endpoint::EndpointAgent;
+pub use program::ProgramAgent;
+
+const MAX_REPEATS: usize = 8;
+const FINISHED: &str = "done";
+
+pub enum Move {
+    Calls(Vec<Action>),
+    /// With its last words.
+    Finish(String),
+}
+
+pub trait Agent {
+    /// `replies` answer its last calls, in order.
+    fn act(&mut self, replies: &[String], is_wanted: &dyn Fn() -> bool) -> Result<Move>;
+}
+
+/// Why an episode is over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Finished(String),
+    /// Its checks were met, or its steps ran out.
+    Done,
+    Stopped,
+    Failed(String),
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Finished(words) => {
+                write!(formatter, "the agent has finished: {}", crate::sim::text::abbreviate(words, 200))
+            }
+            Self::Done => formatter.write_str("the agent's episode is done"),
+            Self::Stopped => formatter.write_str("the agent was stopped"),
+            Self::Failed(why) => write!(formatter, "the agent failed: {why}"),
+        }
+    }
+}
+
+impl Move {
+    fn of_text(text: &str, scenario: &Scenario) -> Result<Self> {
+        match text.trim().trim_end_matches('.').eq_ignore_ascii_case(FINISHED) {
+            true => Ok(Self::Finish(FINISHED.into())),
+            false => Action::parse_all(text, scenario).map(Self::Calls),
+        }
+    }
+}
+
+/// `step` gives a call's observation, or `None` when the episode is done. Only its errors are returned.
+pub fn play(
+    agent: &mut dyn Agent,
+    step: &mut dyn FnMut(&Action) -> Result<Option<String>>,
+    is_wanted: &dyn Fn() -> bool,
+) -> Result<Ending> {
+    let (mut replies, mut last, mut repeats) = (Vec::new(), Vec::new(), 0);
+    while is_wanted() {
+        let actions = match agent.act(&std::mem::take(&mut replies), is_wanted) {
+            Ok(Move::Calls(actions)) => actions,
+            Ok(Move::Finish(words)) => return Ok(Ending::Finished(words)),
+            // Ctrl-C reaches a program too, which is no failure of its own.
+            Err(error) if error.is::<Cancelled>() || !is_wanted() => break,
+            Err(error) => return Ok(Ending::Failed(format!("{error:#}"))),
+        };
+        repeats = if actions == last { repeats + 1 } else { 1 };
+        if repeats > MAX_REPEATS {
+            return Ok(Ending::Failed(format!("it made the same call {MAX_REPEATS} times over")));
+        }
+        for action in &actions {
+            let Some(reply) = step(action)? else { return Ok(Ending::Done) };
+            replies.push(reply);
+        }
+        last = actions;
+    }
+    Ok(Ending::Stopped)
+}

@@ -1,0 +1,223 @@
+//! Episodes that outside agents play at the same time, each with its own state, seed and directives.
+//!
+//! An agent learns only what a turn holds, which says nothing of faults, sources or findings.
+
+mod episode;
+mod queue;
+mod scribe;
+#[cfg(test)]
+pub mod tests;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::lab::agent::{self, Agent, Ending};
+use crate::sim::episode::{Settings, Trajectory};
+use crate::sim::scenario::{Directive, Scenario};
+use crate::sim::text::{abbreviate, hex, suggestion};
+
+pub use episode::{Episode, Served, Visit};
+pub use queue::ModelQueue;
+pub use scribe::Scribe;
+
+const IDLE_LIFETIME: Duration = Duration::from_secs(30 * 60);
+const MAX_ID_BYTES: usize = 128;
+const MAX_DIRECTIVES: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub episodes: usize,
+    pub steps: usize,
+}
+
+/// A real error, which is never dressed as an observation. The episode is as it was before.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    Invalid(String),
+    NoEpisode(String),
+    Busy(String),
+    Failed(String),
+}
+
+impl Refusal {
+    pub fn invalid(error: impl Into<anyhow::Error>) -> Self {
+        Self::Invalid(format!("{:#}", error.into()))
+    }
+
+    pub fn failed(error: impl Into<anyhow::Error>) -> Self {
+        Self::Failed(format!("{:#}", error.into()))
+    }
+
+    pub fn message(&self) -> &str {
+        let (Self::Invalid(message) | Self::NoEpisode(message) | Self::Busy(message) | Self::Failed(message)) = self;
+        message
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// What whoever runs an agent may choose for its episode.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Opening {
+    #[serde(alias = "episode")]
+    pub episode_id: Option<String>,
+    pub scenario: Option<String>,
+    pub seed: Option<u64>,
+    pub variant: Option<String>,
+    #[serde(default)]
+    pub steer: Vec<Directive>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { episodes: 256, steps: 200 }
+    }
+}
+
+pub type Host = Arc<dyn Fn(Visit) + Send + Sync>;
+
+/// What answers the calls.
+pub enum Stage {
+    Model(ModelQueue),
+    /// The playground, where a person may step in. It keeps and saves the trajectory.
+    Hosted(Host),
+}
+
+pub struct Arena {
+    /// The first is the default. An agent can name no other, and so no file.
+    scenarios: RwLock<Vec<Arc<Scenario>>>,
+    pub limits: Limits,
+    settings: Settings,
+    stage: Stage,
+    scribe: Option<Scribe>,
+    episodes: Mutex<HashMap<String, Arc<Episode>>>,
+}
+
+impl Arena {
+    pub fn new(
+        scenarios: Vec<Arc<Scenario>>,
+        settings: Settings,
+        limits: Limits,
+        stage: Stage,
+        scribe: Option<Scribe>,
+    ) -> Self {
+        Self { scenarios: scenarios.into(), limits, settings, stage, scribe, episodes: Mutex::default() }
+    }
+
+    fn episodes(&self) -> MutexGuard<'_, HashMap<String, Arc<Episode>>> {
+        self.episodes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn scenario_names(&self) -> Vec<String> {
+        self.scenarios.read().unwrap_or_else(PoisonError::into_inner).iter().map(|own| own.name.clone()).collect()
+    }
+
+    /// Later episodes play `new`, if a scenario of that name is served.
+    pub fn revise(&self, name: &str, new: &Scenario) {
+        let mut scenarios = self.scenarios.write().unwrap_or_else(PoisonError::into_inner);
+        scenarios.iter_mut().filter(|own| own.name == name).for_each(|own| *own = Arc::new(new.clone()));
+    }
+
+    pub fn scenario(&self, name: Option<&str>) -> Result<Arc<Scenario>, Refusal> {
+        let scenarios = self.scenarios.read().unwrap_or_else(PoisonError::into_inner);
+        let found = scenarios.iter().find(|own| name.is_none_or(|name| own.name.eq_ignore_ascii_case(name)));
+        found.cloned().ok_or_else(|| {
+            let (name, names) =
+                (abbreviate(name.unwrap_or_default(), 80), scenarios.iter().map(|own| own.name.as_str()));
+            Refusal::Invalid(format!("`{name}` is not served here; {}", suggestion(&name, names)))
+        })
+    }
+
+    /// An episode that only its caller can reach.
+    pub fn begin(&self, opening: Opening) -> Result<Episode, Refusal> {
+        let (scenario, id) = (self.scenario(opening.scenario.as_deref())?, opening.episode_id);
+        if id.as_ref().is_some_and(|id| id.is_empty() || id.len() > MAX_ID_BYTES)
+            || opening.steer.len() > MAX_DIRECTIVES
+        {
+            return Err(Refusal::Invalid(format!(
+                "an episode takes an id of 1 to {MAX_ID_BYTES} bytes, and {MAX_DIRECTIVES} directives at most"
+            )));
+        }
+        let variant = opening.variant.map(|name| scenario.variant(&name)).transpose().map_err(Refusal::invalid)?;
+        let (mut trajectory, mut settings) = (Trajectory::new(scenario.clone()), self.settings.clone());
+        for directive in variant.into_iter().flatten().cloned().chain(opening.steer) {
+            trajectory.now.steering.add(&scenario, directive).map_err(Refusal::invalid)?;
+        }
+        settings.sampler.seed = opening.seed.unwrap_or(settings.sampler.seed);
+        Ok(Episode::new(id.unwrap_or_else(new_key), trajectory, settings))
+    }
+
+    /// Keeps an episode under a key, in place of any that had it.
+    pub fn keep(&self, key: &str, episode: Episode) -> Result<Arc<Episode>, Refusal> {
+        let (mut episodes, episode) = (self.episodes(), Arc::new(episode));
+        self.make_room(&mut episodes, key)?;
+        episodes.insert(key.into(), episode.clone());
+        Ok(episode)
+    }
+
+    /// The episode that a URL names, which its first request begins.
+    pub fn find_or_begin(&self, key: &str, opening: Opening) -> Result<Arc<Episode>, Refusal> {
+        let mut episodes = self.episodes();
+        if !episodes.contains_key(key) {
+            self.make_room(&mut episodes, key)?;
+            episodes.insert(key.into(), Arc::new(self.begin(opening)?));
+        }
+        Ok(episodes[key].clone())
+    }
+
+    fn make_room(&self, episodes: &mut HashMap<String, Arc<Episode>>, key: &str) -> Result<(), Refusal> {
+        episodes.retain(|_, own| Arc::strong_count(own) > 1 || own.idle_time() < IDLE_LIFETIME);
+        match episodes.len() < self.limits.episodes || episodes.contains_key(key) {
+            true => Ok(()),
+            false => Err(Refusal::Busy(format!("{} episodes are open, which is the limit", episodes.len()))),
+        }
+    }
+
+    pub fn find(&self, key: &str) -> Result<Arc<Episode>, Refusal> {
+        let gone = || {
+            Refusal::NoEpisode(format!(
+                "there is no episode `{}`; it may have been closed, or idle too long",
+                abbreviate(key, 80)
+            ))
+        };
+        self.episodes().get(key).cloned().ok_or_else(gone)
+    }
+
+    pub fn close(&self, key: &str) {
+        self.episodes().remove(key);
+    }
+
+    pub fn open_episodes(&self) -> usize {
+        self.episodes().len()
+    }
+
+    /// Plays one episode of the first scenario on this thread.
+    pub fn drive(&self, agent: &mut dyn Agent, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Ending> {
+        let (episode, runtime) =
+            (self.begin(Opening::default())?, tokio::runtime::Builder::new_current_thread().enable_time().build()?);
+        let step = &mut |action: &crate::sim::scenario::Action| {
+            let turn = runtime.block_on(episode.step(self, action.clone()))?;
+            Ok((!turn.done).then_some(turn.observation))
+        };
+        agent::play(agent, step, is_wanted)
+    }
+
+    /// Returns once every step so far is in the store.
+    pub fn finish(&self) -> anyhow::Result<()> {
+        self.scribe.as_ref().map_or(Ok(()), Scribe::flush)
+    }
+}
+
+/// Nobody can guess one, so it also keeps agents out of each other's episodes.
+pub fn new_key() -> String {
+    hex(&rand::random::<[u8; 16]>())
+}

@@ -1,0 +1,101 @@
+//! The model's thread, behind a queue that says at once when it is too long.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::sync::oneshot;
+
+use super::Refusal;
+use crate::model::denoise::WorldModel;
+use crate::sim::episode::{Moment, Observation, Settings, Step, take_step};
+use crate::sim::scenario::Action;
+
+/// Clients give up after a minute. A step is refused if the wait looks longer than the first, and turned away
+/// unanswered if it then proves longer than the second.
+const EXPECTED_WAIT: Duration = Duration::from_secs(25);
+const LONGEST_WAIT: Duration = Duration::from_secs(45);
+
+type Question = (Moment, Action, Settings);
+type Played = Result<(Step, Observation), Refusal>;
+
+struct Job {
+    question: Question,
+    started: oneshot::Sender<()>,
+    answer: oneshot::Sender<Played>,
+    _place: Place,
+}
+
+#[derive(Default)]
+struct Load {
+    /// Waiting or running.
+    jobs: AtomicUsize,
+    usual_step_ms: AtomicU64,
+}
+
+struct Place(Arc<Load>);
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.0.jobs.fetch_sub(1, Relaxed);
+    }
+}
+
+pub struct ModelQueue {
+    jobs: mpsc::Sender<Job>,
+    load: Arc<Load>,
+    capacity: usize,
+}
+
+impl ModelQueue {
+    /// Returns once `load` has made the model, on the thread that keeps it.
+    pub fn start<M>(capacity: usize, load: impl FnOnce() -> Result<M> + Send + 'static) -> Result<Self>
+    where
+        M: std::ops::DerefMut<Target = dyn WorldModel>,
+    {
+        let ((jobs, waiting), (report, loaded)) = (mpsc::channel::<Job>(), mpsc::channel());
+        std::thread::Builder::new().name("model".into()).spawn(move || match load() {
+            Ok(mut model) => {
+                let _ = report.send(Ok(()));
+                waiting.into_iter().for_each(|job| answer(job, &mut *model));
+            }
+            Err(error) => drop(report.send(Err(error))),
+        })?;
+        loaded.recv()?.map(|()| Self { jobs, load: Arc::default(), capacity })
+    }
+
+    pub(super) async fn ask(&self, question: Question) -> Played {
+        let (ahead, _place) = (self.load.jobs.fetch_add(1, Relaxed), Place(self.load.clone()));
+        let wait = Duration::from_millis(self.load.usual_step_ms.load(Relaxed).saturating_mul(ahead as u64));
+        let busy = || Refusal::Busy(format!("the model is busy with {ahead} other steps; try again shortly"));
+        if ahead >= self.capacity || wait > EXPECTED_WAIT {
+            return Err(busy());
+        }
+        let ((started, start), (answer, answered)) = (oneshot::channel(), oneshot::channel());
+        let gone = || Refusal::Failed("the model has stopped".into());
+        self.jobs.send(Job { question, started, answer, _place }).map_err(|_| gone())?;
+        tokio::time::timeout(LONGEST_WAIT, start).await.map_err(|_| busy())?.map_err(|_| gone())?;
+        answered.await.map_err(|_| gone())?
+    }
+}
+
+fn answer(
+    Job { question: (moment, action, settings), started, answer, _place: place }: Job,
+    model: &mut dyn WorldModel,
+) {
+    if started.send(()).is_err() {
+        return;
+    }
+    let began = Instant::now();
+    let watch = &mut |_, _| if answer.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    // One episode's bug must not end all the others.
+    let played = catch_unwind(AssertUnwindSafe(|| take_step(&moment, &action, &settings, model, watch)));
+    let (usual, taken) = (place.0.usual_step_ms.load(Relaxed), began.elapsed().as_millis() as u64);
+    place.0.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
+    drop(place);
+    let _ = answer
+        .send(played.map_or(Err(Refusal::Failed("the model failed".into())), |played| played.map_err(Refusal::failed)));
+}

@@ -1,0 +1,89 @@
+//! The copy baseline. It gets the model's canvas, and fills it from the record as it stood before
+//! the call, or else from the likest earlier reply.
+
+use anyhow::Result;
+
+use crate::model::denoise::{Filled, Identity, Placeholder, Sampler, Watch, WorldModel};
+use crate::sim::canvas::{Canvas, Piece, Prompt, Size, Trace};
+use crate::sim::episode::Moment;
+use crate::sim::json::spaced;
+use crate::sim::scenario::{Action, Data};
+use crate::sim::text::words;
+use crate::sim::world::Outcome;
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::leaf::Spelling;
+use crate::sim::world::reply::{Reply, Shape};
+
+#[derive(Default)]
+pub struct Copier {
+    lacks_record: bool,
+    record: Option<String>,
+    /// In the reply's order, by path.
+    held: Vec<(String, Option<Data>)>,
+    earlier: Option<Data>,
+}
+
+impl Copier {
+    pub fn new(moment: &Moment, action: &Action) -> Result<Self> {
+        let Ok(tool) = moment.scenario.tool_for(action) else { return Ok(Self::default()) };
+        let (state, mut forecast) = (&moment.state.data, Forecast::new(&moment.scenario, tool, action, &moment.state)?);
+        let mut held = Vec::new();
+        if forecast.failure().is_none() {
+            forecast.reply(None)?.each_leaf(&mut |path, leaf| {
+                held.push((path.to_string(), leaf.origin.as_ref().and_then(|origin| state.get(origin)).cloned()));
+            });
+        }
+        let asked = words(&action.to_string());
+        let sound = moment.past().iter().filter(|past| past.action.name == action.name && !past.faulted);
+        let likest =
+            sound.max_by_key(|past| words(&past.action.to_string()).iter().filter(|word| asked.contains(word)).count());
+        let earlier = likest
+            .map(|past| serde_json::from_str(&past.observation).unwrap_or(Data::Text(past.observation.clone())))
+            .or_else(|| tool.examples.first().map(|example| example.result.clone()));
+        let record = forecast.records.first().and_then(|record| state.get(record)).map(spaced);
+        Ok(Self { lacks_record: forecast.lacks_record(), record, held, earlier })
+    }
+
+    fn earlier_value(&self, wanted: &str) -> Option<Data> {
+        let earlier = self.earlier.as_ref()?;
+        let mut found = earlier.is_scalar().then(|| earlier.clone());
+        Reply::Json(Shape::of(earlier, None)).each_leaf(&mut |path, leaf| {
+            if path.to_string() == wanted {
+                found = Some(leaf.value.clone());
+            }
+        });
+        found
+    }
+}
+
+impl WorldModel for Copier {
+    fn cost(&self, text: &str) -> usize {
+        Placeholder.cost(text)
+    }
+
+    fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
+        let mut answers = Placeholder.fill(prompt, canvas, sampler, watch)?.answers;
+        let is_outcome = matches!(&canvas.pieces[0], Piece::Anchor(span) if span.text == "outcome: ");
+        let mut unused = &self.held[..];
+        for ((piece, slot), answer) in canvas.slots().zip(&mut answers) {
+            let copied = if is_outcome {
+                Some(if self.lacks_record { Outcome::Error } else { Outcome::Ok }.word().to_owned())
+            } else if slot.size == Size::Free {
+                self.record.clone().or_else(|| self.earlier.as_ref().map(Data::to_text)).filter(|_| piece == 0)
+            } else {
+                let held = unused.iter().position(|(path, _)| *path == slot.path).and_then(|index| {
+                    let (used, rest) = unused.split_at(index + 1);
+                    unused = rest;
+                    used[index].1.clone()
+                });
+                let spelling = Spelling::of(slot.cue.is_none(), canvas.is_quoted(piece));
+                held.or_else(|| self.earlier_value(&slot.path)).map(|value| spelling.write(&value))
+            };
+            if let Some(copied) = copied {
+                *answer = copied;
+            }
+        }
+        let by = Identity { model: "copy baseline".into(), ..Identity::default() };
+        Ok(Filled { answers, cut_short: Vec::new(), trace: Trace::default(), by })
+    }
+}

@@ -1,0 +1,132 @@
+//! One question for a model, with what counts as right.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::model::denoise::{Placeholder, WorldModel};
+use crate::sim::canvas::{Source, Span};
+use crate::sim::episode::step::Judge;
+use crate::sim::episode::{Moment, Observation, Settings, Step, take_step_unwatched};
+use crate::sim::scenario::Action;
+use crate::sim::world::{Grounding, Outcome};
+
+/// Stands for text that has many right answers.
+const OPEN: &str = "…";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Suite {
+    /// Reads in generated worlds
+    Reads,
+    /// Writes in generated worlds
+    Writes,
+    /// Calls that a rule allows and forbids by turns, with nothing anchored
+    Rules,
+    /// Short replies with nothing anchored
+    Free,
+    /// Error messages beside a pinned status or code
+    Pinned,
+    /// Free-text directives in wording that the corpus lacks
+    Told,
+    /// The call after a one-off fault
+    Recovery,
+    /// Eight samples of each of some open messages
+    Variety,
+    /// The demos of the built-in scenarios, or of --scenario
+    Demos,
+    /// Records of --scenario, each asked for by its id
+    LookUps,
+    #[value(skip)]
+    Logs,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub suite: Suite,
+    pub moment: Moment,
+    pub action: Action,
+    pub grounding: Grounding,
+    pub reference: Reference,
+    pub wish: Option<Wish>,
+    /// The call before this one was faulted, and this one should go as usual.
+    pub recovers: bool,
+    /// Set where several cases are samples of one call.
+    pub sample: Option<Sample>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample {
+    pub call: usize,
+    pub attempt: u64,
+}
+
+/// What a directive asks for.
+#[derive(Clone, Debug)]
+pub enum Wish {
+    /// An error whose message has one of these `|`-separated stems.
+    Error(&'static str),
+    /// The reference's value for this top-level field.
+    Value(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    pub text: String,
+    /// Bytes that only a model can write, which are therefore not compared.
+    pub open: Vec<Range<usize>>,
+    pub outcome: Outcome,
+}
+
+impl Reference {
+    pub fn whole(text: String, outcome: Outcome) -> Self {
+        Self { text, open: Vec::new(), outcome }
+    }
+
+    pub fn any_error() -> Self {
+        Self { text: OPEN.into(), open: std::iter::once(0..OPEN.len()).collect(), outcome: Outcome::Error }
+    }
+
+    /// What a scenario's own declarations say of a call; `None` where they leave the outcome to a model.
+    pub fn declared(step: &Step, observation: &Observation) -> Option<Self> {
+        let mut reference = Self::whole(String::new(), step.outcome);
+        let in_json = crate::sim::json::outline(&observation.text()).is_some();
+        for Span { text, source } in &observation.spans {
+            let start = reference.text.len();
+            // Outside a string, JSON keeps the stand-in, so that the whole still parses.
+            let is_prose = !in_json || reference.text.ends_with('"');
+            reference.text += if *source == Source::Model && is_prose { OPEN } else { text };
+            reference.open.extend((*source == Source::Model).then_some(start..reference.text.len()));
+        }
+        if step.model.is_some() && reference.open.is_empty() {
+            // An empty stand-in leaves no span to say where it is.
+            reference.open.push(0..reference.text.len());
+        }
+        (step.judge != Judge::Model).then_some(reference)
+    }
+}
+
+/// Plays a call by its tool's declarations alone.
+pub fn declared_step(moment: &Moment, action: &Action) -> Result<(Step, Observation)> {
+    let settings = Settings { grounding: Grounding::State, ..Settings::default() };
+    take_step_unwatched(moment, action, &settings, &mut Placeholder)
+}
+
+impl Case {
+    pub fn new(suite: Suite, moment: Moment, action: Action, reference: Reference) -> Self {
+        let grounding = Grounding::Schema;
+        Self { suite, moment, action, grounding, reference, wish: None, recovers: false, sample: None }
+    }
+
+    pub fn steered(mut self, directive: String) -> Result<Self> {
+        self.moment.steering.add(&self.moment.scenario, directive.try_into()?)?;
+        Ok(self)
+    }
+
+    pub fn put_to(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
+        let attempt = settings.attempt + self.sample.map_or(0, |sample| sample.attempt);
+        let settings = Settings { grounding: self.grounding, attempt, ..settings.clone() };
+        take_step_unwatched(&self.moment, &self.action, &settings, model)
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns marked answers into figures, for each suite and for its parts.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::case::Suite;
+use super::interval::Estimate;
+use super::marks::{Answer, Marks};
+use super::mauve::{mauve, quantise};
+use super::overlap::{distinct, self_bleu, tokens};
+use super::report::Scored;
+use crate::sim::text::name_of;
+
+pub const SAMPLES: u64 = 8;
+const LEAST_DISTINCT: usize = 4;
+const LEAST_FOR_MAUVE: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    Domain,
+    Tool,
+    Grounding,
+}
+
+pub type Figures = IndexMap<String, Estimate>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub suite: Suite,
+    /// `None` for the whole suite.
+    pub part: Option<(Axis, String)>,
+    pub cases: usize,
+    pub model: Figures,
+    pub baseline: Figures,
+}
+
+pub type Embed<'a> = &'a dyn Fn(&str) -> Result<Vec<f32>>;
+
+struct Summariser<'a> {
+    embed: Embed<'a>,
+    embeddings: HashMap<String, Vec<f32>>,
+}
+
+pub fn summarise(all: &[Scored], embed: Embed) -> Result<Vec<Group>> {
+    let (mut summariser, mut groups) = (Summariser { embed, embeddings: HashMap::new() }, Vec::new());
+    let mut suites: Vec<_> = all.iter().map(|scored| scored.suite).collect();
+    suites.dedup();
+    for suite in suites {
+        let cases: Vec<_> = all.iter().filter(|scored| scored.suite == suite).collect();
+        let whole = summariser.group(suite, None, &cases)?;
+        groups.push(whole.clone());
+        for axis in [Axis::Domain, Axis::Tool, Axis::Grounding] {
+            let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for &scored in &cases {
+                let name = match axis {
+                    Axis::Domain => scored.domain.name(),
+                    Axis::Tool => scored.tool.clone(),
+                    Axis::Grounding => name_of(&scored.grounding),
+                };
+                parts.entry(name).or_default().push(scored);
+            }
+            for (name, own) in parts {
+                let part = Some((axis, name));
+                let is_whole = own.len() == cases.len();
+                groups.push(if is_whole {
+                    Group { part, ..whole.clone() }
+                } else {
+                    summariser.group(suite, part, &own)?
+                });
+            }
+        }
+    }
+    Ok(groups)
+}
+
+impl Summariser<'_> {
+    fn group(&mut self, suite: Suite, part: Option<(Axis, String)>, cases: &[&Scored]) -> Result<Group> {
+        let model = self.figures(cases, |scored| &scored.model)?;
+        Ok(Group { suite, part, cases: cases.len(), model, baseline: self.figures(cases, |scored| &scored.baseline)? })
+    }
+
+    fn figures(&mut self, cases: &[&Scored], side: fn(&Scored) -> &Answer) -> Result<Figures> {
+        let answers: Vec<_> = cases.iter().map(|scored| side(scored)).collect();
+        let marks = || answers.iter().map(|answer| &answer.marks);
+        let rate = |mark: fn(&Marks) -> Option<bool>| Estimate::rate(marks().filter_map(mark));
+        let mean = |mark: fn(&Marks) -> Option<f64>| Estimate::ratio(marks().filter_map(mark).map(|mark| (mark, 1.0)));
+        let values = marks().filter(|own| own.values > 0).map(|own| (own.values_right as f64, own.values as f64));
+        let mut texts: Vec<_> = answers.iter().map(|answer| tokens(&answer.own_text())).collect();
+        texts.retain(|words| !words.is_empty());
+        let of_texts = |figure: &dyn Fn(&[&[String]]) -> Option<f64>| {
+            Estimate::of_set(&texts, |kept| figure(&kept.iter().map(|words| &words[..]).collect::<Vec<_>>()))
+        };
+        let samples = cases.chunk_by(|a, b| a.sample.map(|own| own.call) == b.sample.map(|own| own.call));
+        let varied = samples.filter(|all| all[0].sample.is_some() && all.len() == SAMPLES as usize).map(|all| {
+            let different: HashSet<_> = all.iter().map(|scored| side(scored).own_text()).collect();
+            different.len() >= LEAST_DISTINCT && all.iter().all(|scored| side(scored).marks.complied != Some(false))
+        });
+        let figures = [
+            ("exact", rate(|own| own.exact)),
+            ("semantic", rate(|own| own.semantic)),
+            ("values", Estimate::ratio(values)),
+            ("outcome", rate(|own| own.outcome)),
+            ("valid", rate(|own| own.valid)),
+            ("complied", rate(|own| own.complied)),
+            ("recovered", rate(|own| own.recovered)),
+            ("varied", Estimate::rate(varied)),
+            ("bleu_1", mean(|own| own.bleu_1)),
+            ("rouge_l", mean(|own| own.rouge_l)),
+            ("mauve", self.mauve(&answers)?),
+            ("self_bleu", of_texts(&self_bleu)),
+            ("distinct_1", of_texts(&|texts| distinct(texts, 1))),
+            ("distinct_2", of_texts(&|texts| distinct(texts, 2))),
+        ];
+        Ok(figures.into_iter().filter_map(|(name, estimate)| Some((name.to_owned(), estimate?))).collect())
+    }
+
+    fn mauve(&mut self, answers: &[&Answer]) -> Result<Option<Estimate>> {
+        // As words, so that a reference's quotation marks do not set it apart.
+        let texts = answers.iter().filter_map(|answer| {
+            Some([answer.compared_with.as_deref()?, &answer.own_text()].map(|text| tokens(text).join(" ")))
+        });
+        let texts: Vec<_> = texts.collect();
+        if texts.len() < LEAST_FOR_MAUVE {
+            return Ok(None);
+        }
+        for text in texts.as_flattened() {
+            if !self.embeddings.contains_key(text) {
+                self.embeddings.insert(text.clone(), (self.embed)(text)?);
+            }
+        }
+        let pairs: Vec<_> = texts.iter().map(|pair| pair.each_ref().map(|text| &self.embeddings[text][..])).collect();
+        Ok(Estimate::of_set(&quantise(&pairs), mauve))
+    }
+}

@@ -1,0 +1,46 @@
+//! A report's figures as lines of text.
+
+use super::interval::Estimate;
+use super::report::Report;
+use super::summary::{Axis, Figures, Group};
+use crate::sim::text::name_of;
+
+fn cell(estimate: Option<&Estimate>) -> String {
+    let Some(Estimate { value, interval, .. }) = estimate else { return format!("{:>5}", "-") };
+    let interval = interval.map(|[low, high]| format!(" ({:.1}-{:.1})", 100.0 * low, 100.0 * high));
+    format!("{:5.1}{}", 100.0 * value, interval.unwrap_or_default())
+}
+
+/// A row for each figure of the first column.
+fn block(group: &Group, columns: &[(&str, &Figures)]) -> Vec<String> {
+    let row = |name: &str, cells: Vec<String>, count: &str| {
+        let cells: String = cells.iter().map(|cell| format!("{cell:<20}")).collect();
+        format!("  {name:<11}{cells}{count:>5}")
+    };
+    let part = group.part.as_ref().map(|(axis, name)| format!(", {} {name}", name_of(axis))).unwrap_or_default();
+    let title = format!("{}{part}: {} cases", group.suite.name(), group.cases);
+    let heading = row("%", columns.iter().map(|(name, _)| format!("{name:>5}")).collect(), "cases");
+    let rows = columns[0].1.iter().map(|(name, first)| {
+        row(name, columns.iter().map(|(_, figures)| cell(figures.get(name))).collect(), &first.cases.to_string())
+    });
+    [String::new(), title, heading].into_iter().chain(rows).collect()
+}
+
+impl Report {
+    pub fn table(&self, axes: &[Axis]) -> Vec<String> {
+        let adapter = self.model.adapter.as_deref().unwrap_or("none");
+        let title = format!("{}, adapter {adapter}, {}; 95% intervals", self.model.model, self.model.precision);
+        let shown = self.groups.iter().filter(|group| group.part.as_ref().is_none_or(|(axis, _)| axes.contains(axis)));
+        let blocks = shown.flat_map(|own| block(own, &[("model", &own.model), ("copy baseline", &own.baseline)]));
+        std::iter::once(title).chain(blocks).collect()
+    }
+
+    /// Beside an earlier report on the same cases.
+    pub fn table_after(&self, before: &Self) -> Vec<String> {
+        let wholes = before.groups.iter().zip(&self.groups).filter(|(own, _)| own.part.is_none());
+        let columns = |(before, after): (&Group, &Group)| {
+            block(after, &[("before", &before.model), ("after", &after.model), ("copy baseline", &after.baseline)])
+        };
+        wholes.flat_map(columns).collect()
+    }
+}

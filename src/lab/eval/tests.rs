@@ -1,0 +1,172 @@
+mod references;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::case::{Case, Reference, Suite, Wish};
+use super::interval::Estimate;
+use super::report::Scored;
+use super::wording::{TROUBLES, VALUE_REQUESTS};
+use super::{Report, generated, recorded, scripted};
+use crate::data::formats::logs::tests::{PARCELS, trajectory};
+use crate::model::denoise::{Identity, Placeholder};
+use crate::sim::episode::Settings;
+use crate::sim::episode::tests::Table;
+use crate::sim::scenario::Scenario;
+use crate::sim::scenario::tests::{LIBRARY, scenario};
+use crate::sim::world::ground::estimated_cost;
+use crate::sim::world::{Grounding, Outcome};
+
+type Answers = [(&'static str, &'static str)];
+const RIGHT: &Answers =
+    &[("outcome", "ok"), ("id", "B-17"), ("title", "Salt Roads"), ("status", "on_loan"), ("renewals", "1")];
+
+fn look_up() -> Case {
+    scripted::look_ups(Arc::new(scenario(LIBRARY)), 1, 0).unwrap().remove(0)
+}
+
+/// `answers` take the place of the right ones.
+fn answered(case: &Case, answers: &Answers) -> Scored {
+    let mut model = Table::retail(Grounding::Schema).model;
+    model.answers = [answers, RIGHT].concat();
+    Scored::new(case, &mut model, &Settings::default()).unwrap()
+}
+
+fn letters(text: &str) -> anyhow::Result<Vec<f32>> {
+    Ok(('a'..='z').map(|letter| 0.1 + text.matches(letter).count() as f32).collect())
+}
+
+pub fn small_report() -> Report {
+    let cases = [
+        RIGHT,
+        &[("outcome", "error"), ("error.code", "gone"), ("error.message", "Gone."), ("error.status", "404")],
+        &[("title", "Salt")],
+    ];
+    let identity = Identity { model: "dictated".into(), adapter: None, precision: "exact".into() };
+    Report::new(cases.map(|answers| answered(&look_up(), answers)).into(), identity, Default::default(), &letters)
+        .unwrap()
+}
+
+#[test]
+fn only_what_the_model_wrote_earns_credit() {
+    let wrong = answered(&look_up(), &[("title", "Salt Mines")]).model;
+    assert_eq!((wrong.marks.values_right, wrong.marks.values, wrong.marks.exact), (3, 4, Some(false)));
+    // Six of the seven words in the values match; the keys are not among them.
+    assert_eq!((wrong.marks.bleu_1, wrong.marks.rouge_l), (Some(6.0 / 7.0), Some(6.0 / 7.0)));
+    assert_eq!((wrong.marks.outcome, wrong.marks.valid), (Some(true), None));
+
+    let pinned = answered(&look_up().steered("pin title=\"Salt Roads\"".into()).unwrap(), &[]).model.marks;
+    assert_eq!((pinned.values_right, pinned.values, pinned.exact), (3, 3, Some(true)));
+    assert_eq!(answered(&Case { grounding: Grounding::State, ..look_up() }, &[]).model.marks, Default::default());
+}
+
+#[test]
+fn a_free_reply_can_match_in_meaning_only_or_fail_to_parse() {
+    let free = |reply| answered(&Case { grounding: Grounding::None, ..look_up() }, &[("reply", reply)]).model.marks;
+    let reordered = free(r#"{"renewals": 1.0, "id":"B-17", "title": "Salt Roads", "status": "on_loan"}"#);
+    assert_eq!(
+        (reordered.exact, reordered.semantic, reordered.valid, reordered.values_right),
+        (Some(false), Some(true), Some(true), 4)
+    );
+    let broken = free(r#"{"id": "B-17", "title""#);
+    assert_eq!((broken.semantic, broken.valid, broken.values_right, broken.values), (Some(false), Some(false), 0, 4));
+}
+
+#[test]
+fn text_is_marked_value_by_value_between_its_anchors() {
+    let text = format!(
+        "{}\n    find: {{book: 'state.books[args.id]'}}\n    text: '{{{{ book.title }}}} is {{{{ book.status }}}}.'\n",
+        LIBRARY.split("\ndirectives").next().unwrap()
+    );
+    let case = scripted::look_ups(Arc::new(scenario(&text)), 1, 0).unwrap().remove(0);
+    let Scored { model, baseline, reference, .. } = answered(&case, &[("title", "This is Salt")]);
+    assert_eq!((model.marks.values_right, model.marks.values, model.marks.outcome), (1, 2, None));
+    assert_eq!((&reference.text[model.missed[0].clone()], baseline.marks.exact), ("Salt Roads", Some(true)));
+}
+
+#[test]
+fn a_message_and_not_its_anchors_must_agree_with_the_fault() {
+    let case = Case { wish: Some(Wish::Error(TROUBLES[0].stems)), reference: Reference::any_error(), ..look_up() };
+    let case = case.steered("fail timeout".into()).unwrap();
+    let marks = |message| answered(&case, &[("error.message", message)]).model.marks;
+    assert_eq!((marks("It timed out.").complied, marks("Access denied.").complied), (Some(true), Some(false)));
+    assert_eq!((marks("It timed out.").outcome, marks("It timed out.").values), (None, 0));
+}
+
+#[test]
+fn copying_solves_reads_and_not_writes_or_rules() {
+    let share = |suite, mark: fn(&Scored) -> Option<bool>| {
+        let cases = generated::cases(suite, 30, 0, &estimated_cost).unwrap();
+        let scored = cases.iter().map(|case| Scored::new(case, &mut Placeholder, &Settings::default()).unwrap());
+        Estimate::rate(scored.filter_map(|scored| mark(&scored))).unwrap().value
+    };
+    assert!(share(Suite::Reads, |scored| scored.baseline.marks.exact) > 0.7);
+    assert!(share(Suite::Reads, |scored| scored.model.marks.exact) < 0.1);
+    assert!(share(Suite::Writes, |scored| scored.baseline.marks.exact) < 0.1);
+    assert_eq!(share(Suite::Rules, |scored| Some(scored.reference.outcome == Outcome::Ok)), 0.5);
+    assert_eq!(share(Suite::Rules, |scored| scored.baseline.marks.outcome), 0.5);
+}
+
+#[test]
+fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
+    let corpus: String = (0..60)
+        .flat_map(|world| crate::lab::train::corpus::lessons(0, world, Default::default()).unwrap())
+        .map(|lesson| lesson.prompt.heading + "\n")
+        .collect();
+    for suite in Suite::GENERATED {
+        let asked = |count| {
+            let cases = generated::cases(suite, count, 0, &estimated_cost).unwrap();
+            cases.into_iter().map(|case| (case.action.to_string(), case.reference.text)).collect::<Vec<_>>()
+        };
+        assert_eq!(asked(16)[..8], asked(8));
+        assert!(asked(8).iter().all(|(action, _)| action.ends_with("()") || !corpus.contains(action)), "{suite:?}");
+    }
+    let sources = [include_str!("../train/corpus/phrases.rs"), include_str!("../train/corpus/requests.rs")].concat();
+    let requests = TROUBLES.iter().map(|trouble| trouble.requests).chain([VALUE_REQUESTS]);
+    requests.flat_map(|all| all.split('|')).for_each(|request| assert!(!sources.contains(request), "{request}"));
+}
+
+#[test]
+fn every_demo_gives_cases_that_start_from_the_true_history() {
+    for listing in crate::sim::scenario::built_in::listings().unwrap() {
+        let cases = scripted::demo(Arc::new(Scenario::built_in(&listing.name).unwrap())).unwrap();
+        assert!(cases.len() >= 3 && cases[2].moment.past().len() >= 2, "{}", listing.name);
+    }
+}
+
+#[test]
+fn a_logged_exchange_is_asked_once_and_never_if_it_was_learned() {
+    let episode = || {
+        let trajectory = trajectory(PARCELS, 0);
+        recorded::Episode { uid: String::new(), calls: (0..trajectory.nodes().len()).collect(), trajectory }
+    };
+    let count = |episodes: &[_], seen| recorded::cases(episodes, seen, 99, 0).unwrap().len();
+    let first = episode().calls.iter().find_map(|&node| episode().exchange(node)).unwrap();
+    assert_eq!((count(&[episode(), episode()], HashSet::new()), count(&[episode()], HashSet::from([first]))), (2, 1));
+}
+
+#[test]
+fn a_report_lists_the_worst_first_and_refuses_a_newer_format() {
+    let (report, file) = (small_report(), tempfile::NamedTempFile::new().unwrap());
+    assert_eq!(report.cases.iter().map(|case| case.model.marks.values_right).collect::<Vec<_>>(), [0, 3, 4]);
+    assert_eq!((report.groups[0].model["values"].value, report.groups[0].baseline["values"].value), (7.0 / 12.0, 1.0));
+    let text = serde_json::to_string(&report).unwrap();
+    std::fs::write(&file, &text).unwrap();
+    assert_eq!(Report::read(file.path()).unwrap().table(&[]), report.table(&[]));
+    std::fs::write(&file, text.replacen("\"version\":1", "\"version\":2", 1)).unwrap();
+    assert!(format!("{:#}", Report::read(file.path()).unwrap_err()).contains("report format 2"));
+}
+
+#[test]
+fn intervals_match_worked_cases() {
+    let close = |estimate: Option<Estimate>, ends: [f64; 2], slack: f64| {
+        let found = estimate.unwrap().interval.unwrap();
+        assert!(found.iter().zip(ends).all(|(a, b)| (a - b).abs() < slack), "{found:?}");
+    };
+    close(Estimate::rate((0..10).map(|case| case < 8)), [0.4902, 0.9433], 1e-4);
+    close(Estimate::rate((0..10).map(|_| true)), [0.7225, 1.0], 1e-4);
+    close(Estimate::ratio((0..400).map(|case| (f64::from(case % 2) * 5.0, 5.0))), [0.451, 0.549], 0.01);
+    // The jackknife of a mean is its usual standard error, here one sixth.
+    let mean = |kept: &[&f64]| Some(kept.iter().copied().sum::<f64>() / kept.len() as f64);
+    close(Estimate::of_set(&[0.0, 1.0].repeat(5), mean), [0.123, 0.877], 1e-3);
+}

@@ -1,0 +1,10 @@
+//! What is done with a model and a simulation together: training, evaluation, probes, agents and ranking.
+//!
+//! Knows nothing of terminals or routes.
+
+pub mod agent;
+pub mod arena;
+pub mod eval;
+pub mod probe;
+pub mod rank;
+pub mod train;

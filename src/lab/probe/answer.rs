@@ -1,0 +1,103 @@
+//! What a probe found, as rows that a screen can list and as JSON.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::sim::canvas::Span;
+use crate::sim::episode::diff::Diff;
+use crate::sim::episode::{Entry, Observation, Step, Trajectory};
+use crate::sim::text::abbreviate;
+
+pub struct Answer {
+    pub title: String,
+    pub summary: String,
+    pub rows: Vec<Row>,
+    pub json: Value,
+}
+
+#[derive(Default)]
+pub struct Row {
+    pub label: String,
+    pub tag: String,
+    /// Shown below the list, side by side, while this row is pointed at.
+    pub sides: Vec<Side>,
+    pub keep: Option<Keep>,
+}
+
+pub struct Side {
+    pub title: String,
+    pub spans: Vec<Span>,
+    pub marked: Vec<Range<usize>>,
+}
+
+/// A change to the trajectory that a row offers.
+#[derive(Clone)]
+pub enum Keep {
+    Branch(Box<(Step, Observation)>),
+    Revision(Observation),
+    /// The branch through this node.
+    Switch(usize),
+}
+
+impl Keep {
+    /// `node` is the one that was probed. Returns the node to show.
+    pub fn apply(self, trajectory: &mut Trajectory, node: usize) -> Result<usize> {
+        match self {
+            Self::Branch(played) => {
+                let (step, observation) = *played;
+                let parallel = trajectory.nodes()[node].entry.as_call().is_some_and(|(own, _)| own.parallel);
+                trajectory.add(trajectory.nodes()[node].parent, Entry::call(Step { parallel, ..step }, observation))
+            }
+            Self::Revision(observation) => trajectory.revise(node, observation).map(|()| node),
+            Self::Switch(node) => trajectory.move_to(Some(trajectory.tip_below(node))).map(|()| node),
+        }
+    }
+}
+
+impl Side {
+    pub fn plain(title: &str, text: String) -> Self {
+        Self {
+            title: title.into(),
+            spans: vec![Span { text, source: crate::sim::canvas::Source::Recorded }],
+            marked: Vec::new(),
+        }
+    }
+}
+
+impl Row {
+    /// Another observation of a call beside the original, with the fields that moved.
+    pub fn compared(label: String, original: &Observation, other: &Observation, title: &str) -> (Self, Value) {
+        let (before, after) = (original.text(), other.text());
+        let differences = Diff::new(&before, &after).differences;
+        let names: Vec<_> = differences.iter().map(|difference| difference.field.as_str()).collect();
+        let tag = match names.len() {
+            0 => "same".to_owned(),
+            1..=3 => abbreviate(&names.join(", "), 40),
+            count => format!("{count} fields moved"),
+        };
+        let moved = differences.iter().map(|difference| {
+            let [was, now] = [(&difference.recorded, &before), (&difference.predicted, &after)]
+                .map(|(bytes, text)| bytes.clone().map(|bytes| &text[bytes]));
+            json!({"field": difference.field, "before": was, "after": now})
+        });
+        let json =
+            json!({"label": label, "observation": after, "spans": other.spans, "moved": moved.collect::<Vec<_>>()});
+        let (was, now): (Vec<_>, Vec<_>) = differences.into_iter().map(|own| (own.recorded, own.predicted)).unzip();
+        let side = |title: &str, observation: &Observation, marked: Vec<Option<_>>| Side {
+            title: title.into(),
+            spans: observation.spans.clone(),
+            marked: marked.into_iter().flatten().collect(),
+        };
+        (Self { label, tag, sides: vec![side("Original", original, was), side(title, other, now)], keep: None }, json)
+    }
+
+    /// The same, for a step that could be kept on a branch of its own.
+    pub fn played(label: String, original: &Observation, played: (Step, Observation), title: &str) -> (Self, Value) {
+        let (row, mut json) =
+            Self::compared(label, original, &played.1, &format!("{title} · {}", played.0.outcome.word()));
+        json["outcome"] = json!(played.0.outcome);
+        (Self { keep: Some(Keep::Branch(Box::new(played))), ..row }, json)
+    }
+}

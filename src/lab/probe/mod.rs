@@ -1,0 +1,131 @@
+//! Questions about one finished step, put to the model again with something changed, hidden or held.
+//!
+//! A probe reads a [`Subject`] and changes nothing. Its answer says what could be kept, and the caller keeps it.
+
+mod answer;
+mod context;
+pub mod corruption;
+mod influence;
+pub mod inspect;
+pub mod pins;
+mod question;
+mod refill;
+mod samples;
+pub mod surprise;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+mod twin;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::denoise::{Cancelled, Progress, WorldModel};
+use crate::sim::episode::{Entry, Moment, Observation, Settings, Step, Trajectory, take_step};
+use crate::sim::scenario::Action;
+
+pub use answer::{Answer, Keep, Row, Side};
+pub use question::{NamedModel, Probe, Selection};
+
+/// A call of a trajectory, with all that is needed to ask about it on another thread.
+#[derive(Clone)]
+pub struct Subject {
+    pub moment: Moment,
+    pub step: Arc<Step>,
+    /// What the step wrote, and what stands after any edits.
+    pub first: Observation,
+    pub latest: Observation,
+    pub revisions: usize,
+    pub earlier_turns: usize,
+}
+
+impl Subject {
+    pub fn new(trajectory: &Trajectory, node: usize) -> Result<Self> {
+        let Some(Entry::Call { step, revisions }) = trajectory.nodes().get(node).map(|node| &node.entry) else {
+            anyhow::bail!("node {node} is not a call; `tree` lists the nodes")
+        };
+        let (first, latest) = revisions.first().zip(revisions.last()).context("the call has no observation")?;
+        Ok(Self {
+            moment: trajectory.moment_before(node)?,
+            step: step.clone(),
+            first: first.observation.clone(),
+            latest: latest.observation.clone(),
+            revisions: revisions.len(),
+            earlier_turns: trajectory.path_to(Some(node)).len() - 1,
+        })
+    }
+
+    /// The step's own settings and seed, without the pins that it may have been resumed with.
+    fn settings(&self) -> Settings {
+        Settings { hold: None, ..self.step.settings.clone() }
+    }
+}
+
+type Played = (Step, Observation);
+
+/// Hears how many of a probe's parts are done, of how many, and may stop it.
+pub type Watch<'a> = dyn FnMut(usize, usize) -> ControlFlow<()> + 'a;
+
+/// The model at work on one probe.
+pub struct Bench<'a, 'w> {
+    pub model: &'a mut dyn WorldModel,
+    watch: &'a mut Watch<'w>,
+    done: usize,
+    parts: usize,
+}
+
+impl<'a, 'w> Bench<'a, 'w> {
+    pub fn new(model: &'a mut dyn WorldModel, watch: &'a mut Watch<'w>) -> Self {
+        Self { model, watch, done: 0, parts: 1 }
+    }
+
+    fn play(&mut self, moment: &Moment, action: &Action, settings: &Settings) -> Result<Played> {
+        let Self { model, watch, done, parts } = self;
+        ensure!(watch(*done, *parts).is_continue(), Cancelled);
+        let played = take_step(moment, action, settings, *model, &mut |_, _: Progress| watch(*done, *parts))?;
+        *done += 1;
+        Ok(played)
+    }
+}
+
+pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer> {
+    ensure!(
+        !subject.step.is_recorded() || probe.suits_a_recording(),
+        "this step was recorded, so the model has no run to look into; predict it first"
+    );
+    match probe {
+        Probe::Inspect(field) => inspect::answer(&subject.step, field.as_deref()),
+        Probe::Context => context::answer(subject, bench.model),
+        Probe::Surprise => surprise::answer(subject, bench),
+        Probe::Refill(selection) => refill::answer(subject, selection, bench),
+        Probe::Samples(count) => samples::answer(subject, *count, bench),
+        Probe::Influence => influence::answer(subject, bench),
+        Probe::Twin(change) => twin::answer(subject, change, bench),
+        Probe::Versus(_) => twin::versus(subject, bench),
+        Probe::Replay => twin::replay(subject, bench),
+        Probe::OutcomeFirst(status) => {
+            let (moment, settings) = outcome_first(subject, status)?;
+            twin::beside(subject, format!("status={status}"), (&moment, &subject.step.action, &settings), bench)
+        }
+        Probe::Resume { step, pins } => {
+            let settings = pins::Pins::parse(&subject.step, *step, pins)?.settings(subject);
+            twin::beside(
+                subject,
+                format!("resumed at step {step}"),
+                (&subject.moment, &subject.step.action, &settings),
+                bench,
+            )
+        }
+    }
+}
+
+/// The call again with a status pinned last. An HTTP status settles the outcome too.
+pub fn outcome_first(subject: &Subject, status: &str) -> Result<(Moment, Settings)> {
+    let mut moment = twin::steered(subject, format!("pin status={status}").try_into()?)?;
+    twin::switch_off(&mut moment, &subject.step, |demand| {
+        matches!(demand, crate::sim::scenario::directive::Demand::Fail(_))
+    });
+    Ok((moment, Settings { outcome_first: status.parse::<u16>().is_ok(), ..subject.settings() }))
+}

@@ -1,0 +1,85 @@
+//! Remasks part of an observation and fills it again. No byte outside that part changes.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Answer, Bench, Keep, Row, Selection, Subject};
+use crate::model::denoise::Sampler;
+use crate::sim::canvas::{Source, Word};
+use crate::sim::episode::fit::Fit;
+use crate::sim::world::check::{against_state, read_slots};
+use crate::sim::world::damage::Edit;
+
+pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Result<Answer> {
+    let (Bench { model, watch, .. }, text) = (bench, subject.latest.text());
+    let fit = Fit::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities().layout)?;
+    let Fit { mut reply, answers, bytes, .. } = fit.context("code wrote this reply to an invalid call")?;
+    let (canvas, mut opened) = (&mut reply.blueprint.canvas, Vec::new());
+    let names = canvas.names();
+    let chosen = match selection {
+        Selection::Bytes(bytes) => bytes.clone(),
+        Selection::Field(field) => bytes[super::pins::find(&names, field)?].clone(),
+    };
+    ensure!(
+        text.get(chosen.clone()).is_some(),
+        "bytes {chosen:?} are not whole letters of the observation's {}",
+        text.len()
+    );
+
+    canvas.hold_all(&answers);
+    for (index, ((piece, _), own)) in names.iter().zip(&bytes).enumerate() {
+        let part = own.start.max(chosen.start)..own.end.min(chosen.end);
+        if part == *own || !part.is_empty() && text[own.clone()] != answers[index] {
+            canvas.hold(*piece, None);
+            opened.push((index, own.clone()));
+        } else if !part.is_empty() {
+            // Before kept text there can be no filler, so the new text has as many tokens as the old.
+            let (before, after) = (&text[own.start..part.start], &text[part.end..own.end]);
+            let word = |text: &str| Some(Word::held(text));
+            let mut cells: Vec<_> = (!before.is_empty()).then(|| word(before)).into_iter().collect();
+            cells.resize(cells.len() + model.cost(&text[part.clone()]).max(1) + usize::from(after.is_empty()), None);
+            cells.extend([word(after), word("")].into_iter().filter(|_| !after.is_empty()));
+            canvas.hold(*piece, Some(cells));
+            opened.push((index, part));
+        }
+    }
+    ensure!(!opened.is_empty(), "that is all anchors; choose a value");
+    let own = &subject.step.settings.sampler;
+    let sampler = Sampler { seed: own.seed.wrapping_add(subject.revisions as u64), ..own.clone() };
+    let filled = model.fill(&reply.prompt, canvas, &sampler, &mut |_| watch(0, 1))?;
+
+    let edit = |(index, part): &(usize, Range<usize>)| {
+        let (own, new) = (&bytes[*index], &filled.answers[*index]);
+        let inside = new.strip_prefix(&text[own.start..part.start])?.strip_suffix(&text[part.end..own.end])?;
+        Some(Edit { bytes: part.clone(), text: inside.to_owned() })
+    };
+    let mut edits: Vec<_> =
+        opened.iter().map(edit).collect::<Option<_>>().context("the model changed text that was held")?;
+    edits.retain(|edit| text[edit.bytes.clone()] != edit.text);
+    edits.sort_by_key(|edit| edit.bytes.start);
+    let mut repaired = subject.latest.edited(&edits, Source::Model);
+    // The new values are checked as the old ones were.
+    let moved = |at: usize| {
+        let earlier = edits.iter().filter(|edit| edit.bytes.start < at);
+        earlier.fold(at, |at, edit| at + edit.text.len() - edit.bytes.len())
+    };
+    let written = read_slots(&reply.blueprint, &reply.blueprint.canvas.spans(&filled.answers));
+    for (index, _) in opened.iter().filter(|(index, _)| filled.answers[*index] != answers[*index]) {
+        let own = written.iter().find(|written| written.field.piece == names[*index].0);
+        let (start, findings) = (moved(bytes[*index].start), own.map(|own| against_state(std::slice::from_ref(own))));
+        let findings = findings.into_iter().flatten();
+        repaired.findings.extend(findings.map(|finding| finding.at(start..start + filled.answers[*index].len())));
+    }
+
+    let label = opened.iter().map(|&(index, _)| names[index].1.as_str()).collect::<Vec<_>>().join(", ");
+    let (row, mut json) = Row::compared(label, &subject.latest, &repaired, "Refilled");
+    (json["steps"], json["findings"]) = (filled.trace.frames.len().into(), serde_json::json!(repaired.findings));
+    let summary = if edits.is_empty() {
+        "the model wrote the same again"
+    } else {
+        "if it is kept, it makes a preference pair with the original"
+    };
+    let keep = (!edits.is_empty()).then_some(Keep::Revision(repaired));
+    Ok(Answer { title: "Refill".into(), summary: summary.into(), rows: vec![Row { keep, ..row }], json })
+}

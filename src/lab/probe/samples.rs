@@ -1,0 +1,43 @@
+//! The same call drawn several times.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::{Answer, Bench, Played, Row, Subject};
+use crate::lab::eval::overlap::{distinct, self_bleu, tokens};
+use crate::sim::canvas::Source;
+use crate::sim::episode::Settings;
+
+pub fn answer(subject: &Subject, count: usize, bench: &mut Bench) -> Result<Answer> {
+    let (mut groups, mut texts) = (IndexMap::new(), Vec::new());
+    bench.parts = count;
+    for draw in 0..count as u64 {
+        let settings = Settings { attempt: subject.step.settings.attempt.wrapping_add(draw), ..subject.settings() };
+        let played = bench.play(&subject.moment, &subject.step.action, &settings)?;
+        let own = played.1.spans.iter().filter(|span| span.source == Source::Model);
+        texts.push(own.flat_map(|span| tokens(&span.text)).collect::<Vec<_>>());
+        groups.entry(played.1.text()).or_insert((0, played)).0 += 1;
+    }
+    groups.sort_by(|_, (a, _), _, (b, _)| usize::cmp(b, a));
+
+    let texts: Vec<_> = texts.iter().map(Vec::as_slice).collect();
+    let (bleu, words, pairs) = (self_bleu(&texts), distinct(&texts, 1), distinct(&texts, 2));
+    let mut summary = format!("{} distinct in {count}", groups.len());
+    for (name, figure) in [("Self-BLEU", bleu), ("distinct-1", words), ("distinct-2", pairs)] {
+        summary.extend(figure.filter(|_| words.is_some()).map(|figure| format!(" · {name} {figure:.2}")));
+    }
+    if groups.len() == 1 && subject.step.settings.sampler.temperature.is_none() {
+        summary += ". Only sentences are sampled, unless the step is made with a temperature.";
+    }
+    let row = |(text, (count, played)): (String, (usize, Played))| {
+        let own = played.1.spans.iter().filter(|span| span.source == Source::Model).map(|span| span.text.as_str());
+        let label = Some(own.collect::<Vec<_>>().join(" · ")).filter(|own| !own.is_empty()).unwrap_or(text);
+        let (row, mut json) = Row::played(label, &subject.first, played, "Sample");
+        json["count"] = count.into();
+        (Row { tag: format!("{count}×"), ..row }, json)
+    };
+    let (rows, groups): (_, Vec<_>) = groups.into_iter().map(row).unzip();
+    let json = json!({"samples": count, "groups": groups, "self_bleu": bleu, "distinct_1": words, "distinct_2": pairs});
+    Ok(Answer { title: "Samples".into(), summary, rows, json })
+}

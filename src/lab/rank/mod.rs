@@ -1,0 +1,76 @@
+//! Screens agents offline: each plays the same episodes in a simulated world, one denoised transition at a time.
+
+mod history;
+mod induction;
+mod journal;
+mod predictor;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::lab::agent::{self, Agent, Ending, EndpointAgent, ProgramAgent};
+use crate::model::remote::{Client, is_address};
+use crate::sim::scenario::Scenario;
+
+pub use history::History;
+pub use journal::Journal;
+pub use summary::Summary;
+pub use world::{Simulator, Stage, World};
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub name: String,
+    /// An endpoint's address, or a command's words.
+    words: Vec<String>,
+}
+
+impl std::str::FromStr for Candidate {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, rest) = text.split_once('=').context("an agent is NAME=URL or NAME=COMMAND")?;
+        let words = if is_address(rest) { vec![rest.to_owned()] } else { shell_words::split(rest)? };
+        ensure!(!name.trim().is_empty() && !words.is_empty(), "an agent is NAME=URL or NAME=COMMAND");
+        Ok(Self { name: name.trim().into(), words })
+    }
+}
+
+impl Candidate {
+    fn start<'a>(&self, scenario: &'a Scenario, seed: u64, timeout: Duration) -> Result<Box<dyn Agent + 'a>> {
+        Ok(match is_address(&self.words[0]) {
+            true => Box::new(EndpointAgent::new(Client::connect(&self.words[0], timeout)?, scenario, seed)),
+            false => Box::new(ProgramAgent::start(&self.words, scenario, seed, timeout)?),
+        })
+    }
+
+    /// An error is the world's, and stops the run. The agent's own end only its episode.
+    pub fn play(&self, stage: &mut Stage, timeout: Duration, is_wanted: &dyn Fn() -> bool) -> Result<Record> {
+        let (scenario, mut rollout) = (stage.scenario.clone(), stage.rollout()?);
+        let ending = match self.start(&scenario, stage.seed, timeout) {
+            Ok(mut agent) => agent::play(&mut *agent, &mut |action| stage.step(&mut rollout, action), is_wanted)?,
+            Err(error) => Ending::Failed(format!("{error:#}")),
+        };
+        Ok(stage.record(&self.name, rollout, ending))
+    }
+}
+
+/// One episode of one agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub agent: String,
+    pub episode: u64,
+    pub fault: Option<String>,
+    pub value: f64,
+    pub ending: Ending,
+    pub actions: Vec<String>,
+    /// Those of them that the logs have nothing like.
+    pub unseen: usize,
+    pub model_letters: usize,
+    pub letters: usize,
+}

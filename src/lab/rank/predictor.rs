@@ -1,0 +1,111 @@
+//! Predicts an episode's reward from what can be seen of it: ridge regression on which things happened.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::history::Exchange;
+use crate::sim::json::outline;
+use crate::sim::text::words;
+
+const PENALTY: f64 = 1.0;
+const SWEEPS: usize = 60;
+const FOLDS: usize = 5;
+const MAX_FACTS: usize = 32;
+const MAX_FACT_LETTERS: usize = 24;
+
+pub struct Predictor {
+    fit: Fit,
+    /// The share of the rewards' variance that it explains on logs held out of its fit.
+    pub explained: f64,
+}
+
+struct Fit {
+    base: f64,
+    weights: HashMap<String, f64>,
+    range: [f64; 2],
+}
+
+/// Short values with no digit, such as statuses and flags. Ids and amounts would only be learned by heart.
+fn facts(reply: &str) -> Vec<String> {
+    let is_category =
+        |text: &str| text.len() <= MAX_FACT_LETTERS && !text.contains(|letter: char| letter.is_ascii_digit());
+    let facts = match outline(reply) {
+        Some(root) => {
+            let plain = root.leaves().filter(|part| is_category(&reply[part.bytes.clone()]));
+            plain.map(|part| format!("{}={}", part.name(), &reply[part.bytes.clone()])).collect::<Vec<_>>()
+        }
+        None => words(reply).into_iter().filter(|word| is_category(word)).collect(),
+    };
+    facts.into_iter().take(MAX_FACTS).collect()
+}
+
+/// Each call with its outcome: alone, with each fact of its reply, and after each fact of the reply before.
+fn features(episode: &[Exchange]) -> BTreeSet<String> {
+    let (mut features, mut before) = (BTreeSet::new(), Vec::new());
+    for Exchange { action, reply, outcome } in episode {
+        let (call, own) = (format!("{} {}", Exchange::verb(action), outcome.word()), facts(reply));
+        features.extend(before.iter().map(|fact| format!("{fact} > {call}")));
+        features.extend(own.iter().map(|fact| format!("{call} > {fact}")));
+        features.insert(call);
+        before = own;
+    }
+    features
+}
+
+impl Fit {
+    /// By coordinate descent.
+    fn new(rows: &[&(BTreeSet<String>, f64)]) -> Self {
+        let mut holders: std::collections::BTreeMap<&String, (f64, Vec<usize>)> = Default::default();
+        for (row, (features, _)) in rows.iter().enumerate() {
+            features.iter().for_each(|feature| holders.entry(feature).or_default().1.push(row));
+        }
+        let (mut residuals, mut base): (Vec<f64>, f64) = (rows.iter().map(|row| row.1).collect(), 0.0);
+        let range =
+            [residuals.iter().copied().fold(f64::MAX, f64::min), residuals.iter().copied().fold(f64::MIN, f64::max)];
+        for _ in 0..SWEEPS {
+            let shift = residuals.iter().sum::<f64>() / rows.len() as f64;
+            residuals.iter_mut().for_each(|residual| *residual -= shift);
+            base += shift;
+            for (weight, own) in holders.values_mut() {
+                let change = (own.iter().map(|&row| residuals[row]).sum::<f64>() - PENALTY * *weight)
+                    / (own.len() as f64 + PENALTY);
+                own.iter().for_each(|&row| residuals[row] -= change);
+                *weight += change;
+            }
+        }
+        Self {
+            base,
+            weights: holders.into_iter().map(|(feature, (weight, _))| (feature.clone(), weight)).collect(),
+            range,
+        }
+    }
+
+    fn value(&self, features: &BTreeSet<String>) -> f64 {
+        (self.base + features.iter().filter_map(|feature| self.weights.get(feature)).sum::<f64>())
+            .clamp(self.range[0], self.range[1])
+    }
+}
+
+impl Predictor {
+    /// The rewards must differ, and be more than the folds.
+    pub fn fit(episodes: &[(&[Exchange], f64)]) -> Self {
+        let rows: Vec<_> = episodes.iter().map(|(episode, reward)| (features(episode), *reward)).collect();
+        let mean = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
+        let missed = |fold: usize| {
+            let part = |held_out: bool| {
+                rows.iter()
+                    .enumerate()
+                    .filter(move |(index, _)| (index % FOLDS == fold) == held_out)
+                    .map(|(_, row)| row)
+            };
+            let fit = Fit::new(&part(false).collect::<Vec<_>>());
+            part(true).map(|(features, reward)| (fit.value(features) - reward).powi(2)).sum::<f64>()
+        };
+        let explained =
+            1.0 - (0..FOLDS).map(missed).sum::<f64>() / rows.iter().map(|row| (row.1 - mean).powi(2)).sum::<f64>();
+        Self { fit: Fit::new(&rows.iter().collect::<Vec<_>>()), explained }
+    }
+
+    pub fn value(&self, episode: &[Exchange]) -> f64 {
+        self.fit.value(&features(episode))
+    }
+}

@@ -1,0 +1,131 @@
+//! The world that the candidates play in, and one episode of it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Record;
+use super::history::{Exchange, History};
+use crate::lab::agent::Ending;
+use crate::model::denoise::WorldModel;
+use crate::sim::canvas::Source;
+use crate::sim::episode::{Moment, Observation, Settings, Step, take_step_unwatched};
+use crate::sim::scenario::{Action, Directive, Scenario};
+use crate::sim::world::Outcome;
+use crate::sim::world::reward::Reward;
+
+pub enum World {
+    /// Scored by its success checks.
+    Scenario(Arc<Scenario>),
+    /// Scored by the predictor.
+    Logs(Box<History>),
+}
+
+impl World {
+    pub fn history(&self) -> Option<&History> {
+        if let Self::Logs(history) = self { Some(history) } else { None }
+    }
+}
+
+pub struct Simulator<'a> {
+    pub world: World,
+    /// With none, each reply is the nearest that the logs hold.
+    pub model: Option<&'a mut dyn WorldModel>,
+    pub settings: Settings,
+    pub max_steps: usize,
+}
+
+/// One episode's start, which every candidate plays from with the same seed.
+pub struct Stage<'s, 'a> {
+    simulator: &'s mut Simulator<'a>,
+    pub(super) scenario: Arc<Scenario>,
+    pub(super) seed: u64,
+    episode: u64,
+    fault: Option<(String, Directive)>,
+    /// By the calls that led to them. Candidates that act alike would get the same ones anyway.
+    steps: HashMap<Vec<String>, (Step, Observation)>,
+}
+
+pub(super) struct Rollout {
+    moment: Moment,
+    exchanges: Vec<Exchange>,
+    unseen: usize,
+    model_letters: usize,
+}
+
+impl<'a> Simulator<'a> {
+    pub fn stage(&mut self, episode: u64, fault: Option<(String, Directive)>) -> Result<Stage<'_, 'a>> {
+        let mut dice = ChaCha8Rng::seed_from_u64(self.settings.sampler.seed);
+        dice.set_stream(episode);
+        let seed = dice.random::<u32>().into();
+        let scenario = match &self.world {
+            World::Scenario(scenario) => scenario.clone(),
+            World::Logs(history) => Arc::new(history.start(dice.random())?),
+        };
+        Ok(Stage { simulator: self, scenario, seed, episode, fault, steps: HashMap::new() })
+    }
+}
+
+impl Stage<'_, '_> {
+    pub(super) fn rollout(&self) -> Result<Rollout> {
+        let mut moment = Moment::start(self.scenario.clone());
+        self.fault.iter().try_for_each(|(_, directive)| moment.steering.add(&self.scenario, directive.clone()))?;
+        Ok(Rollout { moment, exchanges: Vec::new(), unseen: 0, model_letters: 0 })
+    }
+
+    /// `None` once the episode is done.
+    pub(super) fn step(&mut self, rollout: &mut Rollout, action: &Action) -> Result<Option<String>> {
+        let (Simulator { world, model, settings, max_steps }, before) =
+            (&mut *self.simulator, rollout.exchanges.last());
+        let history = world.history();
+        rollout.unseen += usize::from(history.is_some_and(|history| !history.has_seen(before, action)));
+        let (reply, outcome) = match model {
+            Some(model) => {
+                let path: Vec<_> =
+                    rollout.exchanges.iter().map(|own| &own.action).chain([action]).map(Action::to_string).collect();
+                if !self.steps.contains_key(&path) {
+                    let mut settings = settings.clone();
+                    settings.sampler.seed = self.seed;
+                    let unaided = history.and_then(|history| history.unaided(&rollout.moment, action));
+                    let moment = unaided.as_ref().unwrap_or(&rollout.moment);
+                    self.steps.insert(path.clone(), take_step_unwatched(moment, action, &settings, *model)?);
+                }
+                let (step, observation) = &self.steps[&path];
+                rollout.moment.after_step(step, &observation.text())?;
+                let written = observation.spans.iter().filter(|span| span.source == Source::Model);
+                rollout.model_letters += written.map(|span| span.text.chars().count()).sum::<usize>();
+                (observation.text(), step.outcome)
+            }
+            None => match history.and_then(|history| history.nearest(before, action)) {
+                Some(nearest) => (nearest.reply.clone(), nearest.outcome),
+                None => ("error: the logs hold no call of this tool".into(), Outcome::Error),
+            },
+        };
+        rollout.exchanges.push(Exchange { action: action.clone(), reply: reply.clone(), outcome });
+        // Success does not end it, since an agent that goes on can still undo its work.
+        Ok((rollout.exchanges.len() < *max_steps).then_some(reply))
+    }
+
+    pub(super) fn record(&self, agent: &str, rollout: Rollout, ending: Ending) -> Record {
+        let Rollout { moment, exchanges, unseen, model_letters } = rollout;
+        Record {
+            agent: agent.into(),
+            episode: self.episode,
+            fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),
+            value: match &self.simulator.world {
+                World::Scenario(scenario) => {
+                    Reward::of(scenario, &moment.state.data).map_or(0.0, |reward| reward.value)
+                }
+                World::Logs(history) => history.predictor.value(&exchanges),
+            },
+            ending,
+            actions: exchanges.iter().map(|own| own.action.to_string()).collect(),
+            letters: exchanges.iter().map(|own| own.reply.chars().count()).sum(),
+            unseen,
+            model_letters,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Lessons whose answers are what real programs print, run on invented files in a scratch folder.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::{Map, json};
+
+use super::dice::Dice;
+use super::values::{Kind, text_of};
+use crate::lab::train::Lesson;
+use crate::sim::episode::Moment;
+use crate::sim::episode::fit::answers_in;
+use crate::sim::episode::request::Asker;
+use crate::sim::scenario::{Action, Scenario};
+use crate::sim::steer::Fired;
+use crate::sim::world::Grounding;
+use crate::sim::world::blueprint::Blueprint;
+use crate::sim::world::failure::Failure;
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::ground::estimated_cost;
+
+const CALLS: usize = 3;
+/// The last argument of each is a file's name.
+const COMMANDS: &str =
+    "cat,cat,cat,head -n 1,head -n 2,tail -n 1,tail -n 2,wc -l,grep e,sort,ls,rm -v,mkdir -v,rmdir,basename";
+
+pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
+    let mut lessons = Vec::new();
+    for _ in 0..CALLS {
+        let (folder, stem) = (tempfile::tempdir()?, dice.word(COMMANDS));
+        let [name, content] = [Kind::FileName, Kind::Lines].map(|kind| text_of(&kind.draw(dice)));
+        let mut files = Map::new();
+        if dice.percent(80) {
+            std::fs::write(folder.path().join(&name), format!("{content}\n"))?;
+            files.insert(name.clone(), content.into());
+        }
+        let (line, program) = (format!("{stem} {name}"), stem.split(' ').next().unwrap_or(stem));
+        let (printed, succeeded) = run(&line, folder.path())?;
+
+        let tool = json!({
+            "name": program, "command": format!("{stem} {{path}}"), "find": {"file": "state.files[args.path]"},
+            "examples": [{"arguments": {}, "result": "one line\nand another"}],
+        });
+        let file = json!({"name": "shell", "domain": dice.word("terminal,swe"), "task": "Look through the folder.", "state": {"files": files}, "tools": [tool]});
+        let moment = Moment::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
+        let arguments = Map::from_iter([("path".into(), name.into())]);
+        let action = Action { name: program.into(), arguments, command: Some(line) };
+        let mut forecast = Forecast::new(&moment.scenario, &moment.scenario.tools[0], &action, &moment.state)?;
+        let failure = (!succeeded).then(|| Failure::judged(&moment.scenario, &action));
+        let (reply, printed) = match &failure {
+            Some(failure) => (failure.reply.clone(), format!("{printed}\n[exit status 1]")),
+            None => (forecast.reply(None)?, printed),
+        };
+        let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &moment.state.data);
+        if let Some(answers) = answers_in(&printed, &blueprint) {
+            let asker = Asker { moment: &moment, action: &action, fired: &Fired::default() };
+            let request = asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
+            let answers = answers.into_iter().map(|(text, _)| text).collect();
+            lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));
+        }
+    }
+    Ok(lessons)
+}
+
+/// What it printed, and whether it succeeded. No shell reads the line.
+fn run(line: &str, folder: &Path) -> Result<(String, bool)> {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).current_dir(folder).env_clear().env("LC_ALL", "C");
+    command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    let output =
+        command.output().with_context(|| format!("cannot run `{line}`; the corpus needs coreutils and grep"))?;
+    let printed = [output.stdout, output.stderr].concat();
+    Ok((String::from_utf8_lossy(&printed).trim_end().to_owned(), output.status.success()))
+}

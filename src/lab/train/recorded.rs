@@ -1,0 +1,36 @@
+//! Lessons from logs, stored steps and exports, worded by the same code as a real step.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::Lesson;
+use crate::data::formats::inference::{Inferrer, nodes};
+use crate::data::formats::logs;
+use crate::sim::episode::Trajectory;
+use crate::sim::episode::fit::Fit;
+use crate::sim::world::Outcome;
+use crate::sim::world::ground::estimated_cost;
+
+pub fn lessons_of_row(row: &Value) -> Result<Vec<Lesson>> {
+    let logs = logs::read(row, &Value::Null)?;
+    let log = logs.first().filter(|log| log.last_only).context("this is neither a lesson nor a world-model row")?;
+    let (scenario, nodes) = (Arc::new(Inferrer::new("export").scenario(log)?.open()?), nodes(log));
+    let last = nodes.iter().rposition(|node| node.entry.as_call().is_some()).context("it has no observation")?;
+    lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context)
+}
+
+/// The outcome and the reply. A payload fault or an invalid call gives none, since code writes those.
+/// `context` stands in for records where the state has none.
+pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> Result<Vec<Lesson>> {
+    let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
+    let (moment, text) = (trajectory.moment_before(node)?, revision.observation.text());
+    let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
+    let Some(fit) = Fit::new(&moment, step, &text, context, &estimated_cost, None)?.filter(|_| !is_damaged) else {
+        return Ok(Vec::new());
+    };
+    let outcome = step.fault.is_none().then(|| (fit.outcome, vec![step.outcome.word().to_owned()]));
+    let requests = outcome.into_iter().chain([(fit.reply, fit.answers)]).filter(|(_, answers)| !answers.is_empty());
+    Ok(requests.map(|(request, answers)| Lesson::new(request.prompt, request.blueprint.canvas, answers)).collect())
+}

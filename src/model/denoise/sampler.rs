@@ -1,0 +1,151 @@
+//! Proposes a token for each mask and decides which proposals a step commits.
+
+use anyhow::{Context, Result};
+use candle_core::{Device, Tensor};
+use candle_transformers::generation::{LogitsProcessor, Sampling};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use super::board::Place;
+use crate::model::Token;
+use crate::sim::canvas::{Size, Slot};
+
+const SENTENCE_TEMPERATURE: f64 = 0.8;
+/// A sentence leaves out words with less than this share of the likeliest one's probability.
+const SENTENCE_FLOOR: f32 = 0.1;
+/// A token this far below the best logit has under a millionth of its probability.
+const NEGLIGIBLE_LOGIT: f32 = 14.0;
+const SURE_ENOUGH_ALONE: f32 = 0.99;
+const ALTERNATIVES: usize = 5;
+
+/// Which masks a step fills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    /// In every slot at once, the masks at or above the threshold that follow its text; any other only at 0.99
+    #[default]
+    Runs,
+    /// Every mask at or above the threshold, and at least the likeliest
+    Threshold,
+    /// The likeliest masks, a fixed number each step
+    Quota,
+    /// The masks with the lowest entropy
+    Entropy,
+    /// The masks with the widest gap between their two best tokens
+    Margin,
+    /// Masks chosen at random
+    Random,
+    /// The first masks
+    LeftToRight,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampler {
+    pub order: Order,
+    pub threshold: f32,
+    /// Masks filled in a step by every order but `runs` and `threshold`.
+    pub quota: usize,
+    /// When unset, sentences are sampled and other values take their likeliest token.
+    pub temperature: Option<f64>,
+    pub seed: u64,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { order: Order::default(), threshold: 0.97, quota: 2, temperature: None, seed: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Proposal {
+    pub place: Place,
+    pub token: Token,
+    /// At temperature 1, among the tokens that the slot allows.
+    pub probability: f32,
+    /// Higher goes first.
+    pub(super) priority: f32,
+    /// In bits.
+    pub(super) entropy: f32,
+    /// In a free reply, where the length of what comes before is not known.
+    pub(super) adrift: bool,
+    pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
+}
+
+impl Sampler {
+    pub fn temperature_for(&self, slot: &Slot) -> f64 {
+        self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 })
+    }
+
+    pub(super) fn propose(
+        &self,
+        place: Place,
+        slot: &Slot,
+        logits: &[f32],
+        allowed: impl Iterator<Item = Token>,
+        rng: &mut impl Rng,
+    ) -> Result<Proposal> {
+        let (mut best, mut candidates) = (f32::NEG_INFINITY, Vec::new());
+        allowed.for_each(|token| {
+            let logit = logits[token as usize];
+            if logit > best - NEGLIGIBLE_LOGIT {
+                best = best.max(logit);
+                candidates.push((token, logit));
+            }
+        });
+        candidates.retain(|&(_, logit)| logit > best - NEGLIGIBLE_LOGIT);
+        candidates.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        candidates.dedup_by_key(|&mut (token, _)| token);
+        let total: f32 = candidates.iter().map(|(_, logit)| (logit - best).exp()).sum();
+        let probabilities: Vec<f32> = candidates.iter().map(|(_, logit)| (logit - best).exp() / total).collect();
+
+        let temperature = self.temperature_for(slot);
+        let chosen = if temperature > 1e-3 && candidates.len() > 1 {
+            let floor = if self.temperature.is_some() { 0.0 } else { SENTENCE_FLOOR * probabilities[0] };
+            let likely = &candidates[..probabilities.partition_point(|&probability| probability >= floor).max(1)];
+            let logits = Tensor::from_iter(likely.iter().map(|&(_, logit)| logit), &Device::Cpu)?;
+            LogitsProcessor::from_sampling(rng.random(), Sampling::All { temperature }).sample(&logits)? as usize
+        } else {
+            0
+        };
+        let &(token, _) =
+            candidates.get(chosen).context("the model gave no finite score; its weights may be damaged")?;
+        let entropy = -probabilities.iter().map(|p| p * p.ln()).sum::<f32>();
+        let priority = match self.order {
+            Order::Runs | Order::Threshold | Order::Quota => probabilities[chosen],
+            Order::Entropy => -entropy,
+            Order::Margin => probabilities[0] - probabilities.get(1).unwrap_or(&0.0),
+            Order::Random => rng.random(),
+            Order::LeftToRight => 0.0,
+        };
+        let likeliest = std::array::from_fn(|rank| Some((candidates.get(rank)?.0, probabilities[rank])));
+        let entropy = entropy.abs() / std::f32::consts::LN_2;
+        let adrift = slot.size == Size::Free;
+        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, adrift, likeliest })
+    }
+
+    /// Takes proposals in board order and returns those to commit, best first.
+    pub(super) fn choose(&self, mut proposals: Vec<Proposal>, filler: Token) -> Vec<Proposal> {
+        if self.order == Order::Runs {
+            let slots = proposals.chunk_by(|a, b| a.place.piece == b.place.piece);
+            proposals = slots.flat_map(|slot| self.in_step(slot, filler)).collect();
+        }
+        proposals.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        let count = match self.order {
+            Order::Runs | Order::Threshold => {
+                proposals.iter().filter(|proposal| proposal.probability >= self.threshold).count()
+            }
+            _ => self.quota,
+        };
+        proposals.truncate(count.max(1));
+        proposals
+    }
+
+    /// Beyond a gap the model often has the right token in the wrong cell, and a filler there cuts the value short.
+    fn in_step(&self, slot: &[Proposal], filler: Token) -> impl Iterator<Item = Proposal> {
+        let run = slot.iter().take_while(|proposal| proposal.probability >= self.threshold).count().max(1);
+        let stands_alone = move |proposal: &&Proposal| {
+            proposal.token != filler && !proposal.adrift && proposal.probability >= SURE_ENOUGH_ALONE
+        };
+        slot[..run].iter().chain(slot[run..].iter().filter(stands_alone)).copied()
+    }
+}

@@ -1,0 +1,82 @@
+//! Reads a finished text back through the model: how expected each value is, and what each window saw.
+
+use anyhow::{Result, ensure};
+
+use super::board::SlotCells;
+use super::reader::spelled;
+use super::{Cancelled, LocalModel, Progress, Score, View, Watch};
+use crate::model::Token;
+use crate::sim::canvas::{Canvas, Prompt};
+
+const MASKS_IN_A_PASS: usize = 40;
+/// So that the number of masks does not give the value's length away.
+const SPARE_MASKS: usize = 2;
+const MAX_DOUBTS: usize = 6;
+const MAX_SCORED_TOKENS: usize = 240;
+/// After a token this unexpected, the same pass says little of the next.
+const DOUBT_BITS: f32 = 1.0;
+
+pub fn score(
+    model: &mut LocalModel,
+    prompt: &Prompt,
+    canvas: &Canvas,
+    answers: &[String],
+    watch: &mut Watch,
+) -> Result<Vec<Score>> {
+    let (vocab, mut canvas) = (model.vocab.clone(), canvas.clone());
+    canvas.hold_all(answers);
+    let (mut board, mut scores) = (model.reader.board(prompt, &canvas, &vocab), Vec::new());
+    for window in model.reader.windows(&board) {
+        model.enter(&board, &window, watch)?;
+        for (piece, _) in board.slots_in(&window) {
+            let SlotCells { cells: whole, spaced, .. } = board.slot(piece);
+            let (tokens, spaced): (Vec<Token>, _) = (whole.iter().flatten().copied().collect(), *spaced);
+            let with = |known: usize, masks: usize| {
+                let cells = tokens[..known].iter().copied().map(Some).chain(vec![None; masks]).collect();
+                SlotCells { cells, spaced, closing: false }
+            };
+            let (mut known, mut doubts, mut worst) = (0, 0, Score::default());
+            while known < tokens.len().min(MAX_SCORED_TOKENS) && doubts < MAX_DOUBTS {
+                board.replace(piece, with(known, (tokens.len() - known + SPARE_MASKS).min(MASKS_IN_A_PASS)));
+                for ((_, row), &token) in model.pass(&board, &window)?.iter().zip(&tokens[known..]) {
+                    let (bits, likeliest) = surprise(row, token);
+                    if bits >= worst.bits {
+                        let expected = spelled(tokens[..known].iter().copied().chain([likeliest]), &vocab);
+                        worst = Score { bits, expected: expected.trim_start().to_owned() };
+                    }
+                    known += 1;
+                    if bits > DOUBT_BITS {
+                        doubts += 1;
+                        break;
+                    }
+                }
+            }
+            board.replace(piece, with(tokens.len(), 0));
+            scores.push(worst);
+            ensure!(watch(Progress::Scored).is_continue(), Cancelled);
+        }
+    }
+    Ok(scores)
+}
+
+/// A token's surprise in bits, and the likeliest token.
+fn surprise(logits: &[f32], token: Token) -> (f32, Token) {
+    let (likeliest, &best) = logits.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((0, &0.0));
+    let total: f32 = logits.iter().map(|logit| (logit - best).exp()).sum();
+    ((best - logits[token as usize] + total.ln()) / std::f32::consts::LN_2, likeliest as Token)
+}
+
+pub fn views(model: &LocalModel, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {
+    let (reader, mut finished) = (&model.reader, canvas.clone());
+    finished.hold_all(answers);
+    let [mut board, finished] = [canvas, &finished].map(|canvas| reader.board(prompt, canvas, &model.vocab));
+    let view = |window| {
+        let view = reader.view(&board, &window);
+        for (piece, _) in board.slots_in(&window) {
+            let slot = finished.slot(piece);
+            board.replace(piece, SlotCells { cells: slot.cells.clone(), ..*slot });
+        }
+        view
+    };
+    reader.windows(&reader.board(prompt, canvas, &model.vocab)).into_iter().map(view).collect()
+}

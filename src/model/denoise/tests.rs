@@ -1,0 +1,183 @@
+use std::ops::ControlFlow;
+
+use clap::ValueEnum;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::board::Place;
+use super::sampler::Proposal;
+use super::{Cancelled, Filled, Identity, LocalModel, Order, Progress, Sampler, WorldModel};
+use crate::model::tests::{headless_length, random_adapter, tiny_folder};
+use crate::model::{Backend, Network, Vocab};
+use crate::sim::canvas::{Canvas, Grammar, Passage, Piece, Prompt, Scope, Shown, Size, Slot, Source, Span};
+use crate::sim::scenario::tests::seeded;
+
+/// With this score for the filler, random weights end a value as soon as its grammar lets them.
+pub const TERSE: f32 = 8.0;
+const ENDLESS: f32 = -30.0;
+
+pub fn tiny_model(filler_score: f32) -> LocalModel {
+    let folder = tiny_folder();
+    let network = Network::load(folder.path(), Backend::Int8).unwrap();
+    let adapter = random_adapter(&network);
+    let mut values = adapter.values().unwrap();
+    values[headless_length(&adapter) - 1] = filler_score;
+    let adapter = adapter.trainable(&values).unwrap();
+    LocalModel::new(
+        network,
+        Some(adapter),
+        Vocab::load(folder.path()).unwrap(),
+        super::Reading::Passages,
+        Identity::default(),
+    )
+}
+
+fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
+    let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
+    let slot = |grammar| Piece::Slot(Slot::new("x", grammar, Size::Number));
+    Canvas { pieces: grammars.into_iter().flat_map(|grammar| [anchor("é: "), slot(grammar)]).collect() }
+}
+
+fn prompt() -> Prompt {
+    Prompt {
+        passages: vec![Passage { text: "context".into(), scope: Scope::Always }],
+        heading: "call()".into(),
+        chat: Vec::new(),
+    }
+}
+
+fn fill(model: &mut LocalModel, canvas: &Canvas, sampler: &Sampler) -> Filled {
+    model.fill(&prompt(), canvas, sampler, &mut |_| ControlFlow::Continue(())).unwrap()
+}
+
+fn digits(count: usize) -> Grammar {
+    Grammar::text(&json!({"pattern": format!("^[3-9]{{{count}}}$")}), false)
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn every_order_fills_slots_with_values_that_fit_their_schemas(
+        order in prop::sample::select(Order::value_variants()),
+        seed in any::<u64>(),
+        low in -300..300i64,
+        span in 0..2000i64,
+    ) {
+        let schemas = [
+            json!({"type": "integer", "minimum": low, "maximum": low + span}),
+            json!({"type": "number", "exclusiveMinimum": low as f64 / 8.0, "maximum": (low + span + 1) as f64 / 8.0}),
+            json!({"type": "string", "pattern": "^#[A-Z]\\d{3,5}$"}),
+            json!({"type": "string", "minLength": 2, "maxLength": 6}),
+            json!({"enum": [12, "ok", "okay", null]}),
+        ];
+        let canvas = canvas([
+            Grammar::integer(&schemas[0]),
+            Grammar::number(&schemas[1]),
+            Grammar::json_string(&schemas[2]).quoted(),
+            Grammar::json_string(&schemas[3]).quoted(),
+            Grammar::one_of(&["12", "\"ok\"", "\"okay\"", "null"].map(String::from)),
+        ]);
+        let sampler = Sampler { order, seed, temperature: Some(1.5), quota: 3, threshold: 0.3 };
+        let filled = fill(&mut tiny_model(2.0), &canvas, &sampler);
+        for (schema, answer) in schemas.iter().zip(&filled.answers) {
+            let value: Value = serde_json::from_str(answer).unwrap();
+            prop_assert!(jsonschema::is_valid(schema, &value), "{answer} does not fit {schema}");
+        }
+        for steps in 0..=filled.trace.frames.len() {
+            for (piece, shown) in canvas.pieces.iter().zip(filled.trace.after(steps)) {
+                if let Piece::Anchor(span) = piece {
+                    prop_assert_eq!(shown, Shown::Anchor(span.clone()));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seed_fixes_the_whole_trace() {
+    let (mut model, canvas) = (tiny_model(TERSE), canvas([digits(4), digits(4)]));
+    let mut trace =
+        |seed| fill(&mut model, &canvas, &Sampler { seed, temperature: Some(1.0), ..Sampler::default() }).trace;
+    assert_eq!(trace(1), trace(1));
+    assert_ne!(trace(1), trace(2));
+}
+
+#[test]
+fn left_to_right_fills_its_quota_from_the_left() {
+    let sampler = Sampler { order: Order::LeftToRight, quota: 2, ..Sampler::default() };
+    let filled = fill(&mut tiny_model(TERSE), &canvas([digits(4)]), &sampler);
+    let Shown::Slot(cells) = &filled.trace.after(usize::MAX)[1] else { panic!("the second piece is the slot") };
+    assert_eq!(cells.iter().flatten().map(|word| word.step).collect::<Vec<_>>(), [1, 1, 2, 2, 3]);
+}
+
+#[test]
+fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
+    const FILLER: u32 = 9;
+    const FREE_REPLY: usize = 2;
+    let chosen = |cells: &[(usize, u32, f32)]| {
+        let proposals = cells.iter().enumerate().map(|(cell, &(piece, token, probability))| Proposal {
+            place: Place { piece, cell },
+            token,
+            probability,
+            priority: probability,
+            entropy: 0.0,
+            adrift: piece == FREE_REPLY,
+            likeliest: Default::default(),
+        });
+        Sampler::default().choose(proposals.collect(), FILLER).iter().map(|own| own.place.cell).collect::<Vec<_>>()
+    };
+    let two_slots =
+        [(0, 1, 0.98), (0, 1, 0.5), (0, 1, 0.98), (0, 1, 0.995), (0, FILLER, 1.0), (1, 1, 1.0), (1, FILLER, 0.975)];
+    assert_eq!(chosen(&two_slots), [5, 3, 0, 6]);
+    assert_eq!(chosen(&[(0, 1, 0.2), (0, 1, 0.9), (1, 1, 0.4), (1, FILLER, 1.0)]), [2]);
+    assert_eq!(chosen(&[(FREE_REPLY, 1, 0.5), (FREE_REPLY, 1, 1.0)]), [0]);
+}
+
+#[test]
+fn a_slot_that_fills_up_widens() {
+    let filled = fill(
+        &mut tiny_model(TERSE),
+        &canvas([digits(30)]),
+        &Sampler { quota: 8, order: Order::Quota, ..Sampler::default() },
+    );
+    assert_eq!((filled.answers[0].len(), filled.cut_short.len()), (30, 0));
+}
+
+#[test]
+fn a_value_that_never_ends_is_closed_and_reported() {
+    let grammar = Grammar::json_string(&json!({"pattern": "^[a-z]*$"})).quoted();
+    let never_closes = Grammar { form: "\"[a-z]{300,}\"".into(), ..grammar };
+    let sampler = Sampler { quota: 40, order: Order::LeftToRight, ..Sampler::default() };
+    let filled = fill(&mut tiny_model(ENDLESS), &canvas([never_closes]), &sampler);
+    assert_eq!(filled.cut_short, [1]);
+    assert!(serde_json::from_str::<String>(&filled.answers[0]).is_ok());
+}
+
+#[test]
+fn the_watcher_sees_every_frame_and_can_cancel() {
+    let (mut model, canvas, mut seen) = (tiny_model(TERSE), canvas([digits(4)]), Vec::new());
+    let whole = fill(&mut model, &canvas, &Sampler::default()).trace.frames;
+    let mut watch = |progress| {
+        if let Progress::Stepped(frame, _) = progress {
+            seen.push(frame);
+        }
+        if seen.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    assert!(
+        model.fill(&prompt(), &canvas, &Sampler::default(), &mut watch).is_err_and(|error| error.is::<Cancelled>())
+    );
+    assert_eq!(seen, whole[..2]);
+}
+
+#[test]
+fn a_slot_that_waits_is_begun_only_when_the_others_are_full() {
+    let mut canvas = canvas([digits(3), digits(3), digits(7)]);
+    if let Piece::Slot(slot) = &mut canvas.pieces[3] {
+        slot.waits = true;
+    }
+    let filled = fill(&mut tiny_model(TERSE), &canvas, &Sampler { order: Order::Random, ..Sampler::default() });
+    let order: Vec<_> = filled.trace.frames.iter().flat_map(|frame| &frame.slots).map(|(piece, _)| *piece).collect();
+    assert!(order.is_sorted_by_key(|&piece| piece == 3), "{order:?}");
+    assert_eq!(filled.answers.iter().map(String::len).collect::<Vec<_>>(), [3, 3, 7]);
+}

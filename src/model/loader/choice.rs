@@ -1,0 +1,201 @@
+//! The options that name a model, and loading what they name.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+
+use super::{Loading, Model};
+use crate::model::chat::ChatTemplate;
+use crate::model::checkpoint::{Checkpoint, check_folder, hub_id};
+use crate::model::config::Config;
+use crate::model::denoise::{Identity, Layout, LocalModel, Reading};
+use crate::model::family::Family;
+use crate::model::hardware::{Estimate, Processor, free_memory};
+use crate::model::hub::{BASE_MODEL, Hub};
+use crate::model::network::Setup;
+use crate::model::remote::{Client, RemoteModel, USUAL_TIMEOUT, is_address};
+use crate::model::{Adapter, Backend, Network, Vocab};
+use crate::sim::text::{digest, name_of};
+
+const SHIPPED_ADAPTER: &[u8] = include_bytes!("../../../assets/adapter.safetensors");
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelChoice {
+    /// A hub id, a folder, or an endpoint such as http://localhost:8000/v1 [default: ModernBERT-base]
+    #[arg(long, value_name = "MODEL", env = "MASKWORLD_MODEL", hide_env_values = true)]
+    pub model: Option<PathBuf>,
+    /// An adapter file, or `none` [default: the shipped adapter, for ModernBERT]
+    #[arg(long, value_name = "FILE", env = "MASKWORLD_ADAPTER")]
+    pub adapter: Option<PathBuf>,
+    /// The arithmetic that runs the model
+    #[arg(long, value_enum, default_value_t, ignore_case = true, env = "MASKWORLD_PRECISION")]
+    pub precision: Backend,
+    /// cpu, cuda, cuda:N or metal
+    #[arg(long, default_value = "cpu", env = "MASKWORLD_DEVICE")]
+    device: Processor,
+    /// Where the checkpoint does not tell
+    #[arg(long, value_enum, ignore_case = true, hide_short_help = true)]
+    family: Option<Family>,
+    /// Tokens in a block of SDAR, dllm, LLaDA or Dream [default: the family's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096), hide_short_help = true)]
+    block_size: Option<u16>,
+    /// How a chat model is told of a call [default: agent-world if the model's name says so, else paper]
+    #[arg(long, value_enum, ignore_case = true, hide_short_help = true)]
+    layout: Option<Layout>,
+    /// The longest free reply [default: 640; from an endpoint 768, or 8192 in the agent-world layout]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
+    max_tokens: Option<u32>,
+    /// How long an endpoint may be silent [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
+    timeout: Option<Duration>,
+    /// Load a model even if it seems too large for the free memory
+    #[arg(long, hide_short_help = true)]
+    ignore_memory: bool,
+}
+
+enum Source<'a> {
+    Default,
+    Folder(&'a Path),
+    Hub((&'a str, &'a str)),
+    Endpoint(&'a str),
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 86_400.0);
+    seconds.map(Duration::from_secs_f64).ok_or("give seconds, above 0 and up to 86400")
+}
+
+impl ModelChoice {
+    fn source(&self) -> Source<'_> {
+        let Some(path) = self.model.as_deref() else { return Source::Default };
+        match path.to_str().map(|text| (text, hub_id(text))) {
+            Some((text, _)) if is_address(text) => Source::Endpoint(text),
+            Some((text, Some(_))) if text == BASE_MODEL.id => Source::Default,
+            Some((_, Some(id))) => Source::Hub(id),
+            _ => Source::Folder(path),
+        }
+    }
+
+    fn adapter_file(&self) -> Option<&Path> {
+        self.adapter.as_deref().filter(|&adapter| adapter != Path::new("none"))
+    }
+
+    /// Another model, with the same hardware and limits.
+    pub fn with(&self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Self {
+        Self { model, adapter, family: None, block_size: None, layout: None, ..self.clone() }
+    }
+
+    /// Catches a mistyped path without loading anything.
+    pub fn check(&self) -> Result<()> {
+        match self.source() {
+            Source::Folder(folder) => check_folder(folder)?,
+            Source::Endpoint(address) => {
+                Client::parse(address, USUAL_TIMEOUT)?;
+                ensure!(self.adapter_file().is_none(), "an endpoint takes no adapter");
+            }
+            Source::Default | Source::Hub(_) => {}
+        }
+        if let Some(adapter) = self.adapter_file() {
+            ensure!(adapter.is_file(), "there is no adapter file {}", adapter.display());
+        }
+        self.device.check()
+    }
+
+    /// Fetches no weights but the default model's.
+    pub fn checkpoint(&self, progress: &mut dyn FnMut(Loading)) -> Result<Checkpoint> {
+        self.check()?;
+        let mut checkpoint = match self.source() {
+            Source::Default => Checkpoint::base(&mut |download| progress(Loading::Fetching(download)))?,
+            Source::Folder(folder) => Checkpoint::in_folder(folder, self.family)?,
+            Source::Hub(id) => Checkpoint::on_hub(Hub::from_environment()?, id, self.family)?,
+            Source::Endpoint(_) => bail!("this needs a model's weights, and an endpoint gives none"),
+        };
+        if let Some(size) = self.block_size {
+            let family = checkpoint.config.family;
+            ensure!(
+                !matches!(family, Family::ModernBert | Family::Autoregressive),
+                "{} models have no blocks",
+                name_of(&family)
+            );
+            checkpoint.config.block_size = Some(size.into());
+        }
+        Ok(checkpoint)
+    }
+
+    pub fn backend(&self, config: &Config) -> Backend {
+        self.precision.on(self.device, config)
+    }
+
+    /// Fetches and reads the weights, if there is room for them.
+    pub fn open(
+        &self,
+        checkpoint: &Checkpoint,
+        trainable: bool,
+        progress: &mut dyn FnMut(Loading),
+    ) -> Result<(Network, Vocab)> {
+        let Checkpoint { folder, name, config, .. } = checkpoint;
+        let setup = Setup { backend: self.backend(config), device: self.device.open()?, trainable };
+        if config.family != Family::ModernBert {
+            let estimate = Estimate::new(config, setup.backend);
+            progress(Loading::Needs(estimate));
+            let free =
+                free_memory().filter(|_| self.device == Processor::Cpu && !self.ignore_memory).unwrap_or(u64::MAX);
+            ensure!(
+                estimate.bytes <= free,
+                "{name} has {estimate} at {}, and {:.1} GB is free. Use an endpoint, --device or a smaller --precision, or pass --ignore-memory",
+                name_of(&setup.backend),
+                free as f64 / 1e9
+            );
+        }
+        checkpoint.complete(&mut |download| progress(Loading::Fetching(download)))?;
+        let (network, vocab) =
+            rayon::join(|| Network::open(folder, config.clone(), setup), || Vocab::open(folder, config));
+        Ok((network?, vocab?))
+    }
+
+    /// The adapter, and the start of its file's SHA-256.
+    pub fn adapter(&self, config: &Config) -> Result<Option<(Adapter, String)>> {
+        let read =
+            |bytes: &[u8]| anyhow::Ok(Some((Adapter::from_bytes(bytes, config)?, digest(bytes)[..12].to_owned())));
+        match self.adapter_file() {
+            None if self.adapter.is_none() && config.family == Family::ModernBert => read(SHIPPED_ADAPTER)
+                .context("the shipped adapter does not fit this model; pass --adapter FILE or --adapter none"),
+            None => Ok(None),
+            Some(_) if !config.family.takes_adapters() => bail!("{} models take no adapter", name_of(&config.family)),
+            Some(path) => std::fs::read(path)
+                .map_err(Into::into)
+                .and_then(|bytes| read(&bytes))
+                .with_context(|| format!("adapter {}", path.display())),
+        }
+    }
+
+    fn layout(&self, name: &str) -> Layout {
+        let is_named = name.to_lowercase().replace(['-', '_'], "").contains("agentworld");
+        self.layout.unwrap_or(if is_named { Layout::AgentWorld } else { Layout::Paper })
+    }
+
+    pub fn load(&self, progress: &mut dyn FnMut(Loading)) -> Result<Model> {
+        self.check()?;
+        let max_tokens = self.max_tokens.map(|most| most as usize);
+        if let Source::Endpoint(address) = self.source() {
+            let client = Client::connect(address, self.timeout.unwrap_or(USUAL_TIMEOUT))?;
+            let layout = self.layout(&client.model);
+            return Ok(Model::Remote(RemoteModel::new(client, layout, max_tokens)));
+        }
+        let checkpoint = self.checkpoint(progress)?;
+        let Checkpoint { folder, name, config, .. } = &checkpoint;
+        let adapter = self.adapter(config)?;
+        let reading = match adapter.is_some() || config.family == Family::ModernBert {
+            true => Reading::Passages,
+            false => Reading::Chat(Box::new(ChatTemplate::open(folder, config.family)?), self.layout(name)),
+        };
+        let (network, vocab) = self.open(&checkpoint, false, progress)?;
+        let identity = Identity { model: name.clone(), adapter: None, precision: name_of(&self.backend(config)) };
+        let mut model = LocalModel::new(network, None, vocab, reading, identity).with_max_tokens(max_tokens);
+        model.set_adapter(adapter)?;
+        Ok(Model::Local(Box::new(model)))
+    }
+}

@@ -1,0 +1,109 @@
+//! Loads the model when it is first asked to write, so that steps which need none never wait for it.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use super::{Loading, Model, ModelChoice};
+use crate::lab::probe::Probe;
+use crate::model::denoise::{Abilities, Filled, Sampler, Score, View, Watch, WorldModel};
+use crate::sim::canvas::{Canvas, Prompt};
+
+pub struct LazyModel<'a> {
+    choice: ModelChoice,
+    progress: RefCell<Box<dyn FnMut(Loading) + 'a>>,
+    loaded: OnceCell<Result<Model>>,
+    /// The last model that this one was compared with.
+    rival: Option<(ModelChoice, Model)>,
+}
+
+impl<'a> LazyModel<'a> {
+    pub fn new(choice: &ModelChoice, progress: impl FnMut(Loading) + 'a) -> Self {
+        Self {
+            choice: choice.clone(),
+            progress: RefCell::new(Box::new(progress)),
+            loaded: OnceCell::new(),
+            rival: None,
+        }
+    }
+
+    pub fn load(&self) -> &Result<Model> {
+        self.loaded.get_or_init(|| self.choice.load(&mut *self.progress.borrow_mut()))
+    }
+
+    /// The model that answers a probe: this one, or the rival that the probe names.
+    pub fn for_probe(&mut self, probe: &Probe) -> Result<&mut dyn WorldModel> {
+        let Probe::Versus(named) = probe else { return Ok(self) };
+        let choice = self.choice.with(named.model.clone(), named.adapter.clone());
+        let rival = match self.rival.take().filter(|(own, _)| *own == choice) {
+            Some((_, rival)) => rival,
+            None => choice.load(self.progress.get_mut())?,
+        };
+        Ok(&mut *self.rival.insert((choice, rival)).1)
+    }
+
+    /// `None` is the shipped adapter. One that does not load leaves the model as it is.
+    pub fn switch_adapter(&mut self, adapter: Option<PathBuf>) -> Result<()> {
+        let mut choice = self.choice.clone();
+        choice.adapter = adapter;
+        choice.check()?;
+        match self.loaded.get_mut().and_then(|loaded| loaded.as_mut().ok()).map(Model::as_default_kind) {
+            Some(Some(model)) => model.set_adapter(choice.adapter(model.config())?)?,
+            // An adapter changes how any other model is asked.
+            Some(None) => return self.switch(choice),
+            None => {}
+        }
+        self.choice = choice;
+        Ok(())
+    }
+
+    /// `None` is the default model. With no `adapter`, the present one stays if it fits. A model that does not load
+    /// leaves this one as it is.
+    pub fn switch_model(&mut self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Result<()> {
+        let (kept, own) =
+            (self.choice.with(model.clone(), self.choice.adapter.clone()), self.choice.with(model, adapter));
+        let fits = || kept.checkpoint(&mut |_| {}).and_then(|checkpoint| kept.adapter(&checkpoint.config)).is_ok();
+        self.switch(if own.adapter.is_none() && kept.adapter.is_some() && fits() { kept } else { own })
+    }
+
+    fn switch(&mut self, choice: ModelChoice) -> Result<()> {
+        (self.loaded, self.choice) = (OnceCell::from(Ok(choice.load(self.progress.get_mut())?)), choice);
+        Ok(())
+    }
+
+    fn with_loaded<T>(&mut self, work: impl FnOnce(&mut Model) -> Result<T>) -> Result<T> {
+        let mut model = self.loaded.take().unwrap_or_else(|| self.choice.load(self.progress.get_mut()))?;
+        let done = work(&mut model);
+        self.loaded = OnceCell::from(Ok(model));
+        done
+    }
+
+    /// Lets the next use try again, as after a network has come back. True if there was a failure.
+    pub fn forget_failure(&mut self) -> bool {
+        matches!(self.loaded.get(), Some(Err(_))) && self.loaded.take().is_some()
+    }
+}
+
+impl WorldModel for LazyModel<'_> {
+    fn cost(&self, text: &str) -> usize {
+        // If loading failed, `fill` says why.
+        self.load().as_ref().map_or(0, |model| model.cost(text))
+    }
+
+    fn abilities(&self) -> Abilities {
+        self.load().as_ref().map(|model| model.abilities()).unwrap_or_default()
+    }
+
+    fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
+        self.with_loaded(|model| model.fill(prompt, canvas, sampler, watch))
+    }
+
+    fn score(&mut self, prompt: &Prompt, canvas: &Canvas, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {
+        self.with_loaded(|model| model.score(prompt, canvas, answers, watch))
+    }
+
+    fn views(&self, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {
+        self.load().as_ref().map_err(|error| anyhow!("{error:#}"))?.views(prompt, canvas, answers)
+    }
+}

@@ -1,0 +1,65 @@
+//! From a user's choice of model to one that is ready to run.
+
+mod choice;
+mod lazy;
+
+use std::ops::{Deref, DerefMut};
+
+use crate::model::denoise::{Identity, LocalModel, WorldModel};
+use crate::model::hardware::Estimate;
+use crate::model::hub::Download;
+use crate::model::remote::RemoteModel;
+
+pub use choice::{ModelChoice, parse_seconds};
+pub use lazy::LazyModel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loading {
+    /// Comes before any weights are fetched, for every model but the default.
+    Needs(Estimate),
+    Fetching(Download),
+}
+
+pub enum Model {
+    Local(Box<LocalModel>),
+    Remote(RemoteModel),
+}
+
+impl Model {
+    pub fn identity(&self) -> Identity {
+        match self {
+            Self::Local(model) => model.identity().clone(),
+            Self::Remote(model) => model.identity(),
+        }
+    }
+
+    /// Itself, if it is a ModernBERT that reads passages.
+    pub fn as_default_kind(&mut self) -> Option<&mut LocalModel> {
+        match self {
+            Self::Local(model) if model.config().family.is_encoder() && model.abilities().layout.is_none() => {
+                Some(model)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Deref for Model {
+    type Target = dyn WorldModel;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Local(model) => &**model,
+            Self::Remote(model) => model,
+        }
+    }
+}
+
+impl DerefMut for Model {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Local(model) => &mut **model,
+            Self::Remote(model) => model,
+        }
+    }
+}

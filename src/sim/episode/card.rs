@@ -1,0 +1,79 @@
+//! All that a rater sees of one step. Nothing in it says who or what wrote the observation.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Trajectory};
+use crate::sim::scenario::Domain;
+use crate::sim::text::abbreviate;
+use crate::sim::world::rules::rules_by_relevance;
+
+const RULES: usize = 4;
+const EARLIER_TURNS: usize = 3;
+const TURN_LETTERS: usize = 400;
+const CHANGES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    /// The same in every store that holds the step.
+    pub item: String,
+    pub scenario: String,
+    pub domain: Domain,
+    pub earlier: Vec<String>,
+    pub action: String,
+    pub rules: Vec<String>,
+    pub directives: Vec<String>,
+    /// The records that the call is about, as they were before it.
+    pub records: Vec<String>,
+    pub changes: Vec<String>,
+    /// The step's first revision, which is the one that ratings are about.
+    pub observation: String,
+}
+
+impl Card {
+    pub fn new(item: &str, trajectory: &Trajectory, node: usize) -> Result<Self> {
+        let (nodes, scenario) = (trajectory.nodes(), trajectory.scenario());
+        let Some(Entry::Call { step, revisions }) = nodes.get(node).map(|node| &node.entry) else {
+            anyhow::bail!("{item} is not a call")
+        };
+        let (moment, observation) =
+            (trajectory.moment_before(node)?, revisions.first().context("it has no text")?.observation.text());
+        let turn = |&index: &usize| match &nodes[index].entry {
+            Entry::Message(message) => abbreviate(&message.to_string(), TURN_LETTERS),
+            entry => entry.as_call().map_or(String::new(), |(step, revision)| {
+                abbreviate(&format!("{} → {}", step.action, revision.observation.text()), TURN_LETTERS)
+            }),
+        };
+        let path = trajectory.path_to(nodes[node].parent);
+        // Worked out afresh, so that they look the same for a recorded step and a generated one.
+        let about = scenario.tool(&step.action.name).and_then(|tool| {
+            crate::sim::world::forecast::Forecast::new(scenario, tool, &step.action, &moment.state).ok()
+        });
+        let records = about.iter().flat_map(|forecast| &forecast.records).take(3).filter_map(|address| {
+            Some(format!(
+                "{address} = {}",
+                abbreviate(&crate::sim::json::spaced(moment.state.data.get(address)?), 3 * TURN_LETTERS)
+            ))
+        });
+        // A log's read reveals a record. Showing that as a change would mislead, and give away that it was recorded.
+        let only_reveals =
+            step.is_recorded() && scenario.tool(&step.action.name).is_some_and(|tool| tool.is_read_only());
+        let changes = if only_reveals { Vec::new() } else { moment.changes_of(step, &observation) };
+        Ok(Self {
+            item: item.to_owned(),
+            scenario: scenario.name.clone(),
+            domain: scenario.domain,
+            earlier: path[path.len().saturating_sub(EARLIER_TURNS)..].iter().map(turn).collect(),
+            action: step.action.to_string(),
+            rules: rules_by_relevance(scenario, &step.action)
+                .into_iter()
+                .take(RULES)
+                .map(|rule| scenario.rules[rule].trim().to_owned())
+                .collect(),
+            directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),
+            records: records.collect(),
+            changes: changes.iter().take(CHANGES).map(|change| format!("{change:#}")).collect(),
+            observation,
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! A reply that has been written, and the checks that turn it into an observation.
+
+use anyhow::Result;
+
+use super::Observation;
+use super::request::Asker;
+use crate::sim::canvas::{Span, Trace, concatenate};
+use crate::sim::scenario::schema::Schema;
+use crate::sim::world::blueprint::Blueprint;
+use crate::sim::world::check::{self, Written};
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::{Change, Finding, FindingKind, Outcome};
+
+pub struct Draft {
+    pub outcome: Outcome,
+    /// One for each piece of the canvas.
+    pub spans: Vec<Span>,
+    pub trace: Trace,
+    pub state_shown: Vec<String>,
+    pub findings: Vec<Finding>,
+    /// The canvas, or for a free reply what the canvas would have been.
+    pub structure: Blueprint,
+    pub is_free: bool,
+    pub in_json: bool,
+    pub changes: Vec<Change>,
+}
+
+impl Draft {
+    pub fn text(&self) -> String {
+        concatenate(&self.spans)
+    }
+
+    pub fn written(&self) -> Vec<Written<'_>> {
+        if self.is_free {
+            check::read_free(&self.structure, &self.text())
+        } else {
+            check::read_slots(&self.structure, &self.spans)
+        }
+    }
+
+    /// What the call does to the state, given that this is its reply.
+    pub fn effects(&self, forecast: &Forecast) -> Result<Vec<Change>> {
+        let values: Vec<_> = self.written().into_iter().map(|written| (written.field, written.value)).collect();
+        forecast.changes(&values, serde_json::from_str(&self.text()).ok().as_ref())
+    }
+
+    pub fn take_effect(&mut self, forecast: &Forecast) {
+        match self.effects(forecast) {
+            Ok(changes) => self.changes = changes,
+            Err(error) => {
+                self.findings.push(Finding::new(FindingKind::Effect, format!("the state is unchanged: {error:#}")))
+            }
+        }
+    }
+
+    pub fn returns<'a>(&self, asker: &Asker<'a>) -> Option<&'a Schema> {
+        asker.moment.scenario.tool(&asker.action.name)?.returns.as_ref().filter(|_| self.outcome == Outcome::Ok)
+    }
+
+    pub fn checked(&self, asker: &Asker) -> Result<Observation> {
+        let (Asker { moment, action, fired }, text, written) = (asker, self.text(), self.written());
+        let mut findings = self.findings.clone();
+        findings.extend(check::against_state(&written));
+        if self.in_json {
+            findings.extend(check::against_schema(&text, self.returns(asker)));
+        }
+        if self.is_free && self.outcome == Outcome::Ok {
+            findings.extend(check::against_structure(&self.structure, &text, self.in_json));
+        }
+        if self.outcome == Outcome::Ok && moment.scenario.tool(&action.name).is_some_and(|tool| tool.is_read_only()) {
+            findings.extend(check::against_history(&moment.past, action, &text, &written));
+        }
+        findings.extend(check::mixed_signals(&text, self.outcome, &written, self.is_free));
+        findings.extend(fired.tellings().filter_map(|telling| check::against_telling(telling, &text, self.outcome)));
+        let mut after = moment.state.data.clone();
+        if !moment.scenario.invariants.is_empty() {
+            self.changes.iter().try_for_each(|change| after.put(&change.address.0, change.after.clone()))?;
+        }
+        findings.extend(check::broken_invariants(&moment.scenario, action, [&moment.state.data, &after], &text));
+        let mut spans = if self.trace.has_pins() { self.trace.spans() } else { self.spans.clone() };
+        spans.retain(|span| !span.text.is_empty());
+        Ok(Observation { spans, findings })
+    }
+}

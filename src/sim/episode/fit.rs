@@ -1,0 +1,118 @@
+//! Lays a finished observation over the canvas that a real step would get, to learn from it, score it or repair it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::request::{Asker, Request, settled};
+use super::{Moment, Step};
+use crate::model::denoise::Layout;
+use crate::sim::canvas::Piece;
+use crate::sim::json::{Kind, outline};
+use crate::sim::scenario::Data;
+use crate::sim::scenario::directive::Demand;
+use crate::sim::steer::Fired;
+use crate::sim::world::blueprint::{Blueprint, Field};
+use crate::sim::world::failure::Failure;
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::ground::Cost;
+use crate::sim::world::leaf::Spelling;
+use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
+use crate::sim::world::{Grounding, Outcome};
+
+pub struct Fit {
+    /// With no checks of rules, whose answers no observation gives.
+    pub outcome: Request,
+    pub reply: Request,
+    /// Each slot's text, and its bytes in the observation.
+    pub answers: Vec<String>,
+    pub bytes: Vec<Range<usize>>,
+}
+
+impl Fit {
+    /// `None` for an invalid call. `context` stands in for records where the state has none.
+    pub fn new(
+        moment: &Moment,
+        step: &Step,
+        text: &str,
+        context: &[String],
+        cost: Cost,
+        layout: Option<Layout>,
+    ) -> Result<Option<Self>> {
+        let scenario = &moment.scenario;
+        let Ok(tool) = scenario.tool_for(&step.action) else { return Ok(None) };
+        let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
+        fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
+        let asker = Asker { moment, action: &step.action, fired: &fired };
+        let mut forecast = Forecast::new(scenario, tool, &step.action, &moment.state)?;
+        if forecast.records.is_empty() {
+            forecast.notes.extend(context.iter().filter(|line| !line.starts_with("Task: ")).cloned());
+        }
+
+        let record = forecast.records.first().filter(|_| step.outcome == Outcome::Ok);
+        let reply = match serde_json::from_str::<Data>(text) {
+            Ok(data) if !data.is_scalar() => Reply::Json(Shape::of(&data, record)),
+            _ => Reply::Text(vec![TextPart::Value(Leaf::known(Data::Text(text.into()), None))]),
+        };
+        // The canvas that a real step would get is the one to learn on. Where the observation does not fit it, its own shape serves.
+        let real = match (step.outcome, &step.fault) {
+            (Outcome::Ok, _) => forecast.reply(moment.last_reply(&step.action.name)).ok(),
+            (Outcome::Error, None) => forecast.failure().map(|failure| failure.reply.clone()),
+            (Outcome::Error, Some(kind)) => scenario
+                .fault(kind)
+                .and_then(|fault| Failure::injected(kind, fault, scenario, &step.action, &moment.state.data).ok())
+                .map(|failure| failure.reply),
+        };
+        let fitted = real.into_iter().chain([reply.clone()]).find_map(|reply| {
+            let blueprint = Blueprint::new(reply, &fired.pins(), Grounding::Schema, &moment.state.data);
+            answers_in(text, &blueprint).map(|answers| (blueprint, answers))
+        });
+        let (blueprint, answers) = fitted.unwrap_or_default();
+        let failure = Failure {
+            reason: step.fault.clone().unwrap_or_default(),
+            reply,
+            injected: step.fault.is_some(),
+            rule: None,
+        };
+        let failure = (step.outcome == Outcome::Error).then_some(&failure);
+        let (answers, bytes) = answers.into_iter().unzip();
+        let mut reply = asker.reply(blueprint, Some(&forecast), failure, cost);
+        if let Some(layout) = layout {
+            asker.brief(&mut reply, layout, vec![settled(failure)], cost);
+        }
+        Ok(Some(Self { outcome: asker.outcome(&forecast, &[], cost), reply, answers, bytes }))
+    }
+}
+
+/// Each slot's text and where it stands, if the observation has a value for every one.
+pub fn answers_in(text: &str, blueprint: &Blueprint) -> Option<Vec<(String, Range<usize>)>> {
+    let pieces = &blueprint.canvas.pieces;
+    if blueprint.fields.iter().all(|field| field.spelling != Spelling::Text) {
+        let root = outline(text)?;
+        let parts: std::collections::HashMap<_, _> = root.leaves().map(|part| (&part.path, part)).collect();
+        let answer = |field: &Field| {
+            let part = parts.get(&field.keys()).filter(|part| part.kind == Kind::Scalar)?;
+            let (value, is_quoted) = (part.value(text), field.spelling == Spelling::InsideQuotes);
+            let bytes = if is_quoted { value.is_string().then(|| part.inside())? } else { part.bytes.clone() };
+            Some((field.spelling.write(&Data::from(&value)), bytes))
+        };
+        return blueprint
+            .fields
+            .iter()
+            .filter(|field| matches!(pieces[field.piece], Piece::Slot(_)))
+            .map(answer)
+            .collect();
+    }
+    let (mut done, mut answers) = (0, Vec::new());
+    for (index, piece) in pieces.iter().enumerate() {
+        let rest = &text[done..];
+        let length = match (piece, pieces.get(index + 1)) {
+            (Piece::Anchor(span), _) => rest.starts_with(&span.text).then_some(span.text.len())?,
+            (Piece::Slot(_), Some(Piece::Anchor(next))) => rest.find(&next.text)?,
+            (Piece::Slot(_), _) => rest.len(),
+        };
+        answers.extend(matches!(piece, Piece::Slot(_)).then(|| (rest[..length].to_owned(), done..done + length)));
+        done += length;
+    }
+    (done == text.len()).then_some(answers)
+}

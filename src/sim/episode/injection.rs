@@ -1,0 +1,144 @@
+//! A call on which a fault fires. The fault settles the outcome and what becomes of the state.
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::draft::Draft;
+use super::request::Asker;
+use super::transition::{Call, Stage, Transition};
+use super::{Moment, Observation};
+use crate::sim::canvas::Source;
+use crate::sim::scenario::Action;
+use crate::sim::scenario::fault::{Damage, Fault, StateEffect};
+use crate::sim::world::blueprint::Blueprint;
+use crate::sim::world::damage::Sound;
+use crate::sim::world::failure::{Failure, claimed_success, own_reply};
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, State, check};
+
+/// A read that is answered from before a write.
+pub struct StaleView {
+    pub moment: Moment,
+    /// What the reply should have been.
+    truth: Blueprint,
+}
+
+impl StaleView {
+    /// The newest earlier state in which this read had another answer.
+    pub fn find(moment: &Moment, action: &Action) -> Option<Self> {
+        let scenario = &moment.scenario;
+        let tool =
+            scenario.tool(&action.name).filter(|tool| tool.is_read_only() && scenario.objection(action).is_none())?;
+        let answer = |state: &State| {
+            let mut forecast = Forecast::new(scenario, tool, action, state).ok()?;
+            let reply =
+                forecast.failure().map(|failure| failure.reply.clone()).or_else(|| forecast.reply(None).ok())?;
+            Some(Blueprint::new(reply, &[], Grounding::State, &state.data))
+        };
+        let truth = answer(&moment.state)?;
+        let state =
+            moment.earlier_states.iter().rfind(|state| answer(state).is_some_and(|old| old.canvas != truth.canvas))?;
+        Some(Self { moment: Moment { state: state.clone(), past: Vec::new(), ..moment.clone() }, truth })
+    }
+}
+
+impl Transition<'_, '_> {
+    pub(super) fn inject(
+        &mut self,
+        (kind, fault): (&str, &Fault),
+        call: &mut Call,
+        stale: Option<&StaleView>,
+    ) -> Result<(Draft, Observation)> {
+        let Asker { moment, action, .. } = self.asker;
+        let (scenario, state) = (&moment.scenario, &moment.state.data);
+        let mut draft = match (fault.payload, own_reply(fault, scenario, action, state)?) {
+            (None, _) => self.fail(&Failure::injected(kind, fault, scenario, action, state)?, call.as_ref().ok())?,
+            (Some(_), Some(reply)) => self.write(reply, call.as_ref().ok(), None, Stage::Reply)?,
+            (Some(Damage::Intact), None) if fault.state == StateEffect::Unchanged => self.pretend(call)?,
+            (Some(_), None) => match call {
+                Ok(forecast) if forecast.failure().is_none() => self.succeed(forecast, Stage::Reply)?,
+                _ => self.refuse(call)?,
+            },
+        };
+        let is_own_reply = fault.payload.is_some() && fault.result.is_none() && fault.text.is_none();
+        match call.as_mut().ok().filter(|forecast| forecast.failure().is_none() && !forecast.tool.is_read_only()) {
+            Some(forecast) if fault.state != StateEffect::Unchanged => {
+                let needs_reply = !is_own_reply && forecast.change_needs_model();
+                let mut unseen = needs_reply.then(|| self.succeed(forecast, Stage::Unseen)).transpose()?;
+                self.write_through(unseen.as_mut().unwrap_or(&mut draft), forecast, fault.state)?;
+                draft.changes = unseen.map_or(draft.changes, |unseen| unseen.changes);
+            }
+            None if fault.state == StateEffect::AppliedTwice => {
+                let message = format!("this call writes nothing, so {kind} had nothing to repeat");
+                draft.findings.push(Finding::new(FindingKind::DirectiveIgnored, message));
+            }
+            _ => {}
+        }
+        let mut observation = draft.checked(&self.asker)?;
+        // The model's own slips stay open; a rule that the fault itself breaks is the point of it.
+        observation.findings.iter_mut().for_each(|finding| finding.intended = finding.kind == FindingKind::Rule);
+        if let Some(damage) = fault.payload.filter(|&damage| damage != Damage::Intact) {
+            self.damage(&draft, &mut observation, damage, stale);
+        }
+        Ok((draft, observation))
+    }
+
+    /// A success, whether or not the call could succeed.
+    fn pretend(&mut self, call: &mut Call) -> Result<Draft> {
+        let Asker { moment, action, .. } = self.asker;
+        let forecast = call.as_mut().ok().filter(|forecast| !forecast.lacks_record());
+        let own = forecast.and_then(|forecast| forecast.reply(moment.last_reply(&action.name)).ok());
+        self.write(
+            own.unwrap_or_else(|| claimed_success(&moment.scenario, action)),
+            call.as_ref().ok(),
+            None,
+            Stage::Reply,
+        )
+    }
+
+    fn write_through(&self, draft: &mut Draft, forecast: &Forecast, effect: StateEffect) -> Result<()> {
+        let Asker { moment, action, .. } = self.asker;
+        draft.take_effect(forecast);
+        if effect == StateEffect::AppliedTwice {
+            let mut state = moment.state.clone();
+            draft.changes.iter().try_for_each(|change| state.apply(change))?;
+            // The copy skips the preconditions, as a write that races its twin does. It still needs its record.
+            let again = Forecast::new(&moment.scenario, forecast.tool, action, &state).ok();
+            let changes = again.filter(|again| !again.lacks_record()).and_then(|again| draft.effects(&again).ok());
+            draft.changes.extend(changes.into_iter().flatten());
+        }
+        Ok(())
+    }
+
+    /// Edits the sound reply, then checks it again to show what the fault did.
+    fn damage(&self, draft: &Draft, observation: &mut Observation, damage: Damage, stale: Option<&StaleView>) {
+        let Asker { moment, action, .. } = self.asker;
+        if stale.is_none() {
+            let (text, written, last_page) = (draft.text(), draft.written(), check::last_page(&moment.past, action));
+            let sound = Sound { text: &text, written: &written, state: &moment.state.data, last_page };
+            let edits = sound.edits(damage, &mut ChaCha8Rng::seed_from_u64(self.sampler.seed));
+            *observation = observation.edited(&edits, Source::Directive);
+        }
+        let (text, truth) = (observation.text(), stale.map_or(&draft.structure, |stale| &stale.truth));
+        let written = if draft.in_json { check::read_free(truth, &text) } else { Vec::new() };
+        let mut found = check::against_structure(truth, &text, draft.in_json);
+        if draft.in_json && draft.outcome == Outcome::Ok {
+            let mut drift = check::against_history(&moment.past, action, &text, &written);
+            found.extend(drift.extract_if(.., |finding| finding.kind == FindingKind::PaginationDrift));
+        }
+        // Once a list has shifted, every value in it differs from the state's.
+        if damage != Damage::PaginationDrift {
+            found.extend(check::against_state(&written));
+        }
+        if draft.in_json {
+            found.extend(check::against_schema(&text, draft.returns(&self.asker)));
+        }
+        found.retain(|new| observation.findings.iter().all(|old| old.message != new.message));
+        observation.findings.extend(found.into_iter().map(|finding| Finding {
+            intended: true,
+            correction: None,
+            ..finding
+        }));
+    }
+}

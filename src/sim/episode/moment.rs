@@ -1,0 +1,130 @@
+//! Everything that the next step depends on. Its size does not grow with the history.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Step;
+use super::briefing::{HISTORY_ENTRIES, Seen};
+use crate::sim::scenario::action::Message;
+use crate::sim::scenario::{Data, Scenario};
+use crate::sim::steer::Steering;
+use crate::sim::world::check::Past;
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::ground::{Cost, Turn};
+use crate::sim::world::{Change, Outcome, State, recorded};
+
+const TURNS_READ: usize = 2;
+const TURNS_CHECKED: usize = 16;
+const STATES_KEPT: usize = 3;
+const HISTORY_BUDGET: usize = 1500;
+
+/// Cheap to clone, so the model's thread can work on a copy.
+#[derive(Clone)]
+pub struct Moment {
+    pub scenario: Arc<Scenario>,
+    pub state: State,
+    pub steering: Steering,
+    pub(crate) turns: Vec<Turn>,
+    /// The longer history that a chat model reads, with its faults.
+    pub(super) seen: Vec<Arc<Seen>>,
+    /// Each tool's last sound reply: the shape of its next, if it declares none.
+    pub(super) replies: HashMap<String, Data>,
+    pub(super) past: Vec<Past>,
+    /// The state before each of the last writes, for a stale read to show.
+    pub(super) earlier_states: Vec<State>,
+}
+
+impl Moment {
+    pub fn start(scenario: Arc<Scenario>) -> Self {
+        let (state, steering) = (State::new(scenario.state.clone()), Steering::new(&scenario));
+        Self {
+            scenario,
+            state,
+            steering,
+            turns: Vec::new(),
+            seen: Vec::new(),
+            replies: HashMap::new(),
+            past: Vec::new(),
+            earlier_states: Vec::new(),
+        }
+    }
+
+    /// `observation` is the step's latest revision.
+    pub fn after_step(&mut self, step: &Step, observation: &str) -> Result<()> {
+        let changes = self.changes_of(step, observation);
+        if !changes.is_empty() {
+            keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
+        }
+        changes.iter().try_for_each(|change| self.state.apply(change))?;
+        self.steering = step.steering.clone();
+        if let (Outcome::Ok, None) = (step.outcome, &step.fault) {
+            // Only a log can show that a tool answers in text; from the model, that is just broken JSON.
+            let reply = serde_json::from_str(observation)
+                .ok()
+                .or_else(|| step.is_recorded().then(|| Data::Text(observation.into())));
+            self.replies.extend(reply.map(|reply| (step.action.name.clone(), reply)));
+        }
+        let writes = self.scenario.tool(&step.action.name).is_some_and(|tool| !tool.is_read_only());
+        if writes && (step.outcome == Outcome::Ok || !step.changes.is_empty()) {
+            self.past.iter_mut().for_each(|past| past.outdated = true);
+        }
+        let (action, outcome, faulted) = (step.action.clone(), step.outcome, step.fault.is_some());
+        let past = Past { action, observation: observation.into(), outcome, faulted, outdated: false };
+        keep(&mut self.past, past, TURNS_CHECKED);
+        keep(&mut self.seen, Arc::new(Seen::Call(step.action.clone(), observation.into())), HISTORY_ENTRIES);
+        // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
+        if !faulted {
+            self.remember(Turn::call(&step.action, observation));
+        }
+        Ok(())
+    }
+
+    /// A recorded step does not store its changes: they follow from its tool's effects, or from its reply.
+    pub fn changes_of(&self, step: &Step, observation: &str) -> Vec<Change> {
+        let is_sound = step.is_recorded() && step.outcome == Outcome::Ok && step.fault.is_none();
+        let Some(tool) = self.scenario.tool(&step.action.name).filter(|_| is_sound) else {
+            return step.changes.clone();
+        };
+        let declared = || Forecast::new(&self.scenario, tool, &step.action, &self.state)?.changes(&[], None);
+        // A log need not fit its scenario, and where it does not, the state stays as it is.
+        let changes = tool.effects.as_ref().and_then(|_| declared().ok());
+        changes.or_else(|| recorded::changes(tool, &step.action, observation, &self.state).ok()).unwrap_or_default()
+    }
+
+    pub fn last_reply(&self, tool: &str) -> Option<&Data> {
+        self.replies.get(tool)
+    }
+
+    /// As much of the latest history as a chat model is given.
+    pub fn history(&self, cost: Cost) -> &[Arc<Seen>] {
+        let mut room = HISTORY_BUDGET;
+        let fitting = self.seen.iter().rev().map_while(|seen| {
+            let spent = match &**seen {
+                Seen::Message(message) => cost(&message.text),
+                Seen::Call(action, reply) => cost(&action.to_string()) + cost(reply),
+            };
+            room.checked_sub(spent).map(|left| room = left)
+        });
+        &self.seen[self.seen.len() - fitting.count()..]
+    }
+
+    pub fn past(&self) -> &[Past] {
+        &self.past
+    }
+
+    pub fn after_message(&mut self, message: &Message) {
+        keep(&mut self.seen, Arc::new(Seen::Message(message.clone())), HISTORY_ENTRIES);
+        self.remember(Turn::message(&message.to_string()));
+    }
+
+    pub fn remember(&mut self, turn: Turn) {
+        keep(&mut self.turns, turn, TURNS_READ);
+    }
+}
+
+fn keep<T>(latest: &mut Vec<T>, item: T, most: usize) {
+    latest.push(item);
+    latest.drain(..latest.len().saturating_sub(most));
+}

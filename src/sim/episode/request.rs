@@ -1,0 +1,174 @@
+//! Words a call as a prompt and a canvas. The corpus and the step function both ask here, so the
+//! model is trained on exactly what it is shown.
+
+use serde_json::json;
+
+use super::Moment;
+use super::briefing::Briefing;
+use crate::model::denoise::Layout;
+use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, Size, Slot, Source, Span};
+use crate::sim::json::spaced;
+use crate::sim::scenario::Action;
+use crate::sim::steer::Fired;
+use crate::sim::world::blueprint::Blueprint;
+use crate::sim::world::failure::Failure;
+use crate::sim::world::forecast::{Forecast, Intention};
+use crate::sim::world::ground::{Budget, Cost, Evidence, ground, shorten};
+use crate::sim::world::rules::rules_to_check;
+use crate::sim::world::{Finding, FindingKind, Outcome};
+
+const DIRECTIVE_BUDGET: usize = 120;
+const REASON_BUDGET: usize = 60;
+const RULE_BUDGET: usize = 34;
+/// Only its length matters: enough of a reply to tell an error from a success.
+const USUAL_OPENING: &str = r#"{"success": false, "error":"#;
+const OPENING_BYTES: usize = 48;
+/// Only its length matters.
+const USUAL_FACTS: &str = r#""count": 10, "limit": 10"#;
+pub const VERDICTS: [&str; 2] = ["kept", "broken"];
+
+pub struct Asker<'a> {
+    pub moment: &'a Moment,
+    pub action: &'a Action,
+    pub fired: &'a Fired,
+}
+
+pub struct Request {
+    pub prompt: Prompt,
+    pub blueprint: Blueprint,
+    pub state_shown: Vec<String>,
+}
+
+/// Tells a chat model the outcome that has been settled.
+pub fn settled(failure: Option<&Failure>) -> String {
+    match failure.map(|failure| failure.reason.trim()) {
+        None => "The call succeeds.".into(),
+        Some("") => "The call fails.".into(),
+        Some(reason) => format!("The call fails: {reason}"),
+    }
+}
+
+fn anchor(text: &str) -> Piece {
+    Piece::Anchor(Span { text: text.into(), source: Source::Schema })
+}
+
+fn choice(name: &str, choices: [&str; 2], waits: bool) -> Piece {
+    let choices = choices.map(str::to_owned);
+    Piece::Slot(Slot { waits, ..Slot::new(name, Grammar::one_of(&choices), Size::Like(choices.into())) })
+}
+
+/// Each rule has a slot for the facts that bear on it and one for a verdict. A model this small can compare two things
+/// only once they stand side by side.
+pub fn rule_checks<'a>(rules: impl Iterator<Item = &'a str>, cost: Cost) -> Vec<Piece> {
+    let check = |(index, rule): (usize, &str)| {
+        let (gap, rule) = (if index == 0 { "" } else { "\n" }, rule.split_whitespace().collect::<Vec<_>>().join(" "));
+        let grammar = Grammar::text(&json!({"minLength": 4, "maxLength": 120}), false);
+        [
+            anchor(&format!("{gap}Rule: {}\nFacts: ", shorten(&rule, RULE_BUDGET, cost))),
+            Piece::Slot(Slot::new("facts", grammar, Size::Like(vec![USUAL_FACTS.into()]))),
+            anchor(" => "),
+            choice("verdict", VERDICTS, true),
+        ]
+    };
+    rules.enumerate().flat_map(check).collect()
+}
+
+impl Asker<'_> {
+    /// The rules that the model goes through before it says whether the call succeeds.
+    pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
+        if forecast.lacks_record() { Vec::new() } else { rules_to_check(&self.moment.scenario, self.action) }
+    }
+
+    /// Asks whether the call succeeds; the last slot says, after a check of each of `rules`.
+    pub fn outcome(&self, forecast: &Forecast, rules: &[usize], cost: Cost) -> Request {
+        let mut pieces = rule_checks(rules.iter().map(|&rule| self.moment.scenario.rules[rule].as_str()), cost);
+        pieces.push(anchor(if rules.is_empty() { "outcome: " } else { "\noutcome: " }));
+        pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word), !rules.is_empty()));
+        let blueprint = Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() };
+        self.request(blueprint, Some(forecast), &[], None, cost)
+    }
+
+    /// A chat model is not asked for an outcome. It shows one in how it begins its reply, or in the `whole` of it.
+    pub fn opening(&self, forecast: &Forecast, whole: bool, cost: Cost) -> Request {
+        let grammar = Grammar { max_bytes: Some(OPENING_BYTES), ..Grammar::free() };
+        let canvas = Canvas::of_one(Slot::new("opening", grammar, Size::Like(vec![USUAL_OPENING.into()])));
+        let blueprint = if whole { Blueprint::free(&[], true) } else { Blueprint { canvas, ..Blueprint::default() } };
+        self.request(blueprint, Some(forecast), &[], None, cost)
+    }
+
+    /// Adds the conversation that a chat model reads. `demands` join the directives.
+    pub fn brief(&self, request: &mut Request, layout: Layout, demands: Vec<String>, cost: Cost) {
+        let directives = self.fired.firings.iter().map(|firing| firing.directive.to_string()).chain(demands).collect();
+        let briefing = Briefing {
+            scenario: &self.moment.scenario,
+            action: self.action,
+            records: &request.state_shown,
+            directives,
+        };
+        request.prompt.chat = briefing.chat(layout, self.moment.history(cost));
+        // It reads every rule and the whole task, whatever was cut from the passages.
+        request
+            .blueprint
+            .findings
+            .retain(|finding| !finding.message.starts_with("the model read") || finding.message.ends_with("records"));
+    }
+
+    /// Asks for the reply to a call that has succeeded, or has failed as given.
+    pub fn reply(
+        &self,
+        blueprint: Blueprint,
+        forecast: Option<&Forecast>,
+        failure: Option<&Failure>,
+        cost: Cost,
+    ) -> Request {
+        let outcome = failure
+            .map_or(Outcome::Ok.word().to_owned(), |failure| format!("{} {}", Outcome::Error.word(), failure.reason));
+        let outcome = Some(shorten(outcome.trim(), REASON_BUDGET, cost));
+        if failure.is_some_and(|failure| failure.injected) {
+            // The step still records what the state was, for export.
+            let state_shown = self.request(Blueprint::default(), forecast, &[], None, cost).state_shown;
+            return Request { state_shown, ..self.request(blueprint, None, &[], outcome, cost) };
+        }
+        let intentions = forecast.filter(|_| failure.is_none()).map(Forecast::intentions).unwrap_or_default();
+        self.request(blueprint, forecast, &intentions, outcome, cost)
+    }
+
+    fn request(
+        &self,
+        mut blueprint: Blueprint,
+        forecast: Option<&Forecast>,
+        intentions: &[Intention],
+        outcome: Option<String>,
+        cost: Cost,
+    ) -> Request {
+        let evidence = Evidence {
+            scenario: &self.moment.scenario,
+            state: &self.moment.state.data,
+            action: self.action,
+            turns: &self.moment.turns,
+            records: forecast.map_or(&[], |forecast| &forecast.records),
+            notes: forecast.map_or(&[], |forecast| &forecast.notes),
+            intentions,
+        };
+        let grounded = ground(&evidence, &mut blueprint, cost, Budget::default());
+        let tellings = self.fired.tellings().map(|text| format!("Note: {text}\n"));
+        let pins = self.fired.pins().into_iter().map(|pin| format!("Pin: {}={}\n", pin.field, spaced(&pin.value)));
+        let directives: String = tellings.chain(pins).collect();
+        let mut heading = shorten(&directives, DIRECTIVE_BUDGET, cost);
+        if blueprint.needs_model() {
+            blueprint.findings.extend(grounded.findings);
+            if heading != directives {
+                blueprint
+                    .findings
+                    .push(Finding::new(FindingKind::Budget, "the model read only the start of the directives"));
+            }
+        }
+        heading += &grounded.action;
+        heading.extend(outcome.map(|outcome| format!("\n=> {outcome}")));
+        Request {
+            prompt: Prompt { passages: grounded.passages, heading, chat: Vec::new() },
+            blueprint,
+            state_shown: grounded.state_shown,
+        }
+    }
+}

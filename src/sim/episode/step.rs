@@ -1,0 +1,157 @@
+//! The record of one call. It never changes; an edit makes a new [`Observation`] beside it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::model::denoise::Identity;
+use crate::sim::canvas::{Source, Span, Trace, concatenate};
+use crate::sim::scenario::Action;
+use crate::sim::steer::{Firing, Steering};
+use crate::sim::world::check::ranges;
+use crate::sim::world::damage::Edit;
+use crate::sim::world::{Change, Finding, Outcome};
+
+/// What settled the outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Judge {
+    Fault,
+    Arguments,
+    Preconditions,
+    State,
+    Model,
+    /// It was recorded, not simulated.
+    Log,
+    /// It was recorded as the history of another step, and is no item of its own.
+    Context,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    /// Called at the same time as the step before it.
+    pub parallel: bool,
+    pub outcome: Outcome,
+    pub judge: Judge,
+    pub fault: Option<String>,
+    pub firings: Vec<Firing>,
+    pub changes: Vec<Change>,
+    /// The records that grounded the call, as they were before it.
+    pub state_shown: Vec<String>,
+    /// Present when the model chose the outcome.
+    pub outcome_trace: Option<Trace>,
+    pub trace: Trace,
+    pub settings: Settings,
+    /// Absent when the model had nothing to write.
+    pub model: Option<Identity>,
+    /// The directives as they stood before this call, for a retry, and after it.
+    pub steering_before: Steering,
+    pub steering: Steering,
+}
+
+impl Step {
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.judge, Judge::Log | Judge::Context)
+    }
+
+    /// In the order that they were made.
+    pub fn traces(&self) -> Vec<&Trace> {
+        self.outcome_trace.iter().chain([&self.trace]).collect()
+    }
+
+    pub fn denoising_steps(&self) -> usize {
+        self.traces().iter().map(|trace| trace.frames.len()).sum()
+    }
+
+    /// The outcome, and what settled it.
+    pub fn summary(&self) -> String {
+        let cause = match (self.judge, &self.fault) {
+            (Judge::Fault, kind) => format!("forced by {}", kind.as_deref().unwrap_or("a fault")),
+            (Judge::Arguments, _) => "invalid call".to_owned(),
+            (Judge::Preconditions, _) => "settled by preconditions".to_owned(),
+            (Judge::State, _) => "settled by the state".to_owned(),
+            (Judge::Model, _) if self.outcome_trace.as_ref().is_some_and(Trace::has_pins) => {
+                "judged from the user's pins".to_owned()
+            }
+            (Judge::Model, _) => "judged by the model".to_owned(),
+            (Judge::Log | Judge::Context, _) => return format!("{}, as recorded", self.outcome.word()),
+        };
+        let unchanged = if self.changes.is_empty() { "; state unchanged" } else { "" };
+        let caveat = self.trace.caveat().map(|caveat| format!("; {caveat}")).unwrap_or_default();
+        format!("{}, {cause}{unchanged}{caveat}", self.outcome.word())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    pub spans: Vec<Span>,
+    pub findings: Vec<Finding>,
+}
+
+impl Observation {
+    pub fn text(&self) -> String {
+        concatenate(&self.spans)
+    }
+
+    /// Findings that no forced fault accounts for.
+    pub fn open_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| !finding.intended)
+    }
+
+    /// With the state's value in place of each that disagrees with it; `None` if there is none.
+    pub fn corrected(&self) -> Option<Self> {
+        let fix = |finding: &Finding| Some(Edit { bytes: finding.span.clone()?, text: finding.correction.clone()? });
+        let mut fixes: Vec<_> = self.findings.iter().filter_map(fix).collect();
+        fixes.sort_by_key(|fix| fix.bytes.start);
+        (!fixes.is_empty()).then(|| self.edited(&fixes, Source::State))
+    }
+
+    /// The same observation with new wording. Only the stretch that differs becomes the user's.
+    pub fn reworded(&self, new: &str) -> Self {
+        let old = self.text();
+        let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+            pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+        };
+        let start: usize = shared(&mut old.chars().zip(new.chars()));
+        let end: usize = shared(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
+        self.edited(
+            &[Edit { bytes: start..old.len() - end, text: new[start..new.len() - end].to_owned() }],
+            Source::User,
+        )
+    }
+
+    /// `edits` are in order and do not overlap. Findings about replaced bytes go; others move with their text.
+    pub fn edited(&self, edits: &[Edit], source: Source) -> Self {
+        let (text, ranges) = (self.text(), ranges(&self.spans));
+        let kept = |bytes: Range<usize>| {
+            let first = ranges.partition_point(|own| own.end <= bytes.start);
+            let (text, overlapping) = (&text, ranges.iter().zip(&self.spans).skip(first));
+            overlapping.take_while(move |(own, _)| own.start < bytes.end).map(move |(own, span)| Span {
+                text: text.get(own.start.max(bytes.start)..own.end.min(bytes.end)).unwrap_or_default().to_owned(),
+                source: span.source,
+            })
+        };
+        let (mut spans, mut done) = (Vec::new(), 0);
+        for edit in edits {
+            spans.extend(kept(done..edit.bytes.start).chain([Span { text: edit.text.clone(), source }]));
+            done = edit.bytes.end;
+        }
+        spans.extend(kept(done..text.len()));
+        spans.retain(|span| !span.text.is_empty());
+
+        let moved = |finding: &Finding| {
+            let Some(mut span) = finding.span.clone() else { return Some(finding.clone()) };
+            for Edit { bytes, text } in edits.iter().rev() {
+                if span == *bytes || span.start < bytes.end && bytes.start < span.end {
+                    return None;
+                } else if span.start >= bytes.end {
+                    span = span.start + text.len() - bytes.len()..span.end + text.len() - bytes.len();
+                }
+            }
+            Some(finding.clone().at(span))
+        };
+        Self { spans, findings: self.findings.iter().filter_map(moved).collect() }
+    }
+}

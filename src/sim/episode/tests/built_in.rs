@@ -1,0 +1,101 @@
+//! The scenarios that ship are whole worlds, and pass their own tests.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Table;
+use crate::model::denoise::Placeholder;
+use crate::sim::canvas::Source;
+use crate::sim::episode::Settings;
+use crate::sim::episode::preview::rehearse;
+use crate::sim::episode::trial::Trial;
+use crate::sim::scenario::tests::scenario;
+use crate::sim::scenario::{Data, JSON_SCHEMA, Scenario, built_in, yaml};
+use crate::sim::world::reward::Reward;
+use crate::sim::world::{FindingKind, Grounding};
+
+fn all() -> impl Iterator<Item = Scenario> {
+    built_in::ALL.iter().map(|(name, _)| Scenario::built_in(name).unwrap())
+}
+
+fn reward(table: &Table) -> f64 {
+    Reward::of(table.trajectory.scenario(), &table.trajectory.now.state.data).unwrap().value
+}
+
+fn misses(scenario: Scenario, seed: u64) -> (usize, Vec<String>) {
+    let (scenario, mut cases, mut misses) = (Arc::new(scenario), 0, Vec::new());
+    let mut settings = Settings { grounding: Grounding::State, ..Settings::default() };
+    settings.sampler.seed = seed;
+    let mut trial = Trial { scenario: &scenario, test: &scenario.tests[0], settings, model: &mut Placeholder };
+    let ran = trial.run(&scenario.fault_kinds().collect::<Vec<_>>(), &mut |case| {
+        cases += 1;
+        misses.extend(case.miss.map(|miss| format!("{} {:?}: {miss}", scenario.name, case.fault)));
+        Ok(())
+    });
+    ran.map(|()| (cases, misses)).unwrap()
+}
+
+#[test]
+fn every_domain_has_a_scenario_whose_demo_earns_the_whole_reward() {
+    assert_eq!(all().map(|scenario| scenario.domain.name()).collect::<HashSet<_>>().len(), 7);
+    for scenario in all() {
+        let (name, demo) = (scenario.name.clone(), scenario.demo.clone());
+        rehearse(&Arc::new(scenario.clone())).unwrap();
+        let mut table = Table::new(scenario, Grounding::State);
+        assert!(reward(&table) < 0.5, "{name}");
+        for line in &demo {
+            let played = table.call(line);
+            assert_eq!(played.observation.findings, [], "{name}: {line}: {}", played.text());
+        }
+        assert_eq!(reward(&table), 1.0, "{name}");
+    }
+}
+
+#[test]
+fn every_variant_fires_during_its_demo() {
+    for scenario in all() {
+        assert!(!scenario.variants.is_empty(), "{}", scenario.name);
+        for (variant, directives) in &scenario.variants {
+            let mut table = Table::new(scenario.clone(), Grounding::State);
+            directives.iter().for_each(|directive| _ = table.enter(&format!("/{directive}")));
+            assert!(scenario.demo.iter().any(|line| table.call(line).step.fault.is_some()), "{variant}");
+        }
+    }
+}
+
+#[test]
+fn in_text_the_model_writes_the_values_and_the_template_is_anchored() {
+    let mut table = Table::new(Scenario::built_in("terminal").unwrap(), Grounding::Schema);
+    table.model.answers =
+        vec![("name", "billing"), ("description", "Invoice worker"), ("active", "running"), ("restarts", "3")];
+    let played = table.call("systemctl status billing");
+    assert_eq!(played.written_by(Source::Schema), ["* ", ".service - ", "\n  Active: ", "\n  Restarts: "]);
+    assert_eq!(played.found(FindingKind::State), ["running"]);
+}
+
+#[test]
+fn every_scenario_passes_its_test_under_every_fault() {
+    for (scenario, seed) in all().flat_map(|scenario| (0..4).map(move |seed| (scenario.clone(), seed))) {
+        let faults = scenario.fault_kinds().count();
+        assert_eq!(misses(scenario, seed), (faults + 1, Vec::new()));
+    }
+}
+
+#[test]
+fn a_test_misses_when_the_scenario_is_wrong() {
+    let broken = built_in::named("retail").unwrap().replace("value: cancelled}", "value: canceled}");
+    let (cases, misses) = misses(scenario(&broken), 0);
+    assert!(cases == 1 && misses[0].contains("expected reward == 1"), "{misses:?}");
+}
+
+#[test]
+fn the_published_json_schema_takes_every_scenario_and_refuses_a_misspelt_key() {
+    let schema = jsonschema::validator_for(&serde_json::from_str(JSON_SCHEMA).unwrap()).unwrap();
+    let errors = |text: &str| -> Vec<_> {
+        schema.iter_errors(&yaml::parse::<Data>(text).unwrap().to_json()).map(|error| error.to_string()).collect()
+    };
+    for (_, text) in built_in::ALL {
+        assert_eq!(errors(text), [""; 0]);
+        assert!(!errors(&text.replace(" require:", " requires:")).is_empty());
+    }
+}

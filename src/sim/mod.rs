@@ -1,0 +1,12 @@
+//! The simulation: scenarios, canvases, state and effects, directives, checks, the step and the trajectory tree.
+//!
+//! Knows nothing of tokens, storage or terminals, and never calls a model.
+
+pub mod canvas;
+pub mod episode;
+pub mod json;
+pub mod replies;
+pub mod scenario;
+pub mod steer;
+pub mod text;
+pub mod world;

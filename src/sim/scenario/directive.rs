@@ -1,0 +1,206 @@
+//! A steering directive: what it forces, and when.
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::expression::Expression;
+use super::literal::Reader;
+
+const MAX_DIRECTIVE_BYTES: usize = 4 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Directive {
+    source: String,
+    pub demand: Demand,
+    pub trigger: Trigger,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Demand {
+    Fail(String),
+    Pin(Pin),
+    /// Free text: shown to the model, and not enforced.
+    Tell(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pin {
+    /// A field's name or its whole path.
+    pub field: String,
+    pub value: Value,
+}
+
+/// Every condition that is set must hold.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trigger {
+    /// A tool's name, in which `*` stands for any text.
+    pub tool: Option<String>,
+    pub call: Option<u64>,
+    pub every: Option<u64>,
+    pub condition: Option<Expression>,
+    pub probability: Option<f64>,
+    pub lasting: Option<Lasting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lasting {
+    Once,
+    Calls(u64),
+    UntilCleared,
+}
+
+impl fmt::Display for Directive {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.source.fmt(formatter)
+    }
+}
+
+impl From<Directive> for String {
+    fn from(directive: Directive) -> Self {
+        directive.source
+    }
+}
+
+impl TryFrom<String> for Directive {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        ensure!(text.len() <= MAX_DIRECTIVE_BYTES, "a directive is limited to {} KB", MAX_DIRECTIVE_BYTES >> 10);
+        let source = text.trim().trim_start_matches('/').trim_start();
+        let (verb, rest) = first_word(source);
+        let (demand, clauses) = match verb.to_lowercase().as_str() {
+            "" => bail!("the directive is empty; try `fail timeout`, `pin status=\"cancelled\"` or free text"),
+            "fail" => {
+                let (kind, clauses) = first_word(rest);
+                ensure!(!kind.is_empty(), "say which fault, as in `fail timeout`");
+                (Demand::Fail(kind.to_lowercase().replace('-', "_")), clauses)
+            }
+            "pin" => {
+                let (field, value) = rest.split_once('=').context("write a pin as `pin status=\"cancelled\"`")?;
+                let field = field.trim().trim_matches('"').to_owned();
+                ensure!(!field.is_empty(), "say which field to pin, as in `pin status=\"cancelled\"`");
+                let mut reader = Reader::new(value);
+                (Demand::Pin(Pin { field, value: reader.value().context("in the pinned value")? }), reader.rest)
+            }
+            "tell" if rest.starts_with(['"', '\'']) => {
+                let mut reader = Reader::new(rest);
+                (Demand::Tell(reader.value()?.as_str().unwrap_or_default().to_owned()), reader.rest)
+            }
+            _ => (Demand::Tell(source.to_owned()), ""),
+        };
+        Ok(Self { source: source.to_owned(), demand, trigger: Trigger::parse(clauses)? })
+    }
+}
+
+impl Directive {
+    /// The same demand, for the next call.
+    pub fn untriggered(&self) -> Self {
+        let source = match &self.demand {
+            Demand::Fail(kind) => format!("fail {kind}"),
+            Demand::Pin(Pin { field, value }) => format!("pin {field}={value}"),
+            Demand::Tell(text) => format!("tell {}", crate::sim::json::spaced(text)),
+        };
+        Self { source, demand: self.demand.clone(), trigger: Trigger::default() }
+    }
+
+    pub fn on_call(&self, call: u64) -> Option<Self> {
+        let source = match &self.demand {
+            Demand::Tell(text) if *text == self.source => format!("tell {}", crate::sim::json::spaced(text)),
+            _ => self.source.clone(),
+        };
+        format!("{source} on call {call}").try_into().ok()
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+impl Trigger {
+    fn parse(mut text: &str) -> Result<Self> {
+        fn set<T>(clause: &mut Option<T>, value: T, name: &str) -> Result<()> {
+            ensure!(clause.replace(value).is_none(), "the directive gives its {name} twice");
+            Ok(())
+        }
+        let mut trigger = Self::default();
+        while !text.trim().is_empty() {
+            let (word, rest) = first_word(text);
+            let (next, after) = first_word(rest);
+            text = match (word.to_lowercase().as_str(), next.to_lowercase().as_str()) {
+                ("on", "call" | "next" | "every") | ("with", "probability") | ("the" | "next", _) => rest,
+                ("call" | "calls", "") => rest,
+                ("call", _) if next.starts_with(|letter: char| letter.is_ascii_digit()) => {
+                    set(&mut trigger.call, count(next)?, "call").map(|()| after)?
+                }
+                ("call" | "calls", _) => rest,
+                ("on" | "of" | "to", _) if !next.is_empty() => {
+                    set(&mut trigger.tool, next.to_owned(), "tool").map(|()| after)?
+                }
+                ("every", "call") => set(&mut trigger.every, 1, "interval").map(|()| after)?,
+                ("every", _) => set(&mut trigger.every, count(next)?, "interval").map(|()| after)?,
+                ("probability" | "with", _) => {
+                    set(&mut trigger.probability, probability(next)?, "probability").map(|()| after)?
+                }
+                ("for", _) => set(&mut trigger.lasting, Lasting::Calls(count(next)?), "duration").map(|()| after)?,
+                ("once", _) => set(&mut trigger.lasting, Lasting::Once, "duration").map(|()| rest)?,
+                ("always", _) => set(&mut trigger.lasting, Lasting::UntilCleared, "duration").map(|()| rest)?,
+                ("until", "cleared") => set(&mut trigger.lasting, Lasting::UntilCleared, "duration").map(|()| after)?,
+                ("when", _) => {
+                    let (condition, rest) = split_condition(rest)?;
+                    set(&mut trigger.condition, condition, "condition").map(|()| rest)?
+                }
+                _ => bail!(
+                    "`{word}` is not a trigger; use `on call 2`, `on TOOL`, `every 3`, `when CONDITION`, \
+                     `with probability 0.2`, `once`, `for 3 calls` or `until cleared`"
+                ),
+            };
+        }
+        Ok(trigger)
+    }
+
+    pub fn covers(&self, tool: &str) -> bool {
+        let Some(pattern) = &self.tool else { return true };
+        let Some((start, wild)) = pattern.split_once('*') else { return pattern == tool };
+        let (middle, end) = wild.rsplit_once('*').unwrap_or(("", wild));
+        let inner = tool.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    }
+}
+
+/// The longest start of `text` that is an expression, and the clauses after it.
+fn split_condition(text: &str) -> Result<(Expression, &str)> {
+    const CLAUSES: [&str; 8] = ["on", "every", "with", "for", "once", "always", "until", "call"];
+    let starts_clause =
+        |&(index, _): &(usize, &str)| CLAUSES.contains(&first_word(&text[index..]).0.to_lowercase().as_str());
+    let mut ends = text.rmatch_indices(' ').filter(starts_clause).map(|(index, _)| index);
+    match Expression::try_from(text.to_owned()) {
+        Ok(whole) => Ok((whole, "")),
+        Err(error) => {
+            ends.find_map(|end| Some((Expression::try_from(text[..end].to_owned()).ok()?, &text[end..]))).ok_or(error)
+        }
+    }
+}
+
+fn count(word: &str) -> Result<u64> {
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|suffix| word.strip_suffix(suffix)).unwrap_or(word);
+    digits
+        .parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .with_context(|| format!("`{word}` is not a count; calls are counted from 1"))
+}
+
+fn probability(word: &str) -> Result<f64> {
+    let value = word
+        .strip_suffix('%')
+        .map_or_else(|| word.parse(), |percent| percent.parse::<f64>().map(|percent| percent / 100.0));
+    value
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .with_context(|| format!("`{word}` is not a probability; write 0.2 or 20%"))
+}

@@ -1,0 +1,216 @@
+//! A scenario's five parts (state, task, tools, rules and directives) and their loading.
+//!
+//! A loaded scenario is immutable and has been checked. Loading reads the scenario's file and its
+//! state file, and nothing else.
+
+pub mod action;
+pub mod built_in;
+mod command;
+pub mod data;
+pub mod directive;
+pub mod expression;
+pub mod fault;
+mod filters;
+pub mod goals;
+mod literal;
+pub mod load;
+mod overlay;
+mod place;
+mod save;
+pub mod schema;
+#[cfg(test)]
+pub mod tests;
+pub mod tool;
+mod validate;
+pub mod yaml;
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use action::{Action, Line};
+pub use data::{Address, Data, Key};
+pub use directive::Directive;
+pub use place::Place;
+pub use tool::Tool;
+
+use crate::sim::text::suggestion;
+use directive::Demand;
+use fault::Fault;
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const JSON_SCHEMA: &str = include_str!("../../../assets/scenario.schema.json");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Domain {
+    #[default]
+    Tools,
+    Search,
+    Terminal,
+    Swe,
+    Mobile,
+    Web,
+    Desktop,
+}
+
+impl Domain {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    #[serde(default, rename = "version")]
+    _version: serde::de::IgnoredAny,
+    pub name: String,
+    #[serde(default)]
+    pub domain: Domain,
+    /// Read through [`built_in::Listing`].
+    #[serde(default, rename = "description")]
+    _description: String,
+    #[serde(default)]
+    pub task: String,
+    #[serde(default)]
+    pub state: Data,
+    /// The state is only what has been seen, so a record that it lacks may still exist.
+    #[serde(default)]
+    pub partial_state: bool,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub rules: Vec<String>,
+    pub tools: Vec<Tool>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub directives: Vec<Directive>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub faults: IndexMap<String, Fault>,
+    /// Actions and `/directives` that the playground suggests in turn.
+    #[serde(default, deserialize_with = "or_empty")]
+    pub demo: Vec<String>,
+    /// Named sets of directives.
+    #[serde(default, deserialize_with = "or_empty")]
+    pub variants: IndexMap<String, Vec<Directive>>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub success: Vec<goals::Goal>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub invariants: Vec<goals::Invariant>,
+    #[serde(default, deserialize_with = "or_empty")]
+    pub tests: Vec<goals::Test>,
+    #[serde(skip)]
+    pub source: load::Source,
+}
+
+fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+impl Scenario {
+    pub fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.name == name)
+    }
+
+    pub fn suggest_tool(&self, wrong: &str) -> String {
+        suggestion(wrong, self.tools.iter().map(|tool| tool.name.as_str()))
+    }
+
+    /// What an agent is told before its first call.
+    pub fn instructions(&self) -> String {
+        let list = |heading: &str, items: Vec<&str>| match items.is_empty() {
+            true => String::new(),
+            false => format!("\n\n{heading}:\n- {}", items.join("\n- ")),
+        };
+        let commands = self.tools.iter().flat_map(|tool| &tool.command.0).map(|own| own.source.as_str());
+        let rules = list("Rules", self.rules.iter().map(|rule| rule.trim()).collect());
+        format!("{}{rules}{}", self.task.trim(), list("Commands", commands.collect()))
+    }
+
+    pub fn takes_commands(&self) -> bool {
+        self.tools.iter().any(|tool| !tool.command.0.is_empty())
+    }
+
+    pub fn fault(&self, kind: &str) -> Option<&Fault> {
+        self.faults.get(kind).or_else(|| fault::BUILT_IN.get(kind))
+    }
+
+    pub fn fault_kinds(&self) -> impl Iterator<Item = &str> {
+        fault::BUILT_IN
+            .keys()
+            .filter(|kind| !self.faults.contains_key(*kind))
+            .chain(self.faults.keys())
+            .map(String::as_str)
+    }
+
+    pub fn variant(&self, name: &str) -> Result<&[Directive]> {
+        let found = self.variants.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let choices = || suggestion(name, self.variants.keys().map(String::as_str));
+        found.map(|(_, directives)| &directives[..]).with_context(|| format!("unknown variant `{name}`; {}", choices()))
+    }
+
+    /// Where a tool stands in the scenario's file, such as `line 12`.
+    pub fn line_of_tool(&self, name: &str) -> String {
+        validate::line_of(&self.source.text, &["tools", &format!("name: {name}")])
+    }
+
+    /// The tools whose preconditions enforce a rule, by its index. With none, the model judges it.
+    pub fn enforcers(&self, rule: usize) -> impl Iterator<Item = &Tool> {
+        self.tools
+            .iter()
+            .filter(move |tool| tool.require.iter().flatten().any(|requirement| requirement.rule == Some(rule + 1)))
+    }
+
+    /// Why the environment would refuse this call before looking at the state.
+    pub fn objection(&self, action: &Action) -> Option<Objection> {
+        self.tool_for(action).err()
+    }
+
+    pub fn tool_for(&self, action: &Action) -> Result<&Tool, Objection> {
+        let Some(tool) = self.tool(&action.name).filter(|tool| {
+            action.command.as_ref().is_none_or(|line| tool.command.0.iter().any(|command| command.read(line).is_some()))
+        }) else {
+            let message = match &action.command {
+                Some(_) => {
+                    let commands = self.tools.iter().filter_map(|tool| tool.command.0.first());
+                    format!(
+                        "unknown command; {}",
+                        suggestion(&action.to_string(), commands.map(|command| command.source.as_str()))
+                    )
+                }
+                None => format!("unknown tool `{}`; {}", action.name, self.suggest_tool(&action.name)),
+            };
+            return Err(Objection { code: "unknown_tool", message });
+        };
+        let errors = tool.argument_errors(&action.arguments);
+        if errors.is_empty() {
+            return Ok(tool);
+        }
+        Err(Objection { code: "invalid_arguments", message: format!("{}: {}", tool.name, errors.join("; ")) })
+    }
+
+    pub fn check_fault_kind(&self, kind: &str) -> Result<()> {
+        ensure!(self.fault(kind).is_some(), "unknown fault `{kind}`; {}", suggestion(kind, self.fault_kinds()));
+        Ok(())
+    }
+
+    /// A directive that could never fire is refused when it is given.
+    pub fn check_directive(&self, directive: &Directive) -> Result<()> {
+        if let Demand::Fail(kind) = &directive.demand {
+            self.check_fault_kind(kind)?;
+        }
+        let trigger = &directive.trigger;
+        if let Some(pattern) = &trigger.tool {
+            ensure!(
+                self.tools.iter().any(|tool| trigger.covers(&tool.name)),
+                "no tool matches `{pattern}`; {}",
+                self.suggest_tool(pattern)
+            );
+        }
+        let names = trigger.condition.iter().flat_map(expression::Expression::names);
+        validate::check_names(names.collect(), &["args", "state", "tool", "call"])
+    }
+}
+
+pub struct Objection {
+    pub code: &'static str,
+    pub message: String,
+}

@@ -1,0 +1,331 @@
+//! A tool: its schemas and, optionally, what it needs, changes and replies.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::command::Commands;
+use super::data::Data;
+use super::expression::{Expression, Template};
+use super::place::Place;
+use super::schema::{Property, Schema};
+use crate::sim::text::{suggestion, words};
+
+const READING_VERBS: [&str; 24] = [
+    "get",
+    "find",
+    "list",
+    "search",
+    "lookup",
+    "look",
+    "read",
+    "show",
+    "fetch",
+    "check",
+    "describe",
+    "view",
+    "query",
+    "count",
+    "retrieve",
+    "calculate",
+    "estimate",
+    "display",
+    "think",
+    "ls",
+    "cat",
+    "grep",
+    "pwd",
+    "track",
+];
+const WRITING_VERBS: [&str; 12] =
+    ["create", "add", "set", "update", "delete", "remove", "cancel", "modify", "post", "put", "in", "out"];
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tool {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    pub parameters: Option<Schema>,
+    pub returns: Option<Schema>,
+    #[serde(default)]
+    pub examples: Vec<Example>,
+    /// How the tool is typed in a text environment.
+    #[serde(default)]
+    pub command: Commands,
+    pub read_only: Option<bool>,
+    #[serde(default)]
+    pub find: IndexMap<String, Find>,
+    #[serde(default, rename = "let")]
+    pub computed: IndexMap<String, Expression>,
+    /// Values that only the model can write, each with its schema.
+    #[serde(default)]
+    pub open: IndexMap<String, Schema>,
+    /// `Some`, even if empty, means that these checks alone decide the outcome.
+    pub require: Option<Vec<Requirement>>,
+    pub effects: Option<Vec<Effect>>,
+    pub result: Option<ValueTemplate>,
+    pub text: Option<Template>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    #[serde(default)]
+    pub arguments: serde_json::Map<String, Value>,
+    pub result: Data,
+}
+
+/// A record that the tool works on. The call fails with `not_found` when there is none.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Data")]
+pub struct Find {
+    pub place: Place,
+    /// Makes `place` a collection, searched for the first record `it` that passes.
+    pub filter: Option<Expression>,
+}
+
+impl TryFrom<Data> for Find {
+    type Error = anyhow::Error;
+
+    fn try_from(data: Data) -> Result<Self> {
+        let part = |name: &str| data.child(&name.into()).map(Data::to_text);
+        match (&data, part("in"), part("where")) {
+            (Data::Text(place), ..) => Ok(Self { place: place.to_string().try_into()?, filter: None }),
+            (_, Some(place), Some(filter)) if data.child_count() == 2 => {
+                Ok(Self { place: place.try_into()?, filter: Some(filter.try_into()?) })
+            }
+            _ => bail!("give a place, such as state.orders[args.id], or a map with `in` and `where`"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Requirement {
+    pub check: Expression,
+    /// The error's code.
+    pub error: String,
+    pub status: Option<u16>,
+    /// The number, from 1, of the rule that this enforces.
+    pub rule: Option<usize>,
+    /// Fixed wording; without it the model words the error.
+    pub message: Option<Template>,
+    /// The whole reply of a text tool.
+    pub text: Option<Template>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "EffectFile")]
+pub struct Effect {
+    pub place: Place,
+    pub operation: Operation,
+    pub when: Option<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Set(ValueTemplate),
+    /// Sets a place that must still be free.
+    Create(ValueTemplate),
+    Append(ValueTemplate),
+    Remove,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EffectFile {
+    set: Option<Place>,
+    create: Option<Place>,
+    append: Option<Place>,
+    remove: Option<Place>,
+    #[serde(default, deserialize_with = "even_null")]
+    value: Option<ValueTemplate>,
+    when: Option<Expression>,
+}
+
+fn even_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<ValueTemplate>, D::Error> {
+    ValueTemplate::deserialize(deserializer).map(Some)
+}
+
+impl TryFrom<EffectFile> for Effect {
+    type Error = anyhow::Error;
+
+    fn try_from(file: EffectFile) -> Result<Self> {
+        let (place, operation) = match (file.set, file.create, file.append, file.remove, file.value) {
+            (Some(place), None, None, None, Some(value)) => (place, Operation::Set(value)),
+            (None, Some(place), None, None, Some(value)) => (place, Operation::Create(value)),
+            (None, None, Some(place), None, Some(value)) => (place, Operation::Append(value)),
+            (None, None, None, Some(place), None) => (place, Operation::Remove),
+            _ => bail!("an effect is one of `set`, `create` or `append` with a `value`, or `remove` without one"),
+        };
+        Ok(Self { place, operation, when: file.when })
+    }
+}
+
+impl Effect {
+    pub fn value(&self) -> Option<&ValueTemplate> {
+        match &self.operation {
+            Operation::Set(value) | Operation::Create(value) | Operation::Append(value) => Some(value),
+            Operation::Remove => None,
+        }
+    }
+
+    /// The effect on one line, without its condition, and with `place` for its own spelling of the place.
+    pub fn describe(&self, place: &str) -> String {
+        let value = self.value().map(ValueTemplate::describe).unwrap_or_default();
+        match self.operation {
+            Operation::Set(_) | Operation::Create(_) => format!("{place} = {value}"),
+            Operation::Append(_) => format!("{place} += {value}"),
+            Operation::Remove => format!("remove {place}"),
+        }
+    }
+}
+
+/// JSON in which a string may hold `{{ expressions }}`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Data")]
+pub enum ValueTemplate {
+    Constant(Data),
+    /// A string that is one expression and nothing else: it keeps the value's type.
+    Computed(Expression),
+    Text(Template),
+    List(Vec<ValueTemplate>),
+    Map(Vec<(Arc<str>, ValueTemplate)>),
+}
+
+impl TryFrom<Data> for ValueTemplate {
+    type Error = anyhow::Error;
+
+    fn try_from(data: Data) -> Result<Self> {
+        Ok(match &data {
+            Data::Text(text) if text.contains("{{") || text.contains("{%") => {
+                match text
+                    .trim()
+                    .strip_prefix("{{")
+                    .and_then(|rest| rest.strip_suffix("}}"))
+                    .filter(|inner| !inner.contains("{{"))
+                {
+                    Some(inner) => Self::Computed(inner.trim().to_owned().try_into()?),
+                    None => Self::Text(text.to_string().try_into()?),
+                }
+            }
+            Data::List(items) => Self::List(items.iter().cloned().map(Self::try_from).collect::<Result<_>>()?),
+            Data::Map(entries) => {
+                let entry = |(name, value): (&Arc<str>, &Data)| {
+                    ensure!(!name.starts_with('{'), "put quotation marks around a value that starts with {{{{");
+                    Ok((name.clone(), value.clone().try_into()?))
+                };
+                Self::Map(entries.iter().map(entry).collect::<Result<_>>()?)
+            }
+            _ => Self::Constant(data),
+        })
+    }
+}
+
+impl ValueTemplate {
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Computed(expression) => expression.names(),
+            Self::Text(template) => template.names(),
+            Self::List(items) => items.iter().flat_map(Self::names).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(_, value)| value.names()).collect(),
+        }
+    }
+
+    /// The expressions that stand for whole values.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match self {
+            Self::Computed(expression) => vec![expression],
+            Self::Constant(_) | Self::Text(_) => Vec::new(),
+            Self::List(items) => items.iter().flat_map(Self::expressions).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(_, value)| value.expressions()).collect(),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Constant(data) => crate::sim::json::spaced(data),
+            Self::Computed(expression) => expression.source().to_owned(),
+            Self::Text(template) => crate::sim::json::spaced(template.source()),
+            Self::List(items) => format!("[{}]", items.iter().map(Self::describe).collect::<Vec<_>>().join(", ")),
+            Self::Map(entries) => {
+                let entries: Vec<_> =
+                    entries.iter().map(|(name, value)| format!("\"{name}\": {}", value.describe())).collect();
+                format!("{{{}}}", entries.join(", "))
+            }
+        }
+    }
+}
+
+impl Tool {
+    pub fn arguments(&self) -> Vec<Property> {
+        self.parameters.as_ref().map(Schema::properties).unwrap_or_default()
+    }
+
+    /// As an agent is told of it. Each protocol has its own name for the schema.
+    pub fn listing(&self, schema_key: &str) -> Value {
+        serde_json::json!({"name": self.name, "description": self.description, schema_key: self.input_schema()})
+    }
+
+    /// The schema to show an agent. Protocols want one even where the scenario gives none.
+    fn input_schema(&self) -> Value {
+        let names = self.command.0.iter().take(1).flat_map(|command| &command.arguments);
+        let properties: Value = names.map(|name| (name, serde_json::json!({"type": "string"}))).collect();
+        let mut schema = self.parameters.as_ref().map_or(Value::Null, |schema| schema.json.clone());
+        if !schema.is_object() {
+            schema = serde_json::json!({"properties": properties});
+        }
+        schema["type"] = "object".into();
+        schema
+    }
+
+    pub fn signature(&self) -> String {
+        let names: Vec<_> = self.arguments().into_iter().map(|argument| argument.name).collect();
+        format!("{}({})", self.name, names.join(", "))
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        let named = |verbs: &[&str]| words(&self.name).iter().any(|word| verbs.contains(&word.as_str()));
+        let starts_reading = words(&self.name).first().is_some_and(|word| READING_VERBS.contains(&word.as_str()));
+        self.read_only.unwrap_or_else(|| match &self.effects {
+            Some(effects) => effects.is_empty(),
+            None if self.result.is_some() || self.text.is_some() => true,
+            None => {
+                !words(&self.name).starts_with(&["check".into(), "out".into()]) && starts_reading
+                    || named(&READING_VERBS) && !named(&WRITING_VERBS)
+            }
+        })
+    }
+
+    /// What is wrong with a call's arguments.
+    pub fn argument_errors(&self, arguments: &serde_json::Map<String, Value>) -> Vec<String> {
+        let Some(schema) = &self.parameters else { return Vec::new() };
+        let known = self.arguments();
+        let open_ended = ["additionalProperties", "patternProperties", "oneOf", "anyOf"]
+            .iter()
+            .any(|keyword| schema.json.get(keyword).is_some_and(|value| *value != false));
+        let unknown =
+            arguments.keys().filter(|&name| !open_ended && known.iter().all(|argument| argument.name != *name));
+        let mut errors: Vec<_> = unknown
+            .map(|name| {
+                format!(
+                    "unknown argument `{name}`; {}",
+                    suggestion(name, known.iter().map(|argument| argument.name.as_str()))
+                )
+            })
+            .collect();
+        errors.extend(schema.violations(&Value::Object(arguments.clone())).into_iter().map(|violation| {
+            if violation.path.is_empty() {
+                violation.message
+            } else {
+                format!("{}: {}", violation.path, violation.message)
+            }
+        }));
+        errors
+    }
+}

@@ -1,0 +1,65 @@
+//! Plausible arguments for a tool, from its schema and the state: for completion, suggestions and previews.
+
+use serde_json::{Value, json};
+
+use super::records::argument_values;
+use crate::sim::scenario::schema::{Schema, requires, types};
+use crate::sim::scenario::{Action, Data, Scenario, Tool};
+
+const MAX_CHOICES: usize = 40;
+const MAX_DEPTH: usize = 4;
+const MAX_TOOLS: usize = 40;
+
+pub fn argument_choices(tool: &Tool, argument: &str, prefix: &str, state: &Data) -> Vec<Data> {
+    let declared = tool.arguments().into_iter().find(|declared| declared.name == argument);
+    let schema = declared.map(|declared| declared.schema).unwrap_or_default();
+    match schema["enum"].as_array() {
+        Some(choices) => choices.iter().map(Data::from).collect(),
+        None if schema["type"] == "boolean" => vec![Data::Bool(true), Data::Bool(false)],
+        None => argument_values(state, tool, argument, prefix, MAX_CHOICES),
+    }
+}
+
+/// One valid call for each tool that one can be made up for, reads first.
+pub fn example_calls<'a>(scenario: &'a Scenario, state: &'a Data) -> impl Iterator<Item = Action> + 'a {
+    let mut tools: Vec<_> = scenario.tools.iter().collect();
+    tools.sort_by_cached_key(|tool| !tool.is_read_only());
+    // A command's arguments have no schema to make one from.
+    tools.retain(|tool| tool.parameters.is_some() || tool.command.0.iter().all(|command| command.arguments.is_empty()));
+    tools.into_iter().take(MAX_TOOLS).filter_map(move |tool| {
+        let mut calls = [state, &Data::Null].into_iter().map(|state| example_call(tool, state));
+        calls.find(|call| scenario.objection(call).is_none())
+    })
+}
+
+fn example_call(tool: &Tool, state: &Data) -> Action {
+    let mut arguments = serde_json::Map::new();
+    // Where a schema offers alternatives, `arguments` follows the first.
+    for argument in tool.arguments().into_iter().filter(|argument| argument.required) {
+        let known = argument_choices(tool, &argument.name, "", state).first().map(Data::to_json);
+        let invented = || tool.parameters.as_ref().map(|schema| specimen(schema, &argument.schema, 0));
+        arguments.insert(argument.name.clone(), known.or_else(invented).unwrap_or_default());
+    }
+    let arguments = tool.examples.first().map_or(arguments, |example| example.arguments.clone());
+    Action { name: tool.name.clone(), arguments, command: None }
+}
+
+fn specimen(schema: &Schema, part: &Value, depth: usize) -> Value {
+    let part = schema.flatten(part, &|_| false);
+    let declared = [&part["const"], &part["examples"][0], &part["example"], &part["default"], &part["enum"][0]];
+    if let Some(value) = declared.into_iter().find(|value| !value.is_null()) {
+        return value.clone();
+    }
+    match types(&part).first().copied() {
+        _ if depth > MAX_DEPTH => Value::Null,
+        Some("integer" | "number") => json!(part["minimum"].as_i64().unwrap_or(1).max(1)),
+        Some("boolean") => json!(true),
+        Some("array") => json!([specimen(schema, &part["items"], depth + 1)]),
+        Some("object") => {
+            let required =
+                part["properties"].as_object().into_iter().flatten().filter(|(name, _)| requires(&part, name));
+            required.take(8).map(|(name, inner)| (name.clone(), specimen(schema, inner, depth + 1))).collect()
+        }
+        _ => json!("example"),
+    }
+}

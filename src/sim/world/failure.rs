@@ -1,0 +1,221 @@
+//! An error reply, in the form that its environment would give it.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::declared::{call_names, placeholders, reply_from, set_open};
+use super::reply::{Leaf, Reply, Shape, TextPart};
+use crate::sim::canvas::Source;
+use crate::sim::scenario::expression::{Names, Template};
+use crate::sim::scenario::fault::Fault;
+use crate::sim::scenario::schema::Schema;
+use crate::sim::scenario::tool::{Requirement, ValueTemplate};
+use crate::sim::scenario::{Action, Data, Domain, Objection, Scenario};
+
+const REFUSED: u16 = 409;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What the model is told went wrong.
+    pub reason: String,
+    pub reply: Reply,
+    /// A forced fault has no cause in the records, so the model need not read them.
+    pub injected: bool,
+    /// The number of the rule that the call would break.
+    pub rule: Option<usize>,
+}
+
+/// The parts that every environment's errors are made from. What is `None`, the model writes.
+#[derive(Default)]
+struct Parts<'a> {
+    code: Option<&'a str>,
+    status: Option<u16>,
+    message: Option<Leaf>,
+    fault: Option<&'a Fault>,
+}
+
+impl Failure {
+    pub fn injected(kind: &str, fault: &Fault, scenario: &Scenario, action: &Action, state: &Data) -> Result<Self> {
+        let code = fault.code.as_deref().unwrap_or(kind);
+        let parts = Parts { code: Some(code), status: fault.status, message: None, fault: Some(fault) };
+        let reply = own_reply(fault, scenario, action, state)?;
+        // Only a fault of the author's own needs explaining; a built-in one's description could give away a lost reply.
+        let reason = if scenario.faults.contains_key(kind) && fault.code.is_none() {
+            format!("{code}: {}", fault.description)
+        } else {
+            code.to_owned()
+        };
+        Ok(Self {
+            reason,
+            reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::Directive)),
+            injected: true,
+            rule: None,
+        })
+    }
+
+    pub fn objected(objection: &Objection, scenario: &Scenario, action: &Action) -> Self {
+        let message = Some(Leaf::fixed(objection.message.as_str(), Source::Schema));
+        let parts = Parts { code: Some(objection.code), status: Some(400), message, fault: None };
+        Self {
+            reason: objection.code.to_owned(),
+            reply: parts.reply(scenario, action, Source::Schema),
+            injected: false,
+            rule: None,
+        }
+    }
+
+    pub fn not_found(what: &str, scenario: &Scenario, action: &Action) -> Self {
+        let parts =
+            Parts { code: Some("not_found"), status: Some(404), message: None, fault: scenario.fault("not_found") };
+        Self {
+            reason: format!("not_found: no such {what}"),
+            reply: parts.reply(scenario, action, Source::State),
+            injected: false,
+            rule: None,
+        }
+    }
+
+    pub(super) fn unmet(
+        requirement: &Requirement,
+        names: &Names,
+        scenario: &Scenario,
+        action: &Action,
+    ) -> Result<Self> {
+        let message = requirement.message.as_ref().map(|message| message.text(names)).transpose()?;
+        let rule = requirement.rule.and_then(|rule| scenario.rules.get(rule - 1));
+        let reason = match message.as_ref().or(rule) {
+            Some(why) => format!("{}: {why}", requirement.error),
+            None => requirement.error.clone(),
+        };
+        let message = message.map(|message| Leaf::known(Data::Text(message.into()), None));
+        let parts = Parts {
+            code: Some(&requirement.error),
+            status: requirement.status.or(Some(REFUSED)),
+            message,
+            fault: None,
+        };
+        let reply = worded(None, requirement.text.as_ref(), names.clone(), &IndexMap::new(), Source::Schema)?;
+        Ok(Self {
+            reason,
+            reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::State)),
+            injected: false,
+            rule: requirement.rule,
+        })
+    }
+
+    /// The model has refused the call, so it says why.
+    pub fn judged(scenario: &Scenario, action: &Action) -> Self {
+        Self {
+            reason: String::new(),
+            reply: Parts::default().reply(scenario, action, Source::Schema),
+            injected: false,
+            rule: None,
+        }
+    }
+}
+
+/// The reply that a fault's author wrote for this kind of tool.
+pub fn own_reply(fault: &Fault, scenario: &Scenario, action: &Action, state: &Data) -> Result<Option<Reply>> {
+    let mut names = call_names(scenario.tool(&action.name), action, state);
+    names.set("tool", &Data::Text(action.name.as_str().into()), None);
+    let (result, text) =
+        if replies_in_text(scenario, action) { (None, fault.text.as_ref()) } else { (fault.result.as_ref(), None) };
+    worded(result, text, names, &fault.open, Source::Directive)
+}
+
+/// What a false success says when the call has no reply of its own to give.
+pub fn claimed_success(scenario: &Scenario, action: &Action) -> Reply {
+    if replies_in_text(scenario, action) {
+        let word = if matches!(scenario.domain, Domain::Terminal | Domain::Swe) { "[exit status 0]" } else { "Done." };
+        return Reply::Text(vec![TextPart::Literal(word.into(), Source::Directive)]);
+    }
+    let fields =
+        [("success", Leaf::fixed(true, Source::Directive)), ("message", Leaf::open(Some("message"), message_schema()))];
+    Reply::Json(Shape::Map(fields.map(|(name, leaf)| (name.to_owned(), Shape::Leaf(leaf))).into()))
+}
+
+pub fn replies_in_text(scenario: &Scenario, action: &Action) -> bool {
+    match scenario.tool(&action.name) {
+        Some(tool) => {
+            tool.text.is_some() || tool.result.is_none() && tool.returns.is_none() && !tool.command.0.is_empty()
+        }
+        None => action.command.is_some(),
+    }
+}
+
+/// An author's own wording, in which `open.message` is always there for the model to fill.
+fn worded(
+    result: Option<&ValueTemplate>,
+    text: Option<&Template>,
+    mut names: Names,
+    open: &IndexMap<String, Schema>,
+    source: Source,
+) -> Result<Option<Reply>> {
+    if result.is_none() && text.is_none() {
+        return Ok(None);
+    }
+    let mut open = open.clone();
+    open.entry("message".into()).or_insert(Data::from(&message_schema()).try_into()?);
+    set_open(&mut names, &placeholders(open.keys()));
+    reply_from(result, text, &names, &open, source)
+}
+
+fn message_schema() -> serde_json::Value {
+    json!({"type": "string", "minLength": 4})
+}
+
+impl Parts<'_> {
+    fn reply(self, scenario: &Scenario, action: &Action, source: Source) -> Reply {
+        let message = self.message.unwrap_or_else(|| Leaf::open(Some("message"), message_schema()));
+        let code = match self.code {
+            Some(code) => Leaf::fixed(code, source),
+            None => Leaf::open(Some("code"), json!({"type": "string", "pattern": "^[a-z][a-z0-9_]+$"})),
+        };
+        let status = match (self.status, self.code) {
+            (Some(status), _) => Some(Leaf::fixed(status, source)),
+            (None, Some(_)) => None,
+            (None, None) => Some(Leaf::open(
+                Some("status"),
+                json!({"enum": [400, 401, 403, 404, 409, 422, 429, 500, 503, 504, 507]}),
+            )),
+        };
+        if !replies_in_text(scenario, action) {
+            let extras = self
+                .fault
+                .iter()
+                .flat_map(|fault| &fault.open)
+                .map(|(name, schema)| (name.as_str(), Leaf::open(Some(name), schema.json.clone())));
+            let entries = [("code", code), ("message", message)]
+                .into_iter()
+                .chain(extras)
+                .chain(status.map(|status| ("status", status)));
+            let error = Shape::Map(entries.map(|(name, leaf)| (name.to_owned(), Shape::Leaf(leaf))).collect());
+            return Reply::Json(Shape::Map(vec![("error".into(), error)]));
+        }
+        let layout = |text: &str| TextPart::Literal(text.to_owned(), Source::Schema);
+        let told = |text: String| TextPart::Literal(text, source);
+        let message = TextPart::Value(message);
+        Reply::Text(match scenario.domain {
+            Domain::Terminal | Domain::Swe => {
+                let program =
+                    action.command.as_deref().and_then(|line| line.split_whitespace().next()).unwrap_or(&action.name);
+                let errno = self.fault.and_then(|fault| fault.errno.as_ref()).map(|errno| told(format!(": {errno}")));
+                let exit = told(self.fault.and_then(|fault| fault.exit).unwrap_or(1).to_string());
+                [layout(&format!("{program}: ")), message]
+                    .into_iter()
+                    .chain(errno)
+                    .chain([layout("\n[exit status "), exit, layout("]")])
+                    .collect()
+            }
+            Domain::Mobile | Domain::Web | Domain::Desktop => {
+                let title = self
+                    .fault
+                    .and_then(|fault| fault.title.clone())
+                    .map_or_else(|| layout("Something went wrong"), told);
+                vec![layout("alertdialog \""), title, layout("\"\n  text \""), message, layout("\"\n  button \"OK\"")]
+            }
+            Domain::Tools | Domain::Search => vec![layout("Error ("), TextPart::Value(code), layout("): "), message],
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! What the state says of a call before the model is asked: whether it may succeed, what it would
+//! show, and what it would change.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::blueprint::Field;
+use super::declared::{Declared, OpenValues, placeholders};
+use super::failure::{Failure, replies_in_text};
+use super::inferred::{Inference, Intent, like, overlay};
+use super::records::record_of;
+use super::reply::{Basis, Fitting, Leaf, Reply, Shape, TextPart};
+use super::{Change, Finding, FindingKind, State};
+use crate::sim::json::spaced;
+use crate::sim::scenario::expression::{Names, Traced};
+use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
+
+pub use super::declared::{Intention, call_names};
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// The declared preconditions hold, and no rule is left for the model to judge.
+    Allowed,
+    Refused(Failure),
+    /// Nothing is declared, but the record that the call is about is in the state.
+    Present,
+    Absent(Failure),
+    Unknown,
+}
+
+pub struct Forecast<'a> {
+    scenario: &'a Scenario,
+    pub tool: &'a Tool,
+    action: &'a Action,
+    declared: Declared<'a>,
+    inference: Inference,
+    pub verdict: Verdict,
+    /// The records that bear on the call.
+    pub records: Vec<Address>,
+    /// What retrieval and `let` found out, a line each.
+    pub notes: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Forecast<'a> {
+    pub fn new(scenario: &'a Scenario, tool: &'a Tool, action: &'a Action, state: &State) -> Result<Self> {
+        let declared = Declared::new(tool, action, &state.data).with_context(|| format!("tool {}", tool.name))?;
+        let mut inference = Inference::new(tool, action, state, declared.found.values().cloned().collect());
+        let is_scripted = tool.result.is_some() || tool.text.is_some();
+        if is_scripted && declared.found.is_empty() || declared.missing.is_some() {
+            // The reply's own template says which records matter.
+            inference.matches.clear();
+            (inference.subject, inference.unlisted) = (None, 0);
+        }
+        let records = [&inference.matches[..], &inference.related].concat();
+        let mut forecast = Self {
+            scenario,
+            tool,
+            action,
+            declared,
+            inference,
+            verdict: Verdict::Unknown,
+            records,
+            notes: Vec::new(),
+            findings: Vec::new(),
+        };
+        forecast.verdict = forecast.judge().with_context(|| format!("tool {}", tool.name))?;
+        forecast.take_notes();
+        Ok(forecast)
+    }
+
+    fn judge(&self) -> Result<Verdict> {
+        let Self { scenario, tool, action, .. } = *self;
+        if let Some(name) = self.declared.missing {
+            return Ok(Verdict::Refused(Failure::not_found(name, scenario, action)));
+        }
+        if let Some(requirement) = self.declared.first_unmet()? {
+            return Failure::unmet(requirement, self.declared.names(), scenario, action).map(Verdict::Refused);
+        }
+        let is_declared =
+            !tool.find.is_empty() || tool.effects.is_some() || tool.result.is_some() || tool.text.is_some();
+        let has_prose_rules = (0..scenario.rules.len()).any(|rule| scenario.enforcers(rule).next().is_none());
+        if tool.require.is_some() || is_declared && (tool.is_read_only() || !has_prose_rules) {
+            return Ok(Verdict::Allowed);
+        }
+        Ok(match self.inference.record_exists() {
+            Some(true) if tool.is_read_only() => Verdict::Present,
+            Some(false) if !scenario.partial_state => {
+                Verdict::Absent(Failure::not_found(&self.subject_noun(), scenario, action))
+            }
+            _ => Verdict::Unknown,
+        })
+    }
+
+    fn subject_noun(&self) -> String {
+        crate::sim::text::words(self.inference.subject.as_ref().map_or("record", Address::name)).join(" ")
+    }
+
+    fn take_notes(&mut self) {
+        if let Some(name) = self.declared.missing {
+            self.notes.push(format!("{name}: no record matches"));
+        } else if self.inference.matches.is_empty()
+            && self.inference.subject.is_some()
+            && self.inference.intent != Intent::Create
+            && !self.scenario.partial_state
+        {
+            self.notes.push(format!("{}: no record matches", self.subject_noun()));
+        }
+        for (name, value) in &self.declared.computed {
+            let mut origins = Vec::new();
+            if !matches!(value, Traced::Scalar(..)) {
+                Shape::from(value.clone())
+                    .each_leaf(&Address::default(), &mut |_, leaf| origins.extend(leaf.origin.clone()));
+            }
+            let value = value.clone().into_data();
+            if origins.is_empty() {
+                self.notes.push(format!("{name} = {}", spaced(&value)));
+            } else {
+                self.notes.push(format!("{name}: {} found", if value.is_map() { 1 } else { value.child_count() }));
+                self.records.extend(origins.iter().map(|origin| record_of(&self.declared.state, origin)));
+            }
+        }
+        if self.inference.unlisted > 0 {
+            let message = format!("{} more records match, and were left out of the reply", self.inference.unlisted);
+            self.findings.push(Finding::new(FindingKind::Budget, message));
+        }
+    }
+
+    /// The shape of a successful reply. `earlier` is this tool's last one in the episode.
+    pub fn reply(&mut self, earlier: Option<&Data>) -> Result<Reply> {
+        let mut after = self.declared.clone();
+        let mut reply = || {
+            after.run_effects(&placeholders(self.tool.open.keys()))?;
+            after.reply()
+        };
+        let scripted = reply().with_context(|| format!("tool {}", self.tool.name))?;
+        let is_unknown =
+            self.scenario.partial_state && (self.inference.matches.is_empty() || self.inference.intent == Intent::List);
+        let records = self.inference.shape(&after.state, self.tool.effects.is_some()).filter(|_| !is_unknown);
+        let Some(returns) = &self.tool.returns else {
+            return Ok(scripted.unwrap_or_else(|| self.unscripted(records, earlier)));
+        };
+        let mut fitting = Fitting::new(returns, scripted.is_some());
+        let shape = match scripted {
+            Some(Reply::Json(shape)) => fitting.fit(Some(shape)),
+            Some(text) => return Ok(text),
+            None => fitting.fit(records),
+        };
+        if fitting.cut_short {
+            self.findings.push(Finding::new(
+                FindingKind::Budget,
+                "the schema is too deep or wide to follow; optional parts were left out",
+            ));
+        }
+        Ok(Reply::Json(shape))
+    }
+
+    fn unscripted(&self, records: Option<Shape>, earlier: Option<&Data>) -> Reply {
+        let shared = |example: &&crate::sim::scenario::tool::Example| {
+            example.arguments.iter().filter(|&(name, value)| self.action.arguments.get(name) == Some(value)).count()
+        };
+        let example = self.tool.examples.iter().rev().max_by_key(shared).map(|example| &example.result);
+        let open = |name, schema| Leaf::open(Some(name), schema);
+        match (example.map(like), records) {
+            (Some(Reply::Json(mut shape)), Some(records)) => {
+                overlay(&mut shape, &records);
+                Reply::Json(shape)
+            }
+            (Some(reply), _) => reply,
+            (None, Some(records)) => Reply::Json(records),
+            (None, None) => match (self.inference.borrowed_shape(&self.declared.state), earlier) {
+                _ if replies_in_text(self.scenario, self.action) => Reply::Text(vec![TextPart::Value(open(
+                    "text",
+                    json!({"type": "string", "contentMediaType": "text/plain"}),
+                ))]),
+                (Some(shape), _) => Reply::Json(shape),
+                (None, Some(earlier)) => like(earlier),
+                (None, None) => Reply::Json(Shape::Map(vec![(
+                    "message".into(),
+                    Shape::Leaf(open("message", json!({"type": "string", "minLength": 1}))),
+                )])),
+            },
+        }
+    }
+
+    /// Why the call fails, if the state says that it does.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Refused(failure) | Verdict::Absent(failure) = &self.verdict { Some(failure) } else { None }
+    }
+
+    pub fn names(&self) -> &Names {
+        self.declared.names()
+    }
+
+    pub fn intentions(&self) -> Vec<Intention> {
+        self.declared.intentions()
+    }
+
+    pub fn lacks_record(&self) -> bool {
+        self.declared.missing.is_some() || matches!(self.verdict, Verdict::Absent(_))
+    }
+
+    /// Whether the state's change depends on what the model writes.
+    pub fn change_needs_model(&self) -> bool {
+        if self.tool.effects.is_some() { !self.tool.open.is_empty() } else { !self.tool.is_read_only() }
+    }
+
+    /// What a successful call does to the state, given the reply's values. `reply` is the whole of it, if it is JSON.
+    pub fn changes(&self, values: &[(&Field, Value)], reply: Option<&Value>) -> Result<Vec<Change>> {
+        if self.tool.effects.is_none() {
+            let written = values.iter().filter(|(field, _)| field.basis != Basis::Known);
+            let written = written.filter_map(|(field, value)| Some((field.origin.clone()?, Data::from(value))));
+            return self.inference.changes(self.action, &self.declared.state, written.collect(), reply);
+        }
+        let mut open = OpenValues::new();
+        for (field, value) in values {
+            if let Basis::Open(Some(name)) = &field.basis {
+                open.entry(name.clone()).or_insert_with(|| value.into());
+            }
+        }
+        self.declared.clone().run_effects(&open)
+    }
+}

@@ -1,0 +1,327 @@
+//! The shape of a reply before any of it is written: keys, list lengths, and what is known of each value.
+
+use serde_json::{Value, json};
+
+use super::records::MANY;
+use crate::sim::canvas::Source;
+use crate::sim::scenario::expression::{Read, Traced};
+use crate::sim::scenario::schema::{Schema, requires, types};
+use crate::sim::scenario::{Address, Data, Key};
+
+/// Bounds a recursive schema.
+const MAX_SCHEMA_DEPTH: usize = 6;
+const MAX_SCHEMA_NODES: usize = 2000;
+const MAX_INVENTED_ITEMS: u64 = 20;
+
+#[derive(Clone, Debug)]
+pub enum Reply {
+    Json(Shape),
+    Text(Vec<TextPart>),
+}
+
+#[derive(Clone, Debug)]
+pub enum TextPart {
+    Literal(String, Source),
+    Value(Leaf),
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Leaf(Leaf),
+    List(Vec<Shape>),
+    Map(Vec<(String, Shape)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    /// For an open value, only a specimen of its type.
+    pub value: Data,
+    pub basis: Basis,
+    /// Flattened; `Null` when nothing is declared.
+    pub schema: Value,
+    /// Its place in the state.
+    pub origin: Option<Address>,
+    /// The key that a text template read it by.
+    key: Option<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Basis {
+    /// The state determines it.
+    Known,
+    /// Only the model can write it. Effects may use it by this name.
+    Open(Option<String>),
+    /// Anchored at every grounding level that shows structure.
+    Fixed(Source),
+}
+
+impl Leaf {
+    pub fn known(value: Data, origin: Option<Address>) -> Self {
+        Self { value, basis: Basis::Known, schema: Value::Null, origin, key: None }
+    }
+
+    pub fn printed(value: Data, Read { origin, key }: Read) -> Self {
+        Self { key, ..Self::known(value, origin) }
+    }
+
+    pub fn open(name: Option<&str>, schema: Value) -> Self {
+        Self { value: Data::Null, basis: Basis::Open(name.map(str::to_owned)), schema, origin: None, key: None }
+    }
+
+    pub fn fixed(value: impl Into<Value>, source: Source) -> Self {
+        Self {
+            value: Data::from(&value.into()),
+            basis: Basis::Fixed(source),
+            schema: Value::Null,
+            origin: None,
+            key: None,
+        }
+    }
+}
+
+impl From<Traced> for Shape {
+    fn from(traced: Traced) -> Self {
+        match traced {
+            Traced::Scalar(value, origin) => Self::Leaf(Leaf::known(value, origin)),
+            Traced::List(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Traced::Map(entries) => {
+                Self::Map(entries.into_iter().map(|(name, value)| (name.to_string(), value.into())).collect())
+            }
+        }
+    }
+}
+
+impl Reply {
+    pub fn each_leaf(&mut self, visit: &mut impl FnMut(&Address, &mut Leaf)) {
+        match self {
+            Self::Json(shape) => shape.each_leaf(&Address::default(), visit),
+            Self::Text(parts) => {
+                for part in parts {
+                    if let TextPart::Value(leaf) = part {
+                        visit(&leaf.text_path(), leaf);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Leaf {
+    /// Text has no keys, so a value in it goes by the name of its source.
+    pub fn text_path(&self) -> Address {
+        Address(match (&self.basis, &self.origin, &self.key) {
+            (Basis::Open(Some(name)), ..) => vec![name.as_str().into()],
+            (_, _, Some(name @ Key::Name(_))) => vec![name.clone()],
+            (_, Some(origin), index) => [origin.name().into()].into_iter().chain(index.clone()).collect(),
+            _ => vec!["text".into()],
+        })
+    }
+}
+
+impl Shape {
+    pub fn of(data: &Data, origin: Option<&Address>) -> Self {
+        Traced::of(data, origin).into()
+    }
+
+    pub fn children(&mut self) -> Vec<(Key, &mut Self)> {
+        match self {
+            Self::Leaf(_) => Vec::new(),
+            Self::List(items) => items.iter_mut().enumerate().map(|(index, item)| (Key::Index(index), item)).collect(),
+            Self::Map(entries) => entries.iter_mut().map(|(name, value)| (name.as_str().into(), value)).collect(),
+        }
+    }
+
+    pub fn each_leaf(&mut self, path: &Address, visit: &mut impl FnMut(&Address, &mut Leaf)) {
+        match self {
+            Self::Leaf(leaf) => visit(path, leaf),
+            _ => self.children().into_iter().for_each(|(key, child)| child.each_leaf(&path.child(key), visit)),
+        }
+    }
+
+    pub fn with_basis(mut self, basis: &Basis) -> Self {
+        self.each_leaf(&Address::default(), &mut |_, leaf| leaf.basis = basis.clone());
+        self
+    }
+
+    pub fn to_data(&self) -> Data {
+        match self {
+            Self::Leaf(leaf) => leaf.value.clone(),
+            Self::List(items) => Data::List(items.iter().map(Self::to_data).collect::<Vec<_>>().into()),
+            Self::Map(entries) => Data::Map(std::sync::Arc::new(
+                entries.iter().map(|(name, value)| (name.as_str().into(), value.to_data())).collect(),
+            )),
+        }
+    }
+
+    /// Drops the members of lists and collections that come after `budget` values. Returns how many.
+    pub fn trim(&mut self, budget: &mut usize) -> usize {
+        let may_shrink = !matches!(self, Self::Map(entries) if entries.len() <= MANY);
+        let (mut kept, mut dropped) = (0, 0);
+        for (_, child) in self.children() {
+            if *budget == 0 && may_shrink {
+                dropped += 1;
+            } else {
+                kept += 1;
+                dropped += child.trim(budget);
+            }
+        }
+        match self {
+            Self::Leaf(_) => *budget = budget.saturating_sub(1),
+            Self::List(items) => items.truncate(kept),
+            Self::Map(entries) => entries.truncate(kept),
+        }
+        dropped
+    }
+
+    fn has_type(&self, name: &str) -> bool {
+        match (self, name) {
+            (Self::Map(_), "object") | (Self::List(_), "array") => true,
+            (Self::Leaf(Leaf { basis: Basis::Open(Some(_)), .. }), _) => !["object", "array", "null"].contains(&name),
+            (Self::Leaf(leaf), _) => match &leaf.value {
+                Data::Number(number) => name == "number" || name == "integer" && !number.is_f64(),
+                Data::Text(_) => name == "string",
+                Data::Bool(_) => name == "boolean",
+                _ => name == "null",
+            },
+            _ => false,
+        }
+    }
+}
+
+/// Makes a shape fit a tool's `returns`, keeping what the shape knows and leaving the rest open.
+pub struct Fitting<'a> {
+    schema: &'a Schema,
+    /// Keys that the schema does not list are kept: the author wrote them.
+    keep_unlisted: bool,
+    nodes: usize,
+    pub cut_short: bool,
+}
+
+impl<'a> Fitting<'a> {
+    pub fn new(schema: &'a Schema, keep_unlisted: bool) -> Self {
+        Self { schema, keep_unlisted, nodes: 0, cut_short: false }
+    }
+
+    pub fn fit(&mut self, shape: Option<Shape>) -> Shape {
+        self.part(shape, &self.schema.json, 0)
+    }
+
+    fn part(&mut self, shape: Option<Shape>, part: &Value, depth: usize) -> Shape {
+        let suits =
+            |schema: &Value| shape.as_ref().is_some_and(|shape| types(schema).iter().any(|name| shape.has_type(name)));
+        let schema = self.schema.flatten(part, &suits);
+        let names = types(&schema);
+        let fits = names.is_empty() || suits(&schema);
+        self.nodes += usize::from(shape.is_none());
+        let spent = shape.is_none() && (depth >= MAX_SCHEMA_DEPTH || self.nodes > MAX_SCHEMA_NODES);
+        match shape {
+            Some(Shape::Leaf(leaf)) if fits => Shape::Leaf(Self::leaf(leaf, schema)),
+            Some(shape) if names.is_empty() => shape,
+            shape if names.contains(&"object") && !(fits && matches!(shape, Some(Shape::List(_)))) => {
+                self.object(shape, &schema, depth, spent)
+            }
+            shape if names.contains(&"array") => self.array(shape, &schema, depth, spent),
+            _ => Shape::Leaf(Leaf::open(
+                None,
+                if names.is_empty() && schema.get("enum").is_none() && schema.get("const").is_none() {
+                    json!({"type": "string"})
+                } else {
+                    schema
+                },
+            )),
+        }
+    }
+
+    fn leaf(mut leaf: Leaf, mut schema: Value) -> Leaf {
+        if let (Some(merged), Some(own)) = (schema.as_object_mut(), leaf.schema.as_object()) {
+            merged.extend(own.clone());
+        }
+        leaf.schema = schema;
+        leaf
+    }
+
+    fn object(&mut self, shape: Option<Shape>, schema: &Value, depth: usize, spent: bool) -> Shape {
+        let Some(properties) = schema["properties"].as_object() else {
+            let entries = if let Some(Shape::Map(entries)) = shape { entries } else { Vec::new() };
+            return Shape::Map(
+                entries
+                    .into_iter()
+                    .map(|(name, value)| (name, self.part(Some(value), &schema["additionalProperties"], depth + 1)))
+                    .collect(),
+            );
+        };
+        let shares_keys = |entries: &[(String, Shape)]| entries.iter().any(|(name, _)| properties.contains_key(name));
+        let (mut entries, mut wrapped) = match shape {
+            Some(Shape::Map(entries)) if self.keep_unlisted || shares_keys(&entries) => (entries, None),
+            Some(Shape::List(mut items))
+                if !items.is_empty() && properties.values().all(|part| !self.is(part, "array")) =>
+            {
+                return self.object(Some(items.swap_remove(0)), schema, depth, spent);
+            }
+            other => (Vec::new(), other),
+        };
+        let from_record = !entries.is_empty();
+        // `{status, order: {…}}` wraps a record even though the record has a `status` of its own.
+        let wrapper = properties
+            .iter()
+            .find(|&(name, part)| entries.iter().all(|(own, _)| own != name) && self.describes(part, &entries));
+        if wrapper.is_some() && !self.keep_unlisted {
+            wrapped = Some(Shape::Map(entries.clone()));
+        }
+        let wrapper = wrapper
+            .or_else(|| properties.iter().find(|(_, part)| self.is(part, "object") || self.is(part, "array")))
+            .map(|(name, _)| name);
+
+        let mut fitted = Vec::new();
+        for (name, part) in properties {
+            let own = entries.iter().find(|(own, _)| own == name).map(|(_, shape)| shape.clone());
+            let own = own.or_else(|| wrapped.take_if(|_| wrapper == Some(name)));
+            let wanted = own.is_some()
+                || requires(schema, name) && depth < 4 * MAX_SCHEMA_DEPTH && self.nodes < 2 * MAX_SCHEMA_NODES;
+            self.cut_short |= spent && !wanted;
+            let declares_required = schema.get("required").is_some();
+            if wanted || !spent && !(from_record && (declares_required || self.keep_unlisted)) {
+                fitted.push((name.clone(), self.part(own, part, depth + 1)));
+            }
+        }
+        if !self.keep_unlisted {
+            return Shape::Map(fitted);
+        }
+        for (name, shape) in fitted {
+            match entries.iter_mut().find(|(own, _)| *own == name) {
+                Some(entry) => entry.1 = shape,
+                None => entries.push((name, shape)),
+            }
+        }
+        Shape::Map(entries)
+    }
+
+    fn array(&mut self, shape: Option<Shape>, schema: &Value, depth: usize, spent: bool) -> Shape {
+        let least = schema["minItems"].as_u64().unwrap_or(0).min(MAX_INVENTED_ITEMS) as usize;
+        let mut items = match shape {
+            Some(Shape::List(items)) => items.into_iter().map(Some).collect(),
+            Some(record @ Shape::Map(_)) => vec![Some(record)],
+            _ => vec![None; schema["prefixItems"].as_array().map_or(usize::from(!spent), Vec::len)],
+        };
+        self.cut_short |= spent;
+        items.resize(
+            items.len().max(if depth < 4 * MAX_SCHEMA_DEPTH && self.nodes < 2 * MAX_SCHEMA_NODES { least } else { 0 }),
+            None,
+        );
+        items.truncate(schema["maxItems"].as_u64().map_or(usize::MAX, |most| most as usize));
+        let part = |index: usize| schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
+        Shape::List(
+            items.into_iter().enumerate().map(|(index, item)| self.part(item, part(index), depth + 1)).collect(),
+        )
+    }
+
+    fn is(&self, part: &Value, name: &str) -> bool {
+        types(&self.schema.flatten(part, &|_| false)).contains(&name)
+    }
+
+    /// Whether an object schema lists at least two of a record's keys.
+    fn describes(&self, part: &Value, entries: &[(String, Shape)]) -> bool {
+        let schema = self.schema.flatten(part, &|_| false);
+        entries.iter().filter(|(name, _)| schema["properties"].get(name).is_some()).count() >= 2
+    }
+}

@@ -1,0 +1,190 @@
+//! Retrieval: the records that a call's arguments point at, in time that does not grow with the state.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
+
+use serde_json::{Map, Value};
+
+use super::State;
+use super::records::{collections, id_of, names_an_id};
+use crate::sim::scenario::{Address, Data, Key};
+use crate::sim::text::words;
+
+/// A term in more records than this is only followed this far.
+const MAX_POSTINGS: usize = 256;
+const MAX_TERMS: usize = 32;
+
+/// Maps values and their words to records of the initial state. Built on first use.
+pub struct Index {
+    initial: Data,
+    built: OnceLock<Postings>,
+}
+
+#[derive(Default)]
+struct Postings {
+    records: Vec<Address>,
+    /// By collection and term. A clash of hashes only adds a candidate, which scoring rejects.
+    terms: HashMap<u64, Vec<u32>>,
+}
+
+fn hash(collection: &Address, term: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (collection, term).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A value, and its words if it has several.
+fn terms(value: &Data) -> Vec<String> {
+    let text = value.to_text();
+    let mut terms = if text.contains(' ') { words(&text) } else { Vec::new() };
+    terms.push(text.to_lowercase());
+    terms
+}
+
+impl Index {
+    pub fn new(initial: Data) -> Self {
+        Self { initial, built: OnceLock::new() }
+    }
+
+    fn postings(&self) -> &Postings {
+        self.built.get_or_init(|| {
+            let mut postings = Postings::default();
+            for collection in collections(&self.initial) {
+                for (key, record) in self.initial.get(&collection).into_iter().flat_map(Data::children) {
+                    let number = postings.records.len() as u32;
+                    postings.records.push(collection.child(key));
+                    record.each_scalar("", &mut |_, value| {
+                        for term in terms(value) {
+                            let records = postings.terms.entry(hash(&collection, &term)).or_default();
+                            if records.len() < MAX_POSTINGS && records.last() != Some(&number) {
+                                records.push(number);
+                            }
+                        }
+                    });
+                }
+            }
+            postings
+        })
+    }
+}
+
+/// A call's arguments, read as a description of records.
+pub struct Query<'a> {
+    arguments: Vec<(&'a str, &'a Data)>,
+    /// A write's other arguments are new values, so only its identifiers have to agree with a record.
+    writes: bool,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(arguments: &'a Data, writes: bool) -> Self {
+        let mut scalars = Vec::new();
+        arguments.each_scalar("", &mut |name, value| scalars.push((name, value)));
+        scalars.retain(|(_, value)| **value != Data::Null);
+        scalars.truncate(MAX_TERMS);
+        Self { arguments: scalars, writes }
+    }
+
+    /// Members of `collection` that an argument names by their id.
+    pub fn by_id(&self, state: &State, collection: &Address) -> Vec<Address> {
+        let Some(node) = state.data.get(collection) else { return Vec::new() };
+        let mut found: Vec<Address> = if node.is_map() {
+            self.arguments.iter().map(|(_, value)| collection.child(value.to_text().as_str())).collect()
+        } else {
+            self.candidates(state, collection).into_iter().collect()
+        };
+        found.retain(|address| {
+            let id = address.0.last().zip(state.data.get(address)).and_then(|(key, record)| id_of(key, record));
+            // A bare number such as a quantity is an id only if its name says so.
+            let names = |&(name, value): &(&str, &Data)| {
+                Some(value.to_text()) == id && (matches!(value, Data::Text(_)) || names_an_id(name))
+            };
+            self.arguments.iter().any(names)
+        });
+        found.dedup();
+        found
+    }
+
+    /// Members of `collection` whose fields fit the arguments, the best fits only.
+    pub fn by_fields(&self, state: &State, collection: &Address) -> Vec<Address> {
+        let scored = self
+            .candidates(state, collection)
+            .into_iter()
+            .filter_map(|address| Some((self.score(state.data.get(&address)?)?, address)));
+        let mut scored: Vec<_> = scored.collect();
+        let best = scored.iter().map(|&(score, _)| score).max();
+        scored.retain(|&(score, _)| Some(score) == best);
+        scored.into_iter().map(|(_, address)| address).collect()
+    }
+
+    fn candidates(&self, state: &State, collection: &Address) -> BTreeSet<Address> {
+        let postings = state.index.postings();
+        let wanted = self
+            .arguments
+            .iter()
+            .flat_map(|(_, value)| terms(value).into_iter().chain(words(&value.to_text())))
+            .take(4 * MAX_TERMS);
+        let numbers = wanted.filter_map(|term| postings.terms.get(&hash(collection, &term))).flatten();
+        let indexed = numbers.map(|&number| &postings.records[number as usize]);
+        indexed.chain(state.touched.iter()).filter(|record| record.parent() == *collection).cloned().collect()
+    }
+
+    /// `None` when an argument contradicts the record or none fits it.
+    fn score(&self, record: &Data) -> Option<usize> {
+        let mut fields = Vec::new();
+        record.each_scalar("", &mut |name, value| fields.push((name, value.to_text().to_lowercase())));
+        let mut score = 0;
+        for &(name, value) in &self.arguments {
+            let wanted = value.to_text().to_lowercase();
+            let is_text = matches!(value, Data::Text(_));
+            let named: Vec<_> = fields.iter().filter(|(field, _)| *field == name).collect();
+            if named.iter().any(|(_, held)| *held == wanted) {
+                score += 4;
+            } else if !named.is_empty() && (!self.writes || names_an_id(name)) {
+                let partly = is_text
+                    && !names_an_id(name)
+                    && named.iter().any(|(_, held)| held.contains(' ') && held.contains(&wanted));
+                score += partly.then_some(1)?;
+            } else if is_text && fields.iter().any(|(_, held)| *held == wanted) {
+                score += 3;
+            } else if is_text && !self.writes && !names_an_id(name) && !wanted.contains('@') {
+                let held: Vec<_> =
+                    fields.iter().filter(|(_, held)| held.contains(' ')).flat_map(|(_, held)| words(held)).collect();
+                score += words(&wanted).iter().filter(|word| held.contains(word)).count();
+            }
+        }
+        (score > 0).then_some(score)
+    }
+
+    /// Whether any argument could tell one record from another.
+    pub fn is_selective(&self) -> bool {
+        self.arguments.iter().any(|(name, value)| matches!(value, Data::Text(_)) || names_an_id(name))
+    }
+}
+
+/// The collection that a tool is about: the one that its name, or failing that an argument's, mentions.
+pub fn subject(collections: &[Address], tool: &str, arguments: &Map<String, Value>) -> Option<Address> {
+    let mentioned_in = |text: &str| {
+        let text = words(text);
+        let own_words: Vec<_> =
+            text.iter().take_while(|word| !["by", "for", "from", "to", "of", "in"].contains(&word.as_str())).collect();
+        let place = |collection: &Address| {
+            let noun = words(collection.name()).pop()?;
+            own_words.iter().rposition(|&word| *word == noun || format!("{word}e") == noun)
+        };
+        collections
+            .iter()
+            .filter_map(|collection| Some((place(collection)?, collection)))
+            .max_by_key(|&(place, _)| place)
+            .map(|(_, found)| found.clone())
+    };
+    mentioned_in(tool).or_else(|| arguments.keys().filter(|name| names_an_id(name)).find_map(|name| mentioned_in(name)))
+}
+
+/// Where a new record with this id goes.
+pub fn vacancy(state: &Data, collection: &Address, id: &str) -> Address {
+    match state.get(collection) {
+        Some(Data::List(records)) => collection.child(Key::Index(records.len())),
+        _ => collection.child(id),
+    }
+}
