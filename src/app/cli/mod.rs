@@ -4,6 +4,7 @@ mod author;
 mod bench;
 mod completions;
 pub(crate) mod config;
+mod corpus;
 mod describe;
 mod episodes;
 mod eval;
@@ -112,7 +113,7 @@ enum Command {
     /// Write accepted steps as training data
     Export(export::ExportArguments),
     /// Generate training lessons from a seed, as JSONL on stdout
-    Corpus(train::CorpusArguments),
+    Corpus(corpus::CorpusArguments),
     /// Fine-tune an adapter on lessons
     Train(train::TrainArguments),
     /// Fine-tune on accepted steps or logs, and score held-out ones before and after
@@ -220,7 +221,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Merge { files }) => team::merge(&files, json, out),
         Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
         Some(Command::Export(arguments)) => export::export(&arguments, out),
-        Some(Command::Corpus(arguments)) => train::write_corpus(&arguments, out),
+        Some(Command::Corpus(arguments)) => corpus::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
         Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
         Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),

@@ -1,4 +1,4 @@
-//! `maskworld corpus` and `maskworld train`.
+//! `maskworld train`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,33 +11,12 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use super::progress::{Meter, download_meter, is_interrupted};
-use crate::lab::train::{Corpus, Length, Recipe, Trainer, corpus};
+use crate::lab::train::{Corpus, Length, Recipe, Trainer};
 use crate::model::Adapter;
 use crate::model::loader::ModelChoice;
 use crate::sim::text::write_file;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
-
-#[derive(clap::Args)]
-pub struct CorpusArguments {
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// How many worlds to invent; each gives about twenty lessons
-    #[arg(long, default_value_t = 1000)]
-    worlds: u64,
-    /// Which kinds of lesson there are most of
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    mix: corpus::Mix,
-}
-
-pub fn write_corpus(arguments: &CorpusArguments, out: &mut impl Write) -> Result<()> {
-    for world in 0..arguments.worlds {
-        for lesson in corpus::lessons(arguments.seed, world, arguments.mix)? {
-            writeln!(out, "{}", serde_json::to_string(&lesson)?)?;
-        }
-    }
-    Ok(())
-}
 
 #[derive(clap::Args)]
 pub struct TrainArguments {
