@@ -290,8 +290,10 @@ impl Hub {
 
 /// Trusts the system's certificates, so that a company's own authority works.
 pub fn connector() -> ConfigBuilder<AgentScope> {
+    let ring = rustls::crypto::ring::default_provider().into();
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(ring);
     ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(tls.build())
         .timeout_connect(Some(Duration::from_secs(15)))
         .timeout_global(Some(REQUEST_TIME))
 }
