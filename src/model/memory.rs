@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
 
-use super::config::{Blocks, Config};
+use super::config::Config;
 use super::rope::Ropes;
+pub use super::sight::AttentionPlan;
+use super::sight::{Pattern, Sight};
 use super::{Network, Token};
+
+/// A segment shorter than this is copied into the next, so that a token at a time does not make a segment of each.
+const SHORT_SEGMENT: usize = 16;
 
 /// Each is `[heads, tokens, head_size]`.
 #[derive(Clone)]
@@ -16,6 +21,15 @@ pub struct KeysValues {
 }
 
 impl KeysValues {
+    pub(super) fn tokens(&self) -> usize {
+        self.keys.dims()[1]
+    }
+
+    /// A view, with nothing copied.
+    fn first(&self, count: usize) -> Result<Self> {
+        Ok(Self { keys: self.keys.narrow(1, 0, count)?, values: self.values.narrow(1, 0, count)? })
+    }
+
     /// Live tokens follow the context, so a local layer only ever sees its last `reach` tokens.
     fn within(self, reach: Option<usize>) -> Result<Self> {
         let count = self.keys.dim(1)?;
@@ -38,33 +52,15 @@ impl Encoded {
     }
 }
 
-/// Passages laid end to end, with keys rotated to their positions.
+/// Passages laid end to end, with keys rotated to their positions. A clone is cheap, and never changes with its source.
 #[derive(Clone, Default)]
 pub struct Memory {
     pub(super) length: usize,
-    /// Empty when there is no context.
-    pub(super) layers: Vec<KeysValues>,
-    /// As in [`Blocks`].
+    /// Runs of tokens, each with every layer. None is ever written to, so clones share them.
+    segments: Vec<Arc<[KeysValues]>>,
+    /// As in [`super::config::Blocks`].
     padding: usize,
-}
-
-/// Which keys a query sees in one layer.
-#[derive(Clone, Copy)]
-pub enum Sight {
-    All,
-    /// This many each way.
-    Near(usize),
-    Blocks(Blocks),
-}
-
-impl Sight {
-    pub fn keys(self, query: usize, count: usize) -> std::ops::Range<usize> {
-        match self {
-            Self::All => 0..count,
-            Self::Near(reach) => query.saturating_sub(reach)..count.min(query + reach + 1),
-            Self::Blocks(blocks) => 0..count.min(blocks.around(query).end),
-        }
-    }
+    plan: Option<Arc<AttentionPlan>>,
 }
 
 impl Memory {
@@ -80,35 +76,63 @@ impl Memory {
         self.padding
     }
 
-    pub(super) fn sight(&self, config: &Config, layer: usize) -> Sight {
-        let near = config.reach(layer).map(Sight::Near);
-        near.or(config.blocks(self.padding).map(Sight::Blocks)).unwrap_or(Sight::All)
+    /// The same context, for a pass whose live rows follow `plan`.
+    pub fn planned(&self, plan: AttentionPlan) -> Self {
+        Self { plan: Some(Arc::new(plan)), ..self.clone() }
+    }
+
+    pub(super) fn check_plan(&self, config: &Config, rows: usize) -> Result<()> {
+        self.plan.as_ref().map_or(Ok(()), |plan| plan.check(config, self.length, rows))
+    }
+
+    /// How many live rows, from the first, skip the adapter.
+    pub(super) fn frozen(&self) -> usize {
+        self.plan.as_ref().map_or(0, |plan| plan.frozen)
+    }
+
+    /// One layer's segments, in order. A head's rows are contiguous, though the whole may not be.
+    pub(super) fn layer(&self, index: usize) -> impl Iterator<Item = &KeysValues> {
+        self.segments.iter().map(move |segment| &segment[index])
+    }
+
+    pub(super) fn sight(&self, config: &Config, layer: usize, rows: usize) -> Sight<'_> {
+        let own = config.reach(layer).map(Pattern::Near).or(config.blocks(self.padding).map(Pattern::Blocks));
+        let pattern = self.plan.as_deref().map(Pattern::Planned).or(own).unwrap_or(Pattern::All);
+        Sight { pattern, start: self.length, cached: self.layer(layer).map(KeysValues::tokens).sum(), rows }
     }
 
     /// Only for a block-causal model, which has no local layers and whose past never changes.
     pub(super) fn append(&mut self, ropes: &Ropes, layers: &[KeysValues], count: usize) -> Result<()> {
         let Some(first) = layers.first().filter(|_| count > 0) else { return Ok(()) };
-        let (cos, sin) = ropes.for_reach(None).tensors(self.length, count, first.keys.device())?;
-        let appended = layers.iter().enumerate().map(|(index, KeysValues { keys, values })| {
-            let keys = rotated(&keys.narrow(1, 0, count)?, &cos, &sin)?;
-            let values = values.narrow(1, 0, count)?.contiguous()?;
-            let Some(old) = self.layers.get(index) else { return Ok(KeysValues { keys, values }) };
-            let join = |old: &Tensor, new: &Tensor| Tensor::cat(&[old, new], 1)?.contiguous();
+        let positions = self.length..self.length + count;
+        let (cos, sin) = ropes.for_reach(None).tensors(positions, first.keys.device())?;
+        let short = self.segments.last().filter(|last| last[0].tokens() < SHORT_SEGMENT);
+        let segment = layers.iter().enumerate().map(|(index, layer)| {
+            let KeysValues { keys, values } = layer.first(count)?;
+            let (keys, values) = (rotated(&keys, &cos, &sin)?, values.contiguous()?);
+            let Some(old) = short.map(|short| &short[index]) else { return Ok(KeysValues { keys, values }) };
+            let join = |old: &Tensor, new: &Tensor| Tensor::cat(&[&old.contiguous()?, new], 1)?.contiguous();
             Ok(KeysValues { keys: join(&old.keys, &keys)?, values: join(&old.values, &values)? })
         });
-        (self.layers, self.length) = (appended.collect::<Result<_>>()?, self.length + count);
+        let (segment, kept) = (segment.collect::<Result<_>>()?, self.segments.len() - usize::from(short.is_some()));
+        self.segments.truncate(kept);
+        self.segments.push(segment);
+        self.length += count;
         Ok(())
     }
 
     /// Undoes [`Self::append`].
     pub fn truncate(&mut self, length: usize) -> Result<()> {
-        if length == 0 {
-            self.layers.clear();
+        if length > self.length {
+            candle_core::bail!("a memory of {} tokens cannot be cut to {length}", self.length);
         }
-        for tensor in self.layers.iter_mut().flat_map(|layer| [&mut layer.keys, &mut layer.values]) {
-            *tensor = tensor.narrow(1, 0, length)?.contiguous()?;
+        while let Some(last) = self.segments.pop_if(|_| self.length > length) {
+            self.length -= last[0].tokens();
+            if self.length < length {
+                self.segments.push(last.iter().map(|layer| layer.first(length - self.length)).collect::<Result<_>>()?);
+                self.length = length;
+            }
         }
-        self.length = length;
         Ok(())
     }
 
@@ -123,10 +147,10 @@ impl Memory {
                 passages.iter().map(|passage| (&passage.layers[index].keys, &passage.layers[index].values)).unzip();
             let joined = KeysValues { keys: Tensor::cat(&keys, 1)?, values: Tensor::cat(&values, 1)? }.within(reach)?;
             let count = joined.keys.dim(1)?;
-            let (cos, sin) = ropes.for_reach(reach).tensors(length - count, count, joined.keys.device())?;
+            let (cos, sin) = ropes.for_reach(reach).tensors(length - count..length, joined.keys.device())?;
             Ok(KeysValues { keys: rotated(&joined.keys, &cos, &sin)?, values: joined.values.contiguous()? })
         });
-        Ok(Self { length, layers: layers.collect::<Result<_>>()?, padding: 0 })
+        Ok(Self { length, segments: vec![layers.collect::<Result<_>>()?], ..Self::default() })
     }
 }
 

@@ -19,6 +19,7 @@ pub mod network;
 mod plain;
 pub mod remote;
 mod rope;
+mod sight;
 #[cfg(test)]
 pub mod tests;
 mod tokenizer_files;

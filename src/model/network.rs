@@ -155,7 +155,7 @@ impl Network {
         self.check_length(tokens.len())?;
         let embedded = self.entering(self.look_up(tokens.iter().copied())?)?;
         let layers = match &self.stack {
-            Stack::Fast(stack) => stack.encode(&embedded)?,
+            Stack::Fast(stack) => stack.extend(&embedded, &Memory::default())?,
             Stack::Plain(stack) => stack.run(embedded, &Memory::default(), &self.ropes, None)?.1,
         };
         Ok(Encoded::new(&self.config, tokens.len(), layers)?)
@@ -188,6 +188,10 @@ impl Network {
     ) -> Result<Option<Logits>> {
         let embedded = self.embedded(memory, live, adapter)?;
         let (hidden, layers) = match &self.stack {
+            Stack::Fast(stack) if positions.is_empty() && adapter.is_none() => {
+                memory.append(&self.ropes, &stack.extend(&embedded, memory)?, settled)?;
+                return Ok(None);
+            }
             Stack::Fast(stack) => stack.run_keeping(&embedded, memory, adapter)?,
             Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?,
         };

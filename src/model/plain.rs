@@ -11,6 +11,7 @@ use super::adapter::Adapter;
 use super::config::{Config, Projection};
 use super::memory::{KeysValues, Memory};
 use super::rope::Ropes;
+use super::sight::Sight;
 use super::weights::{LayerWeights, Matrix};
 
 pub struct PlainStack {
@@ -45,12 +46,16 @@ impl PlainStack {
     ) -> Result<(Tensor, Vec<KeysValues>)> {
         let (config, rows, mut kept) = (&self.config, x.dim(0)?, Vec::new());
         let (inner, (wide, narrow)) = (config.intermediate_size, config.attention_widths());
+        memory.check_plan(config, rows)?;
+        let is_adapted = (0..rows).map(|row| f32::from(row >= memory.frozen()));
+        let is_adapted = Tensor::from_iter(is_adapted, x.device())?.unsqueeze(1)?;
+        x = (x.broadcast_mul(&is_adapted)? + x.detach().broadcast_mul(&(1.0 - &is_adapted)?)?)?;
         for (index, layer) in self.layers.iter().enumerate() {
             let project = |projection: Projection, x: &Tensor| -> Result<Tensor> {
                 let frozen = layer.projections[projection as usize].apply(x)?;
                 let Some(adapter) = adapter else { return Ok(frozen) };
                 let (down, up) = adapter.factors(index, projection)?;
-                frozen + (x.matmul(&down)?.matmul(&up)? * f64::from(adapter.layout.scale))?
+                frozen + (x.matmul(&down)?.broadcast_mul(&is_adapted)?.matmul(&up)? * f64::from(adapter.layout.scale))?
             };
             let normed = layer.attention_norm.as_ref().map_or(Ok(x.clone()), |gain| norm(&x, gain, config))?;
             let qkv = project(Projection::Qkv, &normed)?;
@@ -82,25 +87,30 @@ impl PlainStack {
         memory: &Memory,
         ropes: &Ropes,
     ) -> Result<Tensor> {
-        let ((heads, rows, size), sight) = (queries.dims3()?, memory.sight(&self.config, index));
-        let (cos, sin) = ropes.for_reach(self.config.reach(index)).tensors(memory.length, rows, queries.device())?;
+        let (heads, rows, size) = queries.dims3()?;
+        let sight = memory.sight(&self.config, index, rows);
+        let positions = (0..rows).map(|row| sight.position(row));
+        let (cos, sin) = ropes.for_reach(self.config.reach(index)).tensors(positions, queries.device())?;
         let rotate = |x: &Tensor| rope_slow(&x.unsqueeze(0)?, &cos, &sin)?.squeeze(0);
-        let (mut keys, mut values) = (rotate(&own.keys)?, own.values.clone());
-        if let Some(cached) = memory.layers.get(index) {
-            keys = Tensor::cat(&[&cached.keys, &keys], 1)?.contiguous()?;
-            values = Tensor::cat(&[&cached.values, &values], 1)?.contiguous()?;
-        }
+        let own = KeysValues { keys: rotate(&own.keys)?, values: own.values.clone() };
+        let (keys, values): (Vec<_>, Vec<_>) =
+            memory.layer(index).chain([&own]).map(|part| (&part.keys, &part.values)).unzip();
+        let (keys, values) = (Tensor::cat(&keys, 1)?.contiguous()?, Tensor::cat(&values, 1)?.contiguous()?);
         // The heads that share keys go through as one, with their rows stacked.
         let (groups, count, _) = keys.dims3()?;
         let scores = (rotate(queries)?.reshape((groups, (), size))?.matmul(&keys.t()?)? / (size as f64).sqrt())?;
-        let hidden = hidden(rows, count, |query| sight.keys(query, count), queries.device())?;
+        let hidden = hidden(&sight, queries.device())?;
         let weights = softmax(&scores.reshape((heads, rows, count))?.broadcast_add(&hidden)?, D::Minus1)?;
         weights.reshape((groups, (), count))?.matmul(&values)?.reshape((heads, rows, size))
     }
 }
 
-/// Hides the keys that a query does not see; the queries are the last `rows` of the keys.
-fn hidden(rows: usize, keys: usize, seen: impl Fn(usize) -> std::ops::Range<usize>, device: &Device) -> Result<Tensor> {
-    let row = |seen: std::ops::Range<usize>| (0..keys).map(move |key| if seen.contains(&key) { 0f32 } else { -1e30 });
-    Tensor::from_iter((keys - rows..keys).map(seen).flat_map(row), device)?.reshape((rows, keys))
+/// Hides the keys that a row does not see.
+fn hidden(sight: &Sight, device: &Device) -> Result<Tensor> {
+    let keys = sight.cached + sight.rows;
+    let mut offsets = vec![-1e30f32; sight.rows * keys];
+    for (row, offsets) in offsets.chunks_mut(keys).enumerate() {
+        sight.keys(row).into_iter().for_each(|seen| offsets[seen].fill(0.0));
+    }
+    Tensor::from_vec(offsets, (sight.rows, keys), device)
 }

@@ -45,10 +45,10 @@ impl Rope {
         (&self.cos[row.clone()], &self.sin[row])
     }
 
-    /// `(cos, sin)`, each `[count, head_size / 2]`.
-    pub fn tensors(&self, start: usize, count: usize, device: &Device) -> Result<(Tensor, Tensor)> {
-        let rows = start * self.half..(start + count) * self.half;
-        let tensor = |table: &[f32]| Tensor::from_slice(&table[rows.clone()], (count, self.half), device);
-        Ok((tensor(&self.cos)?, tensor(&self.sin)?))
+    /// `(cos, sin)`, each `[positions, head_size / 2]`.
+    pub fn tensors(&self, positions: impl Iterator<Item = usize>, device: &Device) -> Result<(Tensor, Tensor)> {
+        let (cos, sin): (Vec<_>, Vec<_>) = positions.map(|position| self.at(position)).unzip();
+        let tensor = |rows: Vec<&[f32]>| Tensor::from_vec(rows.concat(), (rows.len(), self.half), device);
+        Ok((tensor(cos)?, tensor(sin)?))
     }
 }

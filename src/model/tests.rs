@@ -1,5 +1,6 @@
 pub mod families;
 mod hub;
+mod kernels;
 #[path = "../../tests/support/tiny.rs"]
 mod tiny;
 

@@ -9,8 +9,8 @@ use rten_vecmath::Softmax;
 
 use super::matmul::{matrix, multiply, multiply_into};
 use super::simd::{add_to, sum_of, vectorised};
-use crate::model::memory::Sight;
 use crate::model::rope::Rope;
+use crate::model::sight::{Pattern, Sight};
 
 /// Short blocks waste less of a band; long ones repack a global layer's keys less often.
 const LOCAL_BLOCK: usize = 48;
@@ -21,13 +21,10 @@ pub(super) struct Attention<'a> {
     /// Each serves several heads of queries.
     pub key_heads: usize,
     pub head_size: usize,
-    pub sight: Sight,
+    pub sight: Sight<'a>,
     pub rope: &'a Rope,
-    /// The position of the first live token.
-    pub start: usize,
-    /// Both `[key_heads, cached tokens, head_size]`.
-    pub cached_keys: &'a [f32],
-    pub cached_values: &'a [f32],
+    /// For each key head, the `(keys, values)` of each cached segment.
+    pub cached: Vec<Vec<(&'a [f32], &'a [f32])>>,
 }
 
 /// One head's operands; the keys and values begin with `cached` rows of context.
@@ -124,15 +121,13 @@ impl Attention<'_> {
     }
 
     fn head(&self, qkv: &[f32], index: usize) -> Head {
-        let cached = self.cached_keys.len() / (self.key_heads * self.head_size);
-        let columns = self.columns_of(index);
-        let shared = columns[1] - self.heads;
-        let own = self.cells(&(shared * cached..(shared + 1) * cached));
+        let (columns, cached) = (self.columns_of(index), self.sight.cached);
+        let (keys, values): (Vec<_>, Vec<_>) = self.cached[columns[1] - self.heads].iter().copied().unzip();
         let part = |part: usize, before: &[f32]| self.column(qkv, self.columns(), columns[part], before);
-        let (mut queries, mut keys) = (part(0, &[]), part(1, &self.cached_keys[own.clone()]));
+        let (mut queries, mut keys) = (part(0, &[]), part(1, &keys.concat()));
         self.rotate(&mut queries, 1.0);
-        self.rotate(&mut keys[own.len()..], 1.0);
-        Head { queries, keys, values: part(2, &self.cached_values[own]), cached }
+        self.rotate(&mut keys[cached * self.head_size..], 1.0);
+        Head { queries, keys, values: part(2, &values.concat()), cached }
     }
 
     /// `before`, then the `index`th of the `count` head-sized columns of `rows`.
@@ -161,7 +156,7 @@ impl Attention<'_> {
             #[inline(always)]
             || {
                 for (offset, row) in rows.chunks_mut(self.head_size).enumerate() {
-                    let (cos, sin) = self.rope.at(self.start + offset);
+                    let (cos, sin) = self.rope.at(self.sight.position(offset));
                     let (low, high) = row.split_at_mut(self.head_size / 2);
                     for ((low, high), (cos, sin)) in low.iter_mut().zip(high).zip(cos.iter().zip(sin)) {
                         let sin = sin * direction;
@@ -175,16 +170,12 @@ impl Attention<'_> {
     /// Blocks of queries, each with the keys that any of them sees.
     fn blocks(&self, head: &Head) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         let rows = head.queries.len() / self.head_size;
-        let length = if matches!(self.sight, Sight::Near(_)) { LOCAL_BLOCK } else { GLOBAL_BLOCK };
+        let length = if matches!(self.sight.pattern, Pattern::Near(_)) { LOCAL_BLOCK } else { GLOBAL_BLOCK };
         (0..rows).step_by(length).map(move |first| {
             let queries = first..rows.min(first + length);
-            let keys = self.seen_by(head, first).start..self.seen_by(head, queries.end - 1).end;
-            (queries, keys)
+            let seen = queries.clone().flat_map(|row| self.sight.keys(row));
+            (queries, seen.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default())
         })
-    }
-
-    fn seen_by(&self, head: &Head, query: usize) -> Range<usize> {
-        self.sight.keys(head.cached + query, head.keys.len() / self.head_size)
     }
 
     fn weights(&self, head: &Head, queries: &Range<usize>, keys: &Range<usize>) -> Vec<f32> {
@@ -192,11 +183,13 @@ impl Attention<'_> {
         let mut scores =
             multiply(asked, matrix(&head.keys[self.cells(keys)], self.head_size).transposed(), self.scale());
         for (query, row) in queries.clone().zip(scores.chunks_mut(keys.len())) {
-            let seen = self.seen_by(head, query);
-            let (from, to) = (seen.start - keys.start, seen.end - keys.start);
-            row[..from].fill(0.0);
-            row[to..].fill(0.0);
-            Softmax::new_mut(&mut row[from..to]).dispatch();
+            let mut from = 0;
+            for seen in self.sight.keys(query) {
+                row[from..seen.start - keys.start].fill(-1e30);
+                from = seen.end - keys.start;
+            }
+            row[from..].fill(-1e30);
+            Softmax::new_mut(row).dispatch();
         }
         scores
     }

@@ -27,6 +27,8 @@ pub struct LowRank<'a> {
     pub factors: Factors,
     pub rank: usize,
     pub scale: f32,
+    /// How many rows, from the first, skip it.
+    pub frozen: usize,
 }
 
 impl Frozen {
@@ -47,8 +49,9 @@ impl Frozen {
         if let Some(bias) = &self.0.bias {
             out.chunks_mut(outputs).for_each(|row| add_to(row, bias));
         }
-        let Some(LowRank { values, factors, rank, scale }) = adapter else { return (out, Vec::new()) };
-        let middle = multiply(matrix(x, inputs), matrix(&values[factors.down.clone()], *rank), *scale);
+        let Some(LowRank { values, factors, rank, scale, frozen }) = adapter else { return (out, Vec::new()) };
+        let mut middle = multiply(matrix(x, inputs), matrix(&values[factors.down.clone()], *rank), *scale);
+        middle[..frozen * rank].fill(0.0);
         multiply_into(&mut out, matrix(&middle, *rank), matrix(&values[factors.up.clone()], outputs), 1.0, 1.0);
         (out, middle)
     }
@@ -70,10 +73,11 @@ impl Frozen {
         of_adapter: &mut [f32],
     ) -> Result<Vec<f32>> {
         let Packed { inputs, outputs, .. } = self.0.forward;
-        let LowRank { values, factors, rank, scale } = adapter;
+        let LowRank { values, factors, rank, scale, frozen } = adapter;
         let mut of_input = self.input_gradient(gradient)?;
         let gradient = matrix(gradient, outputs);
-        let of_middle = multiply(gradient, matrix(&values[factors.up.clone()], outputs).transposed(), *scale);
+        let mut of_middle = multiply(gradient, matrix(&values[factors.up.clone()], outputs).transposed(), *scale);
+        of_middle[..frozen * rank].fill(0.0);
         let of_middle = matrix(&of_middle, *rank);
         multiply_into(&mut of_adapter[factors.up.clone()], matrix(middle, *rank).transposed(), gradient, 1.0, 0.0);
         // Computed transposed, because the kernel packs a wide row-major operand much faster.

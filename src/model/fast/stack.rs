@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Tensor};
+use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Storage, Tensor};
 
 use super::attention::Attention;
 use super::layer::{Layer, LayerAdapter, Tape};
@@ -20,11 +20,12 @@ pub struct FastStack {
 }
 
 impl FastStack {
-    /// Each layer's unrotated keys and values for a passage that sees only itself.
-    pub fn encode(&self, embedded: &Tensor) -> Result<Vec<KeysValues>> {
-        let mut x = embedded.flatten_all()?.to_vec1()?;
+    /// Each layer's unrotated keys and values for tokens that follow `memory`, with no adapter.
+    pub fn extend(&self, embedded: &Tensor, memory: &Memory) -> Result<Vec<KeysValues>> {
+        let (mut x, rows) = (embedded.flatten_all()?.to_vec1()?, embedded.dim(0)?);
+        memory.check_plan(&self.config, rows)?;
         let layers = self.layers.iter().enumerate().map(|(index, layer)| {
-            self.with_attention(index, &Memory::default(), |attention| {
+            self.with_attention(index, memory, rows, |attention| {
                 if index + 1 == self.layers.len() {
                     return kept(attention, &layer.qkv_only(&x));
                 }
@@ -43,11 +44,13 @@ impl FastStack {
         memory: &Memory,
         adapter: Option<&Adapter>,
     ) -> Result<(Tensor, Vec<KeysValues>)> {
+        let rows = embedded.dim(0)?;
+        memory.check_plan(&self.config, rows)?;
         let run = |adapter: Option<(&AdapterLayout, &[f32])>| {
             let mut x = embedded.flatten_all()?.to_vec1()?;
             let layers = self.layers.iter().enumerate().map(|(index, layer)| {
-                self.with_attention(index, memory, |attention| {
-                    let own = adapter.map(|(layout, values)| layer_adapter(layout, values, index));
+                self.with_attention(index, memory, rows, |attention| {
+                    let own = adapter.map(|(layout, values)| layer_adapter(layout, values, index, memory));
                     let (output, tape) = layer.forward(std::mem::take(&mut x), attention, own.as_ref());
                     x = output;
                     kept(attention, &tape.qkv)
@@ -63,7 +66,8 @@ impl FastStack {
     }
 
     pub fn run(self: &Arc<Self>, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
-        let pass = LivePass { stack: self.clone(), memory: memory.clone() };
+        let pass = LivePass { stack: self.clone(), memory: memory.clone(), rows: embedded.dim(0)? };
+        memory.check_plan(&self.config, pass.rows)?;
         let Some(adapter) = adapter else { return embedded.apply_op1_no_bwd(&pass) };
         let tapes = adapter.low_rank.is_variable().then(Mutex::default);
         embedded.apply_op2(&adapter.low_rank, AdaptedPass { pass, layout: adapter.layout.clone(), tapes })
@@ -73,22 +77,36 @@ impl FastStack {
         &self,
         index: usize,
         memory: &Memory,
+        rows: usize,
         work: impl FnOnce(&Attention) -> Result<R>,
     ) -> Result<R> {
-        let alone = Attention {
+        let size = self.config.head_size;
+        let lent: Vec<_> = memory
+            .layer(index)
+            .map(|part| (part.keys.storage_and_layout(), part.values.storage_and_layout()))
+            .collect();
+        let segments = |head: usize| {
+            let parts = lent.iter().map(|((keys, of_keys), (values, of_values))| {
+                Ok((head_rows(keys, of_keys, head)?, head_rows(values, of_values, head)?))
+            });
+            parts.collect::<Result<_>>()
+        };
+        work(&Attention {
             heads: self.config.num_attention_heads,
             key_heads: self.config.key_value_heads,
-            head_size: self.config.head_size,
-            sight: memory.sight(&self.config, index),
+            head_size: size,
+            sight: memory.sight(&self.config, index, rows),
             rope: self.ropes.for_reach(self.config.reach(index)),
-            start: memory.length,
-            cached_keys: &[],
-            cached_values: &[],
-        };
-        let Some(cached) = memory.layers.get(index) else { return work(&alone) };
-        with_floats(&cached.keys, |cached_keys| {
-            with_floats(&cached.values, |cached_values| work(&Attention { cached_keys, cached_values, ..alone }))
+            cached: (0..self.config.key_value_heads).map(segments).collect::<Result<_>>()?,
         })
+    }
+}
+
+/// One head of a `[heads, tokens, head_size]` tensor.
+fn head_rows<'a>(storage: &'a Storage, layout: &Layout, head: usize) -> Result<&'a [f32]> {
+    match storage {
+        Storage::Cpu(storage) => floats(storage, &layout.narrow(0, head, 1)?),
+        _ => candle_core::bail!("the CPU path got a memory from another device"),
     }
 }
 
@@ -99,14 +117,21 @@ fn kept(attention: &Attention, qkv: &[f32]) -> Result<KeysValues> {
     Ok(KeysValues { keys: tensor(keys)?, values: tensor(values)? })
 }
 
-fn layer_adapter<'a>(layout: &AdapterLayout, values: &'a [f32], layer: usize) -> LayerAdapter<'a> {
-    let AdapterLayout { rank, scale, .. } = *layout;
-    Projection::ALL.map(|projection| LowRank { values, factors: layout.factors(layer, projection), rank, scale })
+fn layer_adapter<'a>(layout: &AdapterLayout, values: &'a [f32], layer: usize, memory: &Memory) -> LayerAdapter<'a> {
+    let (AdapterLayout { rank, scale, .. }, frozen) = (layout, memory.frozen());
+    Projection::ALL.map(|projection| LowRank {
+        values,
+        factors: layout.factors(layer, projection),
+        rank: *rank,
+        scale: *scale,
+        frozen,
+    })
 }
 
 struct LivePass {
     stack: Arc<FastStack>,
     memory: Memory,
+    rows: usize,
 }
 
 impl LivePass {
@@ -118,7 +143,7 @@ impl LivePass {
     ) -> Result<CpuStorage> {
         let mut x = embedded.to_vec();
         for (index, layer) in self.stack.layers.iter().enumerate() {
-            let (output, tape) = self.stack.with_attention(index, &self.memory, |attention| {
+            let (output, tape) = self.stack.with_attention(index, &self.memory, self.rows, |attention| {
                 Ok(layer.forward(x, attention, adapter(index).as_ref()))
             })?;
             keep(tape);
@@ -169,8 +194,11 @@ impl CustomOp2 for AdaptedPass {
                 tapes.push(tape);
             }
         };
-        let output =
-            self.pass.forward(floats(x, x_layout)?, |layer| Some(layer_adapter(&self.layout, values, layer)), keep)?;
+        let output = self.pass.forward(
+            floats(x, x_layout)?,
+            |layer| Some(layer_adapter(&self.layout, values, layer, &self.pass.memory)),
+            keep,
+        )?;
         Ok((output, x_layout.shape().clone()))
     }
 
@@ -182,22 +210,23 @@ impl CustomOp2 for AdaptedPass {
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let Some(tapes) = self.tapes() else { candle_core::bail!("this adapter is not being trained") };
-        let LivePass { stack, memory } = &self.pass;
+        let LivePass { stack, memory, rows } = &self.pass;
         let mut gradient = gradient.flatten_all()?.to_vec1()?;
         let mut of_adapter = vec![0.0; low_rank.elem_count()];
         with_floats(low_rank, |values| {
             stack.layers.iter().zip(tapes.iter()).enumerate().rev().try_for_each(|(index, (layer, tape))| {
-                stack.with_attention(index, memory, |attention| {
+                stack.with_attention(index, memory, *rows, |attention| {
                     layer.backward(
                         tape,
                         &mut gradient,
                         attention,
-                        &layer_adapter(&self.layout, values, index),
+                        &layer_adapter(&self.layout, values, index, memory),
                         &mut of_adapter,
                     )
                 })
             })
         })?;
+        gradient[..memory.frozen() * stack.config.hidden_size].fill(0.0);
         let like =
             |values: Vec<f32>, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), tensor.device()).map(Some);
         Ok((like(gradient, x)?, like(of_adapter, low_rank)?))

@@ -1,0 +1,90 @@
+//! Attention plans, the memory's segments and the CPU kernels, each against a slower way to the same result.
+
+use candle_core::Tensor;
+
+use super::{families, largest_gap, random_adapter, relative_error, tokens};
+use crate::model::memory::{AttentionPlan, Memory};
+use crate::model::vocab::Input;
+use crate::model::{Adapter, Backend, Network};
+
+fn llama(backend: Backend) -> Network {
+    Network::load_for_training(&families::folder("llama"), backend).unwrap()
+}
+
+fn inputs(count: usize, seed: u64, network: &Network) -> Vec<Input> {
+    tokens(count, seed).into_iter().map(|token| Input::text(token % network.config.vocab_size as u32)).collect()
+}
+
+fn extended(network: &Network, memory: &Memory, inputs: &[Input]) -> Memory {
+    let mut memory = memory.clone();
+    network.advance(&mut memory, (inputs, inputs.len()), &[], None).unwrap();
+    memory
+}
+
+fn words(network: &Network, memory: &Memory, live: &[Input], adapter: Option<&Adapter>) -> Tensor {
+    network.logits(memory, live, &Vec::from_iter(0..live.len() as u32), adapter).unwrap().words
+}
+
+fn flat(tensor: &Tensor) -> Vec<f32> {
+    tensor.flatten_all().unwrap().to_vec1().unwrap()
+}
+
+/// Three frozen rows, then rows that stand and look all over the place.
+fn scattered(cached: u32, rows: usize) -> AttentionPlan {
+    let sees = |row: usize, key: usize| if row < 3 { key <= row } else { key == row || (row + 2 * key) % 5 < 2 };
+    let place = |row: u32| if row < 3 { (cached + row, cached) } else { (row * 7 % 50, row * 11 % (cached + 1)) };
+    let (positions, cached) = (0..rows as u32).map(place).unzip();
+    let sees = (0..rows * rows).map(|cell| sees(cell / rows, cell % rows)).collect();
+    AttentionPlan { positions, cached, sees, frozen: 3 }
+}
+
+#[test]
+fn a_planned_pass_matches_its_plain_twin_in_logits_and_gradients() {
+    let [wanted, found] = [Backend::Plain, Backend::F32].map(|backend| {
+        let network = llama(backend);
+        let (adapter, context) = (random_adapter(&network), inputs(45, 1, &network));
+        let memory = extended(&network, &extended(&network, &Memory::default(), &context[..20]), &context[20..]);
+        let words = words(&network, &memory.planned(scattered(45, 37)), &inputs(37, 2, &network), Some(&adapter));
+        let gradients = words.sqr().unwrap().mean_all().unwrap().backward().unwrap();
+        let [low_rank, roles] = [0, 1].map(|index| flat(gradients.get(adapter.tensors()[index]).unwrap()));
+        [flat(&words), low_rank, roles]
+    });
+    for (found, wanted) in found.iter().zip(&wanted) {
+        assert!(relative_error(found, wanted) < 1e-4, "{}", relative_error(found, wanted));
+    }
+}
+
+#[test]
+fn a_planned_row_gets_what_it_would_get_alone_after_the_tokens_that_it_sees() {
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let (context, live) = (inputs(30, 1, &network), inputs(3, 2, &network));
+        let after = |count: usize| extended(&network, &Memory::default(), &context[..count]);
+        let sees = [[true, false, false], [false, true, false], [true, false, true]].concat();
+        let plan = AttentionPlan { positions: vec![30, 12, 31], cached: vec![30, 12, 30], sees, frozen: 0 };
+        let found = words(&network, &after(30).planned(plan.clone()), &live, None).to_vec2::<f32>().unwrap();
+        let pair = flat(&words(&network, &after(30), &[live[0], live[2]], None));
+        assert!(largest_gap(&[&found[0][..], &found[2]].concat(), &pair) < 1e-4);
+        assert!(largest_gap(&found[1], &flat(&words(&network, &after(12), &live[1..2], None))) < 1e-4);
+
+        let error = network.logits(&after(12).planned(plan), &live, &[0], None).err().unwrap();
+        assert!(error.to_string().contains("more tokens than are cached"), "{error}");
+    }
+}
+
+#[test]
+fn a_memory_is_the_same_however_it_was_grown_and_cut_and_a_clone_keeps_its_tokens() {
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let (context, other, live) = (inputs(50, 1, &network), inputs(9, 2, &network), inputs(4, 3, &network));
+        let seen = |memory: &Memory| flat(&words(&network, memory, &live, None));
+        let at_once = |inputs: &[Input]| seen(&extended(&network, &Memory::default(), inputs));
+        let whole = context.chunks(7).fold(Memory::default(), |memory, piece| extended(&network, &memory, piece));
+        for length in [1, 20, 21, 25, 50] {
+            let mut cut = whole.clone();
+            cut.truncate(length).unwrap();
+            assert!(largest_gap(&seen(&cut), &at_once(&context[..length])) < 1e-4, "{length}");
+            let regrown = seen(&extended(&network, &cut, &other));
+            assert!(largest_gap(&regrown, &at_once(&[&context[..length], &other].concat())) < 1e-4, "{length}");
+        }
+        assert!(largest_gap(&seen(&whole), &at_once(&context)) < 1e-4);
+    }
+}
