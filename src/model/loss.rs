@@ -1,6 +1,6 @@
 //! Weighted cross-entropy over the vocabulary, fused because the logits are the largest tensor in training.
 
-use candle_core::{CpuStorage, CustomOp2, Device, Layout, Result, Shape, Tensor};
+use candle_core::{CpuStorage, CustomOp2, DType, Device, Layout, Result, Shape, Tensor};
 use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
@@ -16,13 +16,15 @@ pub struct Target {
 
 /// The weighted sum of each position's negative log-probability.
 pub fn cross_entropy(logits: &Logits, filler: Token, targets: &[Target]) -> Result<Tensor> {
-    let Some(adapted) = &logits.adapted else { candle_core::bail!("a loss needs an adapter") };
+    let unused = Tensor::zeros((targets.len(), 2), DType::F32, &Device::Cpu)?;
+    let (filler, adapted) = (logits.adapted.as_ref().map(|_| filler), logits.adapted.as_ref().unwrap_or(&unused));
     let loss = CrossEntropy { filler, targets: targets.to_vec(), offers: logits.offers.clone() };
     logits.words.to_device(&Device::Cpu)?.apply_op2(&adapted.contiguous()?.to_device(&Device::Cpu)?, loss)
 }
 
 struct CrossEntropy {
-    filler: Token,
+    /// `None` where no adapter scores the filler and the offers.
+    filler: Option<Token>,
     targets: Vec<Target>,
     offers: Vec<Option<Token>>,
 }
@@ -30,7 +32,9 @@ struct CrossEntropy {
 impl CrossEntropy {
     fn probabilities(&self, position: usize, words: &[f32], adapted: &[f32], out: &mut [f32]) {
         out.copy_from_slice(words);
-        Logits::adapt(out, adapted, self.filler, self.offers[position]);
+        if let Some(filler) = self.filler {
+            Logits::adapt(out, adapted, filler, self.offers[position]);
+        }
         Softmax::new_mut(out).dispatch();
     }
 }
@@ -73,8 +77,10 @@ impl CustomOp2 for CrossEntropy {
                 self.probabilities(position, words, adapted, row);
                 row[target.token as usize] -= 1.0;
                 row.iter_mut().for_each(|cell| *cell *= target.weight * gradient);
-                adapted[1] = self.offers[position].map_or(0.0, |offer| row[offer as usize]);
-                adapted[0] = std::mem::take(&mut row[self.filler as usize]);
+                if let Some(filler) = self.filler {
+                    adapted[1] = self.offers[position].map_or(0.0, |offer| row[offer as usize]);
+                    adapted[0] = std::mem::take(&mut row[filler as usize]);
+                }
             }
             Ok(())
         })?;
