@@ -169,7 +169,7 @@ fn an_autoregressive_model_writes_what_it_was_taught_a_token_in_each_step() {
     let (network, vocab) = (Network::load_for_training(&folder, Backend::F32).unwrap(), Vocab::load(&folder).unwrap());
     let taught = |record: &str, answers: [&str; 2]| {
         let Lesson { mut prompt, mut canvas, .. } = lesson("call", "");
-        prompt.passages.push(Passage { text: record.into(), scope: Scope::Always });
+        prompt.passages.push(Passage::new(record, Scope::Always));
         canvas
             .pieces
             .extend([Piece::Anchor(Span { text: "; ".into(), source: Source::Schema }), canvas.pieces[0].clone()]);

@@ -12,7 +12,7 @@ use super::reader::{Reader, Reading, Scores};
 use super::{Abilities, Filled, Identity, Layout, Sampler, Score, View, Watch, WorldModel, run, scoring};
 use crate::model::config::Config;
 use crate::model::{Adapter, Network, Vocab};
-use crate::sim::canvas::{Canvas, Grammar, Method, Prompt, Slot};
+use crate::sim::canvas::{Canvas, Grammar, Method, Prompt, PromptFormat, Slot};
 
 const CACHED_CONSTRAINTS: usize = 64;
 const MAX_EMBEDDED_TOKENS: usize = 256;
@@ -97,7 +97,7 @@ impl WorldModel for LocalModel {
     fn abilities(&self) -> Abilities {
         // The adapters that have no copy head were never shown the checks.
         let checks_rules = self.adapter.as_ref().is_some_and(Adapter::has_copy_head);
-        Abilities { checks_rules, layout: self.layout, writes_whole: false }
+        Abilities { checks_rules, layout: self.layout, writes_whole: false, prompt: PromptFormat::Passages }
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {

@@ -19,7 +19,7 @@ use std::ops::ControlFlow;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::sim::canvas::{Belief, Canvas, Frame, Prompt, Trace};
+use crate::sim::canvas::{Belief, Canvas, Frame, Prompt, PromptFormat, Trace};
 
 pub use local::LocalModel;
 pub use placeholder::{Placeholder, fits, shortest_text};
@@ -58,6 +58,8 @@ pub struct Abilities {
     pub layout: Option<Layout>,
     /// It takes no anchors, and fills only a canvas that is one free slot.
     pub writes_whole: bool,
+    /// The format that its adapter was trained on.
+    pub prompt: PromptFormat,
 }
 
 /// How a chat model is told of a call.

@@ -39,11 +39,7 @@ fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
 }
 
 fn prompt() -> Prompt {
-    Prompt {
-        passages: vec![Passage { text: "context".into(), scope: Scope::Always }],
-        heading: "call()".into(),
-        chat: Vec::new(),
-    }
+    Prompt { passages: vec![Passage::new("context", Scope::Always)], heading: "call()".into(), ..Prompt::default() }
 }
 
 fn fill(model: &mut LocalModel, canvas: &Canvas, sampler: &Sampler) -> Filled {

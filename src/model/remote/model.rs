@@ -42,7 +42,7 @@ impl WorldModel for RemoteModel {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { checks_rules: false, layout: Some(self.layout), writes_whole: true }
+        Abilities { layout: Some(self.layout), writes_whole: true, ..Abilities::default() }
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {

@@ -4,11 +4,13 @@
 
 pub mod glyphs;
 mod grammar;
+mod prompt;
 mod trace;
 
 use serde::{Deserialize, Serialize};
 
 pub use grammar::Grammar;
+pub use prompt::{ChatMessage, Passage, Prompt, PromptFormat, Scope, Speaker};
 pub use trace::{Belief, Cell, Frame, Method, Shown, Trace, Word};
 
 /// Who wrote a piece of an observation.
@@ -136,40 +138,6 @@ impl Canvas {
         };
         self.pieces.iter().map(span).collect()
     }
-}
-
-/// Which windows of a canvas read a passage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Scope {
-    Always,
-    /// Windows with a slot that names this passage, or with one that names none.
-    Overview,
-    /// Only windows with a slot that names this passage.
-    Detail,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
-    pub text: String,
-    pub scope: Scope,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Prompt {
-    /// The frozen context.
-    pub passages: Vec<Passage>,
-    /// Directives, action, outcome and pins, which every window repeats.
-    pub heading: String,
-    /// The same question as a conversation, for a chat model. It is empty for any other.
-    #[serde(skip)]
-    pub chat: Vec<ChatMessage>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ChatMessage {
-    pub role: &'static str,
-    pub content: String,
 }
 
 pub fn concatenate(spans: &[Span]) -> String {

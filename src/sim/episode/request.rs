@@ -166,7 +166,7 @@ impl Asker<'_> {
         heading += &grounded.action;
         heading.extend(outcome.map(|outcome| format!("\n=> {outcome}")));
         Request {
-            prompt: Prompt { passages: grounded.passages, heading, chat: Vec::new() },
+            prompt: Prompt { passages: grounded.passages, heading, ..Prompt::default() },
             blueprint,
             state_shown: grounded.state_shown,
         }

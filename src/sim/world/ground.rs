@@ -100,7 +100,7 @@ pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget
         grounder.always(text);
     }
     // A window that has its own record would only be tempted to copy from an earlier reply.
-    let turns = evidence.turns.iter().map(|Turn(text)| Passage { text: text.clone(), scope: Scope::Overview });
+    let turns = evidence.turns.iter().map(|Turn(text)| Passage::new(text.clone(), Scope::Overview));
     grounder.grounded.passages.extend(turns);
     let action = evidence.action.to_string();
     grounder.grounded.action = shorten(&action, budget.action, cost);
@@ -135,7 +135,7 @@ pub fn shorten(text: &str, budget: usize, cost: Cost) -> String {
 
 impl Grounder<'_> {
     fn always(&mut self, text: String) {
-        self.grounded.passages.push(Passage { text, scope: Scope::Always });
+        self.grounded.passages.push(Passage::new(text, Scope::Always));
     }
 
     fn left_out(&mut self, message: String) {
@@ -242,7 +242,7 @@ impl Grounder<'_> {
             let own = evidence.intentions.iter().filter(|intention| excerpt.overlaps(&intention.address));
             let effects: String = own.map(|intention| format!("\n{}", intention.text)).collect();
             let text = excerpt.text + &self.within(&effects, budget.tool, "the effects");
-            self.grounded.passages.push(Passage { text: text.trim_start().to_owned(), scope });
+            self.grounded.passages.push(Passage::new(text.trim_start().to_owned(), scope));
         }
     }
 }
