@@ -396,7 +396,7 @@ steps:
   - call: publish(topic="orders.created", key="ord-8826")
     reply: {"topic": "orders.created", "key": "ord-8826", "partition": 3, "offset": 5810473, "timestamp": "2025-11-18T20:31:09Z"}
   - call: describe_queue(name="thumbnails")
-    reply: {"name": "thumbnails", "ready": 1268, "in_flight": 24, "consumers": 6, "oldest_age_s": 93, "dead_letter_queue": "thumbnails-dlq"}
+    reply: {"name": "thumbnails", "ready": 1268, "unacked": 24, "consumers": 6, "oldest_age_s": 93, "dead_letter_queue": "thumbnails-dlq"}
   - call: publish(topic="audit.log", size_bytes=900000000)
     outcome: error
     reply: {"error": {"code": "message_too_large", "message": "The message is 900000000 bytes; the limit is 1048576.", "status": 413}}
