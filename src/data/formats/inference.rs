@@ -19,7 +19,7 @@ use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, Moment, Observation, Step, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::load::ScenarioCopy;
-use crate::sim::scenario::{Action, Data, FORMAT_VERSION, Scenario, yaml};
+use crate::sim::scenario::{Action, Data, ErrorStyle, FORMAT_VERSION, Scenario, yaml};
 use crate::sim::steer::{Firing, Steering};
 use crate::sim::text::{abbreviate, digest};
 use crate::sim::world::Outcome;
@@ -34,6 +34,7 @@ const MAX_EXAMPLE_BYTES: usize = 8 << 10;
 struct Family {
     tools: IndexMap<String, Definition>,
     rules: Vec<String>,
+    errors: ErrorStyle,
     /// `None` once `tools` has changed.
     scenario: Option<Arc<ScenarioCopy>>,
 }
@@ -57,6 +58,7 @@ impl Inferrer {
         let family = self.families.entry(key).or_insert_with(|| Family {
             tools: ToolList::of_log(&log.tools).tools,
             rules: policy::rules(&log.policy),
+            errors: ErrorStyle::default(),
             scenario: None,
         });
         if family.tools.len() > MAX_TOOLS && log.tools.is_null() {
@@ -74,10 +76,13 @@ impl Inferrer {
             Some(scenario) => scenario.clone(),
             None => {
                 let name = log.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&self.name);
-                let file = json!({
+                let mut file = json!({
                     "version": FORMAT_VERSION, "name": name, "domain": log.domain, "state": {}, "partial_state": true,
                     "rules": family.rules, "tools": family.tools.values().collect::<Vec<_>>(),
                 });
+                if family.errors == ErrorStyle::Text {
+                    file["errors"] = "text".into();
+                }
                 family.scenario.insert(Arc::new(ScenarioCopy::of_text(name, yaml::write(&file)?))).clone()
             }
         };
@@ -118,6 +123,11 @@ impl Family {
     }
 
     fn learn(&mut self, exchange: &Exchange) {
+        let error =
+            exchange.reply.as_ref().filter(|_| exchange.outcome == Outcome::Error && exchange.action.command.is_none());
+        if self.errors == ErrorStyle::Json && error.is_some_and(|error| ErrorStyle::of(error) == ErrorStyle::Text) {
+            (self.errors, self.scenario) = (ErrorStyle::Text, None);
+        }
         let tool =
             self.tools.get_mut(&exchange.action.name).filter(|tool| tool.examples.is_empty() && tool.command.is_none());
         let reply = exchange.reply.as_ref().filter(|_| exchange.outcome == Outcome::Ok && exchange.fault.is_none());

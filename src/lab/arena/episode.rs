@@ -83,7 +83,7 @@ fn score(trajectory: &Trajectory) -> Option<f64> {
 /// Finds out whether a step needs the model, by not being one.
 #[derive(Default)]
 struct Absent {
-    was_asked: bool,
+    was_asked: std::cell::Cell<bool>,
 }
 
 impl WorldModel for Absent {
@@ -91,8 +91,13 @@ impl WorldModel for Absent {
         Placeholder.cost(text)
     }
 
+    fn abilities(&self) -> crate::model::denoise::Abilities {
+        self.was_asked.set(true);
+        Default::default()
+    }
+
     fn fill(&mut self, _: &Prompt, _: &Canvas, _: &Sampler, _: &mut Watch) -> anyhow::Result<Filled> {
-        self.was_asked = true;
+        self.was_asked.set(true);
         anyhow::bail!("this step needs the model")
     }
 }
@@ -157,7 +162,7 @@ impl Episode {
         let attempt = tokio::task::spawn_blocking(move || {
             let mut absent = Absent::default();
             let played = take_step_unwatched(&moment, &action, &settings, &mut absent);
-            if absent.was_asked { Err(Box::new((moment, action, settings))) } else { Ok(played) }
+            if absent.was_asked.get() { Err(Box::new((moment, action, settings))) } else { Ok(played) }
         });
         let (step, observation) = match attempt.await.map_err(Refusal::failed)? {
             Ok(played) => played.map_err(Refusal::failed)?,

@@ -5,9 +5,10 @@ use serde_json::json;
 
 use super::{Answer, Row, Side, Subject};
 use crate::model::denoise::{Abilities, Filled, Placeholder, Sampler, View, Watch, WorldModel};
-use crate::sim::canvas::{Canvas, Prompt, Trace};
+use crate::sim::canvas::{Canvas, Prompt, PromptFormat, Speaker, Trace};
 use crate::sim::episode::take_step_unwatched;
 use crate::sim::world::FindingKind;
+use crate::sim::world::ground::TURNS_READ;
 
 /// Gives a step its own answers again, and notes what it asks.
 struct Witness<'a> {
@@ -76,8 +77,10 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
     let rules = moment.scenario.rules.iter().filter(|rule| !read.iter().any(|text| text.contains(rule.trim())));
     let turns = subject.earlier_turns.saturating_sub(if is_chat {
         moment.history(&|text| model.cost(text)).len()
+    } else if let Some((prompt, _)) = witness.asked.last().filter(|(own, _)| own.format == PromptFormat::Transcript) {
+        prompt.passages.iter().filter(|passage| passage.speaker == Speaker::Assistant).count()
     } else {
-        moment.turns.len()
+        moment.turns.len().min(TURNS_READ)
     });
     let budgets = subject.first.findings.iter().filter(|finding| finding.kind == FindingKind::Budget);
     let left_out: Vec<_> = (budgets.map(|finding| finding.message.clone()))

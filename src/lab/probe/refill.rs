@@ -13,7 +13,7 @@ use crate::sim::world::damage::Edit;
 
 pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Result<Answer> {
     let (Bench { model, watch, .. }, text) = (bench, subject.latest.text());
-    let fit = Fit::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities().layout)?;
+    let fit = Fit::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities())?;
     let Fit { mut reply, answers, bytes, .. } = fit.context("code wrote this reply to an invalid call")?;
     let (canvas, mut opened) = (&mut reply.blueprint.canvas, Vec::new());
     let names = canvas.names();

@@ -25,7 +25,7 @@ pub struct Field {
 pub fn fields(moment: &Moment, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
     let Bench { model, watch, .. } = bench;
     let Some(Fit { reply, answers, bytes, .. }) =
-        Fit::new(moment, step, text, &[], &|text| model.cost(text), model.abilities().layout)?
+        Fit::new(moment, step, text, &[], &|text| model.cost(text), model.abilities())?
     else {
         return Ok(Vec::new());
     };

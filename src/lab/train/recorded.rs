@@ -27,7 +27,9 @@ pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> R
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
     let (moment, text) = (trajectory.moment_before(node)?, revision.observation.text());
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
-    let Some(fit) = Fit::new(&moment, step, &text, context, &estimated_cost, None)?.filter(|_| !is_damaged) else {
+    let Some(fit) =
+        Fit::new(&moment, step, &text, context, &estimated_cost, Default::default())?.filter(|_| !is_damaged)
+    else {
         return Ok(Vec::new());
     };
     let outcome = step.fault.is_none().then(|| (fit.outcome, vec![step.outcome.word().to_owned()]));

@@ -26,6 +26,9 @@ pub struct Grammar {
 }
 
 impl Grammar {
+    /// A finite automaton cannot count brackets, so each level doubles its size.
+    pub const JSON_DEPTH: usize = 3;
+
     fn new(form: impl Into<String>) -> Self {
         Self { form: form.into(), pattern: None, max_bytes: None }
     }
@@ -78,6 +81,20 @@ impl Grammar {
         Self::new(format!("null|true|false|-?{WHOLE}{FRACTION}|\"{JSON_LETTER}*\""))
     }
 
+    /// A JSON object or list, nested up to [`Self::JSON_DEPTH`]. With `last_key`, an object that ends in that string field.
+    pub fn json(last_key: Option<&str>) -> Self {
+        let (scalar, string) = (Self::scalar().form, format!("\"{JSON_LETTER}*\""));
+        let nested = |value: &str| {
+            let member = format!("{string}: (?:{value})");
+            format!(r"\{{(?:{member}(?:, {member})*)?\}}|\[(?:(?:{value})(?:, (?:{value}))*)?\]")
+        };
+        let value = (1..Self::JSON_DEPTH).fold(scalar.clone(), |inner, _| format!("{scalar}|{}", nested(&inner)));
+        Self::new(match last_key {
+            Some(key) => format!(r#"\{{(?:{string}: (?:{value}), )*"{}": {string}\}}"#, regex_syntax::escape(key)),
+            None => nested(&value),
+        })
+    }
+
     /// The same text inside quotation marks.
     pub fn quoted(self) -> Self {
         self.map(|form| format!("\"(?:{form})\""), 2)
@@ -96,15 +113,29 @@ impl Grammar {
     }
 }
 
+fn format_pattern(format: &str) -> Option<String> {
+    const DAY: &str = "(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9])|(?:0[13-9]|1[0-2])-30|(?:0[13578]|1[02])-31)";
+    const CLOCK: &str = "(?:[01][0-9]|2[0-3]):[0-5][0-9]";
+    const OCTET: &str = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
+    const LABEL: &str = "[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*";
+    const URI_LETTER: &str = "(?:[A-Za-z0-9._~:/?@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})";
+    let time = format!(r"{CLOCK}:[0-5][0-9](?:\.[0-9]{{1,9}})?(?:Z|[+-]{CLOCK})");
+    Some(match format {
+        "date" => format!("[0-9]{{4}}-{DAY}"),
+        "date-time" => format!("[0-9]{{4}}-{DAY}T{time}"),
+        "time" => time,
+        "email" => format!(r"[A-Za-z0-9_+-]+(?:\.[A-Za-z0-9_+-]+)*@{LABEL}(?:\.{LABEL})+"),
+        "uri" | "url" => format!("[a-z][a-z0-9+]{{1,11}}:{URI_LETTER}+(?:#{URI_LETTER}*)?"),
+        "uuid" => "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}".into(),
+        "ipv4" => format!(r"{OCTET}(?:\.{OCTET}){{3}}"),
+        _ => return None,
+    })
+}
+
 /// A schema's `pattern` or `format`, as an expression for the whole value.
 fn pattern_of(schema: &Value) -> Option<String> {
-    const DATE: &str = "[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])";
     let Some(pattern) = schema["pattern"].as_str() else {
-        return match schema["format"].as_str()? {
-            "date" => Some(DATE.into()),
-            "uuid" => Some("[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}".into()),
-            _ => None,
-        };
+        return format_pattern(schema["format"].as_str()?);
     };
     // JSON Schema's classes are ASCII, and its patterns search unless anchored. Anchors become
     // markers, since the value will be set inside a longer expression.

@@ -3,19 +3,19 @@
 use anyhow::{Result, ensure};
 
 use super::draft::Draft;
-use super::request::{Request, settled};
+use super::request::{Request, VERDICTS, settled};
 use super::transition::Transition;
 use super::{Stage, hold, whole};
 use crate::model::denoise::{Abilities, Filled};
-use crate::sim::canvas::{Canvas, Grammar, Shown, Size, Slot, Trace};
+use crate::sim::canvas::{Canvas, Grammar, PromptFormat, Shown, Size, Slot, Trace};
 use crate::sim::replies::begins_as_error;
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::check::ranges;
 use crate::sim::world::failure::Failure;
-use crate::sim::world::forecast::Forecast;
+use crate::sim::world::forecast::{Forecast, Verdict};
 use crate::sim::world::ground::estimated_cost;
 use crate::sim::world::reply::Reply;
-use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
+use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, Ruling};
 
 impl Transition<'_, '_> {
     fn fill(&mut self, request: &Request, stage: Stage) -> Result<Filled> {
@@ -25,28 +25,57 @@ impl Transition<'_, '_> {
         Ok(filled)
     }
 
-    pub fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Outcome> {
-        let (Abilities { checks_rules, layout, writes_whole }, cost) =
-            (self.model.abilities(), |text: &str| self.model.cost(text));
+    pub fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Ruling> {
+        let Abilities { checks_rules, layout, writes_whole, prompt } = self.model.abilities();
+        self.asker.format = prompt;
+        let cost = |text: &str| self.model.cost(text);
+        let is_settled = prompt == PromptFormat::Transcript
+            && matches!(forecast.verdict, Verdict::Allowed)
+            && self.asker.is_steered();
+        let rules = if checks_rules && layout.is_none() && !is_settled {
+            self.asker.rules_to_check(forecast)
+        } else {
+            Vec::new()
+        };
         let mut request = match layout {
             Some(layout) => {
                 let mut request = self.asker.opening(forecast, writes_whole, &cost);
                 self.asker.brief(&mut request, layout, Vec::new(), &cost);
                 request
             }
-            None if checks_rules => self.asker.outcome(forecast, &self.asker.rules_to_check(forecast), &cost),
-            None => self.asker.outcome(forecast, &[], &cost),
+            None => self.asker.outcome(forecast, &rules, &cost),
         };
         if let Some(hold) = &self.settings.hold {
             hold::apply(&hold.outcome, &mut request.prompt, &mut request.blueprint.canvas);
         }
         let filled = self.fill(&request, Stage::Outcome)?;
         let said = filled.answers.last().map_or("", String::as_str);
-        let fails = if layout.is_some() { begins_as_error(said) } else { said != Outcome::Ok.word() };
-        self.findings.extend(request.blueprint.findings);
+        let ruling = match layout {
+            Some(_) if begins_as_error(said) => Ruling::Error,
+            Some(_) => Ruling::Ok,
+            None => Ruling::of_word(said),
+        };
+        let mut checks = rules.into_iter().zip(filled.answers.chunks_exact(2));
+        let broken = checks.find(|(_, check)| check[1] == VERDICTS[1]).map(|(rule, _)| rule);
+        self.broken_rule = broken.filter(|_| prompt == PromptFormat::Transcript);
+        self.warns = ruling == Ruling::Warn;
+        self.findings.extend(request.cuts.into_iter().chain(request.blueprint.findings));
         self.outcome_trace = Some(filled.trace.clone());
         self.whole_reply = writes_whole.then_some(filled);
-        Ok(if fails { Outcome::Error } else { Outcome::Ok })
+        Ok(ruling)
+    }
+
+    /// A reply's canvas, and whether it has a note. `success` is the call's forecast if it succeeds.
+    fn structure(&self, reply: Reply, success: Option<&Forecast>, stage: Stage) -> (Blueprint, bool) {
+        let pins = self.asker.fired.pins();
+        if success.is_some_and(|forecast| forecast.is_shapeless) && pins.is_empty() {
+            return (Blueprint::shapeless(self.warns), self.warns);
+        }
+        let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.asker.moment.state.data);
+        // Free text must reach the model even where everything else is anchored.
+        let is_mute = self.asker.is_steered() && stage == Stage::Reply && !lay_out(reply.clone()).needs_model();
+        let has_note = self.warns || is_mute;
+        (lay_out(if has_note { reply.with_note() } else { reply }), has_note)
     }
 
     /// Has the model fill a reply's canvas, if it has any slots.
@@ -58,9 +87,10 @@ impl Transition<'_, '_> {
         stage: Stage,
     ) -> Result<Draft> {
         let (pins, in_json) = (self.asker.fired.pins(), matches!(reply, Reply::Json(_)));
-        let structure = Blueprint::new(reply, &pins, self.grounding, &self.asker.moment.state.data);
+        let (structure, has_note) = self.structure(reply, forecast.filter(|_| failure.is_none()), stage);
         let needs_model = self.grounding == Grounding::None || structure.needs_model();
         let abilities = if needs_model { self.model.abilities() } else { Abilities::default() };
+        self.asker.format = if needs_model { abilities.prompt } else { self.asker.format };
         let is_free = if abilities.writes_whole {
             let is_forced = self.asker.fired.fault().is_some() || !pins.is_empty();
             self.grounding != Grounding::State && !is_forced && (failure.is_none() || self.whole_reply.is_some())
@@ -69,8 +99,11 @@ impl Transition<'_, '_> {
         };
         let blueprint = if is_free { Blueprint::free(&pins, in_json) } else { structure.clone() };
         let cost = |text: &str| if needs_model { self.model.cost(text) } else { estimated_cost(text) };
-        let (mut request, picks) =
-            (self.asker.reply(blueprint, forecast, failure, &cost), abilities.writes_whole && !is_free);
+        let picks = abilities.writes_whole && !is_free;
+        let mut request = match forecast.filter(|_| has_note && failure.is_none()) {
+            Some(forecast) => self.asker.warning(blueprint, forecast, &cost),
+            None => self.asker.reply(blueprint, forecast, failure, &cost),
+        };
         if let Some(layout) = abilities.layout {
             let demands = [settled(failure)].into_iter().chain(picks.then(|| whole::form(&structure.canvas)));
             self.asker.brief(&mut request, layout, demands.collect(), &cost);
@@ -80,6 +113,7 @@ impl Transition<'_, '_> {
             hold::apply(&hold.reply, &mut request.prompt, &mut request.blueprint.canvas);
         }
         let mut findings = std::mem::take(&mut request.blueprint.findings);
+        findings.append(&mut request.cuts);
         let (spans, trace) = if !request.blueprint.needs_model() {
             let spans = request.blueprint.canvas.spans(&[]);
             let unread = |text| format!("the model wrote nothing here, so it could not follow `{text}`");
@@ -110,6 +144,17 @@ impl Transition<'_, '_> {
         };
         let (outcome, state_shown) =
             (if failure.is_some() { Outcome::Error } else { Outcome::Ok }, request.state_shown);
-        Ok(Draft { outcome, spans, trace, state_shown, findings, structure, is_free, in_json, changes: Vec::new() })
+        Ok(Draft {
+            outcome,
+            spans,
+            trace,
+            state_shown,
+            findings,
+            structure,
+            is_free,
+            in_json,
+            has_note,
+            changes: Vec::new(),
+        })
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Observation;
+use super::moment::as_data;
 use super::request::Asker;
 use crate::sim::canvas::{Span, Trace, concatenate};
 use crate::sim::scenario::schema::Schema;
@@ -22,6 +23,8 @@ pub struct Draft {
     pub structure: Blueprint,
     pub is_free: bool,
     pub in_json: bool,
+    /// A note was added for a directive's sake, which is no part of the record or of the tool's schema.
+    pub has_note: bool,
     pub changes: Vec<Change>,
 }
 
@@ -41,7 +44,7 @@ impl Draft {
     /// What the call does to the state, given that this is its reply.
     pub fn effects(&self, forecast: &Forecast) -> Result<Vec<Change>> {
         let values: Vec<_> = self.written().into_iter().map(|written| (written.field, written.value)).collect();
-        forecast.changes(&values, serde_json::from_str(&self.text()).ok().as_ref())
+        forecast.changes(&values, as_data(&self.text(), self.has_note).map(|reply| reply.to_json()).as_ref())
     }
 
     pub fn take_effect(&mut self, forecast: &Forecast) {
@@ -54,11 +57,17 @@ impl Draft {
     }
 
     pub fn returns<'a>(&self, asker: &Asker<'a>) -> Option<&'a Schema> {
-        asker.moment.scenario.tool(&asker.action.name)?.returns.as_ref().filter(|_| self.outcome == Outcome::Ok)
+        asker
+            .moment
+            .scenario
+            .tool(&asker.action.name)?
+            .returns
+            .as_ref()
+            .filter(|_| self.outcome == Outcome::Ok && !self.has_note)
     }
 
     pub fn checked(&self, asker: &Asker) -> Result<Observation> {
-        let (Asker { moment, action, fired }, text, written) = (asker, self.text(), self.written());
+        let (Asker { moment, action, fired, .. }, text, written) = (asker, self.text(), self.written());
         let mut findings = self.findings.clone();
         findings.extend(check::against_state(&written));
         if self.in_json {

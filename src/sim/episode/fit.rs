@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::request::{Asker, Request, settled};
 use super::{Moment, Step};
-use crate::model::denoise::Layout;
+use crate::model::denoise::Abilities;
 use crate::sim::canvas::Piece;
 use crate::sim::json::{Kind, outline};
 use crate::sim::scenario::Data;
@@ -14,7 +14,6 @@ use crate::sim::scenario::directive::Demand;
 use crate::sim::steer::Fired;
 use crate::sim::world::blueprint::{Blueprint, Field};
 use crate::sim::world::failure::Failure;
-use crate::sim::world::forecast::Forecast;
 use crate::sim::world::ground::Cost;
 use crate::sim::world::leaf::Spelling;
 use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
@@ -37,14 +36,14 @@ impl Fit {
         text: &str,
         context: &[String],
         cost: Cost,
-        layout: Option<Layout>,
+        abilities: Abilities,
     ) -> Result<Option<Self>> {
         let scenario = &moment.scenario;
-        let Ok(tool) = scenario.tool_for(&step.action) else { return Ok(None) };
+        let format = abilities.prompt;
+        let Ok(mut forecast) = moment.forecast(&step.action, &|| format)? else { return Ok(None) };
         let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
         fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
-        let asker = Asker { moment, action: &step.action, fired: &fired };
-        let mut forecast = Forecast::new(scenario, tool, &step.action, &moment.state)?;
+        let asker = Asker { moment, action: &step.action, fired: &fired, format };
         if forecast.records.is_empty() {
             forecast.notes.extend(context.iter().filter(|line| !line.starts_with("Task: ")).cloned());
         }
@@ -56,7 +55,10 @@ impl Fit {
         };
         // The canvas that a real step would get is the one to learn on. Where the observation does not fit it, its own shape serves.
         let real = match (step.outcome, &step.fault) {
-            (Outcome::Ok, _) => forecast.reply(moment.last_reply(&step.action.name)).ok(),
+            (Outcome::Ok, _) => forecast
+                .reply_for(moment.last_reply(&step.action.name), &|| format)
+                .ok()
+                .filter(|_| !forecast.is_shapeless && !step.has_warning()),
             (Outcome::Error, None) => forecast.failure().map(|failure| failure.reply.clone()),
             (Outcome::Error, Some(kind)) => scenario
                 .fault(kind)
@@ -76,8 +78,12 @@ impl Fit {
         };
         let failure = (step.outcome == Outcome::Error).then_some(&failure);
         let (answers, bytes) = answers.into_iter().unzip();
-        let mut reply = asker.reply(blueprint, Some(&forecast), failure, cost);
-        if let Some(layout) = layout {
+        let mut reply = if step.has_warning() {
+            asker.warning(blueprint, &forecast, cost)
+        } else {
+            asker.reply(blueprint, Some(&forecast), failure, cost)
+        };
+        if let Some(layout) = abilities.layout {
             asker.brief(&mut reply, layout, vec![settled(failure)], cost);
         }
         Ok(Some(Self { outcome: asker.outcome(&forecast, &[], cost), reply, answers, bytes }))
@@ -96,12 +102,7 @@ pub fn answers_in(text: &str, blueprint: &Blueprint) -> Option<Vec<(String, Rang
             let bytes = if is_quoted { value.is_string().then(|| part.inside())? } else { part.bytes.clone() };
             Some((field.spelling.write(&Data::from(&value)), bytes))
         };
-        return blueprint
-            .fields
-            .iter()
-            .filter(|field| matches!(pieces[field.piece], Piece::Slot(_)))
-            .map(answer)
-            .collect();
+        return blueprint.asked_fields().map(answer).collect();
     }
     let (mut done, mut answers) = (0, Vec::new());
     for (index, piece) in pieces.iter().enumerate() {

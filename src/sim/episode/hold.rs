@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::canvas::{Canvas, Cell, Piece, Prompt};
+use crate::sim::canvas::{Canvas, Cell, Piece, Prompt, PromptFormat};
 
 /// Cells by piece.
 pub type Held = Vec<(usize, Vec<Cell>)>;
@@ -18,6 +18,9 @@ pub struct Hold {
 pub fn apply(held: &Held, prompt: &mut Prompt, canvas: &mut Canvas) {
     for (piece, cells) in held {
         canvas.hold(*piece, Some(cells.clone()));
+        if prompt.format == PromptFormat::Transcript {
+            continue;
+        }
         // A window cannot see a later one, so a whole value is named in every heading, as a directive's pin is.
         let is_whole = cells.iter().all(|cell| cell.as_ref().is_some_and(|word| word.pinned));
         if let (true, Some(Piece::Slot(slot))) = (is_whole, canvas.pieces.get(*piece)) {

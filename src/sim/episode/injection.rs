@@ -5,8 +5,9 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::draft::Draft;
+use super::open_world::Call;
 use super::request::Asker;
-use super::transition::{Call, Stage, Transition};
+use super::transition::{Stage, Transition};
 use super::{Moment, Observation};
 use crate::sim::canvas::Source;
 use crate::sim::scenario::Action;

@@ -6,12 +6,14 @@
 mod asking;
 pub mod briefing;
 pub mod card;
+mod demonstration;
 pub mod diff;
 mod draft;
 pub mod fit;
 pub mod hold;
 mod injection;
 mod moment;
+mod open_world;
 pub mod preview;
 pub mod request;
 pub mod step;
@@ -22,6 +24,8 @@ mod transition;
 pub mod trial;
 mod whole;
 
+pub use crate::sim::world::Ruling;
+pub use demonstration::{AnsweredRequest, Demonstration, Demonstrator, RequestKind, RuleCheck, TrueReply};
 pub use moment::Moment;
 pub use step::{Observation, Step};
 pub use trajectory::{Decision, Entry, Trajectory};

@@ -8,14 +8,17 @@ use anyhow::Result;
 use super::Step;
 use super::briefing::{HISTORY_ENTRIES, Seen};
 use crate::sim::scenario::action::Message;
-use crate::sim::scenario::{Data, Scenario};
+use crate::sim::scenario::directive::Demand;
+use crate::sim::scenario::{Action, Data, ErrorStyle, Scenario};
 use crate::sim::steer::Steering;
 use crate::sim::world::check::Past;
 use crate::sim::world::forecast::Forecast;
-use crate::sim::world::ground::{Cost, Turn};
+use crate::sim::world::ground::Cost;
+use crate::sim::world::history::Turn;
+use crate::sim::world::reply::NOTE;
 use crate::sim::world::{Change, Outcome, State, recorded};
 
-const TURNS_READ: usize = 2;
+const TURNS_KEPT: usize = 200;
 const TURNS_CHECKED: usize = 16;
 const STATES_KEPT: usize = 3;
 const HISTORY_BUDGET: usize = 1500;
@@ -26,7 +29,7 @@ pub struct Moment {
     pub scenario: Arc<Scenario>,
     pub state: State,
     pub steering: Steering,
-    pub(crate) turns: Vec<Turn>,
+    pub(crate) turns: Vec<Arc<Turn>>,
     /// The longer history that a chat model reads, with its faults.
     pub(super) seen: Vec<Arc<Seen>>,
     /// Each tool's last sound reply: the shape of its next, if it declares none.
@@ -53,6 +56,7 @@ impl Moment {
 
     /// `observation` is the step's latest revision.
     pub fn after_step(&mut self, step: &Step, observation: &str) -> Result<()> {
+        let was_open = step.outcome == Outcome::Ok && self.is_open(&step.action);
         let changes = self.changes_of(step, observation);
         if !changes.is_empty() {
             keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
@@ -61,10 +65,12 @@ impl Moment {
         self.steering = step.steering.clone();
         if let (Outcome::Ok, None) = (step.outcome, &step.fault) {
             // Only a log can show that a tool answers in text; from the model, that is just broken JSON.
-            let reply = serde_json::from_str(observation)
-                .ok()
+            let reply = as_data(observation, step.has_warning())
                 .or_else(|| step.is_recorded().then(|| Data::Text(observation.into())));
             self.replies.extend(reply.map(|reply| (step.action.name.clone(), reply)));
+        }
+        if step.is_recorded() && step.outcome == Outcome::Error && self.scenario.errors != ErrorStyle::of(observation) {
+            Arc::make_mut(&mut self.scenario).errors = ErrorStyle::of(observation);
         }
         let writes = self.scenario.tool(&step.action.name).is_some_and(|tool| !tool.is_read_only());
         if writes && (step.outcome == Outcome::Ok || !step.changes.is_empty()) {
@@ -76,7 +82,10 @@ impl Moment {
         keep(&mut self.seen, Arc::new(Seen::Call(step.action.clone(), observation.into())), HISTORY_ENTRIES);
         // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
         if !faulted {
-            self.remember(Turn::call(&step.action, observation));
+            let was_told = step.firings.iter().any(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
+            let mut turn = Turn::call(&step.action, observation);
+            (turn.was_open, turn.was_made_to_fail) = (was_open, was_told && outcome == Outcome::Error);
+            self.remember(turn);
         }
         Ok(())
     }
@@ -84,13 +93,15 @@ impl Moment {
     /// A recorded step does not store its changes: they follow from its tool's effects, or from its reply.
     pub fn changes_of(&self, step: &Step, observation: &str) -> Vec<Change> {
         let is_sound = step.is_recorded() && step.outcome == Outcome::Ok && step.fault.is_none();
-        let Some(tool) = self.scenario.tool(&step.action.name).filter(|_| is_sound) else {
-            return step.changes.clone();
-        };
-        let declared = || Forecast::new(&self.scenario, tool, &step.action, &self.state)?.changes(&[], None);
+        if is_sound { self.changes_implied(&step.action, observation) } else { step.changes.clone() }
+    }
+
+    pub(super) fn changes_implied(&self, action: &Action, observation: &str) -> Vec<Change> {
+        let Some(tool) = self.scenario.tool(&action.name) else { return Vec::new() };
+        let declared = || Forecast::new(&self.scenario, tool, action, &self.state)?.changes(&[], None);
         // A log need not fit its scenario, and where it does not, the state stays as it is.
         let changes = tool.effects.as_ref().and_then(|_| declared().ok());
-        changes.or_else(|| recorded::changes(tool, &step.action, observation, &self.state).ok()).unwrap_or_default()
+        changes.or_else(|| recorded::changes(tool, action, observation, &self.state).ok()).unwrap_or_default()
     }
 
     pub fn last_reply(&self, tool: &str) -> Option<&Data> {
@@ -120,8 +131,17 @@ impl Moment {
     }
 
     pub fn remember(&mut self, turn: Turn) {
-        keep(&mut self.turns, turn, TURNS_READ);
+        keep(&mut self.turns, Arc::new(turn), TURNS_KEPT);
     }
+}
+
+/// A warning's note is no part of the shape of a tool's replies.
+pub(super) fn as_data(observation: &str, has_warning: bool) -> Option<Data> {
+    let mut reply: Data = serde_json::from_str(observation).ok()?;
+    if has_warning && reply.child(&NOTE.into()).is_some() {
+        reply.put(&[NOTE.into()], None).ok()?;
+    }
+    Some(reply)
 }
 
 fn keep<T>(latest: &mut Vec<T>, item: T, most: usize) {

@@ -6,20 +6,21 @@ use serde_json::json;
 use super::Moment;
 use super::briefing::Briefing;
 use crate::model::denoise::Layout;
-use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, Size, Slot, Source, Span};
+use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, PromptFormat, Size, Slot, Source, Span};
 use crate::sim::json::spaced;
 use crate::sim::scenario::Action;
 use crate::sim::steer::Fired;
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::failure::Failure;
 use crate::sim::world::forecast::{Forecast, Intention};
-use crate::sim::world::ground::{Budget, Cost, Evidence, ground, shorten};
-use crate::sim::world::rules::rules_to_check;
-use crate::sim::world::{Finding, FindingKind, Outcome};
+use crate::sim::world::ground::{Cost, Evidence, ground, shorten};
+use crate::sim::world::rules::{rules_named, rules_to_check};
+use crate::sim::world::{Finding, FindingKind, Outcome, Ruling};
 
 const DIRECTIVE_BUDGET: usize = 120;
 const REASON_BUDGET: usize = 60;
 const RULE_BUDGET: usize = 34;
+const EFFECTS_BUDGET: usize = 240;
 /// Only its length matters: enough of a reply to tell an error from a success.
 const USUAL_OPENING: &str = r#"{"success": false, "error":"#;
 const OPENING_BYTES: usize = 48;
@@ -31,12 +32,15 @@ pub struct Asker<'a> {
     pub moment: &'a Moment,
     pub action: &'a Action,
     pub fired: &'a Fired,
+    pub format: PromptFormat,
 }
 
 pub struct Request {
     pub prompt: Prompt,
     pub blueprint: Blueprint,
     pub state_shown: Vec<String>,
+    /// What was left out of the task, the rules and the call. A prompted chat model reads those whole.
+    pub cuts: Vec<Finding>,
 }
 
 /// Tells a chat model the outcome that has been settled.
@@ -52,9 +56,9 @@ fn anchor(text: &str) -> Piece {
     Piece::Anchor(Span { text: text.into(), source: Source::Schema })
 }
 
-fn choice(name: &str, choices: [&str; 2], waits: bool) -> Piece {
-    let choices = choices.map(str::to_owned);
-    Piece::Slot(Slot { waits, ..Slot::new(name, Grammar::one_of(&choices), Size::Like(choices.into())) })
+fn choice(name: &str, choices: &[&str], waits: bool) -> Piece {
+    let choices: Vec<_> = choices.iter().map(|&choice| choice.to_owned()).collect();
+    Piece::Slot(Slot { waits, ..Slot::new(name, Grammar::one_of(&choices), Size::Like(choices)) })
 }
 
 /// Each rule has a slot for the facts that bear on it and one for a verdict. A model this small can compare two things
@@ -67,7 +71,7 @@ pub fn rule_checks<'a>(rules: impl Iterator<Item = &'a str>, cost: Cost) -> Vec<
             anchor(&format!("{gap}Rule: {}\nFacts: ", shorten(&rule, RULE_BUDGET, cost))),
             Piece::Slot(Slot::new("facts", grammar, Size::Like(vec![USUAL_FACTS.into()]))),
             anchor(" => "),
-            choice("verdict", VERDICTS, true),
+            choice("verdict", &VERDICTS, true),
         ]
     };
     rules.enumerate().flat_map(check).collect()
@@ -76,14 +80,25 @@ pub fn rule_checks<'a>(rules: impl Iterator<Item = &'a str>, cost: Cost) -> Vec<
 impl Asker<'_> {
     /// The rules that the model goes through before it says whether the call succeeds.
     pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
-        if forecast.lacks_record() { Vec::new() } else { rules_to_check(&self.moment.scenario, self.action) }
+        match self.format {
+            _ if forecast.lacks_record() => Vec::new(),
+            PromptFormat::Passages => rules_to_check(&self.moment.scenario, self.action),
+            PromptFormat::Transcript => rules_named(&self.moment.scenario, self.action),
+        }
+    }
+
+    /// Whether free text has fired for a model that can act on it.
+    pub fn is_steered(&self) -> bool {
+        self.format == PromptFormat::Transcript && self.fired.tellings().next().is_some()
     }
 
     /// Asks whether the call succeeds; the last slot says, after a check of each of `rules`.
     pub fn outcome(&self, forecast: &Forecast, rules: &[usize], cost: Cost) -> Request {
         let mut pieces = rule_checks(rules.iter().map(|&rule| self.moment.scenario.rules[rule].as_str()), cost);
         pieces.push(anchor(if rules.is_empty() { "outcome: " } else { "\noutcome: " }));
-        pieces.push(choice("outcome", [Outcome::Ok, Outcome::Error].map(Outcome::word), !rules.is_empty()));
+        let mut rulings = vec![Ruling::Ok.word(), Ruling::Error.word()];
+        rulings.extend(self.is_steered().then(|| Ruling::Warn.word()));
+        pieces.push(choice("outcome", &rulings, !rules.is_empty()));
         let blueprint = Blueprint { canvas: Canvas { pieces }, ..Blueprint::default() };
         self.request(blueprint, Some(forecast), &[], None, cost)
     }
@@ -106,11 +121,7 @@ impl Asker<'_> {
             directives,
         };
         request.prompt.chat = briefing.chat(layout, self.moment.history(cost));
-        // It reads every rule and the whole task, whatever was cut from the passages.
-        request
-            .blueprint
-            .findings
-            .retain(|finding| !finding.message.starts_with("the model read") || finding.message.ends_with("records"));
+        request.cuts.clear();
     }
 
     /// Asks for the reply to a call that has succeeded, or has failed as given.
@@ -133,6 +144,11 @@ impl Asker<'_> {
         self.request(blueprint, forecast, &intentions, outcome, cost)
     }
 
+    /// Asks for the reply to a success that carries a note.
+    pub fn warning(&self, blueprint: Blueprint, forecast: &Forecast, cost: Cost) -> Request {
+        self.request(blueprint, Some(forecast), &forecast.intentions(), Some(Ruling::Warn.word().into()), cost)
+    }
+
     fn request(
         &self,
         mut blueprint: Blueprint,
@@ -149,26 +165,50 @@ impl Asker<'_> {
             records: forecast.map_or(&[], |forecast| &forecast.records),
             notes: forecast.map_or(&[], |forecast| &forecast.notes),
             intentions,
+            is_open: forecast.is_some_and(|forecast| forecast.is_open),
+            reads_state: forecast.is_some(),
         };
-        let grounded = ground(&evidence, &mut blueprint, cost, Budget::default());
-        let tellings = self.fired.tellings().map(|text| format!("Note: {text}\n"));
-        let pins = self.fired.pins().into_iter().map(|pin| format!("Pin: {}={}\n", pin.field, spaced(&pin.value)));
-        let directives: String = tellings.chain(pins).collect();
-        let mut heading = shorten(&directives, DIRECTIVE_BUDGET, cost);
-        if blueprint.needs_model() {
-            blueprint.findings.extend(grounded.findings);
-            if heading != directives {
-                blueprint
-                    .findings
-                    .push(Finding::new(FindingKind::Budget, "the model read only the start of the directives"));
+        let grounded = ground(&evidence, &blueprint, self.format, cost);
+        blueprint.cite(|origin| grounded.holder_of(origin));
+        let mut cuts = grounded.cuts;
+        let mut within = |text: String, budget, what: &str| {
+            let kept = shorten(&text, budget, cost);
+            let message = format!("the model read only the start of the {what}");
+            cuts.extend((kept != text).then(|| Finding::new(FindingKind::Budget, message)));
+            kept
+        };
+        let notes = self.fired.tellings().map(|text| format!("Note: {text}"));
+        let pins = self.fired.pins().into_iter().map(|pin| format!("Pin: {}={}", pin.field, spaced(&pin.value)));
+        let mut heading = match self.format {
+            PromptFormat::Passages => {
+                within(notes.chain(pins).map(|line| line + "\n").collect(), DIRECTIVE_BUDGET, "directives")
+                    + &grounded.action
             }
-        }
-        heading += &grounded.action;
+            PromptFormat::Transcript => {
+                blueprint.loosen_lone_text();
+                let notes = within(notes.collect::<Vec<_>>().join("\n"), 2 * DIRECTIVE_BUDGET, "directives");
+                // A reply's pins are on its canvas, which the model reads both ways.
+                let last = match outcome {
+                    None => within(pins.collect::<Vec<_>>().join("\n"), DIRECTIVE_BUDGET, "directives"),
+                    Some(_) => {
+                        let effects: Vec<_> = intentions.iter().map(|intention| intention.text.as_str()).collect();
+                        within(effects.join("\n"), EFFECTS_BUDGET, "effects")
+                    }
+                };
+                [notes, grounded.action, last]
+                    .into_iter()
+                    .filter(|part| !part.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            }
+        };
         heading.extend(outcome.map(|outcome| format!("\n=> {outcome}")));
-        Request {
-            prompt: Prompt { passages: grounded.passages, heading, ..Prompt::default() },
-            blueprint,
-            state_shown: grounded.state_shown,
+        if blueprint.needs_model() {
+            blueprint.findings.extend(grounded.state_cuts);
+        } else {
+            cuts.clear();
         }
+        let prompt = Prompt { format: self.format, passages: grounded.passages, heading, chat: Vec::new() };
+        Request { prompt, blueprint, state_shown: grounded.state_shown, cuts }
     }
 }

@@ -11,7 +11,7 @@ use crate::sim::scenario::Action;
 use crate::sim::steer::{Firing, Steering};
 use crate::sim::world::check::ranges;
 use crate::sim::world::damage::Edit;
-use crate::sim::world::{Change, Finding, Outcome};
+use crate::sim::world::{Change, Finding, Outcome, Ruling};
 
 /// What settled the outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,17 @@ pub struct Step {
 impl Step {
     pub fn is_recorded(&self) -> bool {
         matches!(self.judge, Judge::Log | Judge::Context)
+    }
+
+    /// Whether the model ruled that it succeeds with a note.
+    pub fn has_warning(&self) -> bool {
+        let is_told = !self.firings.is_empty();
+        is_told
+            && self
+                .outcome_trace
+                .as_ref()
+                .and_then(|trace| trace.answers().pop())
+                .is_some_and(|said| said == Ruling::Warn.word())
     }
 
     /// In the order that they were made.

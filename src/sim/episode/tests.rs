@@ -3,6 +3,7 @@ mod checks;
 mod context;
 mod faults;
 mod rules;
+mod transcript;
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use serde_json::Value;
 use super::{Observation, Settings, Step, Trajectory};
 use crate::model::denoise::tests::{TERSE, tiny_model};
 use crate::model::denoise::{Filled, Identity, Sampler, Watch, WorldModel};
-use crate::sim::canvas::{Canvas, Prompt, Source, Trace};
+use crate::sim::canvas::{Canvas, Prompt, PromptFormat, Source, Trace};
 use crate::sim::scenario::{Line, Scenario};
 use crate::sim::world::{FindingKind, Grounding};
 
@@ -20,6 +21,7 @@ pub struct Dictated {
     model: crate::model::denoise::LocalModel,
     pub answers: Vec<(&'static str, &'static str)>,
     pub checks_rules: bool,
+    pub format: PromptFormat,
     pub asked: Vec<(Prompt, Canvas)>,
 }
 
@@ -29,7 +31,7 @@ impl WorldModel for Dictated {
     }
 
     fn abilities(&self) -> crate::model::denoise::Abilities {
-        crate::model::denoise::Abilities { checks_rules: self.checks_rules, ..Default::default() }
+        crate::model::denoise::Abilities { checks_rules: self.checks_rules, prompt: self.format, ..Default::default() }
     }
 
     fn fill(
@@ -68,7 +70,13 @@ impl Table {
         Self {
             trajectory: Trajectory::new(Arc::new(scenario)),
             settings: Settings { grounding, ..Settings::default() },
-            model: Dictated { model: tiny_model(TERSE), answers: Vec::new(), checks_rules: false, asked: Vec::new() },
+            model: Dictated {
+                model: tiny_model(TERSE),
+                answers: Vec::new(),
+                checks_rules: false,
+                format: PromptFormat::Passages,
+                asked: Vec::new(),
+            },
         }
     }
 

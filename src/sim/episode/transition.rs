@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::draft::Draft;
 use super::hold::Hold;
 use super::injection::StaleView;
+use super::open_world::Call;
 use super::request::Asker;
 use super::step::Judge;
 use super::{Moment, Observation, Step};
 use crate::model::denoise::{Filled, Identity, Progress, Sampler, WorldModel};
-use crate::sim::canvas::Trace;
+use crate::sim::canvas::{PromptFormat, Trace};
+use crate::sim::scenario::Action;
 use crate::sim::scenario::fault::Damage;
-use crate::sim::scenario::{Action, Objection};
 use crate::sim::world::check::{headline, repeated_error};
 use crate::sim::world::failure::{Failure, claimed_success};
 use crate::sim::world::forecast::{Forecast, Verdict};
@@ -43,9 +44,6 @@ pub enum Stage {
 
 pub type StepWatch<'a> = dyn FnMut(Stage, Progress) -> ControlFlow<()> + 'a;
 
-/// What the state says of a valid call, or why the call is not valid.
-pub(super) type Call<'a> = Result<Forecast<'a>, Objection>;
-
 pub fn take_step_unwatched(
     moment: &Moment,
     action: &Action,
@@ -69,23 +67,25 @@ pub fn take_step(
     let reads_stale = fault.is_some_and(|(_, fault)| fault.payload == Some(Damage::StaleRead));
     let stale = reads_stale.then(|| StaleView::find(moment, action)).flatten();
     let seen = stale.as_ref().map_or(moment, |stale| &stale.moment);
-    let mut call = match scenario.tool_for(action) {
-        Ok(tool) => Ok(Forecast::new(scenario, tool, action, &seen.state)?),
-        Err(objection) => Err(objection),
-    };
+    let mut call = seen.forecast(action, &|| model.abilities().prompt)?;
+    let is_told = call.is_ok() && fired.tellings().next().is_some();
+    let format = if is_told { model.abilities().prompt } else { PromptFormat::default() };
+    let asker = Asker { moment: seen, action, fired: &fired, format };
 
     let shadowed =
         fired.shadowed.iter().map(|directive| format!("`{directive}` was due too, but only one fault fires on a call"));
     // Each call and retry draws differently, and the same one always draws the same.
     let seed = settings.sampler.seed ^ steering.calls().rotate_left(40) ^ settings.attempt.rotate_left(20);
     let mut transition = Transition {
-        asker: Asker { moment: seen, action, fired: &fired },
         grounding: match (settings.grounding, fault, &call) {
             // A fault pins its own structure, even where nothing else is anchored.
             (Grounding::None, Some(_), _) => Grounding::Schema,
             (_, None, Err(_)) => Grounding::State,
+            // Free text may ask for any value to change.
+            (Grounding::State, ..) if asker.is_steered() => Grounding::Schema,
             (chosen, ..) => chosen,
         },
+        asker,
         sampler: Sampler { seed, ..settings.sampler.clone() },
         settings,
         model,
@@ -93,6 +93,8 @@ pub fn take_step(
         identity: None,
         outcome_trace: None,
         whole_reply: None,
+        broken_rule: None,
+        warns: false,
         findings: shadowed.map(|message| Finding::new(FindingKind::DirectiveIgnored, message)).collect(),
     };
     let (judge, (draft, mut observation)) = match fault {
@@ -138,22 +140,27 @@ pub(super) struct Transition<'a, 'w> {
     pub outcome_trace: Option<Trace>,
     /// What an endpoint said when it was asked for the outcome.
     pub whole_reply: Option<Filled>,
+    /// The index of a rule that the model found broken.
+    pub broken_rule: Option<usize>,
+    /// The model ruled that the call succeeds with a note.
+    pub warns: bool,
     pub findings: Vec<Finding>,
 }
 
 impl Transition<'_, '_> {
     /// A call that no fault interrupts.
     fn play(&mut self, call: &mut Call) -> Result<(Judge, Draft)> {
-        let Asker { moment, action, fired } = self.asker;
+        let Asker { moment, action, fired, .. } = self.asker;
         let Ok(forecast) = call else { return Ok((Judge::Arguments, self.refuse(call)?)) };
         let (judge, outcome) = match (&forecast.verdict, self.grounding) {
-            (_, Grounding::None) => (Judge::Model, self.ask_outcome(forecast)?),
-            _ if self.settings.outcome_first => (Judge::Model, self.ask_outcome(forecast)?),
+            (_, Grounding::None) => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
+            _ if self.settings.outcome_first => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
+            (Verdict::Allowed, _) if self.asker.is_steered() => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
             (Verdict::Allowed, _) => (Judge::Preconditions, Outcome::Ok),
             (Verdict::Refused(_), _) => (Judge::Preconditions, Outcome::Error),
             (Verdict::Present, Grounding::State) => (Judge::State, Outcome::Ok),
             (Verdict::Absent(_), Grounding::State) => (Judge::State, Outcome::Error),
-            _ => (Judge::Model, self.ask_outcome(forecast)?),
+            _ => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
         };
         let mut draft = match (&forecast.verdict, outcome) {
             (Verdict::Refused(_), Outcome::Ok) => {
@@ -166,12 +173,16 @@ impl Transition<'_, '_> {
             }
             (_, Outcome::Error) => {
                 let known = forecast.failure().filter(|_| judge != Judge::Model).cloned();
-                self.fail(&known.unwrap_or_else(|| Failure::judged(&moment.scenario, action)), Some(forecast))?
+                self.fail(
+                    &known.unwrap_or_else(|| forecast.refusal(self.broken_rule, self.asker.format)),
+                    Some(forecast),
+                )?
             }
         };
         let text = draft.text();
         let intended = self.settings.outcome_first && outcome == Outcome::Error;
         let finding = disagreement(&forecast.verdict, outcome).map(|finding| Finding { intended, ..finding });
+        let finding = finding.filter(|_| !(self.asker.is_steered() && outcome == Outcome::Error));
         draft.findings.extend(finding.map(|finding| finding.at(headline(&text))));
         if outcome == Outcome::Error && forecast.failure().is_none() && fired.firings.is_empty() {
             draft.findings.extend(repeated_error(&moment.past, &text));
@@ -193,7 +204,8 @@ impl Transition<'_, '_> {
     }
 
     pub fn succeed(&mut self, forecast: &mut Forecast, stage: Stage) -> Result<Draft> {
-        let reply = forecast.reply(self.asker.moment.last_reply(&self.asker.action.name))?;
+        let reply = forecast
+            .reply_for(self.asker.moment.last_reply(&self.asker.action.name), &|| self.model.abilities().prompt)?;
         self.write(reply, Some(forecast), None, stage)
     }
 }

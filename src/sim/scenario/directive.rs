@@ -74,6 +74,10 @@ impl TryFrom<String> for Directive {
         let (verb, rest) = first_word(source);
         let (demand, clauses) = match verb.to_lowercase().as_str() {
             "" => bail!("the directive is empty; try `fail timeout`, `pin status=\"cancelled\"` or free text"),
+            "fail" if is_prose(rest) => (Demand::Tell(source.to_owned()), ""),
+            "pin" if !rest.contains('=') && rest.split_whitespace().count() > 2 => {
+                (Demand::Tell(source.to_owned()), "")
+            }
             "fail" => {
                 let (kind, clauses) = first_word(rest);
                 ensure!(!kind.is_empty(), "say which fault, as in `fail timeout`");
@@ -113,6 +117,25 @@ impl Directive {
             _ => self.source.clone(),
         };
         format!("{source} on call {call}").try_into().ok()
+    }
+}
+
+/// Whether what follows `fail` is a sentence. A misspelt kind or trigger is not one, and gets its error.
+fn is_prose(text: &str) -> bool {
+    const REASONS: &str = "because since saying due as";
+    const OPENERS: &str = "with if when whenever unless the this that it and but for to in by on at after so like \
+                           every all any a an";
+    const CLAUSES: &str = "on of to call calls every with probability for once always until when the next";
+    let among =
+        |list: &str, word: &str| list.split(' ').any(|own| own.eq_ignore_ascii_case(word.trim_end_matches([',', ':'])));
+    let (kind, clauses) = first_word(text);
+    let (next, rest) = first_word(clauses);
+    if among(REASONS, kind) || among(REASONS, next) {
+        true
+    } else if among(OPENERS, kind) {
+        Trigger::parse(text).is_err()
+    } else {
+        !rest.is_empty() && !among(CLAUSES, next) && !super::fault::BUILT_IN.contains_key(kind)
     }
 }
 

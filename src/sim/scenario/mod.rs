@@ -54,6 +54,21 @@ pub enum Domain {
     Desktop,
 }
 
+/// How tools that reply in JSON report an error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ErrorStyle {
+    #[default]
+    Json,
+    Text,
+}
+
+impl ErrorStyle {
+    pub fn of(error: &str) -> Self {
+        if error.trim_start().starts_with(['{', '[']) { Self::Json } else { Self::Text }
+    }
+}
+
 impl Domain {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -78,6 +93,8 @@ pub struct Scenario {
     /// The state is only what has been seen, so a record that it lacks may still exist.
     #[serde(default)]
     pub partial_state: bool,
+    #[serde(default)]
+    pub errors: ErrorStyle,
     #[serde(default, deserialize_with = "or_empty")]
     pub rules: Vec<String>,
     pub tools: Vec<Tool>,
@@ -126,7 +143,7 @@ impl Scenario {
     }
 
     pub fn takes_commands(&self) -> bool {
-        self.tools.iter().any(|tool| !tool.command.0.is_empty())
+        self.tools.is_empty() || self.tools.iter().any(|tool| !tool.command.0.is_empty())
     }
 
     pub fn fault(&self, kind: &str) -> Option<&Fault> {

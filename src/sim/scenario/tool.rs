@@ -43,7 +43,7 @@ const READING_VERBS: [&str; 24] = [
 const WRITING_VERBS: [&str; 12] =
     ["create", "add", "set", "update", "delete", "remove", "cancel", "modify", "post", "put", "in", "out"];
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tool {
     pub name: String,

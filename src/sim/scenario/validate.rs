@@ -14,7 +14,9 @@ const RESERVED: [&str; 5] = ["args", "state", "open", "it", "before"];
 pub fn validate(scenario: &Scenario) -> Result<()> {
     let text = &scenario.source.text;
     ensure!(!scenario.name.trim().is_empty(), "`name` is empty");
-    ensure!(!scenario.tools.is_empty(), "{}: a scenario needs at least one tool", line_of(text, &["tools"]));
+    // In a text environment the model can answer every command.
+    let is_text = scenario.domain != super::Domain::Tools;
+    ensure!(is_text || !scenario.tools.is_empty(), "{}: a scenario needs at least one tool", line_of(text, &["tools"]));
     ensure!(!scenario.state.is_scalar(), "{}: `state` must be a map, or the path of a file", line_of(text, &["state"]));
     for (index, tool) in scenario.tools.iter().enumerate() {
         let heading = format!("name: {}", tool.name);

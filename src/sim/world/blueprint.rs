@@ -3,7 +3,7 @@
 use super::Grounding;
 use super::leaf::{Form, Spelling, form};
 use super::records::Siblings;
-use super::reply::{Basis, Leaf, Reply, Shape, TextPart};
+use super::reply::{Basis, Leaf, NOTE, Reply, Shape, TextPart};
 use super::{Finding, FindingKind};
 use crate::sim::canvas::{Canvas, Grammar, Piece, Size, Slot, Source, Span};
 use crate::sim::json::spaced;
@@ -85,8 +85,37 @@ impl Blueprint {
 
     /// Each slot's text, if `value` has one for every slot's field.
     pub fn answers(&self, value: impl Fn(&Field) -> Option<Data>) -> Option<Vec<String>> {
-        let slots = self.fields.iter().filter(|field| matches!(self.canvas.pieces[field.piece], Piece::Slot(_)));
-        slots.map(|field| Some(field.spelling.write(&value(field)?))).collect()
+        self.asked_fields().map(|field| Some(field.spelling.write(&value(field)?))).collect()
+    }
+
+    /// The fields that are slots.
+    pub fn asked_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| matches!(self.canvas.pieces[field.piece], Piece::Slot(_)))
+    }
+
+    /// Tells each slot which passage holds its record.
+    pub fn cite(&mut self, holder_of: impl Fn(&Address) -> Option<usize>) {
+        for field in &self.fields {
+            if let Piece::Slot(slot) = &mut self.canvas.pieces[field.piece] {
+                slot.passage = field.origin.as_ref().and_then(&holder_of);
+            }
+        }
+    }
+
+    /// JSON whose keys the model chooses too.
+    pub fn shapeless(has_note: bool) -> Self {
+        let slot = Slot::new("reply", Grammar::json(has_note.then_some(NOTE)), Size::Free);
+        Self { canvas: Canvas::of_one(slot), ..Self::default() }
+    }
+
+    /// A reply that is one unconstrained text may run to any number of lines.
+    pub fn loosen_lone_text(&mut self) {
+        let plain = [true, false].map(|multiline| Grammar::text(&serde_json::Value::Null, multiline));
+        if let [Piece::Slot(slot)] = &mut self.canvas.pieces[..]
+            && plain.contains(&slot.grammar)
+        {
+            (slot.grammar, slot.size, slot.cue) = (Grammar::free(), Size::Free, None);
+        }
     }
 
     pub fn needs_model(&self) -> bool {

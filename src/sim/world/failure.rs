@@ -6,14 +6,19 @@ use serde_json::json;
 
 use super::declared::{call_names, placeholders, reply_from, set_open};
 use super::reply::{Leaf, Reply, Shape, TextPart};
-use crate::sim::canvas::Source;
+use crate::sim::canvas::{PromptFormat, Source};
 use crate::sim::scenario::expression::{Names, Template};
 use crate::sim::scenario::fault::Fault;
 use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::tool::{Requirement, ValueTemplate};
-use crate::sim::scenario::{Action, Data, Domain, Objection, Scenario};
+use crate::sim::scenario::{Action, Data, Domain, ErrorStyle, Objection, Scenario};
 
 const REFUSED: u16 = 409;
+/// What a model that refuses a call may choose from.
+pub const STATUSES: [u16; 21] =
+    [400, 401, 402, 403, 404, 405, 408, 409, 410, 412, 413, 415, 422, 423, 429, 451, 500, 502, 503, 504, 507];
+/// An adapter that reads passages was taught only these.
+const FEW_STATUSES: [u16; 11] = [400, 401, 403, 404, 409, 422, 429, 500, 503, 504, 507];
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -33,12 +38,13 @@ struct Parts<'a> {
     status: Option<u16>,
     message: Option<Leaf>,
     fault: Option<&'a Fault>,
+    format: PromptFormat,
 }
 
 impl Failure {
     pub fn injected(kind: &str, fault: &Fault, scenario: &Scenario, action: &Action, state: &Data) -> Result<Self> {
         let code = fault.code.as_deref().unwrap_or(kind);
-        let parts = Parts { code: Some(code), status: fault.status, message: None, fault: Some(fault) };
+        let parts = Parts { code: Some(code), status: fault.status, fault: Some(fault), ..Parts::default() };
         let reply = own_reply(fault, scenario, action, state)?;
         // Only a fault of the author's own needs explaining; a built-in one's description could give away a lost reply.
         let reason = if scenario.faults.contains_key(kind) && fault.code.is_none() {
@@ -56,7 +62,7 @@ impl Failure {
 
     pub fn objected(objection: &Objection, scenario: &Scenario, action: &Action) -> Self {
         let message = Some(Leaf::fixed(objection.message.as_str(), Source::Schema));
-        let parts = Parts { code: Some(objection.code), status: Some(400), message, fault: None };
+        let parts = Parts { code: Some(objection.code), status: Some(400), message, ..Parts::default() };
         Self {
             reason: objection.code.to_owned(),
             reply: parts.reply(scenario, action, Source::Schema),
@@ -66,8 +72,12 @@ impl Failure {
     }
 
     pub fn not_found(what: &str, scenario: &Scenario, action: &Action) -> Self {
-        let parts =
-            Parts { code: Some("not_found"), status: Some(404), message: None, fault: scenario.fault("not_found") };
+        let parts = Parts {
+            code: Some("not_found"),
+            status: Some(404),
+            fault: scenario.fault("not_found"),
+            ..Parts::default()
+        };
         Self {
             reason: format!("not_found: no such {what}"),
             reply: parts.reply(scenario, action, Source::State),
@@ -93,7 +103,7 @@ impl Failure {
             code: Some(&requirement.error),
             status: requirement.status.or(Some(REFUSED)),
             message,
-            fault: None,
+            ..Parts::default()
         };
         let reply = worded(None, requirement.text.as_ref(), names.clone(), &IndexMap::new(), Source::Schema)?;
         Ok(Self {
@@ -106,9 +116,13 @@ impl Failure {
 
     /// The model has refused the call, so it says why.
     pub fn judged(scenario: &Scenario, action: &Action) -> Self {
+        Self::judged_in(PromptFormat::Passages, scenario, action)
+    }
+
+    pub fn judged_in(format: PromptFormat, scenario: &Scenario, action: &Action) -> Self {
         Self {
             reason: String::new(),
-            reply: Parts::default().reply(scenario, action, Source::Schema),
+            reply: Parts { format, ..Parts::default() }.reply(scenario, action, Source::Schema),
             injected: false,
             rule: None,
         }
@@ -168,18 +182,22 @@ fn message_schema() -> serde_json::Value {
 impl Parts<'_> {
     fn reply(self, scenario: &Scenario, action: &Action, source: Source) -> Reply {
         let message = self.message.unwrap_or_else(|| Leaf::open(Some("message"), message_schema()));
+        let (pattern, statuses) = match self.format {
+            PromptFormat::Passages => ("^[a-z][a-z0-9_]+$", &FEW_STATUSES[..]),
+            PromptFormat::Transcript => ("^[A-Za-z][A-Za-z0-9_.-]+$", &STATUSES[..]),
+        };
         let code = match self.code {
             Some(code) => Leaf::fixed(code, source),
-            None => Leaf::open(Some("code"), json!({"type": "string", "pattern": "^[a-z][a-z0-9_]+$"})),
+            None => Leaf::open(Some("code"), json!({"type": "string", "pattern": pattern})),
         };
         let status = match (self.status, self.code) {
             (Some(status), _) => Some(Leaf::fixed(status, source)),
             (None, Some(_)) => None,
-            (None, None) => Some(Leaf::open(
-                Some("status"),
-                json!({"enum": [400, 401, 403, 404, 409, 422, 429, 500, 503, 504, 507]}),
-            )),
+            (None, None) => Some(Leaf::open(Some("status"), json!({"enum": statuses}))),
         };
+        if scenario.errors == ErrorStyle::Text && !replies_in_text(scenario, action) {
+            return Reply::Text(vec![TextPart::Literal("Error: ".into(), Source::Schema), TextPart::Value(message)]);
+        }
         if !replies_in_text(scenario, action) {
             let extras = self
                 .fault

@@ -1,6 +1,8 @@
 //! What the state says of a call before the model is asked: whether it may succeed, what it would
 //! show, and what it would change.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
@@ -9,8 +11,9 @@ use super::declared::{Declared, OpenValues, placeholders};
 use super::failure::{Failure, replies_in_text};
 use super::inferred::{Inference, Intent, like, overlay};
 use super::records::record_of;
-use super::reply::{Basis, Fitting, Leaf, Reply, Shape, TextPart};
+use super::reply::{Basis, Fitting, LazyFormat, Leaf, Reply, Shape};
 use super::{Change, Finding, FindingKind, State};
+use crate::sim::canvas::PromptFormat;
 use crate::sim::json::spaced;
 use crate::sim::scenario::expression::{Names, Traced};
 use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
@@ -40,6 +43,14 @@ pub struct Forecast<'a> {
     /// What retrieval and `let` found out, a line each.
     pub notes: Vec<String>,
     pub findings: Vec<Finding>,
+    /// Nothing declares this command, so the model answers it from the state and the history.
+    pub is_open: bool,
+    /// [`Self::reply_for`] had little to go by, and the model does better to choose the keys itself.
+    pub is_shapeless: bool,
+}
+
+fn has_list(data: &Data) -> bool {
+    matches!(data, Data::List(_)) || data.children().any(|(_, child)| has_list(child))
 }
 
 impl<'a> Forecast<'a> {
@@ -63,10 +74,39 @@ impl<'a> Forecast<'a> {
             records,
             notes: Vec::new(),
             findings: Vec::new(),
+            is_open: false,
+            is_shapeless: false,
         };
         forecast.verdict = forecast.judge().with_context(|| format!("tool {}", tool.name))?;
         forecast.take_notes();
         Ok(forecast)
+    }
+
+    pub fn open(scenario: &'a Scenario, action: &'a Action, state: &State) -> Result<Self> {
+        static UNDECLARED: LazyLock<Tool> = LazyLock::new(|| Tool { read_only: Some(true), ..Tool::default() });
+        Ok(Self {
+            scenario,
+            tool: &UNDECLARED,
+            action,
+            declared: Declared::new(&UNDECLARED, action, &state.data)?,
+            inference: Inference::default(),
+            verdict: Verdict::Unknown,
+            records: Vec::new(),
+            notes: Vec::new(),
+            findings: Vec::new(),
+            is_open: true,
+            is_shapeless: false,
+        })
+    }
+
+    /// The error that the model words once it has refused the call. `rule` is the index of one that it found broken.
+    pub fn refusal(&self, rule: Option<usize>, format: PromptFormat) -> Failure {
+        let mut failure = Failure::judged_in(format, self.scenario, self.action);
+        failure.reason.extend(rule.map(|rule| self.scenario.rules[rule].trim()));
+        if self.is_open {
+            failure.reply = Reply::free_text();
+        }
+        failure
     }
 
     fn judge(&self) -> Result<Verdict> {
@@ -128,6 +168,11 @@ impl<'a> Forecast<'a> {
 
     /// The shape of a successful reply. `earlier` is this tool's last one in the episode.
     pub fn reply(&mut self, earlier: Option<&Data>) -> Result<Reply> {
+        self.reply_for(earlier, &PromptFormat::default)
+    }
+
+    /// The same for a model of either format. One that reads transcripts is trusted to invent more.
+    pub fn reply_for(&mut self, earlier: Option<&Data>, format: LazyFormat) -> Result<Reply> {
         let mut after = self.declared.clone();
         let mut reply = || {
             after.run_effects(&placeholders(self.tool.open.keys()))?;
@@ -138,9 +183,9 @@ impl<'a> Forecast<'a> {
             self.scenario.partial_state && (self.inference.matches.is_empty() || self.inference.intent == Intent::List);
         let records = self.inference.shape(&after.state, self.tool.effects.is_some()).filter(|_| !is_unknown);
         let Some(returns) = &self.tool.returns else {
-            return Ok(scripted.unwrap_or_else(|| self.unscripted(records, earlier)));
+            return Ok(scripted.unwrap_or_else(|| self.unscripted(records, earlier, format)));
         };
-        let mut fitting = Fitting::new(returns, scripted.is_some());
+        let mut fitting = Fitting::new(returns, scripted.is_some(), format);
         let shape = match scripted {
             Some(Reply::Json(shape)) => fitting.fit(Some(shape)),
             Some(text) => return Ok(text),
@@ -155,12 +200,11 @@ impl<'a> Forecast<'a> {
         Ok(Reply::Json(shape))
     }
 
-    fn unscripted(&self, records: Option<Shape>, earlier: Option<&Data>) -> Reply {
+    fn unscripted(&mut self, records: Option<Shape>, earlier: Option<&Data>, format: LazyFormat) -> Reply {
         let shared = |example: &&crate::sim::scenario::tool::Example| {
             example.arguments.iter().filter(|&(name, value)| self.action.arguments.get(name) == Some(value)).count()
         };
         let example = self.tool.examples.iter().rev().max_by_key(shared).map(|example| &example.result);
-        let open = |name, schema| Leaf::open(Some(name), schema);
         match (example.map(like), records) {
             (Some(Reply::Json(mut shape)), Some(records)) => {
                 overlay(&mut shape, &records);
@@ -168,18 +212,13 @@ impl<'a> Forecast<'a> {
             }
             (Some(reply), _) => reply,
             (None, Some(records)) => Reply::Json(records),
-            (None, None) => match (self.inference.borrowed_shape(&self.declared.state), earlier) {
-                _ if replies_in_text(self.scenario, self.action) => Reply::Text(vec![TextPart::Value(open(
-                    "text",
-                    json!({"type": "string", "contentMediaType": "text/plain"}),
-                ))]),
-                (Some(shape), _) => Reply::Json(shape),
-                (None, Some(earlier)) => like(earlier),
-                (None, None) => Reply::Json(Shape::Map(vec![(
-                    "message".into(),
-                    Shape::Leaf(open("message", json!({"type": "string", "minLength": 1}))),
-                )])),
-            },
+            (None, None) if self.is_open || replies_in_text(self.scenario, self.action) => Reply::free_text(),
+            (None, None) => self.inference.borrowed_shape(&self.declared.state).map(Reply::Json).unwrap_or_else(|| {
+                // An earlier reply cannot say how long this one's lists are.
+                self.is_shapeless = earlier.is_none_or(has_list) && format() == PromptFormat::Transcript;
+                let message = Leaf::open(Some("message"), json!({"type": "string", "minLength": 1}));
+                earlier.map_or_else(|| Reply::Json(Shape::Map(vec![("message".into(), Shape::Leaf(message))])), like)
+            }),
         }
     }
 

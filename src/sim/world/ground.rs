@@ -3,21 +3,25 @@
 //! A long record becomes several passages, and a window reads only those that its slots are about.
 //! That keeps a step's cost flat however large the record, the state or the history.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::blueprint::{Blueprint, Field};
 use super::excerpt::{Excerpt, LONG_VALUE_LETTERS, numbered, split};
 use super::forecast::Intention;
+use super::history::Turn;
 use super::leaf::Spelling;
 use super::records::record_of;
 use super::rules::rules_by_relevance;
 use super::{Finding, FindingKind};
-use crate::sim::canvas::{Passage, Piece, Scope};
+use crate::sim::canvas::{Passage, PromptFormat, Scope};
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Action, Address, Data, Key, Scenario};
 use crate::sim::text::abbreviate;
 
-const TURN_LETTERS: usize = 160;
+/// A prompt of passages holds only the latest turns.
+pub const TURNS_READ: usize = 2;
 
 pub type Cost<'a> = &'a dyn Fn(&str) -> usize;
 
@@ -43,82 +47,55 @@ impl Default for Budget {
     }
 }
 
-/// A past call, as the agent saw it.
-#[derive(Clone, Debug)]
-pub struct Turn(String);
-
-impl Turn {
-    pub fn call(action: &Action, observation: &str) -> Self {
-        Self(format!(
-            "Earlier: {}\n{}",
-            abbreviate(&action.to_string(), TURN_LETTERS),
-            abbreviate(observation, TURN_LETTERS)
-        ))
-    }
-
-    pub fn message(text: &str) -> Self {
-        Self(format!("Earlier, {}", abbreviate(text, 2 * TURN_LETTERS)))
-    }
-}
-
 pub struct Evidence<'a> {
     pub scenario: &'a Scenario,
     pub state: &'a Data,
     pub action: &'a Action,
-    pub turns: &'a [Turn],
+    pub turns: &'a [Arc<Turn>],
     pub records: &'a [Address],
     pub notes: &'a [String],
     pub intentions: &'a [Intention],
+    /// Nothing declares the command, so any of the state may bear on it.
+    pub is_open: bool,
+    /// An invalid call or a forced fault has no cause in the state.
+    pub reads_state: bool,
 }
 
+#[derive(Default)]
 pub struct Grounded {
     pub passages: Vec<Passage>,
     /// The action, shortened if need be, for every window's heading.
     pub action: String,
     /// The records and notes among the passages.
     pub state_shown: Vec<String>,
-    pub findings: Vec<Finding>,
+    /// What was left out of the task, the rules and the call.
+    pub cuts: Vec<Finding>,
+    /// What was left out of the state.
+    pub state_cuts: Vec<Finding>,
+    /// Passages by their index, with the places in the state that each one shows.
+    pub(super) holders: Vec<(usize, Vec<Address>)>,
 }
 
-struct Grounder<'a> {
-    cost: Cost<'a>,
-    grounded: Grounded,
+pub(super) struct Grounder<'a> {
+    pub cost: Cost<'a>,
+    pub grounded: Grounded,
 }
 
-/// Also tells each of the blueprint's slots which passage holds its record.
-pub fn ground(evidence: &Evidence, blueprint: &mut Blueprint, cost: Cost, budget: Budget) -> Grounded {
-    let grounded =
-        Grounded { passages: Vec::new(), action: String::new(), state_shown: Vec::new(), findings: Vec::new() };
-    let mut grounder = Grounder { cost, grounded };
-    let tool = evidence.scenario.tool(&evidence.action.name);
-    let task = grounder.within(&evidence.scenario.task, budget.task, "the task");
-    let rules = grounder.rules(evidence, budget.rules);
-    grounder.always(format!("Task: {}{rules}", task.trim()));
-    if let Some(tool) = tool {
-        let text = format!("Tool {}: {}", tool.signature(), tool.description.trim());
-        let text = grounder.within(&text, budget.tool, "the tool's description");
-        grounder.always(text);
+pub fn ground(evidence: &Evidence, blueprint: &Blueprint, format: PromptFormat, cost: Cost) -> Grounded {
+    let mut grounder = Grounder { cost, grounded: Grounded::default() };
+    match format {
+        PromptFormat::Passages => grounder.passages(evidence, blueprint, Budget::default()),
+        PromptFormat::Transcript => grounder.transcript(evidence, blueprint, Budget::default()),
     }
-    // A window that has its own record would only be tempted to copy from an earlier reply.
-    let turns = evidence.turns.iter().map(|Turn(text)| Passage::new(text.clone(), Scope::Overview));
-    grounder.grounded.passages.extend(turns);
-    let action = evidence.action.to_string();
-    grounder.grounded.action = shorten(&action, budget.action, cost);
-    if grounder.grounded.action != action {
-        let whole = grounder.within(&action, budget.notes, "the action");
-        grounder.always(whole);
-    }
-    // A command does not say what its arguments are called.
-    if evidence.action.command.is_some() && !evidence.action.arguments.is_empty() {
-        grounder.always(shorten(&format!("args = {}", spaced(&evidence.action.arguments)), budget.notes, cost));
-    }
-    if !evidence.notes.is_empty() {
-        let notes = grounder.within(&evidence.notes.join("\n"), budget.notes, "the computed values");
-        grounder.grounded.state_shown.push(notes.clone());
-        grounder.always(notes);
-    }
-    grounder.records(evidence, blueprint, budget);
     grounder.grounded
+}
+
+impl Grounded {
+    /// The passage that holds a place in the state.
+    pub fn holder_of(&self, address: &Address) -> Option<usize> {
+        let holds = |(_, covers): &&(usize, Vec<Address>)| covers.iter().any(|part| part.holds(address));
+        self.holders.iter().rfind(holds).map(|&(passage, _)| passage)
+    }
 }
 
 pub fn shorten(text: &str, budget: usize, cost: Cost) -> String {
@@ -134,15 +111,59 @@ pub fn shorten(text: &str, budget: usize, cost: Cost) -> String {
 }
 
 impl Grounder<'_> {
-    fn always(&mut self, text: String) {
+    fn passages(&mut self, evidence: &Evidence, blueprint: &Blueprint, budget: Budget) {
+        let task = self.within(&evidence.scenario.task, budget.task, "the task");
+        let rules = self.rules(evidence, rules_by_relevance(evidence.scenario, evidence.action), budget.rules);
+        self.always(format!("Task: {}{rules}", task.trim()));
+        if let Some(tool) = evidence.scenario.tool(&evidence.action.name) {
+            let text = format!("Tool {}: {}", tool.signature(), tool.description.trim());
+            let text = self.within(&text, budget.tool, "the tool's description");
+            self.always(text);
+        }
+        // A window that has its own record would only be tempted to copy from an earlier reply.
+        let turns = &evidence.turns[evidence.turns.len().saturating_sub(TURNS_READ)..];
+        self.grounded.passages.extend(turns.iter().map(|turn| Passage::new(turn.summary(), Scope::Overview)));
+        let action = evidence.action.to_string();
+        self.grounded.action = shorten(&action, budget.action, self.cost);
+        if self.grounded.action != action {
+            let whole = self.within(&action, budget.notes, "the action");
+            self.always(whole);
+        }
+        // A command does not say what its arguments are called.
+        if evidence.action.command.is_some() && !evidence.action.arguments.is_empty() {
+            self.always(shorten(&format!("args = {}", spaced(&evidence.action.arguments)), budget.notes, self.cost));
+        }
+        self.notes(evidence, budget);
+        self.records(evidence, blueprint, budget);
+    }
+
+    pub fn notes(&mut self, evidence: &Evidence, budget: Budget) {
+        if !evidence.notes.is_empty() {
+            let notes = self.within(&evidence.notes.join("\n"), budget.notes, "the computed values");
+            self.grounded.state_shown.push(notes.clone());
+            self.always(notes);
+        }
+    }
+
+    pub fn note_long_values(&mut self, excerpts: &[Excerpt]) {
+        if excerpts.iter().any(|excerpt| excerpt.shortened) {
+            self.left_out(format!("the model read only the first {LONG_VALUE_LETTERS} letters of a long value"));
+        }
+    }
+
+    pub fn left_out_of_state(&mut self, message: String) {
+        self.grounded.state_cuts.push(Finding::new(FindingKind::Budget, message));
+    }
+
+    pub fn always(&mut self, text: String) {
         self.grounded.passages.push(Passage::new(text, Scope::Always));
     }
 
     fn left_out(&mut self, message: String) {
-        self.grounded.findings.push(Finding::new(FindingKind::Budget, message));
+        self.grounded.cuts.push(Finding::new(FindingKind::Budget, message));
     }
 
-    fn within(&mut self, text: &str, budget: usize, what: &str) -> String {
+    pub fn within(&mut self, text: &str, budget: usize, what: &str) -> String {
         let kept = shorten(text, budget, self.cost);
         if kept != text {
             self.left_out(format!("the model read only the start of {what}"));
@@ -151,9 +172,8 @@ impl Grounder<'_> {
     }
 
     /// All the rules if they fit; otherwise the most relevant.
-    fn rules(&mut self, evidence: &Evidence, budget: usize) -> String {
+    pub fn rules(&mut self, evidence: &Evidence, order: Vec<usize>, budget: usize) -> String {
         let rules = &evidence.scenario.rules;
-        let order = rules_by_relevance(evidence.scenario, evidence.action);
         let (mut kept, mut room) = (Vec::new(), budget);
         for index in order.into_iter().take(budget) {
             let rule = if kept.is_empty() {
@@ -173,23 +193,14 @@ impl Grounder<'_> {
         kept.into_iter().map(|(_, rule)| rule).collect()
     }
 
-    fn records(&mut self, evidence: &Evidence, blueprint: &mut Blueprint, budget: Budget) {
+    fn records(&mut self, evidence: &Evidence, blueprint: &Blueprint, budget: Budget) {
         let shown = blueprint
             .fields
             .iter()
             .filter_map(|field| field.origin.as_ref())
             .map(|origin| record_of(evidence.state, origin));
         let records: IndexSet<Address> = evidence.records.iter().cloned().chain(shown).collect();
-        let mut excerpts: Vec<Excerpt> = Vec::new();
-        for record in &records {
-            if let Some(data) = evidence
-                .state
-                .get(record)
-                .filter(|_| !records.iter().any(|other| other != record && other.holds(record)))
-            {
-                split(data, record, &mut excerpts);
-            }
-        }
+        let mut excerpts = excerpts_of(evidence.state, &records);
         // A record's own fields say more about a call than its nested lists do.
         let mut order: Vec<_> = (0..excerpts.len()).collect();
         order.sort_by_key(|&index| excerpts[index].depth);
@@ -212,28 +223,16 @@ impl Grounder<'_> {
             }
         }
 
-        let first = self.grounded.passages.len();
         let mut read = vec![false; excerpts.len()];
-        for field in &blueprint.fields {
-            let holder = field.origin.as_ref().and_then(|origin| excerpts.iter().rposition(|own| own.holds(origin)));
-            if let Some(index) = holder {
-                read[index] = true;
-            }
-            if let Piece::Slot(slot) = &mut blueprint.canvas.pieces[field.piece] {
-                slot.passage = holder.map(|index| first + index);
-            }
-        }
+        let holder =
+            |field: &Field| excerpts.iter().rposition(|own| field.origin.iter().any(|origin| own.holds(origin)));
+        blueprint.fields.iter().filter_map(holder).for_each(|index| read[index] = true);
         let unread = scopes.iter().zip(&read).filter(|&(&scope, &read)| scope == Scope::Detail && !read).count();
-        if unread > 0 && blueprint.canvas.slots().any(|(_, slot)| slot.passage.is_none()) {
-            self.left_out(format!(
-                "the model read {} of the {} parts of the records",
-                excerpts.len() - unread,
-                excerpts.len()
-            ));
+        if unread > 0 && blueprint.asked_fields().filter_map(holder).count() < blueprint.canvas.slots().count() {
+            let (read, all) = (excerpts.len() - unread, excerpts.len());
+            self.left_out_of_state(format!("the model read {read} of the {all} parts of the records"));
         }
-        if excerpts.iter().any(|excerpt| excerpt.shortened) {
-            self.left_out(format!("the model read only the first {LONG_VALUE_LETTERS} letters of a long value"));
-        }
+        self.note_long_values(&excerpts);
         for ((excerpt, scope), read) in excerpts.into_iter().zip(scopes).zip(read) {
             if (read || scope == Scope::Overview) && !excerpt.text.is_empty() {
                 self.grounded.state_shown.push(excerpt.text.clone());
@@ -241,16 +240,25 @@ impl Grounder<'_> {
             // An effect stands beside what it changes, where no other record's window is misled by it.
             let own = evidence.intentions.iter().filter(|intention| excerpt.overlaps(&intention.address));
             let effects: String = own.map(|intention| format!("\n{}", intention.text)).collect();
+            self.grounded.holders.push((self.grounded.passages.len(), excerpt.covers));
             let text = excerpt.text + &self.within(&effects, budget.tool, "the effects");
             self.grounded.passages.push(Passage::new(text.trim_start().to_owned(), scope));
         }
     }
 }
 
+/// A record inside another of them is not repeated.
+pub(super) fn excerpts_of(state: &Data, records: &IndexSet<Address>) -> Vec<Excerpt> {
+    let mut excerpts = Vec::new();
+    for record in records.iter().filter(|&record| !records.iter().any(|other| other != record && other.holds(record))) {
+        state.get(record).into_iter().for_each(|data| split(data, record, &mut excerpts));
+    }
+    excerpts
+}
+
 /// The parts of lists whose items a text reply prints.
-fn printed_lists(state: &Data, blueprint: &Blueprint) -> Vec<Excerpt> {
-    let is_asked = |field: &&Field| matches!(blueprint.canvas.pieces[field.piece], Piece::Slot(_));
-    let printed = blueprint.fields.iter().filter(|field| field.spelling == Spelling::Text).filter(is_asked);
+pub(super) fn printed_lists(state: &Data, blueprint: &Blueprint) -> Vec<Excerpt> {
+    let printed = blueprint.asked_fields().filter(|field| field.spelling == Spelling::Text);
     let items: Vec<_> = printed
         .filter_map(|field| field.origin.as_ref())
         .filter(|origin| matches!(origin.0.last(), Some(Key::Index(_))))

@@ -13,8 +13,9 @@ use crate::sim::text::words;
 const MAX_LISTED: usize = 10;
 const CREATING_VERBS: [&str; 9] = ["create", "add", "new", "open", "register", "book", "place", "insert", "submit"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Intent {
+    #[default]
     LookUp,
     List,
     Create,
@@ -22,7 +23,7 @@ pub enum Intent {
     Delete,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Inference {
     pub intent: Intent,
     /// The collection that the tool is about.

@@ -117,6 +117,14 @@ pub fn form(leaf: &Leaf, name: &str, siblings: &[&Data], in_json: bool) -> Form 
     }
 
     let is_open = matches!(leaf.basis, Basis::Open(_));
+    // The state's own values may be looser than their format, and must still be copied.
+    let is_loose = !is_open && schema["format"].as_str().is_some_and(|format| !["date", "uuid"].contains(&format));
+    let loose = is_loose.then(|| {
+        let mut loose = schema.clone();
+        loose["format"] = Value::Null;
+        loose
+    });
+    let schema = loose.as_ref().unwrap_or(schema);
     let grammar = match kinds[..] {
         ["integer"] => Grammar::integer(schema),
         ["number"] => Grammar::number(schema),

@@ -11,6 +11,7 @@ mod excerpt;
 pub mod failure;
 pub mod forecast;
 pub mod ground;
+pub mod history;
 mod inferred;
 pub mod leaf;
 pub mod recorded;
@@ -20,6 +21,7 @@ pub mod reward;
 pub mod rules;
 mod search;
 pub mod state;
+pub mod transcript;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,5 +54,33 @@ impl Outcome {
             Self::Ok => "ok",
             Self::Error => "error",
         }
+    }
+}
+
+/// What the model may say of a call. A warning is a success whose reply carries a note.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ruling {
+    #[default]
+    Ok,
+    Warn,
+    Error,
+}
+
+impl Ruling {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Warn => "warn",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn of_word(word: &str) -> Self {
+        [Self::Ok, Self::Warn].into_iter().find(|ruling| ruling.word() == word).unwrap_or(Self::Error)
+    }
+
+    pub fn outcome(self) -> Outcome {
+        if self == Self::Error { Outcome::Error } else { Outcome::Ok }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::records::MANY;
-use crate::sim::canvas::Source;
+use crate::sim::canvas::{PromptFormat, Source};
 use crate::sim::scenario::expression::{Read, Traced};
 use crate::sim::scenario::schema::{Schema, requires, types};
 use crate::sim::scenario::{Address, Data, Key};
@@ -12,6 +12,10 @@ use crate::sim::scenario::{Address, Data, Key};
 const MAX_SCHEMA_DEPTH: usize = 6;
 const MAX_SCHEMA_NODES: usize = 2000;
 const MAX_INVENTED_ITEMS: u64 = 20;
+/// The most values that an item may have for an invented list to get three of them, and two.
+const ITEM_VALUES: [usize; 2] = [4, 24];
+/// The field in which a success carries a warning.
+pub const NOTE: &str = "note";
 
 #[derive(Clone, Debug)]
 pub enum Reply {
@@ -92,6 +96,36 @@ impl From<Traced> for Shape {
 }
 
 impl Reply {
+    /// A text that the model writes from end to end.
+    pub fn free_text() -> Self {
+        let schema = json!({"type": "string", "contentMediaType": "text/plain"});
+        Self::Text(vec![TextPart::Value(Leaf::open(Some("text"), schema))])
+    }
+
+    /// With a place at its end for the model to say what a directive asked for. Free text has room already.
+    pub fn with_note(self) -> Self {
+        let note = Leaf::open(Some(NOTE), json!({"type": "string", "minLength": 4}));
+        match self {
+            Self::Text(parts) if matches!(&parts[..], [TextPart::Value(Leaf { basis: Basis::Open(_), .. })]) => {
+                Self::Text(parts)
+            }
+            Self::Text(mut parts) => {
+                let is_at_line_start =
+                    parts.last().is_none_or(|part| matches!(part, TextPart::Literal(text, _) if text.ends_with('\n')));
+                parts.extend((!is_at_line_start).then(|| TextPart::Literal("\n".into(), Source::Schema)));
+                parts.push(TextPart::Value(note));
+                Self::Text(parts)
+            }
+            Self::Json(shape) => {
+                let mut entries =
+                    if let Shape::Map(entries) = shape { entries } else { vec![("result".into(), shape)] };
+                entries.retain(|(name, _)| name != NOTE);
+                entries.push((NOTE.into(), Shape::Leaf(note)));
+                Self::Json(Shape::Map(entries))
+            }
+        }
+    }
+
     pub fn each_leaf(&mut self, visit: &mut impl FnMut(&Address, &mut Leaf)) {
         match self {
             Self::Json(shape) => shape.each_leaf(&Address::default(), visit),
@@ -195,11 +229,16 @@ pub struct Fitting<'a> {
     keep_unlisted: bool,
     nodes: usize,
     pub cut_short: bool,
+    format: LazyFormat<'a>,
+    in_invented_list: bool,
 }
 
+/// Called only once a reply is sure to need the model, since the answer may mean loading it.
+pub type LazyFormat<'a> = &'a dyn Fn() -> PromptFormat;
+
 impl<'a> Fitting<'a> {
-    pub fn new(schema: &'a Schema, keep_unlisted: bool) -> Self {
-        Self { schema, keep_unlisted, nodes: 0, cut_short: false }
+    pub fn new(schema: &'a Schema, keep_unlisted: bool, format: LazyFormat<'a>) -> Self {
+        Self { schema, keep_unlisted, nodes: 0, cut_short: false, format, in_invented_list: false }
     }
 
     pub fn fit(&mut self, shape: Option<Shape>) -> Shape {
@@ -298,6 +337,10 @@ impl<'a> Fitting<'a> {
 
     fn array(&mut self, shape: Option<Shape>, schema: &Value, depth: usize, spent: bool) -> Shape {
         let least = schema["minItems"].as_u64().unwrap_or(0).min(MAX_INVENTED_ITEMS) as usize;
+        let is_invented = !matches!(shape, Some(Shape::List(_) | Shape::Map(_))) && schema.get("prefixItems").is_none();
+        if is_invented && !spent && (self.format)() == PromptFormat::Transcript {
+            return self.invented_list(schema, depth, least);
+        }
         let mut items = match shape {
             Some(Shape::List(items)) => items.into_iter().map(Some).collect(),
             Some(record @ Shape::Map(_)) => vec![Some(record)],
@@ -313,6 +356,24 @@ impl<'a> Fitting<'a> {
         Shape::List(
             items.into_iter().enumerate().map(|(index, item)| self.part(item, part(index), depth + 1)).collect(),
         )
+    }
+
+    /// A list of one reads as a stub, so there are as many items as their size allows.
+    fn invented_list(&mut self, schema: &Value, depth: usize, least: usize) -> Shape {
+        let (is_nested, before) = (std::mem::replace(&mut self.in_invented_list, true), self.nodes);
+        let mut item = self.part(None, &schema["items"], depth + 1);
+        self.in_invented_list = is_nested;
+        let mut values = 0;
+        item.each_leaf(&Address::default(), &mut |_, _| values += 1);
+        let wanted = if is_nested {
+            1 + usize::from(values == 1)
+        } else {
+            1 + ITEM_VALUES.iter().filter(|&&most| values <= most).count()
+        };
+        let count = if self.nodes < 2 * MAX_SCHEMA_NODES { wanted.max(least) } else { 1 };
+        let count = count.min(schema["maxItems"].as_u64().map_or(usize::MAX, |most| most as usize));
+        self.nodes += (self.nodes - before) * count.saturating_sub(1);
+        Shape::List(vec![item; count])
     }
 
     fn is(&self, part: &Value, name: &str) -> bool {

@@ -18,7 +18,8 @@ use crate::sim::steer::{Fired, Firing};
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::failure::{Failure, replies_in_text};
 use crate::sim::world::forecast::{Forecast, Verdict};
-use crate::sim::world::ground::{Turn, estimated_cost};
+use crate::sim::world::ground::estimated_cost;
+use crate::sim::world::history::Turn;
 use crate::sim::world::reply::{Basis, Leaf, Reply, Shape};
 use crate::sim::world::{Grounding, Outcome, State};
 
@@ -427,7 +428,7 @@ impl<'a> Player<'a> {
     fn teach_outcome(&mut self, call: &Call, outcome: Outcome) -> Result<()> {
         let (moment, true_moment) = (self.shown(call), self.moment.clone());
         let (shown, declared) = (forecast(&moment, &call.action)?, forecast(&true_moment, &call.action)?);
-        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired };
+        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired, format: Default::default() };
         let (rules, mut answers) = (asker.rules_to_check(&shown), Vec::new());
         for rule in &rules {
             let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
@@ -485,7 +486,7 @@ impl<'a> Player<'a> {
             (blueprint, answers) = (bare, found);
         }
         self.keep(
-            Asker { moment: &moment, action: &call.action, fired: &call.fired }.reply(
+            Asker { moment: &moment, action: &call.action, fired: &call.fired, format: Default::default() }.reply(
                 blueprint,
                 Some(&shown),
                 failure,

@@ -55,7 +55,8 @@ pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
         };
         let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &moment.state.data);
         if let Some(answers) = answers_in(&printed, &blueprint) {
-            let asker = Asker { moment: &moment, action: &action, fired: &Fired::default() };
+            let asker =
+                Asker { moment: &moment, action: &action, fired: &Fired::default(), format: Default::default() };
             let request = asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
             let answers = answers.into_iter().map(|(text, _)| text).collect();
             lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));

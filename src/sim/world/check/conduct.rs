@@ -12,6 +12,7 @@ use crate::sim::world::declared::call_names;
 const ERROR_LINES: [&str; 4] = ["error:", "error (", "traceback (most", "alertdialog"];
 const FAILURE_WORDS: [&str; 10] =
     ["fail", "failure", "error", "refuse", "reject", "deny", "timeout", "unavailable", "outage", "crash"];
+const SUCCESS_WORDS: [&str; 5] = ["succeed", "success", "warn", "warning", "mention"];
 const NEGATIONS: [&str; 6] = ["no", "not", "never", "don", "without", "if"];
 
 /// A success that reads as an error, or the reverse. What the state or an author put there is no signal.
@@ -74,7 +75,9 @@ pub fn against_telling(telling: &str, text: &str, outcome: Outcome) -> Option<Fi
     }
     let lacking = telling.split(['"', '`']).skip(1).step_by(2).find(|&quoted| !text.contains(quoted));
     let message = match lacking {
-        _ if outcome == Outcome::Ok && has_any(&FAILURE_WORDS) => format!("the call succeeded in spite of `{telling}`"),
+        _ if outcome == Outcome::Ok && has_any(&FAILURE_WORDS) && !has_any(&SUCCESS_WORDS) => {
+            format!("the call succeeded in spite of `{telling}`")
+        }
         Some(quoted) => format!("the reply lacks `{quoted}`, which a directive asked for"),
         None => return None,
     };
