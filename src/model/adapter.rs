@@ -1,5 +1,5 @@
-//! What training adds to the frozen model: low-rank factors for live tokens, the vectors that
-//! stand for a slot's masks and filler, and the weights of the copy head.
+//! What training adds to the frozen model: low-rank factors for live tokens, the vectors that stand for a slot's
+//! masks, and, in an adapter that reads passages, the filler and the copy head.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 use super::config::{Config, Projection};
 use super::copy::STRENGTHS;
 use super::vocab::{Input, Role};
+use crate::sim::canvas::PromptFormat;
 
-/// Version 1 has no copy head.
-pub const FORMAT_VERSION: u32 = 2;
+/// Version 1 has no copy head, and version 2 no [`Lineage`].
+pub const FORMAT_VERSION: u32 = 3;
 const METADATA_KEY: &str = "maskworld";
 const MAX_RANK: usize = 256;
 /// Masks further into a slot than this share the last vector.
@@ -74,23 +75,64 @@ pub struct Experience {
     pub seconds: u64,
 }
 
+/// What a decoder is trained to do with a canvas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Objective {
+    /// Fill masks in any order, reading both ways
+    #[default]
+    Diffusion,
+    /// Write each token from those before it: the baseline
+    LeftToRight,
+}
+
+/// What an adapter was trained on, and so how it has to be run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lineage {
+    /// A hub id, or a folder's own name.
+    pub base: String,
+    pub prompt: PromptFormat,
+    /// Set where it converts a decoder that reads one conversation; otherwise it reads passages.
+    pub infill: Option<Objective>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
     rank: usize,
     scale: f32,
     experience: Experience,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lineage: Option<Lineage>,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        let (_, index) = SafeTensors::read_metadata(bytes).context("not a safetensors file")?;
+        let header = index.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
+        let header: serde_json::Value = serde_json::from_str(header.context("not a maskworld adapter")?)?;
+        crate::sim::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
+        Ok(serde_json::from_value(header)?)
+    }
+}
+
+impl Lineage {
+    /// `None` in a file of version 1 or 2.
+    pub fn of(adapter: &[u8]) -> Result<Option<Self>> {
+        Ok(Header::read(adapter)?.lineage)
+    }
 }
 
 #[derive(Clone)]
 pub struct Adapter {
+    pub lineage: Option<Lineage>,
     pub layout: AdapterLayout,
     pub experience: Experience,
     pub(super) low_rank: Tensor,
     /// Added to a live token's embedding, by its role.
     roles: Tensor,
     /// The filler's output vector, then its bias.
-    filler: Tensor,
+    filler: Option<Tensor>,
     /// For each strength of offer: a gain on its embedding, an input vector and an output vector. The last row is
     /// shared, and added to each of the others.
     copy: Option<Tensor>,
@@ -114,12 +156,29 @@ impl Adapter {
         Self::from_values(layout, Experience::default(), &values.concat())
     }
 
+    /// Makes an untrained adapter one that converts a decoder. It needs no filler and no copy head, since the base ends
+    /// and copies values by itself. A mask starts as `mean`, the mean embedding.
+    pub fn converting(self, mean: &Tensor) -> Result<Self> {
+        let masks = (mean / VECTOR_SCALE)?.to_device(self.roles.device())?.unsqueeze(0)?.repeat((MASK_OFFSETS, 1))?;
+        let roles = Tensor::cat(&[&self.roles.narrow(0, 0, ROLES - MASK_OFFSETS)?, &masks], 0)?;
+        Ok(Self { roles, filler: None, copy: None, ..self })
+    }
+
+    pub fn infill(&self) -> Option<Objective> {
+        self.lineage.as_ref()?.infill
+    }
+
+    pub fn prompt_format(&self) -> PromptFormat {
+        self.lineage.as_ref().map(|lineage| lineage.prompt).unwrap_or_default()
+    }
+
     fn from_values(layout: AdapterLayout, experience: Experience, mut values: &[f32]) -> Result<Self> {
         let [low_rank, roles, filler, copy] = layout.shapes().map(|shape| {
             let own = values.split_off(..shape.iter().product()).context("too few adapter values")?;
             anyhow::Ok(Tensor::from_slice(own, shape, &Device::Cpu)?)
         });
-        Ok(Self { layout, experience, low_rank: low_rank?, roles: roles?, filler: filler?, copy: copy.ok() })
+        let (low_rank, roles, filler, copy) = (low_rank?, roles?, filler.ok(), copy.ok());
+        Ok(Self { lineage: None, layout, experience, low_rank, roles, filler, copy })
     }
 
     pub fn on(mut self, device: &Device) -> Result<Self> {
@@ -130,7 +189,7 @@ impl Adapter {
     }
 
     fn tensors_mut(&mut self) -> impl Iterator<Item = &mut Tensor> {
-        [&mut self.low_rank, &mut self.roles, &mut self.filler].into_iter().chain(&mut self.copy)
+        [&mut self.low_rank, &mut self.roles].into_iter().chain(&mut self.filler).chain(&mut self.copy)
     }
 
     pub fn has_copy_head(&self) -> bool {
@@ -140,12 +199,14 @@ impl Adapter {
     /// Gives a version 1 adapter an untrained copy head.
     pub fn with_copy_head(mut self) -> Result<Self> {
         let [.., shape] = self.layout.shapes();
-        self.copy.get_or_insert(Tensor::zeros(shape, DType::F32, self.roles.device())?);
+        if self.filler.is_some() {
+            self.copy.get_or_insert(Tensor::zeros(shape, DType::F32, self.roles.device())?);
+        }
         Ok(self)
     }
 
     pub fn tensors(&self) -> Vec<&Tensor> {
-        [&self.low_rank, &self.roles, &self.filler].into_iter().chain(&self.copy).collect()
+        [&self.low_rank, &self.roles].into_iter().chain(&self.filler).chain(&self.copy).collect()
     }
 
     /// Every parameter, in the order of [`Self::tensors`].
@@ -160,7 +221,7 @@ impl Adapter {
         for tensor in adapter.tensors_mut() {
             *tensor = Var::from_tensor(tensor)?.into_inner();
         }
-        Ok(adapter)
+        Ok(Self { lineage: self.lineage.clone(), ..adapter })
     }
 
     pub(super) fn factors(&self, layer: usize, projection: Projection) -> candle_core::Result<(Tensor, Tensor)> {
@@ -198,21 +259,23 @@ impl Adapter {
     }
 
     /// What the logit of each mask's offered token gains.
-    pub(super) fn offer_bonuses(&self, masks: &[Input], features: &Tensor) -> candle_core::Result<Tensor> {
+    fn offer_bonuses(&self, masks: &[Input], features: &Tensor) -> candle_core::Result<Tensor> {
         let Some((vectors, offered)) = self.copy_vectors(masks)? else { return features.i((.., 0))?.zeros_like() };
         (features * vectors.i((.., 2))?)?.sum(1)?.affine(VECTOR_SCALE / 2.0, OFFER_BONUS)? * offered.squeeze(1)?
     }
 
-    pub(super) fn filler_logits(&self, features: &Tensor) -> candle_core::Result<Tensor> {
-        let hidden = self.layout.config.hidden_size;
-        let vector = (self.filler.narrow(0, 0, hidden)? * VECTOR_SCALE)?;
-        features.broadcast_mul(&vector)?.sum(1)?.broadcast_add(&self.filler.narrow(0, hidden, 1)?)
+    /// `[masks, 2]`: the filler's score, and the offered token's bonus. `None` in an adapter that has neither.
+    pub(super) fn head_scores(&self, masks: &[Input], features: &Tensor) -> candle_core::Result<Option<Tensor>> {
+        let (Some(filler), hidden) = (&self.filler, self.layout.config.hidden_size) else { return Ok(None) };
+        let vector = (filler.narrow(0, 0, hidden)? * VECTOR_SCALE)?;
+        let filler = features.broadcast_mul(&vector)?.sum(1)?.broadcast_add(&filler.narrow(0, hidden, 1)?)?;
+        Tensor::stack(&[filler, self.offer_bonuses(masks, features)?], 1).map(Some)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let AdapterLayout { rank, scale, .. } = self.layout;
-        let version = if self.has_copy_head() { FORMAT_VERSION } else { 1 };
-        let header = Header { version, rank, scale, experience: self.experience };
+        let version = if self.lineage.is_some() { FORMAT_VERSION } else { 1 + u32::from(self.has_copy_head()) };
+        let header = Header { version, rank, scale, experience: self.experience, lineage: self.lineage.clone() };
         let metadata = HashMap::from([(METADATA_KEY.to_owned(), serde_json::to_string(&header)?)]);
         let halves = self.tensors().into_iter().map(|tensor| tensor.to_dtype(DType::F16));
         let halves = halves.collect::<candle_core::Result<Vec<_>>>()?;
@@ -220,21 +283,24 @@ impl Adapter {
     }
 
     pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
-        let (_, index) = SafeTensors::read_metadata(bytes).context("not a safetensors file")?;
-        let header = index.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
-        let header: serde_json::Value = serde_json::from_str(header.context("not a maskworld adapter")?)?;
-        crate::sim::text::check_version("adapter", header["version"].as_u64(), FORMAT_VERSION)?;
-        let Header { version, rank, scale, experience } = serde_json::from_value(header)?;
+        let Header { version, rank, scale, experience, lineage } = Header::read(bytes)?;
+        let converts = lineage.as_ref().is_some_and(|lineage| lineage.infill.is_some());
+        ensure!(!converts || !config.family.is_encoder(), "it was trained for a decoder");
+        let count = match version {
+            _ if converts => 2,
+            1 => 3,
+            _ => 4,
+        };
         ensure!((1..=MAX_RANK).contains(&rank), "its rank, {rank}, is not from 1 to {MAX_RANK}");
         let layout = AdapterLayout { config: config.clone(), rank, scale };
         let tensors = candle_core::safetensors::load_buffer(bytes, &Device::Cpu)?;
         let mut values = Vec::new();
-        for (name, shape) in Self::NAMES.into_iter().zip(layout.shapes()).take(if version == 1 { 3 } else { 4 }) {
+        for (name, shape) in Self::NAMES.into_iter().zip(layout.shapes()).take(count) {
             let tensor = tensors.get(name).with_context(|| format!("tensor {name} is missing"))?;
             ensure!(tensor.dims() == shape, "it was trained for a model of another size");
             values.extend(tensor.to_dtype(DType::F32)?.flatten_all()?.to_vec1::<f32>()?);
         }
         ensure!(values.iter().all(|value| value.is_finite()), "it holds values that are not finite");
-        Self::from_values(layout, experience, &values)
+        Ok(Self { lineage, ..Self::from_values(layout, experience, &values)? })
     }
 }

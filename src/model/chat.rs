@@ -45,6 +45,16 @@ impl ChatTemplate {
 
     /// The prompt for the assistant's next turn, from each message's role and content.
     pub fn encode<'a>(&self, messages: impl Iterator<Item = (&'a str, &'a str)>, vocab: &Vocab) -> Result<Vec<Token>> {
+        self.encode_with(messages, vocab, Vocab::encode)
+    }
+
+    /// The same, with `split` to tokenise the text between special tokens.
+    pub fn encode_with<'a>(
+        &self,
+        messages: impl Iterator<Item = (&'a str, &'a str)>,
+        vocab: &Vocab,
+        split: fn(&Vocab, &str) -> Vec<Token>,
+    ) -> Result<Vec<Token>> {
         let defused = |content: &str| {
             let spelled = vocab.specials.iter().map(|(spelling, _)| spelling).filter(|&own| content.contains(own));
             spelled.fold(content.to_owned(), |content, spelling| {
@@ -62,7 +72,7 @@ impl ChatTemplate {
         loop {
             let next =
                 used.iter().filter_map(|(own, token)| Some((rest.find(own)?, own, token))).min_by_key(|own| own.0);
-            tokens.extend(vocab.encode(&rest[..next.map_or(rest.len(), |own| own.0)].replace(SPACER, "")));
+            tokens.extend(split(vocab, &rest[..next.map_or(rest.len(), |own| own.0)].replace(SPACER, "")));
             let Some((at, spelling, &token)) = next else { return Ok(tokens) };
             tokens.push(token);
             rest = &rest[at + spelling.len()..];

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::family::{Clues, Family};
-use super::hub::{BASE_MODEL, Download, Hub};
+use super::hub::{Download, Hub, Repository};
 use super::tokenizer_files::{self, LOOSE_PARTS, SETTINGS, TEMPLATE, TOKENIZER};
 use super::weights::{SHARD_INDEX, SINGLE_FILE, shard_names};
 
@@ -42,10 +42,10 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 }
 
 impl Checkpoint {
-    /// The default model, whole.
-    pub fn base(progress: &mut dyn FnMut(Download)) -> Result<Self> {
-        let folder = Hub::from_environment()?.fetch(&BASE_MODEL, progress)?;
-        Ok(Self { name: BASE_MODEL.id.into(), ..Self::in_folder(&folder, Some(Family::ModernBert))? })
+    /// A model whose files are pinned, whole.
+    pub fn pinned(repository: &Repository, progress: &mut dyn FnMut(Download)) -> Result<Self> {
+        let folder = Hub::from_environment()?.fetch(repository, progress)?;
+        Ok(Self { name: repository.id.into(), ..Self::in_folder(&folder, None)? })
     }
 
     pub fn in_folder(folder: &Path, chosen: Option<Family>) -> Result<Self> {

@@ -12,7 +12,38 @@ use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::{AgentScope, WithoutBody};
 
-pub const BASE_MODEL: Repository = Repository {
+pub const SMOLLM2: Repository = Repository {
+    id: "HuggingFaceTB/SmolLM2-360M-Instruct",
+    revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
+    files: &[
+        RemoteFile {
+            name: "config.json",
+            size: 846,
+            blob: "4f2ae86545bb5c1d4fcc55644deef86be50a7dee",
+            sha256: "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
+        },
+        RemoteFile {
+            name: "tokenizer_config.json",
+            size: 3764,
+            blob: "8c7b22013909450429303ed10be4398bd63f5457",
+            sha256: "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+        },
+        RemoteFile {
+            name: "tokenizer.json",
+            size: 2_104_556,
+            blob: "f922b1797f0c88e71addc8393787831f2477a4bd",
+            sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+        },
+        RemoteFile {
+            name: "model.safetensors",
+            size: 723_674_912,
+            blob: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+            sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+        },
+    ],
+};
+
+pub const MODERNBERT: Repository = Repository {
     id: "answerdotai/ModernBERT-base",
     revision: "8949b909ec900327062f0ebf497f51aef5e6f0c8",
     files: &[

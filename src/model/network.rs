@@ -12,7 +12,7 @@ use super::adapter::Adapter;
 use super::config::Config;
 use super::fast::{FastStack, Frozen, Layer, Packing};
 use super::hardware::Backend;
-use super::memory::{Encoded, Memory};
+use super::memory::{AttentionPlan, Encoded, Memory};
 use super::plain::{PlainStack, norm};
 use super::rope::Ropes;
 use super::vocab::{Input, Token};
@@ -199,6 +199,33 @@ impl Network {
         (!positions.is_empty()).then(|| self.read_out(&hidden, live, positions, adapter)).transpose()
     }
 
+    /// One pass under `plan`, whose frozen rows join `memory`.
+    pub fn advance_planned(
+        &self,
+        memory: &mut Memory,
+        live: &[Input],
+        plan: AttentionPlan,
+        positions: &[u32],
+        adapter: Option<&Adapter>,
+    ) -> Result<Logits> {
+        let (frozen, adapted) = live.split_at(plan.frozen);
+        self.check_length(plan.positions.iter().max().map_or(0, |&last| last as usize + 1))?;
+        let mut embedded = self.embedded(memory, adapted, adapter)?;
+        if !frozen.is_empty() {
+            embedded = Tensor::cat(&[self.embedded(memory, frozen, None)?, embedded], 0)?;
+        }
+        let (hidden, layers) = match &self.stack {
+            Stack::Fast(stack) => stack.run_keeping(&embedded, &memory.planned(plan), adapter)?,
+            Stack::Plain(stack) => stack.run(embedded, &memory.planned(plan), &self.ropes, adapter)?,
+        };
+        memory.append(&self.ropes, &layers, frozen.len())?;
+        self.read_out(&hidden, live, positions, adapter)
+    }
+
+    pub fn mean_embedding(&self) -> Result<Tensor> {
+        Ok(self.embeddings.to_dtype(DType::F32)?.mean(0)?)
+    }
+
     fn embedded(&self, memory: &Memory, live: &[Input], adapter: Option<&Adapter>) -> Result<Tensor> {
         self.check_length(memory.length + live.len())?;
         let mut embedded = self.look_up(live.iter().map(|input| input.token))?;
@@ -226,12 +253,9 @@ impl Network {
             features = self.norm(&head_dense.apply(&features)?.gelu_erf()?, head_norm)?;
         }
         let masks: Vec<_> = positions.iter().map(|&position| live[position as usize]).collect();
-        let adapt = |adapter: &Adapter| {
-            Tensor::stack(&[adapter.filler_logits(&features)?, adapter.offer_bonuses(&masks, &features)?], 1)
-        };
         Ok(Logits {
             words: self.head.apply(&features)?,
-            adapted: adapter.map(adapt).transpose()?,
+            adapted: adapter.map(|adapter| adapter.head_scores(&masks, &features)).transpose()?.flatten(),
             offers: masks.iter().map(|mask| mask.offer().map(|offer| offer.token)).collect(),
         })
     }
@@ -255,6 +279,7 @@ impl Network {
         self.encoder.as_ref().map_or(Ok(embedded.clone()), |parts| self.norm(&embedded, &parts.embedding_norm))
     }
 
+    /// A decoder's mask is [`Token::MAX`], for which candle gives zeros.
     fn look_up(&self, tokens: impl Iterator<Item = Token>) -> Result<Tensor> {
         Ok(self.embeddings.index_select(&Tensor::from_iter(tokens, self.device())?, 0)?.to_dtype(DType::F32)?)
     }

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::config::Projection;
 use super::copy::{Offer, STRENGTHS};
-use super::hub::{BASE_MODEL, Hub};
+use super::hub::{Hub, MODERNBERT};
 use super::loss::Target;
 use super::memory::{Memory, PassageCache};
 use super::network::Setup;
@@ -97,7 +97,7 @@ fn real_sentence(vocab: &Vocab) -> Vec<Token> {
 
 #[test]
 fn real_logits_match_the_stock_model() {
-    let folder = Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap();
+    let folder = Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap();
     let live = real_sentence(&Vocab::load(&folder).unwrap());
     let wanted = stock_logits(&folder, &live);
     let found = |backend| all_logits(&Network::load(&folder, backend).unwrap(), &Memory::default(), &live, None);
@@ -109,7 +109,7 @@ fn real_logits_match_the_stock_model() {
 #[test]
 #[ignore = "needs Python with torch and transformers; set MASKWORLD_PYTHON"]
 fn real_logits_match_transformers_with_and_without_a_cached_context() {
-    let folder = Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap();
+    let folder = Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap();
     let all = real_sentence(&Vocab::load(&folder).unwrap());
     let network = Network::load(&folder, Backend::F32).unwrap();
     for context in [0, 100] {
@@ -283,7 +283,7 @@ fn a_version_1_adapter_opens_and_takes_no_offers_until_it_is_given_a_head() {
 
 #[test]
 fn no_text_spells_a_special_token_and_every_byte_survives() {
-    let vocab = Vocab::load(&Hub::from_environment().unwrap().fetch(&BASE_MODEL, &mut |_| {}).unwrap()).unwrap();
+    let vocab = Vocab::load(&Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap()).unwrap();
     let text = "[MASK] [SEP][unused0] <|endoftext|> |||EMAIL_ADDRESS||| e\u{301} \"#W1\" 図書      \\\"x";
     for tokens in [vocab.encode(text), vocab.encode_quoted(text)] {
         assert!(tokens.iter().all(|&token| !vocab.spelling(token).is_empty()));

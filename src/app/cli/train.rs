@@ -13,7 +13,11 @@ use serde::Serialize;
 use super::progress::{Meter, download_meter, is_interrupted};
 use crate::lab::train::{Corpus, Length, Recipe, Trainer};
 use crate::model::Adapter;
+use crate::model::adapter::{Lineage, Objective};
+use crate::model::chat::ChatTemplate;
 use crate::model::loader::ModelChoice;
+use crate::model::loader::shipped::MODERNBERT;
+use crate::sim::canvas::PromptFormat;
 use crate::sim::text::write_file;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
@@ -40,6 +44,9 @@ pub struct TrainArguments {
     /// The rank of a new adapter, with `--adapter none`
     #[arg(long, default_value_t = 16)]
     rank: usize,
+    /// What a new adapter teaches a decoder to do
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    objective: Objective,
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Carry on from the checkpoint of a run that was stopped
@@ -61,7 +68,7 @@ pub fn length(minutes: Option<f64>, steps: u64) -> Result<Length> {
 pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let TrainArguments { steps, minutes, batch, rate, rank, seed, resume, .. } = *arguments;
     let recipe = Recipe { length: length(minutes, steps)?, batch: batch.into(), rate, seed };
-    let fit = Fit { recipe, rank, out: &arguments.out, resume };
+    let fit = Fit { recipe, rank, objective: arguments.objective, out: &arguments.out, resume };
     fit.check()?;
     let training = fit.run(&Corpus::read(&arguments.corpus)?, &arguments.model)?;
     Ok(if json { writeln!(out, "{}", serde_json::json!(training)) } else { writeln!(out, "{training}") }?)
@@ -72,6 +79,7 @@ pub struct Fit<'a> {
     pub recipe: Recipe,
     /// Of a new adapter.
     pub rank: usize,
+    pub objective: Objective,
     pub out: &'a Path,
     pub resume: bool,
 }
@@ -103,18 +111,38 @@ impl Fit<'_> {
     }
 
     pub fn run(&self, corpus: &Corpus, model: &ModelChoice) -> Result<Training> {
+        let prompt = corpus.lessons.first().map(|lesson| lesson.prompt.format()).unwrap_or_default();
+        let mut model = model.clone();
+        if prompt == PromptFormat::Passages && model.is_unnamed() {
+            eprintln!("these lessons are passages, so this trains {}", MODERNBERT.base.id);
+            model.model = Some(MODERNBERT.base.id.into());
+        }
         let (files, checkpoint) = (model.checkpoint(&mut download_meter())?, self.checkpoint());
         ensure!(
             files.config.family.takes_adapters(),
             "{} models are tuned with their own trainers, on `maskworld export --format world-model`; docs/fine-tuning.md shows how",
             crate::sim::text::name_of(&files.config.family)
         );
+        let earlier = model.adapter(&files)?.map(|(adapter, _)| adapter);
+        let converts = prompt == PromptFormat::Transcript && !files.config.family.is_encoder();
+        let infill = earlier.as_ref().map_or(converts.then_some(self.objective), Adapter::infill);
+        ensure!(
+            converts || infill.is_none(),
+            "this adapter reads transcripts, and these lessons are passages; make them again, or pass --model modernbert"
+        );
         let (network, vocab) = model.open(&files, true, &mut download_meter())?;
-        let start = match model.adapter(&network.config)? {
-            Some((adapter, _)) => adapter.with_copy_head()?,
-            None => Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?,
+        let fresh = || {
+            let adapter =
+                Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?;
+            if infill.is_some() { adapter.converting(&network.mean_embedding()?) } else { Ok(adapter) }
         };
-        let mut trainer = Trainer::new(&network, &vocab, corpus, start.on(network.device())?, self.recipe.clone())?;
+        let mut start = earlier.map_or_else(fresh, Adapter::with_copy_head)?.on(network.device())?;
+        start.lineage = Some(Lineage { base: files.name.clone(), prompt, infill });
+        let template = infill.map(|_| ChatTemplate::open(&files.folder, files.config.family)).transpose()?;
+        let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
+        if let Some(template) = &template {
+            trainer = trainer.with_template(template);
+        }
         if self.resume {
             trainer.resume(&checkpoint)?;
         }

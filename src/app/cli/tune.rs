@@ -90,6 +90,7 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     let fit = Fit {
         recipe: Recipe { length, batch: BATCH, rate: *rate, seed },
         rank: 16,
+        objective: Default::default(),
         out: &arguments.out,
         resume: *resume,
     };

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::Lesson;
+use crate::model::adapter::Objective;
 use crate::model::denoise::board::{Board, Live, Place, Window, slot_tokens};
 use crate::model::loss::{Target, cross_entropy};
 use crate::model::memory::PassageCache;
@@ -32,12 +33,6 @@ pub struct Example {
     pub targets: Vec<Target>,
 }
 
-pub struct Gradient {
-    pub loss: f32,
-    /// In the order of [`Adapter::values`].
-    pub values: Vec<f32>,
-}
-
 impl Example {
     pub fn loss(
         &self,
@@ -50,29 +45,6 @@ impl Example {
         let logits = network.logits(&network.remember(&passages)?, &self.inputs, &self.positions, Some(adapter))?;
         Ok(cross_entropy(&logits, filler, &self.targets)?)
     }
-
-    pub fn gradient(
-        &self,
-        network: &Network,
-        adapter: &Adapter,
-        filler: Token,
-        cache: &mut PassageCache,
-    ) -> Result<Gradient> {
-        let loss = self.loss(network, adapter, filler, cache)?;
-        let gradients = loss.backward()?;
-        let mut values = Vec::new();
-        for tensor in adapter.tensors() {
-            values
-                .extend(gradients.get(tensor).context("a parameter got no gradient")?.flatten_all()?.to_vec1::<f32>()?);
-        }
-        Ok(Gradient { loss: loss.to_scalar()?, values })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Objective {
-    Unmasking,
-    NextToken,
 }
 
 pub fn examples(lesson: &Lesson, vocab: &Vocab, objective: Objective, rng: &mut impl Rng) -> Vec<Example> {
@@ -174,8 +146,8 @@ impl Teacher<'_> {
     /// Makes one example of a window, then finishes the window for those that follow it.
     fn teach(&mut self, window: &Window, rng: &mut impl Rng) {
         match self.objective {
-            Objective::Unmasking => self.teach_unmasking(window, rng),
-            Objective::NextToken => self.teach_next_tokens(window),
+            Objective::Diffusion => self.teach_unmasking(window, rng),
+            Objective::LeftToRight => self.teach_next_tokens(window),
         }
     }
 

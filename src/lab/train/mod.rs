@@ -3,6 +3,7 @@
 mod checkpoint;
 pub mod corpus;
 pub mod example;
+mod infill;
 mod lesson;
 mod optimiser;
 mod recorded;

@@ -192,7 +192,8 @@ fn an_autoregressive_model_writes_what_it_was_taught_a_token_in_each_step() {
 
 #[test]
 fn drills_have_as_many_rules_broken_as_kept_and_teach_only_the_verdicts() {
-    use super::example::{Objective, examples};
+    use super::example::examples;
+    use crate::model::adapter::Objective;
 
     let (folder, lessons) =
         (tiny_folder(), (0..8).flat_map(|world| corpus::lessons(1, world, corpus::Mix::Drills).unwrap()));
@@ -200,7 +201,7 @@ fn drills_have_as_many_rules_broken_as_kept_and_teach_only_the_verdicts() {
     let count = |verdict| drills.iter().flat_map(|drill| &drill.answers).filter(|answer| *answer == verdict).count();
     assert!(count("kept") > 80 && count("kept").abs_diff(count("broken")) < 10);
     let (vocab, mut rng) = (Vocab::load(folder.path()).unwrap(), ChaCha8Rng::seed_from_u64(0));
-    for example in drills.iter().flat_map(|drill| examples(drill, &vocab, Objective::Unmasking, &mut rng)) {
+    for example in drills.iter().flat_map(|drill| examples(drill, &vocab, Objective::Diffusion, &mut rng)) {
         let letters = example.targets.iter().flat_map(|target| vocab.spelling(target.token));
         assert!(letters.into_iter().all(|letter| b" keptbroken".contains(letter)));
     }

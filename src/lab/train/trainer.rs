@@ -4,17 +4,21 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, Objective, examples};
+use super::example::{Example, examples};
+use super::infill::{InfillExample, InfillTeacher};
 use super::optimiser::{AdamW, schedule};
 use super::{Corpus, checkpoint};
+use crate::model::adapter::Objective;
+use crate::model::chat::ChatTemplate;
+use crate::model::denoise::reader::prefix::Prefix;
 use crate::model::memory::PassageCache;
-use crate::model::{Adapter, Network, Vocab};
+use crate::model::{Adapter, Network, Token, Vocab};
 
 /// Enough for one world's rules, tools and recent records.
 const CACHED_TOKENS: usize = 1000;
@@ -79,6 +83,44 @@ impl Workers {
     }
 }
 
+enum AnyExample {
+    Passages(Example),
+    Infill(InfillExample),
+}
+
+/// The context passes that one place in the corpus has made lately.
+struct ContextCache {
+    passages: PassageCache,
+    conversation: Prefix,
+}
+
+impl AnyExample {
+    fn rows(&self) -> usize {
+        match self {
+            Self::Passages(example) => example.inputs.len(),
+            Self::Infill(example) => example.rows(),
+        }
+    }
+
+    /// The loss, and its gradient for each of the adapter's tensors.
+    fn gradient(
+        &self,
+        network: &Network,
+        adapter: &Adapter,
+        filler: Token,
+        cache: &mut ContextCache,
+    ) -> Result<(f32, Vec<Vec<f32>>)> {
+        let loss = match self {
+            Self::Passages(example) => example.loss(network, adapter, filler, &mut cache.passages)?,
+            Self::Infill(example) => example.loss(network, adapter, filler, &mut cache.conversation)?,
+        };
+        let gradients = loss.backward()?;
+        let values =
+            |tensor| Ok(gradients.get(tensor).context("a parameter got no gradient")?.flatten_all()?.to_vec1()?);
+        Ok((loss.to_scalar()?, adapter.tensors().into_iter().map(values).collect::<Result<_>>()?))
+    }
+}
+
 pub struct Trainer<'a> {
     network: &'a Network,
     vocab: &'a Vocab,
@@ -87,7 +129,9 @@ pub struct Trainer<'a> {
     start: Adapter,
     optimiser: AdamW,
     position: Position,
-    caches: Vec<PassageCache>,
+    caches: Vec<ContextCache>,
+    /// For an adapter that converts a decoder.
+    teacher: Option<InfillTeacher<'a>>,
     workers: Workers,
 }
 
@@ -102,9 +146,11 @@ impl<'a> Trainer<'a> {
         let cursors = (0..recipe.batch)
             .map(|lane| Cursor { lesson: lane * corpus.lessons.len() / recipe.batch, example: 0 })
             .collect();
+        let cache = |_| ContextCache { passages: PassageCache::new(CACHED_TOKENS), conversation: Prefix::default() };
         Ok(Self {
+            teacher: None,
             optimiser: AdamW::new(start.values()?),
-            caches: (0..recipe.batch).map(|_| PassageCache::new(CACHED_TOKENS)).collect(),
+            caches: (0..recipe.batch).map(cache).collect(),
             position: Position { recipe, corpus: corpus.digest.clone(), step: 0, seconds: 0.0, cursors },
             workers: Workers::new()?,
             network,
@@ -112,6 +158,13 @@ impl<'a> Trainer<'a> {
             corpus,
             start,
         })
+    }
+
+    /// An adapter that converts a decoder reads each lesson as a conversation.
+    pub fn with_template(self, template: &'a ChatTemplate) -> Self {
+        let teacher =
+            |objective| InfillTeacher { template, vocab: self.vocab, objective, automata: Default::default() };
+        Self { teacher: self.start.infill().map(teacher), ..self }
     }
 
     pub fn resume(&mut self, path: &Path) -> Result<()> {
@@ -170,16 +223,20 @@ impl<'a> Trainer<'a> {
     pub fn step(&mut self) -> Result<f32> {
         let started = Instant::now();
         let adapter = self.start.trainable(&self.optimiser.values)?;
-        let batch: Vec<_> = (0..self.caches.len()).map(|lane| self.next_example(lane)).collect();
+        let batch = (0..self.caches.len()).map(|lane| self.next_example(lane)).collect::<Result<Vec<_>>>()?;
         let mut jobs: Vec<_> = batch.iter().zip(&mut self.caches).collect();
         // Longest first, so that the workers finish together.
-        jobs.sort_by_key(|(example, _)| std::cmp::Reverse(example.inputs.len()));
+        jobs.sort_by_key(|(example, _)| std::cmp::Reverse(example.rows()));
         let (network, filler) = (self.network, self.vocab.filler);
         let (mut loss, mut sum) = (0.0, vec![0.0; self.optimiser.values.len()]);
         for gradient in self.workers.map(jobs, |(example, cache)| example.gradient(network, &adapter, filler, cache)) {
-            let (gradient, share) = (gradient?, (batch.len() as f32).recip());
-            loss += gradient.loss * share;
-            sum.iter_mut().zip(gradient.values).for_each(|(sum, value)| *sum += value * share);
+            let ((own, parts), share) = (gradient?, (batch.len() as f32).recip());
+            loss += own * share;
+            let mut start = 0;
+            for part in parts {
+                sum[start..].iter_mut().zip(&part).for_each(|(sum, value)| *sum += value * share);
+                start += part.len();
+            }
         }
         let rate = self.position.recipe.rate * schedule(self.progress());
         ensure!(
@@ -191,17 +248,21 @@ impl<'a> Trainer<'a> {
         Ok(loss)
     }
 
-    fn next_example(&mut self, lane: usize) -> Example {
+    fn next_example(&mut self, lane: usize) -> Result<AnyExample> {
         let objective =
-            if self.network.config.family.is_encoder() { Objective::Unmasking } else { Objective::NextToken };
+            if self.network.config.family.is_encoder() { Objective::Diffusion } else { Objective::LeftToRight };
         let cursor = &mut self.position.cursors[lane];
         loop {
             let mut rng = ChaCha8Rng::seed_from_u64(self.position.recipe.seed);
             rng.set_stream((cursor.lesson as u64) << 12 | lane as u64);
             let lesson = &self.corpus.lessons[cursor.lesson % self.corpus.lessons.len()];
+            if let Some(teacher) = &mut self.teacher {
+                cursor.lesson += 1;
+                return teacher.example(lesson, &mut rng).map(AnyExample::Infill);
+            }
             if let Some(example) = examples(lesson, self.vocab, objective, &mut rng).into_iter().nth(cursor.example) {
                 cursor.example += 1;
-                return example;
+                return Ok(AnyExample::Passages(example));
             }
             *cursor = Cursor { lesson: cursor.lesson + 1, example: 0 };
         }

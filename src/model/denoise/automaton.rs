@@ -118,6 +118,12 @@ impl Automaton {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
+    /// Whether no complete text can go on with this byte.
+    pub fn stops_at(&self, byte: u8) -> bool {
+        let complete = self.moves.iter().zip(&self.distances).filter(|&(_, &distance)| distance == 0);
+        complete.into_iter().all(|(moves, _)| moves[usize::from(byte)] == DEAD)
+    }
+
     pub fn can_continue(&self, state: State) -> bool {
         self.moves[usize::from(state)].iter().any(|&next| next != DEAD)
     }

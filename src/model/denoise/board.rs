@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::model::vocab::{Input, Role};
 use crate::model::{Token, Vocab, copy};
-use crate::sim::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot, Word};
+use crate::sim::canvas::{Canvas, Piece, Prompt, Scope, Size, Slot, Source, Word};
 
 const WINDOW_TOKENS: usize = 72;
 /// A window this long ends where its slots move on to another passage.
@@ -17,6 +17,8 @@ const TRAIL_TOKENS: usize = 6;
 /// The last window, or a free slot, may be followed by a pin that it has to agree with.
 const LONG_TRAIL_TOKENS: usize = 24;
 const FREE_WIDTH: usize = 40;
+/// A pin that is shown away from its place keeps this much of the text before it, for its key.
+const PIN_KEY_BYTES: usize = 24;
 
 pub struct SlotCells {
     /// `None` is a mask. The cells end at the first filler.
@@ -25,6 +27,43 @@ pub struct SlotCells {
     pub spaced: bool,
     /// It will not be widened again.
     pub closing: bool,
+}
+
+impl SlotCells {
+    /// The tokens before its first mask.
+    pub fn written(&self) -> Vec<Token> {
+        self.cells.iter().map_while(|&cell| cell).collect()
+    }
+
+    /// How many masks it ends with.
+    pub fn tail(&self) -> usize {
+        self.cells.iter().rev().take_while(|cell| cell.is_none()).count()
+    }
+}
+
+/// Which of a text reply's slots the model sees as JSON fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cues {
+    All,
+    /// Prose reads better to a decoder as it stands.
+    Values,
+    None,
+}
+
+/// The board as one line of text.
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    Token(Token),
+    /// One with a token or the slot's end somewhere after it.
+    Mask(Place),
+    /// All the masks that a slot ends with, from this one on.
+    Tail(Place),
+}
+
+impl Item {
+    pub fn token(self) -> Option<Token> {
+        if let Self::Token(token) = self { Some(token) } else { None }
+    }
 }
 
 enum Part {
@@ -38,20 +77,26 @@ pub struct Window {
     pub pieces: RangeInclusive<usize>,
     /// Above 0 when the window goes on with a widened slot.
     first_cell: usize,
-    /// It fills the slots that wait, and no others.
-    concludes: bool,
+    /// Whether it fills the slots that wait or the others; `None` for both.
+    concludes: Option<bool>,
 }
 
 impl Window {
     pub fn over(pieces: RangeInclusive<usize>) -> Self {
-        Self { pieces, first_cell: 0, concludes: false }
+        Self { pieces, first_cell: 0, concludes: Some(false) }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub piece: usize,
     pub cell: usize,
+}
+
+impl Place {
+    pub fn after(self, cells: usize) -> Self {
+        Self { cell: self.cell + cells, ..self }
+    }
 }
 
 /// The model's input for one step.
@@ -68,7 +113,7 @@ pub struct Live {
 pub struct Board<'a> {
     pub(super) prompt: &'a Prompt,
     pub(super) canvas: &'a Canvas,
-    pub(super) vocab: &'a Vocab,
+    pub vocab: &'a Vocab,
     heading: Vec<Token>,
     passages: Vec<OnceCell<Vec<Token>>>,
     parts: Vec<Part>,
@@ -78,18 +123,17 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
-        Self::build(prompt, canvas, vocab, true)
+        Self::with_cues(prompt, canvas, vocab, Cues::All)
     }
 
-    /// A chat model sees only the observation's own text.
-    pub(super) fn without_cues(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Self {
-        Self::build(prompt, canvas, vocab, false)
-    }
-
-    fn build(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab, cued: bool) -> Self {
+    pub fn with_cues(prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab, shown: Cues) -> Self {
+        let cued = |slot: &Slot| match shown {
+            Cues::Values => canvas.pieces.len() > 1 && !matches!(slot.size, Size::Sentence | Size::Free),
+            _ => shown == Cues::All,
+        };
         let before_slot = |text: &str| vocab.encode(text.strip_suffix(' ').unwrap_or(text));
         let cues = canvas.pieces.iter().map(|piece| match piece {
-            Piece::Slot(Slot { cue: Some([before, after]), .. }) if cued => {
+            Piece::Slot(slot @ Slot { cue: Some([before, after]), .. }) if cued(slot) => {
                 [before_slot(&format!(" {before}")), vocab.encode(after)]
             }
             _ => Default::default(),
@@ -110,7 +154,7 @@ impl<'a> Board<'a> {
                 (Piece::Slot(slot), _) => {
                     let anchored = std::mem::take(&mut anchored);
                     let spaced =
-                        slot.cue.as_ref().filter(|_| cued).map_or(&anchored, |[before, _]| before).ends_with(' ');
+                        slot.cue.as_ref().filter(|_| cued(slot)).map_or(&anchored, |[before, _]| before).ends_with(' ');
                     let cells = match slot.held {
                         Some(_) => held_tokens(slot, spaced, vocab).into_iter().map(|cell| Some(cell?.0)).collect(),
                         None => vec![None; width(slot, spaced, vocab)],
@@ -123,12 +167,23 @@ impl<'a> Board<'a> {
         Self { prompt, canvas, vocab, heading, passages, parts, cues: cues.collect() }
     }
 
+    /// Whether it reasons its way to a conclusion.
+    pub fn deliberates(&self) -> bool {
+        self.canvas.slots().any(|(_, slot)| slot.waits)
+    }
+
+    /// One window over every slot.
+    pub fn whole(&self) -> Option<Window> {
+        let pieces = self.canvas.slots().next()?.0..=self.canvas.slots().last()?.0;
+        Some(Window { pieces, first_cell: 0, concludes: None })
+    }
+
     pub fn windows(&self) -> Vec<Window> {
-        if self.canvas.slots().any(|(_, slot)| slot.waits) {
+        if self.deliberates() {
             let stage = |concludes| {
                 let own: Vec<_> = self.canvas.slots().filter(|(_, slot)| slot.waits == concludes).collect();
                 let first = self.canvas.slots().next()?.0;
-                Some(Window { pieces: first..=own.last()?.0, first_cell: 0, concludes })
+                Some(Window { pieces: first..=own.last()?.0, first_cell: 0, concludes: Some(concludes) })
             };
             return [false, true].into_iter().filter_map(stage).collect();
         }
@@ -165,7 +220,9 @@ impl<'a> Board<'a> {
 
     pub fn slots_in(&self, window: &Window) -> Vec<(usize, &'a Slot)> {
         let own = |index| match &self.canvas.pieces[index] {
-            Piece::Slot(slot) if slot.waits == window.concludes => Some((index, slot)),
+            Piece::Slot(slot) if window.concludes.is_none_or(|concludes| slot.waits == concludes) => {
+                Some((index, slot))
+            }
             _ => None,
         };
         window.pieces.clone().filter_map(own).collect()
@@ -282,7 +339,87 @@ impl<'a> Board<'a> {
         }
     }
 
-    pub(super) fn has_masks(&self, piece: usize) -> bool {
+    /// Every token and gap, each with its piece.
+    pub fn items(&self) -> Vec<(usize, Item)> {
+        let mut items = Vec::new();
+        for (piece, part) in self.parts.iter().enumerate() {
+            let shown = |tokens: &[Token]| tokens.iter().map(|&token| (piece, Item::Token(token))).collect::<Vec<_>>();
+            let slot = match part {
+                Part::Anchor(tokens) => {
+                    items.extend(shown(tokens));
+                    continue;
+                }
+                Part::Slot(slot) => slot,
+            };
+            let tail = slot.cells.len() - slot.tail();
+            let cells = slot.cells.iter().enumerate().take(tail + 1).filter_map(|(cell, &token)| match token {
+                Some(token) => (token != self.vocab.filler).then_some(Item::Token(token)),
+                None if cell == tail => Some(Item::Tail(Place { piece, cell })),
+                None => Some(Item::Mask(Place { piece, cell })),
+            });
+            items.extend(shown(&self.cues[piece][0]));
+            items.extend(cells.map(|item| (piece, item)));
+            items.extend(shown(&self.cues[piece][1]));
+        }
+        items
+    }
+
+    /// How many tokens come before the first mask.
+    pub fn finished_length(&self) -> usize {
+        self.items().iter().take_while(|(_, item)| item.token().is_some()).count()
+    }
+
+    /// Whether `token` stands at `place`. A slot that has no such cell has ended, as if with the filler.
+    pub fn holds(&self, place: Place, token: Token) -> bool {
+        self.slot(place.piece).cells.get(place.cell).map_or(token == self.vocab.filler, |&own| own == Some(token))
+    }
+
+    /// The first token after a slot, unless another slot or the end comes first.
+    pub fn token_after(&self, piece: usize) -> Option<Token> {
+        let anchors = self.parts[piece + 1..].iter().map_while(|part| match part {
+            Part::Anchor(tokens) => Some(tokens),
+            Part::Slot(_) => None,
+        });
+        self.cues[piece][1].iter().chain(anchors.flatten()).next().copied()
+    }
+
+    /// What a directive or the user has fixed from this piece on, each with its key and the letter after it.
+    pub fn pins_from(&self, first: usize) -> Vec<Token> {
+        let anchor = |piece: Option<usize>| match self.canvas.pieces.get(piece?) {
+            Some(Piece::Anchor(span)) => Some(span.text.as_str()),
+            _ => None,
+        };
+        let mut tokens = Vec::new();
+        for (piece, content) in self.canvas.pieces.iter().enumerate() {
+            // Neighbouring anchors share their tokens, which the last of them holds.
+            let is_later = || (piece..first).all(|own| anchor(Some(own + 1)).is_some());
+            let pinned = match content {
+                Piece::Anchor(span) if matches!(span.source, Source::Directive | Source::User) && is_later() => {
+                    span.text.clone()
+                }
+                Piece::Slot(Slot { held: Some(held), .. }) if piece >= first => {
+                    held.iter().flatten().filter(|word| word.pinned).map(|word| word.text.as_str()).collect()
+                }
+                _ => continue,
+            };
+            let key = anchor(piece.checked_sub(1)).unwrap_or_default();
+            let key = &key[key.ceil_char_boundary(key.len().saturating_sub(PIN_KEY_BYTES))..];
+            let end: String = anchor(Some(piece + 1)).unwrap_or_default().chars().take(1).collect();
+            if !pinned.is_empty() {
+                tokens.extend(self.vocab.encode(&format!("{key}{pinned}{end}")));
+            }
+        }
+        tokens
+    }
+
+    pub fn definition(&self, piece: usize) -> &'a Slot {
+        match &self.canvas.pieces[piece] {
+            Piece::Slot(slot) => slot,
+            Piece::Anchor(_) => unreachable!("places and windows only name slots"),
+        }
+    }
+
+    pub fn has_masks(&self, piece: usize) -> bool {
         matches!(&self.parts[piece], Part::Slot(slot) if slot.cells.contains(&None))
     }
 
@@ -329,7 +466,7 @@ impl<'a> Board<'a> {
         slot.cells.resize(first_cell + masks, None);
         slot.closing = closing;
         let concludes = matches!(&self.canvas.pieces[piece], Piece::Slot(slot) if slot.waits);
-        Window { pieces: piece..=piece, first_cell, concludes }
+        Window { pieces: piece..=piece, first_cell, concludes: Some(concludes) }
     }
 }
 

@@ -8,11 +8,12 @@ use anyhow::Result;
 
 use super::board::{Board, Window};
 use super::constraint::Constraint;
-use super::reader::{Reader, Reading, Scores};
+use super::reader::{Drafting, Pass, Reader, Reading};
 use super::{Abilities, Filled, Identity, Layout, Sampler, Score, View, Watch, WorldModel, run, scoring};
+use crate::model::adapter::Objective;
 use crate::model::config::Config;
 use crate::model::{Adapter, Network, Vocab};
-use crate::sim::canvas::{Canvas, Grammar, Method, Prompt, PromptFormat, Slot};
+use crate::sim::canvas::{Canvas, Grammar, Method, Prompt, Slot};
 
 const CACHED_CONSTRAINTS: usize = 64;
 const MAX_EMBEDDED_TOKENS: usize = 256;
@@ -49,21 +50,14 @@ impl LocalModel {
         &self.network.config
     }
 
-    /// With its file's digest. The context never passes through an adapter, so the cache stays good.
-    pub fn set_adapter(&mut self, adapter: Option<(Adapter, String)>) -> Result<()> {
-        let (adapter, digest) = adapter.unzip();
-        self.adapter = adapter.map(|adapter| adapter.on(self.network.device())).transpose()?;
-        self.identity.adapter = digest;
-        Ok(())
-    }
-
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
         let tokens = self.vocab.passage(text);
         self.network.embed(&tokens[..tokens.len().min(MAX_EMBEDDED_TOKENS)])
     }
 
     pub(super) fn method(&self) -> Option<Method> {
-        let blocks = self.config().blocks(0)?;
+        let is_converted = self.adapter.as_ref().and_then(Adapter::infill) == Some(Objective::Diffusion);
+        let blocks = self.config().blocks(0).filter(|_| !is_converted)?;
         Some(if self.config().family.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
     }
 
@@ -71,8 +65,8 @@ impl LocalModel {
         self.reader.enter(&self.network, board, window, watch)
     }
 
-    pub(super) fn pass(&mut self, board: &Board, window: &Window) -> Result<Scores> {
-        self.reader.pass(&self.network, self.adapter.as_ref(), board, window)
+    pub(super) fn pass(&mut self, board: &Board, window: &Window, drafting: Drafting) -> Result<Pass> {
+        self.reader.pass((&self.network, self.adapter.as_ref()), board, window, drafting)
     }
 
     pub(super) fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {
@@ -95,9 +89,10 @@ impl WorldModel for LocalModel {
     }
 
     fn abilities(&self) -> Abilities {
-        // The adapters that have no copy head were never shown the checks.
-        let checks_rules = self.adapter.as_ref().is_some_and(Adapter::has_copy_head);
-        Abilities { checks_rules, layout: self.layout, writes_whole: false, prompt: PromptFormat::Passages }
+        // Adapters of version 1 were never shown the checks.
+        let checks_rules = self.adapter.as_ref().is_some_and(|own| own.has_copy_head() || own.lineage.is_some());
+        let prompt = self.adapter.as_ref().map(Adapter::prompt_format).unwrap_or_default();
+        Abilities { checks_rules, layout: self.layout, writes_whole: false, prompt }
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {

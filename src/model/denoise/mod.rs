@@ -7,7 +7,7 @@ pub mod board;
 mod constraint;
 mod local;
 mod placeholder;
-mod reader;
+pub mod reader;
 mod run;
 mod sampler;
 mod scoring;

@@ -1,16 +1,17 @@
 //! The denoising loop.
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::board::{Board, SlotCells, Window, held_tokens};
-use super::constraint::{Constraint, Ending};
+use super::board::{Board, Place, SlotCells, Window, held_tokens};
+use super::constraint::Ending;
+use super::reader::infill::rows::TAIL_MASKS;
+use super::reader::{Checked, Drafting, Pass, Scores};
 use super::sampler::Proposal;
-use super::{Cancelled, Filled, LocalModel, Progress, Sampler, Watch};
+use super::{Cancelled, Filled, LocalModel, Order, Progress, Sampler, Watch};
 use crate::model::family::Family;
 use crate::sim::canvas::{Belief, Canvas, Cell, Frame, Piece, Prompt, Shown, Size, Slot, Trace, Word};
 
@@ -38,6 +39,7 @@ pub fn fill(
     };
     for (piece, name) in run.trace.names.clone() {
         run.prepare(piece, &canvas.pieces[piece], &name)?;
+        run.keep_open(piece)?;
     }
     let shown = canvas.pieces.iter().enumerate().map(|(index, piece)| match piece {
         Piece::Anchor(span) => Shown::Anchor(span.clone()),
@@ -51,8 +53,6 @@ pub fn fill(
     let by = run.model.identity().clone();
     Ok(Filled { answers: run.trace.answers(), cut_short: run.cut_short, trace: run.trace, by })
 }
-
-type Chosen = (Proposal, Rc<Constraint>);
 
 struct Run<'a, 'w> {
     model: &'a mut LocalModel,
@@ -123,17 +123,45 @@ impl Run<'_, '_> {
         Ok(())
     }
 
+    /// Under a sliding window, gives a slot masks for as long as it can go on, and takes them away once it cannot.
+    fn keep_open(&mut self, piece: usize) -> Result<()> {
+        let (slot, cells) = (self.board.definition(piece), self.board.slot(piece));
+        if !self.model.reader.slides() || cells.closing || cells.cells.last() == Some(&Some(self.model.vocab.filler)) {
+            return Ok(());
+        }
+        let (tail, growth) = (cells.tail(), self.board.growth(piece));
+        let bare = SlotCells { cells: cells.cells[..cells.cells.len() - tail].to_vec(), ..*cells };
+        let left = self.budget(slot).saturating_sub(bare.cells.len());
+        if bare.cells.contains(&None) {
+            // Whether it can go on is known only once its gaps are filled.
+            self.board.widen(piece, usize::from(tail == 0 && left > 0 && slot.grammar.max_bytes.is_none()), false);
+            return Ok(());
+        }
+        let ending = self.model.constraint(slot, bare.spaced)?.ending(&bare);
+        self.board.replace(piece, bare);
+        if let Ending::Open { least, room } = ending {
+            self.cut_short.extend((left == 0).then_some(piece));
+            match room.min(left) {
+                0 => self.board.widen(piece, least, true),
+                room => self.board.widen(piece, room.min(if tail > TAIL_MASKS { tail } else { growth }), false),
+            };
+        }
+        Ok(())
+    }
+
     fn denoise(&mut self, window: &Window) -> Result<()> {
+        let drafting = if self.sampler.order == Order::Runs { Drafting::Guessed } else { Drafting::Off };
         while self.board.slots_in(window).iter().any(|&(piece, _)| self.board.has_masks(piece)) {
-            let (proposals, beliefs) = self.propose(window)?;
-            let step = self.trace.frames.len() + 1;
-            let mut changed = BTreeSet::new();
-            for (Proposal { place, token, probability, .. }, constraint) in proposals {
-                // Proposals are made side by side, so one can rule out another in its slot.
-                if let Some(slot) = self.board.with(place, token).filter(|slot| constraint.allows(slot)) {
-                    self.board.replace(place.piece, slot);
-                    self.commits.insert((place.piece, place.cell), Word { probability, step, ..Word::held("") });
-                    changed.insert(place.piece);
+            let Pass { masks, drafts } = self.model.pass(&self.board, window, drafting)?;
+            let (proposals, mut changed) = (self.propose(&masks)?, BTreeSet::new());
+            let mut beliefs: Vec<_> = proposals.iter().map(|proposal| self.belief(proposal)).collect();
+            if drafting == Drafting::Off || drafts.is_empty() {
+                for proposal in self.sampler.choose(proposals, self.model.vocab.filler) {
+                    changed.extend(self.commit(&proposal)?);
+                }
+            } else {
+                for (index, draft) in drafts.iter().enumerate() {
+                    self.follow(draft, index == 0, &mut beliefs, &mut changed)?;
                 }
             }
             ensure!(!changed.is_empty(), "no token fits a slot of this observation");
@@ -144,23 +172,61 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    /// One pass of the model: the proposals that the sampler picks from it, and what it made of every mask.
-    fn propose(&mut self, window: &Window) -> Result<(Vec<Chosen>, Vec<Belief>)> {
-        let scores = self.model.pass(&self.board, window)?;
-        let (mut proposals, mut constraints) = (Vec::new(), HashMap::new());
-        for (piece, slot) in self.board.slots_in(window) {
-            let cells = self.board.slot(piece);
+    /// Writes along a draft until the model parts from it. The first open slot has all the text before it, so it takes
+    /// whatever is drawn; a later one takes only what the sampler is sure enough of.
+    fn follow(
+        &mut self,
+        draft: &[Checked],
+        leads: bool,
+        beliefs: &mut Vec<Belief>,
+        changed: &mut BTreeSet<usize>,
+    ) -> Result<()> {
+        for Checked { place, guess, scores } in draft {
+            // A slot that its grammar has ended has no cell for the filler.
+            if self.board.slot(place.piece).cells.get(place.cell) == Some(&None) {
+                let proposal = self.propose_at(&[(*place, scores)])?[0];
+                beliefs.retain(|belief| (belief.piece, belief.cell) != (place.piece, place.cell));
+                beliefs.push(self.belief(&proposal));
+                if !leads && !self.sampler.runs_ahead(&proposal) {
+                    break;
+                }
+                changed.extend(self.commit(&proposal)?);
+            }
+            if !guess.is_some_and(|guess| self.board.holds(*place, guess)) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the piece, unless another proposal of the same pass has ruled this one out.
+    fn commit(&mut self, &Proposal { place, token, probability, .. }: &Proposal) -> Result<Option<usize>> {
+        let (piece, step) = (place.piece, self.trace.frames.len() + 1);
+        let constraint = self.model.constraint(self.board.definition(piece), self.board.slot(piece).spaced)?;
+        let Some(slot) = self.board.with(place, token).filter(|slot| constraint.allows(slot)) else { return Ok(None) };
+        self.board.replace(piece, slot);
+        self.commits.insert((piece, place.cell), Word { probability, step, ..Word::held("") });
+        self.keep_open(piece)?;
+        Ok(Some(piece))
+    }
+
+    fn propose(&mut self, scores: &Scores) -> Result<Vec<Proposal>> {
+        self.propose_at(&scores.iter().map(|(place, row)| (*place, row)).collect::<Vec<_>>())
+    }
+
+    /// A token for each of some masks, which are in board order.
+    fn propose_at(&mut self, scores: &[(Place, &Vec<f32>)]) -> Result<Vec<Proposal>> {
+        let mut proposals = Vec::new();
+        for own in scores.chunk_by(|a, b| a.0.piece == b.0.piece) {
+            let (slot, cells) = (self.board.definition(own[0].0.piece), self.board.slot(own[0].0.piece));
             let constraint = self.model.constraint(slot, cells.spaced)?;
             let paths = constraint.paths(cells);
-            for (place, row) in scores.iter().filter(|(place, _)| place.piece == piece) {
+            for &(place, row) in own {
                 let allowed = constraint.candidates(cells, &paths, place.cell);
-                proposals.push(self.sampler.propose(*place, slot, row, allowed, &mut self.rng)?);
+                proposals.push(self.sampler.propose(place, slot, row, allowed, &mut self.rng)?);
             }
-            constraints.insert(piece, constraint);
         }
-        let beliefs = proposals.iter().map(|proposal| self.belief(proposal)).collect();
-        let chosen = self.sampler.choose(proposals, self.model.vocab.filler).into_iter();
-        Ok((chosen.map(|chosen| (chosen, constraints[&chosen.place.piece].clone())).collect(), beliefs))
+        Ok(proposals)
     }
 
     fn belief(&self, Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {

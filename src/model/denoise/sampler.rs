@@ -123,6 +123,12 @@ impl Sampler {
         Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, adrift, likeliest })
     }
 
+    /// Whether a slot takes this token while an earlier slot is still open.
+    pub(super) fn runs_ahead(&self, proposal: &Proposal) -> bool {
+        let tuned = |name: &str, usual: f32| std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual);
+        proposal.probability >= tuned("AHEAD", self.threshold)
+    }
+
     /// Takes proposals in board order and returns those to commit, best first.
     pub(super) fn choose(&self, mut proposals: Vec<Proposal>, filler: Token) -> Vec<Proposal> {
         if self.order == Order::Runs {

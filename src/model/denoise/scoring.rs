@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::board::SlotCells;
-use super::reader::spelled;
+use super::reader::{Drafting, Pass, spelled};
 use super::{Cancelled, LocalModel, Progress, Score, View, Watch};
 use crate::model::Token;
 use crate::sim::canvas::{Canvas, Prompt};
@@ -13,7 +13,7 @@ const MASKS_IN_A_PASS: usize = 40;
 const SPARE_MASKS: usize = 2;
 const MAX_DOUBTS: usize = 6;
 const MAX_SCORED_TOKENS: usize = 240;
-/// After a token this unexpected, the same pass says little of the next.
+/// After a token this unexpected, the same pass says little of the next, unless it was given the value as a draft.
 const DOUBT_BITS: f32 = 1.0;
 
 pub fn score(
@@ -38,14 +38,20 @@ pub fn score(
             let (mut known, mut doubts, mut worst) = (0, 0, Score::default());
             while known < tokens.len().min(MAX_SCORED_TOKENS) && doubts < MAX_DOUBTS {
                 board.replace(piece, with(known, (tokens.len() - known + SPARE_MASKS).min(MASKS_IN_A_PASS)));
-                for ((_, row), &token) in model.pass(&board, &window)?.iter().zip(&tokens[known..]) {
+                let Pass { masks, drafts } = model.pass(&board, &window, Drafting::Given(&tokens[known..]))?;
+                let is_exact = !drafts.is_empty();
+                let rows: Vec<_> = match drafts.into_iter().next() {
+                    Some(draft) => draft.into_iter().map(|checked| checked.scores).collect(),
+                    None => masks.into_iter().map(|(_, row)| row).collect(),
+                };
+                for (row, &token) in rows.iter().zip(&tokens[known..]) {
                     let (bits, likeliest) = surprise(row, token);
                     if bits >= worst.bits {
                         let expected = spelled(tokens[..known].iter().copied().chain([likeliest]), &vocab);
                         worst = Score { bits, expected: expected.trim_start().to_owned() };
                     }
                     known += 1;
-                    if bits > DOUBT_BITS {
+                    if bits > DOUBT_BITS && !is_exact {
                         doubts += 1;
                         break;
                     }

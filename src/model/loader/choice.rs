@@ -6,28 +6,29 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
+use super::shipped::{DEFAULT, MODERNBERT, Shipped};
 use super::{Loading, Model};
+use crate::model::adapter::Lineage;
 use crate::model::chat::ChatTemplate;
 use crate::model::checkpoint::{Checkpoint, check_folder, hub_id};
 use crate::model::config::Config;
 use crate::model::denoise::{Identity, Layout, LocalModel, Reading};
 use crate::model::family::Family;
 use crate::model::hardware::{Estimate, Processor, free_memory};
-use crate::model::hub::{BASE_MODEL, Hub};
+use crate::model::hub::Hub;
 use crate::model::network::Setup;
 use crate::model::remote::{Client, RemoteModel, USUAL_TIMEOUT, is_address};
 use crate::model::{Adapter, Backend, Network, Vocab};
 use crate::sim::text::{digest, name_of};
 
-const SHIPPED_ADAPTER: &[u8] = include_bytes!("../../../assets/adapter.safetensors");
-
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelChoice {
-    /// A hub id, a folder, or an endpoint such as http://localhost:8000/v1 [default: ModernBERT-base]
+    /// `smollm2`, `modernbert`, a hub id, a folder, or an endpoint such as http://localhost:8000/v1 [default: the
+    /// adapter's base, else smollm2]
     #[arg(long, value_name = "MODEL", env = "MASKWORLD_MODEL", hide_env_values = true)]
     pub model: Option<PathBuf>,
-    /// An adapter file, or `none` [default: the shipped adapter, for ModernBERT]
+    /// An adapter file, or `none` [default: the model's shipped adapter, if it has one]
     #[arg(long, value_name = "FILE", env = "MASKWORLD_ADAPTER")]
     pub adapter: Option<PathBuf>,
     /// The arithmetic that runs the model
@@ -57,7 +58,9 @@ pub struct ModelChoice {
 }
 
 enum Source<'a> {
-    Default,
+    /// The adapter's base, or the default model.
+    Unnamed,
+    Shipped(&'static Shipped),
     Folder(&'a Path),
     Hub((&'a str, &'a str)),
     Endpoint(&'a str),
@@ -70,10 +73,12 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl ModelChoice {
     fn source(&self) -> Source<'_> {
-        let Some(path) = self.model.as_deref() else { return Source::Default };
+        let Some(path) = self.model.as_deref() else { return Source::Unnamed };
+        if let Some(shipped) = path.to_str().and_then(Shipped::named) {
+            return Source::Shipped(shipped);
+        }
         match path.to_str().map(|text| (text, hub_id(text))) {
             Some((text, _)) if is_address(text) => Source::Endpoint(text),
-            Some((text, Some(_))) if text == BASE_MODEL.id => Source::Default,
             Some((_, Some(id))) => Source::Hub(id),
             _ => Source::Folder(path),
         }
@@ -96,7 +101,7 @@ impl ModelChoice {
                 Client::parse(address, USUAL_TIMEOUT)?;
                 ensure!(self.adapter_file().is_none(), "an endpoint takes no adapter");
             }
-            Source::Default | Source::Hub(_) => {}
+            Source::Unnamed | Source::Shipped(_) | Source::Hub(_) => {}
         }
         if let Some(adapter) = self.adapter_file() {
             ensure!(adapter.is_file(), "there is no adapter file {}", adapter.display());
@@ -104,11 +109,30 @@ impl ModelChoice {
         self.device.check()
     }
 
-    /// Fetches no weights but the default model's.
+    /// The model that the adapter was trained on, or else the default.
+    fn base(&self) -> Result<String> {
+        let Some(path) = self.adapter_file() else { return Ok(DEFAULT.base.id.into()) };
+        let lineage = std::fs::read(path).map_err(Into::into).and_then(|bytes| Lineage::of(&bytes));
+        let lineage = lineage.with_context(|| format!("adapter {}", path.display()))?;
+        let base = lineage.map_or(MODERNBERT.base.id.into(), |lineage| lineage.base);
+        let is_on_hub = hub_id(&base).is_some();
+        ensure!(is_on_hub, "adapter {} was trained on the folder `{base}`; name it with --model", path.display());
+        Ok(base)
+    }
+
+    /// Whether the user left both the model and the adapter's file unsaid.
+    pub fn is_unnamed(&self) -> bool {
+        self.model.is_none() && self.adapter_file().is_none()
+    }
+
+    /// Fetches no weights but a shipped model's.
     pub fn checkpoint(&self, progress: &mut dyn FnMut(Loading)) -> Result<Checkpoint> {
         self.check()?;
         let mut checkpoint = match self.source() {
-            Source::Default => Checkpoint::base(&mut |download| progress(Loading::Fetching(download)))?,
+            Source::Unnamed => return Self { model: Some(self.base()?.into()), ..self.clone() }.checkpoint(progress),
+            Source::Shipped(own) => {
+                Checkpoint::pinned(&own.base, &mut |download| progress(Loading::Fetching(download)))?
+            }
             Source::Folder(folder) => Checkpoint::in_folder(folder, self.family)?,
             Source::Hub(id) => Checkpoint::on_hub(Hub::from_environment()?, id, self.family)?,
             Source::Endpoint(_) => bail!("this needs a model's weights, and an endpoint gives none"),
@@ -138,7 +162,7 @@ impl ModelChoice {
     ) -> Result<(Network, Vocab)> {
         let Checkpoint { folder, name, config, .. } = checkpoint;
         let setup = Setup { backend: self.backend(config), device: self.device.open()?, trainable };
-        if config.family != Family::ModernBert {
+        if Shipped::for_checkpoint(checkpoint).is_none() {
             let estimate = Estimate::new(config, setup.backend);
             progress(Loading::Needs(estimate));
             let free =
@@ -157,15 +181,18 @@ impl ModelChoice {
     }
 
     /// The adapter, and the start of its file's SHA-256.
-    pub fn adapter(&self, config: &Config) -> Result<Option<(Adapter, String)>> {
+    pub fn adapter(&self, checkpoint: &Checkpoint) -> Result<Option<(Adapter, String)>> {
+        let config = &checkpoint.config;
         let read =
             |bytes: &[u8]| anyhow::Ok(Some((Adapter::from_bytes(bytes, config)?, digest(bytes)[..12].to_owned())));
-        match self.adapter_file() {
-            None if self.adapter.is_none() && config.family == Family::ModernBert => read(SHIPPED_ADAPTER)
+        match (self.adapter_file(), Shipped::for_checkpoint(checkpoint).filter(|_| self.adapter.is_none())) {
+            (None, Some(shipped)) => read(shipped.adapter)
                 .context("the shipped adapter does not fit this model; pass --adapter FILE or --adapter none"),
-            None => Ok(None),
-            Some(_) if !config.family.takes_adapters() => bail!("{} models take no adapter", name_of(&config.family)),
-            Some(path) => std::fs::read(path)
+            (None, None) => Ok(None),
+            (Some(_), _) if !config.family.takes_adapters() => {
+                bail!("{} models take no adapter", name_of(&config.family))
+            }
+            (Some(path), _) => std::fs::read(path)
                 .map_err(Into::into)
                 .and_then(|bytes| read(&bytes))
                 .with_context(|| format!("adapter {}", path.display())),
@@ -187,15 +214,17 @@ impl ModelChoice {
         }
         let checkpoint = self.checkpoint(progress)?;
         let Checkpoint { folder, name, config, .. } = &checkpoint;
-        let adapter = self.adapter(config)?;
-        let reading = match adapter.is_some() || config.family == Family::ModernBert {
-            true => Reading::Passages,
-            false => Reading::Chat(Box::new(ChatTemplate::open(folder, config.family)?), self.layout(name)),
+        let (adapter, digest) = self.adapter(&checkpoint)?.unzip();
+        let template = || ChatTemplate::open(folder, config.family);
+        let reading = match adapter.as_ref().map(Adapter::infill) {
+            Some(Some(objective)) => Reading::Infill(template()?.into(), objective),
+            None if config.family != Family::ModernBert => Reading::Chat(Box::new(template()?), self.layout(name)),
+            _ => Reading::Passages,
         };
         let (network, vocab) = self.open(&checkpoint, false, progress)?;
-        let identity = Identity { model: name.clone(), adapter: None, precision: name_of(&self.backend(config)) };
-        let mut model = LocalModel::new(network, None, vocab, reading, identity).with_max_tokens(max_tokens);
-        model.set_adapter(adapter)?;
+        let identity = Identity { model: name.clone(), adapter: digest, precision: name_of(&self.backend(config)) };
+        let adapter = adapter.map(|adapter| adapter.on(network.device())).transpose()?;
+        let model = LocalModel::new(network, adapter, vocab, reading, identity).with_max_tokens(max_tokens);
         Ok(Model::Local(Box::new(model)))
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
+use super::shipped::DEFAULT;
 use super::{Loading, Model, ModelChoice};
 use crate::lab::probe::Probe;
 use crate::model::denoise::{Abilities, Filled, Sampler, Score, View, Watch, WorldModel};
@@ -48,12 +49,11 @@ impl<'a> LazyModel<'a> {
         let mut choice = self.choice.clone();
         choice.adapter = adapter;
         choice.check()?;
-        match self.loaded.get_mut().and_then(|loaded| loaded.as_mut().ok()).map(Model::as_default_kind) {
-            Some(Some(model)) => model.set_adapter(choice.adapter(model.config())?)?,
-            // An adapter changes how any other model is asked.
-            Some(None) => return self.switch(choice),
-            None => {}
+        // An adapter says which model it is for, and how that is asked.
+        if matches!(self.loaded.get(), Some(Ok(_))) {
+            return self.switch(choice);
         }
+        self.loaded.take();
         self.choice = choice;
         Ok(())
     }
@@ -61,9 +61,10 @@ impl<'a> LazyModel<'a> {
     /// `None` is the default model. With no `adapter`, the present one stays if it fits. A model that does not load
     /// leaves this one as it is.
     pub fn switch_model(&mut self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Result<()> {
+        let named = model.clone().unwrap_or(DEFAULT.base.id.into());
         let (kept, own) =
-            (self.choice.with(model.clone(), self.choice.adapter.clone()), self.choice.with(model, adapter));
-        let fits = || kept.checkpoint(&mut |_| {}).and_then(|checkpoint| kept.adapter(&checkpoint.config)).is_ok();
+            (self.choice.with(Some(named), self.choice.adapter.clone()), self.choice.with(model, adapter));
+        let fits = || kept.checkpoint(&mut |_| {}).and_then(|checkpoint| kept.adapter(&checkpoint)).is_ok();
         self.switch(if own.adapter.is_none() && kept.adapter.is_some() && fits() { kept } else { own })
     }
 

@@ -2,6 +2,7 @@
 
 mod choice;
 mod lazy;
+pub mod shipped;
 
 use std::ops::{Deref, DerefMut};
 
@@ -15,7 +16,7 @@ pub use lazy::LazyModel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loading {
-    /// Comes before any weights are fetched, for every model but the default.
+    /// Comes before any weights are fetched, for every model but the shipped ones.
     Needs(Estimate),
     Fetching(Download),
 }

@@ -5,10 +5,10 @@
 use anyhow::{Context, Result};
 
 use super::prefix::Prefix;
-use super::{Reader, Scores, spelled};
+use super::{Drafting, Pass, Reader, Scores, spelled};
 use crate::model::chat::ChatTemplate;
 use crate::model::config::{Blocks, Config};
-use crate::model::denoise::board::{Board, Place, Window};
+use crate::model::denoise::board::{Board, Cues, Place, Window};
 use crate::model::denoise::{View, Watch};
 use crate::model::family::Family;
 use crate::model::memory::Memory;
@@ -120,7 +120,7 @@ impl Chat {
 
 impl Reader for Chat {
     fn board<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Board<'a> {
-        let mut board = Board::without_cues(prompt, canvas, vocab);
+        let mut board = Board::with_cues(prompt, canvas, vocab, Cues::None);
         if matches!(&canvas.pieces[..], [Piece::Slot(slot)] if slot.size == Size::Free && slot.held.is_none()) {
             board.widen(0, FREE_REPLY_MASKS.saturating_sub(board.slot(0).cells.len()), false);
         }
@@ -144,7 +144,13 @@ impl Reader for Chat {
         self.prefix.read(network, &self.prompt.iter().copied().map(Input::text).collect::<Vec<_>>(), watch)
     }
 
-    fn pass(&mut self, network: &Network, _: Option<&Adapter>, board: &Board, window: &Window) -> Result<Scores> {
+    fn pass(
+        &mut self,
+        (network, _): (&Network, Option<&Adapter>),
+        board: &Board,
+        window: &Window,
+        _: Drafting,
+    ) -> Result<Pass> {
         let (Sequence { tokens, masks }, family) = (self.sequence(&self.prompt, board, window), self.config.family);
         let inputs: Vec<_> = tokens.into_iter().map(Input::text).collect();
         let positions: Vec<_> = masks.iter().map(|&(at, _)| at as u32 - u32::from(family.shifts_logits())).collect();
@@ -162,7 +168,7 @@ impl Reader for Chat {
                 row[board.vocab.filler as usize] = best + logits().map(|logit| (logit - best).exp()).sum::<f32>().ln();
             }
         }
-        Ok(scores)
+        Ok(scores.into())
     }
 
     fn view(&self, board: &Board, window: &Window) -> Result<View> {

@@ -1,13 +1,17 @@
 //! How a board is put to a network: as passages and a window, or as a conversation.
 
 mod chat;
+pub mod infill;
 mod passages;
-mod prefix;
+pub mod prefix;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::board::{Board, Place, Window};
 use super::{Layout, View, Watch};
+use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
 use crate::model::config::Config;
 use crate::model::{Adapter, Network, Token, Vocab};
@@ -15,8 +19,11 @@ use crate::sim::canvas::glyphs::MASK;
 use crate::sim::canvas::{Canvas, Prompt};
 
 pub enum Reading {
-    /// What a maskworld adapter is trained on.
+    /// Passages that are each encoded alone, and a window.
     Passages,
+    /// One conversation, with the canvas as its last turn, for an adapter that has converted a decoder.
+    Infill(Arc<ChatTemplate>, Objective),
+    /// A conversation in a paper's layout, for a model with no adapter.
     Chat(Box<ChatTemplate>, Layout),
 }
 
@@ -24,6 +31,7 @@ impl Reading {
     pub(super) fn reader(self, config: &Config) -> Box<dyn Reader> {
         match self {
             Self::Passages => Box::new(passages::Passages::new(config)),
+            Self::Infill(template, objective) => Box::new(infill::Infill::new(template, objective)),
             Self::Chat(template, _) => Box::new(chat::Chat::new(*template, config.clone())),
         }
     }
@@ -32,16 +40,56 @@ impl Reading {
 /// Every token's score at some masks, in board order. The filler's is that of ending the slot there.
 pub type Scores = Vec<(Place, Vec<f32>)>;
 
+/// What a pass checks besides its masks, in a model that can.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Drafting<'a> {
+    Off,
+    Guessed,
+    /// How the one open slot goes on.
+    Given(&'a [Token]),
+}
+
+/// The scores for one cell of a draft, which hold if every guess before it was right.
+pub struct Checked {
+    pub place: Place,
+    pub guess: Option<Token>,
+    pub scores: Vec<f32>,
+}
+
+#[derive(Default)]
+pub struct Pass {
+    pub masks: Scores,
+    /// One for each open slot in view, in order. Each begins at its slot's first mask.
+    pub drafts: Vec<Vec<Checked>>,
+}
+
+impl From<Scores> for Pass {
+    fn from(masks: Scores) -> Self {
+        Self { masks, drafts: Vec::new() }
+    }
+}
+
 pub trait Reader {
     fn board<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Board<'a>;
 
     fn windows(&self, board: &Board) -> Vec<Window>;
 
+    /// Whether each pass moves on to the first open slot, so that a slot must never run out of masks before it ends.
+    fn slides(&self) -> bool {
+        false
+    }
+
     /// Reads what stays the same through a window's steps.
     fn enter(&mut self, network: &Network, board: &Board, window: &Window, watch: &mut Watch) -> Result<()>;
 
     /// One pass of the model, over those of the window's masks that may be filled next. It must have one.
-    fn pass(&mut self, network: &Network, adapter: Option<&Adapter>, board: &Board, window: &Window) -> Result<Scores>;
+    fn pass(
+        &mut self,
+        model: (&Network, Option<&Adapter>),
+        board: &Board,
+        window: &Window,
+        drafting: Drafting,
+    ) -> Result<Pass>;
 
     fn view(&self, board: &Board, window: &Window) -> Result<View>;
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::prefix::Prefix;
-use super::{Reader, Scores, spelled};
+use super::{Drafting, Pass, Reader, Scores, spelled};
 use crate::model::config::Config;
 use crate::model::denoise::board::{Board, Live, Window};
 use crate::model::denoise::{Cancelled, Progress, View, Watch};
@@ -63,7 +63,13 @@ impl Reader for Passages {
         Ok(())
     }
 
-    fn pass(&mut self, network: &Network, adapter: Option<&Adapter>, board: &Board, window: &Window) -> Result<Scores> {
+    fn pass(
+        &mut self,
+        (network, adapter): (&Network, Option<&Adapter>),
+        board: &Board,
+        window: &Window,
+        _: Drafting,
+    ) -> Result<Pass> {
         let Live { inputs, positions, places, .. } = self.live(board, window);
         let (logits, places) = match &mut self.context {
             Context::BothWays(memory) => (network.logits(memory, &inputs, &positions, adapter)?, &places[..]),
@@ -72,7 +78,7 @@ impl Reader for Passages {
                 (prefix.logits(network, adapter, &inputs, &positions[last..])?, &places[last..])
             }
         };
-        Ok(places.iter().copied().zip(logits.rows(board.vocab.filler)?).collect())
+        Ok(places.iter().copied().zip(logits.rows(board.vocab.filler)?).collect::<Scores>().into())
     }
 
     fn view(&self, board: &Board, window: &Window) -> Result<View> {

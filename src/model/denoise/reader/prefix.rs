@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::infill::rows::Rows;
 use crate::model::config::Blocks;
 use crate::model::denoise::{Cancelled, Progress, Watch};
 use crate::model::memory::Memory;
@@ -22,6 +23,10 @@ pub struct Prefix {
 impl Prefix {
     pub fn after(memory: Memory) -> Self {
         Self { memory, inputs: Vec::new() }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
     }
 
     pub fn padding(&self) -> usize {
@@ -61,6 +66,23 @@ impl Prefix {
             done += piece.len();
         }
         Ok(())
+    }
+
+    /// Scores at some of `rows`. What is new of their context is read in the same pass, and stored.
+    pub fn planned_logits(
+        &mut self,
+        network: &Network,
+        adapter: Option<&Adapter>,
+        rows: &Rows,
+        asked: &[usize],
+    ) -> Result<Logits> {
+        let context: Vec<_> = rows.context.iter().copied().map(Input::text).collect();
+        let kept = self.keep_shared(network, &context)?;
+        let live: Vec<_> = context[kept..].iter().copied().chain(rows.inputs()).collect();
+        let positions: Vec<_> = asked.iter().map(|row| (context.len() - kept + row) as u32).collect();
+        let logits = network.advance_planned(&mut self.memory, &live, rows.plan_after(kept), &positions, adapter)?;
+        self.inputs.extend(&context[kept..]);
+        Ok(logits)
     }
 
     /// Scores at `positions`, which lie in the last block. The blocks before it are stored on the way.

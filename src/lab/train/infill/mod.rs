@@ -1,0 +1,225 @@
+//! Turns a lesson into the passes that a converted decoder would make on it, laid side by side over one context.
+//!
+//! Given the true text as its drafts, one pass teaches every token that they cover.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use candle_core::Tensor;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::Lesson;
+use crate::model::adapter::Objective;
+use crate::model::chat::ChatTemplate;
+use crate::model::denoise::board::{Board, Cues, Place, SlotCells, slot_tokens};
+use crate::model::denoise::reader::infill::encode;
+use crate::model::denoise::reader::infill::ending::Automata;
+use crate::model::denoise::reader::infill::rows::{Rows, TAIL_MASKS};
+use crate::model::denoise::reader::prefix::Prefix;
+use crate::model::loss::{Target, cross_entropy};
+use crate::model::vocab::Input;
+use crate::model::{Adapter, Network, Token, Vocab};
+
+/// The most of a reply that one draft teaches.
+const DRAFT_TOKENS: usize = 80;
+/// A slot this short is taught whole by one denoising pass.
+const SHORT_ANSWER: usize = 20;
+/// The weight of the cell after a gap's first, which halves with each cell further.
+const AHEAD_WEIGHT: f32 = 0.4;
+const PAST_THE_END_WEIGHT: f32 = 0.05;
+/// A verdict is one token among many that are only copied.
+const VERDICT_WEIGHT: f32 = 3.0;
+const DENOISED_SHARE: f64 = 0.7;
+const SCATTERED_SHARE: f64 = 0.15;
+
+pub struct InfillExample {
+    passes: Vec<Rows>,
+    /// Counted through all the passes' rows.
+    positions: Vec<u32>,
+    targets: Vec<Target>,
+}
+
+impl InfillExample {
+    pub fn rows(&self) -> usize {
+        self.passes.iter().flat_map(Rows::inputs).count()
+    }
+
+    pub fn loss(&self, network: &Network, adapter: &Adapter, filler: Token, prefix: &mut Prefix) -> Result<Tensor> {
+        let longest = self.passes.iter().map(|pass| &pass.context).max_by_key(|context| context.len());
+        let context: Vec<_> = longest.into_iter().flatten().copied().map(Input::text).collect();
+        prefix.read(network, &context, &mut |_| ControlFlow::Continue(()))?;
+        let memory = prefix.memory().planned(Rows::plan_side_by_side(&self.passes));
+        let live: Vec<_> = self.passes.iter().flat_map(Rows::inputs).collect();
+        let logits = network.logits(&memory, &live, &self.positions, Some(adapter))?;
+        Ok(cross_entropy(&logits, filler, &self.targets)?)
+    }
+}
+
+pub struct InfillTeacher<'a> {
+    pub template: &'a ChatTemplate,
+    pub vocab: &'a Vocab,
+    pub objective: Objective,
+    pub automata: Automata,
+}
+
+/// A lesson's board, and what belongs in each of its slots.
+struct Answered<'a> {
+    board: Board<'a>,
+    prompt: Vec<Token>,
+    /// By piece. Each ends with the filler.
+    answers: BTreeMap<usize, Vec<Token>>,
+}
+
+impl Answered<'_> {
+    /// Shows the first `count(piece, length)` cells of each slot.
+    fn show(&mut self, mut count: impl FnMut(usize, usize) -> usize) {
+        for (&piece, answer) in &self.answers {
+            let shown = count(piece, answer.len()).min(answer.len());
+            let masks = if shown < answer.len() { TAIL_MASKS + 1 } else { 0 };
+            let cells = answer[..shown].iter().copied().map(Some).chain(vec![None; masks]).collect();
+            self.board.replace(piece, SlotCells { cells, ..*self.board.slot(piece) });
+        }
+    }
+
+    /// Shows all before `first`, and nothing after it.
+    fn show_before(&mut self, first: Place) {
+        self.show(|piece, length| match piece.cmp(&first.piece) {
+            std::cmp::Ordering::Less => length,
+            std::cmp::Ordering::Equal => first.cell,
+            std::cmp::Ordering::Greater => 0,
+        });
+    }
+
+    /// What the default order leaves: the first open slot begun, and some later ones ahead of it.
+    fn show_runs(&mut self, first: Place, rng: &mut impl Rng) {
+        self.show(|piece, length| match piece.cmp(&first.piece) {
+            std::cmp::Ordering::Less => length,
+            std::cmp::Ordering::Equal => first.cell,
+            std::cmp::Ordering::Greater => [0, 0, length, rng.random_range(0..length)][rng.random_range(0..4)],
+        });
+    }
+
+    /// What the other orders leave: any cells at all.
+    fn show_scattered(&mut self, first: Place, rng: &mut impl Rng) {
+        self.show_before(first);
+        let share = rng.random_range(0.2..0.8);
+        for (&piece, answer) in self.answers.range(first.piece..) {
+            let is_shown = |(cell, &token): (usize, &Token)| {
+                let is_before = piece == first.piece && cell < first.cell;
+                (is_before || Place { piece, cell } != first && rng.random_bool(share)).then_some(token)
+            };
+            let mut cells: Vec<_> = answer.iter().enumerate().map(is_shown).collect();
+            if cells.last() == Some(&None) {
+                cells.extend([None; TAIL_MASKS]);
+            }
+            self.board.replace(piece, SlotCells { cells, ..*self.board.slot(piece) });
+        }
+    }
+
+    fn places(&self) -> Vec<Place> {
+        let cells = |(&piece, answer): (&usize, &Vec<Token>)| (0..answer.len()).map(move |cell| Place { piece, cell });
+        self.answers.iter().flat_map(cells).collect()
+    }
+
+    fn verifying(&self) -> Result<Rows> {
+        let mut truth = |place: Place, _: &[Token]| Ok(self.answers[&place.piece][place.cell..].to_vec());
+        Rows::verifying(&self.prompt, &self.board, DRAFT_TOKENS, &mut truth)
+    }
+
+    /// The first open slot's draft has up to `first` tokens, and the others' up to `later`.
+    fn denoising(&self, first: usize, later: usize) -> Result<Rows> {
+        let mut limit = first;
+        let mut truth = |place: Place, _: &[Token]| {
+            let rest = self.answers[&place.piece].iter().skip(place.cell);
+            Ok(rest.take(std::mem::replace(&mut limit, later)).copied().collect())
+        };
+        Rows::denoising(&self.prompt, &self.board, &mut truth)
+    }
+}
+
+impl InfillTeacher<'_> {
+    pub fn example(&mut self, lesson: &Lesson, rng: &mut impl Rng) -> Result<InfillExample> {
+        let board = Board::with_cues(&lesson.prompt, &lesson.canvas, self.vocab, Cues::Values);
+        let answers = lesson.canvas.slots().zip(&lesson.answers).map(|((piece, slot), answer)| {
+            let tokens = slot_tokens(answer, slot, board.slot(piece).spaced, self.vocab);
+            (piece, [tokens, vec![self.vocab.filler]].concat())
+        });
+        let (answers, prompt) = (answers.collect(), encode(&lesson.prompt, self.template, self.vocab)?);
+        let mut answered = Answered { board, prompt, answers };
+        let passes = self.passes(&mut answered, rng)?;
+        self.with_targets(passes, &answered)
+    }
+
+    fn passes(&self, answered: &mut Answered, rng: &mut impl Rng) -> Result<Vec<Rows>> {
+        let places = answered.places();
+        let (Some(&start), Some(&anywhere)) = (places.first(), places.choose(rng)) else { return Ok(Vec::new()) };
+        answered.show(|_, length| length);
+        let is_long = answered.board.finished_length() > DRAFT_TOKENS;
+        let early = places[rng.random_range(0..places.len().div_ceil(2))];
+        answered.show_before(if is_long && rng.random_bool(0.5) { early } else { start });
+        let whole = answered.verifying()?;
+        if self.objective == Objective::LeftToRight {
+            return Ok(vec![whole]);
+        }
+        let mut passes = vec![whole.with_later_pins(&answered.board)];
+        if answered.board.deliberates() {
+            return Ok(passes);
+        }
+        let has_pins = !answered.board.pins_from(start.piece + 1).is_empty();
+        let is_short = places.len() <= SHORT_ANSWER;
+        if has_pins || is_short {
+            // The sampler would not reach for one long draft here.
+            passes.truncate(usize::from(!is_short));
+            answered.show_before(start);
+            passes.push(answered.denoising(SHORT_ANSWER, SHORT_ANSWER)?);
+        }
+        if places.len() > 3 && rng.random_bool(if has_pins || is_short { 0.4 } else { DENOISED_SHARE }) {
+            let first = if rng.random_bool(0.4) { Place { cell: 0, ..anywhere } } else { anywhere };
+            if rng.random_bool(SCATTERED_SHARE) {
+                answered.show_scattered(first, rng);
+            } else {
+                answered.show_runs(first, rng);
+            }
+            passes.push(answered.denoising(rng.random_range(0..8), rng.random_range(0..6))?);
+        }
+        Ok(passes)
+    }
+
+    fn with_targets(&mut self, passes: Vec<Rows>, answered: &Answered) -> Result<InfillExample> {
+        let mut endings = HashMap::new();
+        for &piece in answered.answers.keys() {
+            endings.insert(piece, self.automata.ending(&answered.board, piece)?.taught);
+        }
+        let (mut taught, mut first_row) = (BTreeMap::new(), 0);
+        for pass in &passes {
+            let mut ahead = 0;
+            let masks = pass.masks.iter().enumerate().map(|(index, &(row, place))| {
+                let follows = index.checked_sub(1).is_some_and(|before| pass.masks[before].1.after(1) == place);
+                ahead = if follows { ahead + 1 } else { 0 };
+                (row, place, if ahead == 0 { 1.0 } else { AHEAD_WEIGHT / ahead as f32 })
+            });
+            let checks = pass.drafts.iter().flatten().map(|check| (check.row, check.place, 1.0));
+            for (row, place, weight) in masks.chain(checks) {
+                let answer = &answered.answers[&place.piece];
+                let token = if place.cell + 1 < answer.len() { answer[place.cell] } else { endings[&place.piece] };
+                let weight = match place.cell {
+                    cell if cell >= answer.len() => PAST_THE_END_WEIGHT,
+                    0 if answered.board.definition(place.piece).waits => VERDICT_WEIGHT,
+                    _ => weight,
+                };
+                taught.insert((first_row + row) as u32, Target { token, weight });
+            }
+            first_row += pass.inputs().count();
+        }
+        // Between a mean and a sum: a one-token outcome still counts beside a long record.
+        let scale = (taught.len() as f32).sqrt().recip();
+        let scaled = |(row, target): (u32, Target)| (row, Target { weight: target.weight * scale, ..target });
+        let (positions, targets) = taught.into_iter().map(scaled).unzip();
+        Ok(InfillExample { passes, positions, targets })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,119 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
+
+use crate::lab::train::{Corpus, Length, Lesson, Recipe, Trainer};
+use crate::model::adapter::{Lineage, Objective};
+use crate::model::chat::ChatTemplate;
+use crate::model::denoise::{Filled, LocalModel, Order, Reading, Sampler, WorldModel};
+use crate::model::tests::families::folder;
+use crate::model::{Adapter, Backend, Network, Vocab};
+use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, PromptFormat, Size, Slot, Source, Span, Word};
+
+fn anchor(text: &str, source: Source) -> Piece {
+    Piece::Anchor(Span { text: text.into(), source })
+}
+
+fn string() -> Piece {
+    Piece::Slot(Slot::new("x", Grammar::json_string(&Value::Null), Size::Value))
+}
+
+fn prompt(heading: &str) -> Prompt {
+    Prompt { heading: heading.into(), format: PromptFormat::Transcript, ..Prompt::default() }
+}
+
+/// A tiny decoder, converted on these lessons.
+fn converted(objective: Objective, lessons: &[Lesson], steps: u64) -> LocalModel {
+    let folder = folder("llama");
+    let (network, vocab) = (Network::load_for_training(&folder, Backend::F32).unwrap(), Vocab::load(&folder).unwrap());
+    let template = Arc::new(ChatTemplate::open(&folder, network.config.family).unwrap());
+    let start = Adapter::untrained(&network.config, 8, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+    let mut start = start.converting(&network.mean_embedding().unwrap()).unwrap();
+    start.lineage = Some(Lineage { base: "llama".into(), prompt: PromptFormat::Transcript, infill: Some(objective) });
+    let (corpus, recipe) =
+        (Corpus::of(lessons.to_vec()).unwrap(), Recipe { length: Length::Steps(steps), batch: 2, rate: 0.01, seed: 0 });
+    let mut trainer = Trainer::new(&network, &vocab, &corpus, start, recipe).unwrap().with_template(&template);
+    (0..steps).for_each(|_| _ = trainer.step().unwrap());
+    let adapter = Adapter::from_bytes(&trainer.adapter().unwrap().to_bytes().unwrap(), &network.config).unwrap();
+    assert_eq!(adapter.infill(), Some(objective));
+    drop(trainer);
+    LocalModel::new(network, Some(adapter), vocab, Reading::Infill(template, objective), Default::default())
+}
+
+fn fill(model: &mut LocalModel, lesson: &Lesson, sampler: &Sampler) -> Filled {
+    model.fill(&lesson.prompt, &lesson.canvas, sampler, &mut |_| ControlFlow::Continue(())).unwrap()
+}
+
+#[test]
+fn only_the_denoiser_learns_a_value_that_a_later_pin_decides() {
+    let lessons = [("ab", "P"), ("cd", "7")].map(|(answer, pin)| {
+        let pieces =
+            vec![anchor("\"", Source::Schema), string(), anchor("\",", Source::Schema), anchor(pin, Source::Directive)];
+        Lesson::new(prompt("call"), Canvas { pieces }, vec![answer.into()])
+    });
+    let right = |objective| {
+        let mut model = converted(objective, &lessons, 250);
+        lessons.iter().filter(|own| fill(&mut model, own, &Sampler::default()).answers == own.answers).count()
+    };
+    assert_eq!((right(Objective::Diffusion), right(Objective::LeftToRight)), (2, 1));
+}
+
+#[test]
+fn a_copy_takes_one_pass_and_a_draft_never_overrules_the_model() {
+    let lesson = |record: &str, answers: [&str; 2]| {
+        let copied = || {
+            Piece::Slot(Slot { passage: Some(0), ..Slot::new("x", Grammar::json_string(&Value::Null), Size::Value) })
+        };
+        let schema = |text| anchor(text, Source::Schema);
+        let pieces = vec![schema("{k\""), copied(), schema("\",m\""), copied(), schema("\"}")];
+        Lesson::new(prompt(record), Canvas { pieces }, answers.map(String::from).into())
+    };
+    let lessons = [lesson("{k\"abc\",m\"de\"}", ["abc", "de"]), lesson("set {k\"12\",m\"345\"}", ["12", "39"])];
+    let mut model = converted(Objective::Diffusion, &lessons, 300);
+    let [copy, write] = lessons.each_ref().map(|lesson| fill(&mut model, lesson, &Sampler::default()));
+    assert_eq!((&copy.answers, copy.trace.frames.len()), (&lessons[0].answers, 1));
+    assert_eq!(write.answers, lessons[1].answers);
+
+    let mut surprise = |answers: [&str; 2]| {
+        let (answers, watch) = (answers.map(String::from), &mut |_| ControlFlow::Continue(()));
+        model.score(&lessons[0].prompt, &lessons[0].canvas, &answers, watch).unwrap()[1].bits
+    };
+    assert!(surprise(["abc", "dd"]) > surprise(["abc", "de"]) + 1.0);
+}
+
+#[test]
+fn every_order_keeps_pins_and_fills_slots_with_values_that_fit_their_schemas() {
+    let schemas = [
+        json!({"type": "integer", "minimum": 40, "maximum": 1300}),
+        json!({"type": "string", "pattern": "^#[A-Z]\\d{3,5}$"}),
+        json!({"type": "string", "minLength": 2, "maxLength": 6}),
+        json!({"enum": [12, "ok", "okay", null]}),
+        json!({"type": "string", "maxLength": 70}),
+    ];
+    let grammars = [
+        Grammar::integer(&schemas[0]),
+        Grammar::json_string(&schemas[1]).quoted(),
+        Grammar::json_string(&schemas[2]).quoted(),
+        Grammar::one_of(&["12", "\"ok\"", "\"okay\"", "null"].map(String::from)),
+        Grammar::json_string(&schemas[4]).quoted(),
+    ];
+    let slots =
+        grammars.map(|grammar| [anchor(",k:", Source::Schema), Piece::Slot(Slot::new("x", grammar, Size::Number))]);
+    let answers = ["77", "\"#A123\"", "\"ab\"", "12", "\"\""].map(String::from);
+    let mut lesson = Lesson::new(prompt("call"), Canvas { pieces: slots.concat() }, answers.into());
+    let mut model = converted(Objective::Diffusion, std::slice::from_ref(&lesson), 1);
+    lesson.canvas.hold(3, Some(vec![None, None, Some(Word { pinned: true, ..Word::held("Q") }), None]));
+    for (&order, seed) in Order::value_variants().iter().zip(0..) {
+        let sampler = Sampler { order, seed, temperature: Some(1.5), quota: 3, threshold: 0.3 };
+        let filled = fill(&mut model, &lesson, &sampler);
+        for (schema, answer) in schemas.iter().zip(&filled.answers) {
+            assert!(jsonschema::is_valid(schema, &serde_json::from_str(answer).unwrap()), "{order:?}: {answer}");
+        }
+        assert!(filled.answers[1].starts_with("\"#Q") && filled.trace.method.is_none());
+        assert_eq!(fill(&mut model, &lesson, &sampler).answers, filled.answers);
+    }
+}

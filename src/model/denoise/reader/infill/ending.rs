@@ -1,0 +1,100 @@
+//! How a converted model ends a slot. It has no filler: it begins the text that follows, as its base would.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::model::denoise::automaton::{Automaton, State};
+use crate::model::denoise::board::Board;
+use crate::model::{Token, Vocab};
+use crate::sim::canvas::{Grammar, Size};
+
+const CACHED_AUTOMATA: usize = 256;
+
+/// Automata by grammar, and by whether the text follows a space.
+#[derive(Default)]
+pub struct Automata(HashMap<(Grammar, bool), Arc<Automaton>>);
+
+/// The tokens that say that one slot's value is over.
+pub struct Ending<'a> {
+    automaton: Arc<Automaton>,
+    vocab: &'a Vocab,
+    /// A byte that begins the sequel, and that no whole value can go on with.
+    byte: Option<u8>,
+    /// What training teaches. Where the sequel could be more of the value, this is the end of the turn.
+    pub taught: Token,
+}
+
+impl Automata {
+    pub fn ending<'a>(&mut self, board: &Board<'a>, piece: usize) -> Result<Ending<'a>> {
+        let (slot, vocab) = (board.definition(piece), board.vocab);
+        if self.0.len() >= CACHED_AUTOMATA {
+            self.0.clear();
+        }
+        let key = (slot.grammar.clone(), board.slot(piece).spaced);
+        let automaton = match self.0.get(&key) {
+            Some(automaton) => automaton.clone(),
+            None => Arc::new(Automaton::new(&key.0, key.1)?),
+        };
+        self.0.insert(key, automaton.clone());
+
+        let sequel = board.token_after(piece);
+        let spelling = sequel.map_or(&[][..], |token| vocab.spelling(token));
+        let byte = spelling.first().copied().filter(|&byte| automaton.stops_at(byte));
+        // A value could hold `"}` or ` =>`, but hardly ever as that one token.
+        let is_marker = slot.size != Size::Free
+            && spelling.len() > 1
+            && spelling.iter().all(|byte| byte.is_ascii_punctuation() || *byte == b' ');
+        let taught = sequel.filter(|_| byte.is_some() || is_marker).unwrap_or(vocab.filler);
+        Ok(Ending { automaton, vocab, byte, taught })
+    }
+}
+
+impl Ending<'_> {
+    fn is_spelled_by(&self, token: Token) -> bool {
+        let begins_sequel = self.byte.is_some() && self.vocab.spelling(token).first().copied() == self.byte;
+        begins_sequel || token == self.taught || self.vocab.stops.contains(&token)
+    }
+
+    fn state_after(&self, value: &[Token]) -> Option<State> {
+        let step = |state, &token| self.automaton.walk(state, self.vocab.spelling(token));
+        value.iter().try_fold(self.automaton.start, step)
+    }
+
+    fn is_whole(&self, state: State) -> bool {
+        self.automaton.bytes_to_complete(state) == 0
+    }
+
+    /// As much of `text` as can follow `value` in the slot, and then the filler if the value ends there.
+    pub fn fit(&self, value: &[Token], text: &[Token]) -> Vec<Token> {
+        let (Some(mut state), mut fitting) = (self.state_after(value), Vec::new()) else { return Vec::new() };
+        for &token in text {
+            let spelling = self.vocab.spelling(token);
+            let next = self.automaton.walk(state, spelling).filter(|_| !spelling.is_empty());
+            if self.is_whole(state) && (next.is_none() || self.is_spelled_by(token)) {
+                fitting.push(self.vocab.filler);
+                break;
+            }
+            let Some(next) = next else { break };
+            fitting.push(token);
+            state = next;
+        }
+        fitting
+    }
+
+    /// Gives the filler the probability of every token that ends the slot. `value` is the text so far, unless it has masks.
+    pub fn pool(&self, logits: &mut [f32], value: Option<&[Token]>) {
+        let is_whole = value.map(|value| self.state_after(value).is_some_and(|state| self.is_whole(state)));
+        if is_whole == Some(false) {
+            return;
+        }
+        let endings: Vec<_> = (0..self.vocab.size()).filter(|&token| self.is_spelled_by(token as Token)).collect();
+        let best = endings.iter().map(|&token| logits[token]).fold(f32::MIN, f32::max);
+        let pooled = best + endings.iter().map(|&token| (logits[token] - best).exp()).sum::<f32>().ln();
+        if is_whole == Some(true) {
+            endings.iter().for_each(|&token| logits[token] = f32::NEG_INFINITY);
+        }
+        logits[self.vocab.filler as usize] = pooled;
+    }
+}

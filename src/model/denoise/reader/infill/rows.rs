@@ -1,0 +1,258 @@
+//! The live rows of one pass, and which of them each one sees. Sampling and training lay them out here alike.
+//!
+//! The text before the first mask is frozen context, but for a short lead. Canvas rows see each other both ways. A
+//! draft hangs off the token before a gap: its rows see the canvas and the draft so far, and nothing sees them, so one
+//! pass tells how much of the draft the model would have written. A cell is predicted at the row before it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use crate::model::Token;
+use crate::model::denoise::board::{Board, Item, Place};
+use crate::model::memory::AttentionPlan;
+use crate::model::vocab::{Input, Role};
+
+const LEAD: usize = 6;
+/// A verdict is weighed by the adapter with its rule and facts, and not only by the frozen base.
+const DELIBERATING_LEAD: usize = 64;
+/// The masks that stand for the rest of a slot, however long that turns out to be.
+pub const TAIL_MASKS: usize = 2;
+/// The positions that an open slot takes up, and so the longest draft inside one.
+const TAIL_POSITIONS: usize = 24;
+/// The same for a draft that runs on from slot to slot.
+pub const LONGEST_DRAFT: usize = 128;
+const OPEN_SLOTS: usize = 4;
+const USUAL_ROWS: usize = 64;
+const MAX_ROWS: usize = 128;
+/// Shown text after the last open slot: all that is read, and the least that says how the slot ends.
+const LONG_TRAIL: usize = 32;
+const SHORT_TRAIL: usize = 1;
+/// For pins that lie beyond the other rows.
+const PIN_ROWS: usize = 48;
+
+/// Guesses how a slot goes on from `place`, given all the text before. A filler, last, says that it ends there.
+pub type Drafter<'a> = dyn FnMut(Place, &[Token]) -> Result<Vec<Token>> + 'a;
+
+/// One cell of a draft. Its row's scores hold only if every earlier guess was right.
+#[derive(Clone, Copy, Debug)]
+pub struct Check {
+    pub row: usize,
+    pub place: Place,
+    pub guess: Option<Token>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Sight {
+    Canvas,
+    /// It does not see the masks that it stands in for.
+    Draft {
+        number: usize,
+        masks: Range<usize>,
+    },
+}
+
+#[derive(Clone)]
+struct Row {
+    input: Input,
+    position: usize,
+    sight: Sight,
+}
+
+#[derive(Clone, Default)]
+pub struct Rows {
+    /// The prompt and the start of the reply.
+    pub context: Vec<Token>,
+    rows: Vec<Row>,
+    /// The masks that are scored, in board order, each with the row that predicts it.
+    pub masks: Vec<(usize, Place)>,
+    /// The first is the first open slot's.
+    pub drafts: Vec<Vec<Check>>,
+}
+
+/// A board from its first mask on.
+struct Frontier {
+    /// The prompt and all before that mask.
+    text: Vec<Token>,
+    rest: Vec<(usize, Item)>,
+}
+
+impl Frontier {
+    fn new(prompt: &[Token], board: &Board) -> Self {
+        let mut items = board.items();
+        let rest = items.split_off(items.iter().position(|(_, item)| item.token().is_none()).unwrap_or(items.len()));
+        Self { text: prompt.iter().copied().chain(items.iter().filter_map(|(_, item)| item.token())).collect(), rest }
+    }
+}
+
+impl Rows {
+    fn leading(text: &[Token], lead: usize, sight: &Sight) -> Self {
+        let start = text.len().saturating_sub(lead);
+        let row = |position| Row { input: Input::text(text[position]), position, sight: sight.clone() };
+        Self { context: text[..start].to_vec(), rows: (start..text.len()).map(row).collect(), ..Self::default() }
+    }
+
+    fn push(&mut self, input: Input, position: usize, sight: Sight) -> usize {
+        self.rows.push(Row { input, position, sight });
+        self.rows.len() - 1
+    }
+
+    /// The next few open slots at once, each with a draft of its own.
+    pub fn denoising(prompt: &[Token], board: &Board, drafter: &mut Drafter) -> Result<Self> {
+        let Frontier { mut text, rest } = Frontier::new(prompt, board);
+        let mut own = Self::leading(&text, LEAD, &Sight::Canvas);
+        let mask = |offset| Input { token: board.vocab.mask, role: Role::Mask { offset, offer: None } };
+        let (mut last, mut position, mut trail) = (own.rows.len() - 1, text.len(), 0);
+        let mut unseen = board.canvas.pieces.len();
+        for (piece, item) in rest {
+            let is_full = own.drafts.len() >= OPEN_SLOTS || own.rows.len() >= USUAL_ROWS;
+            if trail >= if is_full { SHORT_TRAIL } else { LONG_TRAIL } || own.rows.len() >= MAX_ROWS {
+                unseen = piece;
+                break;
+            }
+            let (Item::Mask(place) | Item::Tail(place)) = item else {
+                text.extend(item.token());
+                last = own.push(Input::text(text[text.len() - 1]), position, Sight::Canvas);
+                (position, trail) = (position + 1, trail + 1);
+                continue;
+            };
+            let is_first_gap = own.masks.last().is_none_or(|(_, earlier)| earlier.piece != piece);
+            let mut checks = vec![Check { row: last, place, guess: None }];
+            own.masks.push((last, place));
+            if let Item::Mask(_) = item {
+                last = own.push(mask(TAIL_MASKS), position, Sight::Canvas);
+                position += 1;
+            } else {
+                let masks = own.rows.len()..own.rows.len() + TAIL_MASKS;
+                for offset in 0..TAIL_MASKS {
+                    last = own.push(mask(offset), position + offset, Sight::Canvas);
+                    let ahead = place.after(offset + 1);
+                    own.masks.extend((ahead.cell < board.slot(piece).cells.len()).then_some((last, ahead)));
+                }
+                if is_first_gap {
+                    let (draft, sight) = (drafter(place, &text)?, Sight::Draft { number: own.drafts.len(), masks });
+                    let draft = &draft[..draft.len().min(TAIL_POSITIONS)];
+                    text.extend(own.hang(&mut checks, draft, board.vocab.filler, position, &sight));
+                }
+                position += TAIL_POSITIONS;
+            }
+            own.drafts.extend(is_first_gap.then_some(checks));
+            trail = 0;
+        }
+        own.show_pins(board, unseen, position);
+        Ok(own)
+    }
+
+    /// One draft of up to `limit` tokens, which runs on through anchors for as long as its slots end.
+    pub fn verifying(prompt: &[Token], board: &Board, limit: usize, drafter: &mut Drafter) -> Result<Self> {
+        let (Frontier { mut text, rest }, filler) = (Frontier::new(prompt, board), board.vocab.filler);
+        let (sight, start) = (Sight::Draft { number: 0, masks: 0..0 }, text.len());
+        let lead = if board.deliberates() { (LEAD + start - prompt.len()).min(DELIBERATING_LEAD) } else { LEAD };
+        let (mut own, mut checks) = (Self::leading(&text, lead, &sight), Vec::new());
+        for (_, item) in rest {
+            let Some(room) = limit.checked_sub(text.len() - start) else { break };
+            let (Item::Mask(place) | Item::Tail(place)) = item else {
+                text.extend(item.token());
+                own.push(Input::text(text[text.len() - 1]), text.len() - 1, sight.clone());
+                continue;
+            };
+            checks.push(Check { row: own.rows.len() - 1, place, guess: None });
+            let draft = if let Item::Tail(_) = item { drafter(place, &text)? } else { Vec::new() };
+            let draft = &draft[..draft.len().min(room)];
+            text.extend(own.hang(&mut checks, draft, filler, text.len(), &sight));
+            if draft.last() != Some(&filler) {
+                break;
+            }
+        }
+        own.rows.truncate(checks.last().map_or(0, |check| check.row + 1));
+        own.masks.extend(checks.first().map(|check| (check.row, check.place)));
+        own.drafts.push(checks);
+        Ok(own)
+    }
+
+    /// Lets a verifying pass read the pins that come after its first mask.
+    pub fn with_later_pins(mut self, board: &Board) -> Self {
+        if let Some(&(row, place)) = self.masks.first() {
+            self.show_pins(board, place.piece + 1, self.rows[row].position + 1 + LONGEST_DRAFT);
+        }
+        self
+    }
+
+    /// Adds a row and a check for each token of a draft, which goes on from the last of `checks`. Returns its text.
+    fn hang(
+        &mut self,
+        checks: &mut Vec<Check>,
+        draft: &[Token],
+        filler: Token,
+        position: usize,
+        sight: &Sight,
+    ) -> Vec<Token> {
+        for (offset, &token) in draft.iter().enumerate() {
+            let Some(check) = checks.last_mut() else { break };
+            check.guess = Some(token);
+            let place = check.place.after(1);
+            if token != filler {
+                let row = self.push(Input::text(token), position + offset, sight.clone());
+                checks.push(Check { row, place, guess: None });
+            }
+        }
+        draft.iter().copied().filter(|&token| token != filler).collect()
+    }
+
+    fn show_pins(&mut self, board: &Board, first_piece: usize, position: usize) {
+        for (token, position) in board.pins_from(first_piece).into_iter().take(PIN_ROWS).zip(position..) {
+            self.push(Input::text(token), position, Sight::Canvas);
+        }
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.rows.iter().map(|row| row.input)
+    }
+
+    /// The canvas as the model sees it, without drafts.
+    pub fn shown(&self) -> impl Iterator<Item = Token> {
+        let lead = self.masks.first().map_or(0, |&(row, _)| row + 1);
+        let shown =
+            self.rows.iter().enumerate().filter(move |(index, row)| *index < lead || row.sight == Sight::Canvas);
+        shown.map(|(_, row)| row.input.token)
+    }
+
+    fn sees(&self, query: usize, key: usize) -> bool {
+        match (&self.rows[query].sight, &self.rows[key].sight) {
+            (Sight::Canvas, other) => *other == Sight::Canvas,
+            (Sight::Draft { masks, .. }, Sight::Canvas) => !masks.contains(&key),
+            (own, other) => own == other && key <= query,
+        }
+    }
+
+    /// For a pass that first reads the context from `cached` on, with no adapter.
+    pub fn plan_after(&self, cached: usize) -> AttentionPlan {
+        let (frozen, count) = (self.context.len() - cached, self.context.len() - cached + self.rows.len());
+        let sees = |query: usize, key: usize| match (query.checked_sub(frozen), key.checked_sub(frozen)) {
+            (Some(query), Some(key)) => self.sees(query, key),
+            _ => key <= query,
+        };
+        let positions = (cached..self.context.len()).chain(self.rows.iter().map(|row| row.position));
+        AttentionPlan {
+            positions: positions.map(|position| position as u32).collect(),
+            cached: vec![cached as u32; count],
+            sees: (0..count * count).map(|cell| sees(cell / count, cell % count)).collect(),
+            frozen,
+        }
+    }
+
+    /// For several passes at once, whose contexts are each the start of one cached text.
+    pub fn plan_side_by_side(passes: &[Self]) -> AttentionPlan {
+        let rows = passes.iter().enumerate().flat_map(|(pass, own)| (0..own.rows.len()).map(move |row| (pass, row)));
+        let rows: Vec<_> = rows.collect();
+        let sight = |&(pass, query): &(usize, usize)| {
+            rows.iter().map(move |&(other, key)| other == pass && passes[pass].sees(query, key))
+        };
+        AttentionPlan {
+            positions: rows.iter().map(|&(pass, row)| passes[pass].rows[row].position as u32).collect(),
+            cached: rows.iter().map(|&(pass, _)| passes[pass].context.len() as u32).collect(),
+            sees: rows.iter().flat_map(sight).collect(),
+            frozen: 0,
+        }
+    }
+}
