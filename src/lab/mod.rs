@@ -5,6 +5,7 @@
 pub mod agent;
 pub mod arena;
 pub mod eval;
+pub mod judge;
 pub mod probe;
 pub mod rank;
 pub mod train;

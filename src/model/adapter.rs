@@ -253,7 +253,7 @@ impl Adapter {
     pub(super) fn offer_offsets(&self, live: &[Input], tokens: &Tensor) -> candle_core::Result<Option<Tensor>> {
         let Some((vectors, offered)) = self.copy_vectors(live)? else { return Ok(None) };
         // An autoregressive model predicts at a real token, which must not be blurred before it has learned to.
-        let start = if self.layout.config.family.is_encoder() { OFFER_GAIN } else { 0.0 };
+        let start = if self.layout.config.architecture.is_encoder() { OFFER_GAIN } else { 0.0 };
         let (gain, own) = ((vectors.i((.., 0))? + start)?, (vectors.i((.., 1))? * VECTOR_SCALE)?);
         (gain * tokens + own)?.broadcast_mul(&offered).map(Some)
     }
@@ -285,7 +285,7 @@ impl Adapter {
     pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
         let Header { version, rank, scale, experience, lineage } = Header::read(bytes)?;
         let converts = lineage.as_ref().is_some_and(|lineage| lineage.infill.is_some());
-        ensure!(!converts || !config.family.is_encoder(), "it was trained for a decoder");
+        ensure!(!converts || !config.architecture.is_encoder(), "it was trained for a decoder");
         let count = match version {
             _ if converts => 2,
             1 => 3,

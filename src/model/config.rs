@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Token;
-use super::family::{Clues, Family};
+use super::family::{Architecture, Clues, Family, Pretraining};
 
 /// Keeps the rotary tables small. No prompt here comes near it.
 const MAX_POSITIONS: usize = 16_384;
@@ -35,6 +35,8 @@ const ASSUMED: [(&str, &str); 15] = [
 #[derive(Clone, Debug)]
 pub struct Config {
     pub family: Family,
+    pub architecture: Architecture,
+    pub pretraining: Pretraining,
     pub vocab_size: usize,
     pub hidden_size: usize,
     pub intermediate_size: usize,
@@ -98,6 +100,7 @@ impl Config {
     pub(super) fn parse(text: &str, clues: Clues) -> Result<Self> {
         let json: Value = serde_json::from_str(text).map_err(|error| crate::sim::json::explain(&error, text))?;
         let family = Family::detect(json["model_type"].as_str().unwrap_or("unnamed"), clues)?;
+        let (architecture, pretraining) = family.parts();
         // The first of these names that is set. Families and `transformers` releases spell them differently.
         let field = |names: &str| {
             names.split(' ').find_map(|name| json.pointer(&format!("/{name}")).filter(|own| !own.is_null()))
@@ -128,7 +131,13 @@ impl Config {
         let ends = &json["eos_token_id"];
         let config = Self {
             family,
-            vocab_size: size(if family == Family::Llada { "embedding_size vocab_size" } else { "vocab_size" })?,
+            architecture,
+            pretraining,
+            vocab_size: size(if architecture == Architecture::Llada {
+                "embedding_size vocab_size"
+            } else {
+                "vocab_size"
+            })?,
             hidden_size,
             intermediate_size: size("intermediate_size mlp_hidden_size")?,
             num_hidden_layers: size("num_hidden_layers n_layers")?,
@@ -141,9 +150,10 @@ impl Config {
             global_rope_theta: number(
                 "rope_theta global_rope_theta rope_parameters/rope_theta rope_parameters/full_attention/rope_theta",
             )?,
-            local: family.is_encoder().then(local).transpose()?,
+            local: architecture.is_encoder().then(local).transpose()?,
             norm_eps: number("rms_norm_eps norm_eps")?,
-            tied: family.is_encoder() || field("tie_word_embeddings weight_tying").is_some_and(|tied| tied == true),
+            tied: architecture.is_encoder()
+                || field("tie_word_embeddings weight_tying").is_some_and(|tied| tied == true),
             block_size: match family {
                 Family::Sdar => Some(size_or("block_size", family.usual_block_size())?),
                 _ => family.usual_block_size(),
@@ -164,7 +174,7 @@ impl Config {
 
     /// `None` where attention goes both ways.
     pub fn blocks(&self, padding: usize) -> Option<Blocks> {
-        self.block_size.filter(|_| self.family.is_block_causal()).map(|size| Blocks { size, padding })
+        self.block_size.filter(|_| self.pretraining.is_block_causal()).map(|size| Blocks { size, padding })
     }
 
     /// The widths of the queries, and of the keys or values.

@@ -1,4 +1,7 @@
 //! The kinds of checkpoint that run here, and how each is told from its `config.json`.
+//!
+//! A family only names an [`Architecture`] and a [`Pretraining`] objective. How a model is prompted is a third matter,
+//! which its adapter or its chat template settles: see `denoise::Reading`.
 
 use anyhow::{Result, bail, ensure};
 
@@ -22,6 +25,44 @@ pub enum Family {
     Dream,
     /// Llama, SmolLM2, Qwen2 or Qwen3, written left to right
     Autoregressive,
+}
+
+/// The layers, and what their tensors are called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    ModernBert,
+    /// Also SmolLM2 and Qwen.
+    Llama,
+    /// Llama's arithmetic under OLMo's names.
+    Llada,
+}
+
+impl Architecture {
+    pub fn is_encoder(self) -> bool {
+        self == Self::ModernBert
+    }
+}
+
+/// What the weights were trained to predict, before any adapter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pretraining {
+    Masked,
+    /// Each mask is predicted at the position before it.
+    ShiftedMasked,
+    BlockDiffusion,
+    NextToken,
+}
+
+impl Pretraining {
+    /// Whether a token is blind to the blocks after its own.
+    pub fn is_block_causal(self) -> bool {
+        matches!(self, Self::BlockDiffusion | Self::NextToken)
+    }
+
+    /// Whether a position's token is predicted at the position before it.
+    pub fn shifts_logits(self) -> bool {
+        matches!(self, Self::ShiftedMasked | Self::NextToken)
+    }
 }
 
 const SUPPORTED: &str = "modernbert, sdar, a2d-qwen2, a2d-qwen3, a2d-llama, llada, Dream, llama, qwen2 and qwen3";
@@ -65,23 +106,20 @@ impl Family {
         Ok(family)
     }
 
-    pub fn is_encoder(self) -> bool {
-        matches!(self, Self::ModernBert | Self::ModernBertChat)
+    pub fn parts(self) -> (Architecture, Pretraining) {
+        match self {
+            Self::ModernBert | Self::ModernBertChat => (Architecture::ModernBert, Pretraining::Masked),
+            Self::Sdar | Self::Bd3lm => (Architecture::Llama, Pretraining::BlockDiffusion),
+            Self::Mdlm => (Architecture::Llama, Pretraining::Masked),
+            Self::Llada => (Architecture::Llada, Pretraining::Masked),
+            Self::Dream => (Architecture::Llama, Pretraining::ShiftedMasked),
+            Self::Autoregressive => (Architecture::Llama, Pretraining::NextToken),
+        }
     }
 
-    /// These can be trained here, and then read passages in place of a conversation.
+    /// These can be trained here.
     pub fn takes_adapters(self) -> bool {
         matches!(self, Self::ModernBert | Self::Autoregressive)
-    }
-
-    /// Whether a token is blind to the blocks after its own.
-    pub fn is_block_causal(self) -> bool {
-        matches!(self, Self::Sdar | Self::Bd3lm | Self::Autoregressive)
-    }
-
-    /// Whether a position's token is predicted at the position before it.
-    pub fn shifts_logits(self) -> bool {
-        matches!(self, Self::Dream | Self::Autoregressive)
     }
 
     /// As its own sampler has it. With attention both ways, blocks only say which masks may be filled next.

@@ -43,7 +43,7 @@ impl Backend {
     pub fn on(self, processor: Processor, config: &Config) -> Self {
         match self {
             _ if processor == Processor::Cpu => self,
-            Self::Int8 if !config.family.is_encoder() => Self::Bf16,
+            Self::Int8 if !config.architecture.is_encoder() => Self::Bf16,
             Self::Int8 | Self::F32 | Self::Plain => Self::Plain,
             Self::Bf16 => self,
         }
@@ -109,7 +109,7 @@ impl Estimate {
         let matrices = layers * config.layer_weights() as u64;
         let weight = if backend == Backend::Int8 { 1 } else { backend.dtype().size_in_bytes() as u64 };
         // Embeddings stay as the checkpoint has them, and a decoder's are nearly always in 16 bits.
-        let embeddings = table * if config.family.is_encoder() { 4 } else { 2 };
+        let embeddings = table * if config.architecture.is_encoder() { 4 } else { 2 };
         let context = CONTEXT_TOKENS * layers * 2 * config.attention_widths().1 as u64 * 4;
         Self {
             parameters: matrices + table * if config.tied { 1 } else { 2 },

@@ -110,7 +110,7 @@ fn read_layers<T: Send>(config: &Config, read: impl Fn(usize) -> Result<T> + Syn
 
 impl Network {
     pub fn open(folder: &Path, config: Config, Setup { backend, device, trainable }: Setup) -> Result<Self> {
-        let (weights, names) = (Weights::open(folder, &device)?, Names::of(config.family));
+        let (weights, names) = (Weights::open(folder, &device)?, Names::of(config.architecture));
         let (packing, dtype) = (backend.precision().map(|precision| Packing { precision, trainable }), backend.dtype());
         let (hidden, vocabulary) = (config.hidden_size, config.vocab_size);
         // The largest tensors go first, while their passing copies have the most room.
@@ -137,7 +137,7 @@ impl Network {
         };
         Ok(Self {
             final_norm: weights.gain(names.final_norm, hidden)?,
-            encoder: config.family.is_encoder().then(encoder).transpose()?,
+            encoder: config.architecture.is_encoder().then(encoder).transpose()?,
             config,
             ropes,
             embeddings,

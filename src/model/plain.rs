@@ -21,7 +21,7 @@ pub struct PlainStack {
 
 /// Layer norm in ModernBERT, and RMS norm in a decoder.
 pub fn norm(x: &Tensor, gain: &Tensor, config: &Config) -> Result<Tensor> {
-    let x = if config.family.is_encoder() { x.broadcast_sub(&x.mean_keepdim(D::Minus1)?)? } else { x.clone() };
+    let x = if config.architecture.is_encoder() { x.broadcast_sub(&x.mean_keepdim(D::Minus1)?)? } else { x.clone() };
     let deviation = (x.sqr()?.mean_keepdim(D::Minus1)? + config.norm_eps)?.sqrt()?;
     x.broadcast_div(&deviation)?.broadcast_mul(gain)
 }
@@ -73,7 +73,7 @@ impl PlainStack {
 
             let both = project(Projection::MlpIn, &norm(&x, &layer.mlp_norm, config)?)?;
             let input = both.narrow(1, 0, inner)?;
-            let activated = if config.family.is_encoder() { input.gelu_erf()? } else { input.silu()? };
+            let activated = if config.architecture.is_encoder() { input.gelu_erf()? } else { input.silu()? };
             x = (x + project(Projection::MlpOut, &(activated * both.narrow(1, inner, inner)?)?)?)?;
         }
         Ok((x, kept))

@@ -242,9 +242,9 @@ fn adapters_round_trip_and_a_newer_format_is_refused() {
 
     let marker = br#"version\":2"#;
     let at = bytes.windows(marker.len()).position(|window| window == marker).unwrap();
-    bytes[at + marker.len() - 1] = b'3';
+    bytes[at + marker.len() - 1] = b'4';
     let error = Adapter::from_bytes(&bytes, &network.config).err().unwrap();
-    assert!(error.to_string().contains("adapter format 3"), "{error}");
+    assert!(error.to_string().contains("adapter format 4"), "{error}");
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Vocab {
         }
         let known = |names: &[&str]| names.iter().filter_map(|name| named(name).ok()).collect::<Vec<_>>();
         let stops = [known(&STOPS), config.stops.clone()].concat();
-        let (start, end, filler) = match (config.family.is_encoder(), stops.first()) {
+        let (start, end, filler) = match (config.architecture.is_encoder(), stops.first()) {
             (true, _) => (named("[CLS]")?, named("[SEP]")?, named("[unused0]")?),
             (false, Some(&stop)) => (named("<|im_start|>").unwrap_or(stop), stop, stop),
             (false, None) => bail!("it has no token that ends a reply"),

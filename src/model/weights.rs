@@ -10,7 +10,7 @@ use candle_core::{DType, Device, Tensor};
 use safetensors::tensor::Metadata;
 
 use super::config::{Config, Projection};
-use super::family::Family;
+use super::family::Architecture;
 
 pub const SINGLE_FILE: &str = "model.safetensors";
 pub const SHARD_INDEX: &str = "model.safetensors.index.json";
@@ -28,7 +28,7 @@ struct Shard {
     data_start: u64,
 }
 
-/// What a family calls its tensors, without `.weight`.
+/// What an architecture calls its tensors, without `.weight`.
 pub struct Names {
     pub embeddings: &'static str,
     pub final_norm: &'static str,
@@ -40,9 +40,9 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(family: Family) -> Self {
-        match family {
-            Family::ModernBert | Family::ModernBertChat => Self {
+    pub fn of(architecture: Architecture) -> Self {
+        match architecture {
+            Architecture::ModernBert => Self {
                 embeddings: "model.embeddings.tok_embeddings",
                 final_norm: "model.final_norm",
                 head: "decoder",
@@ -50,7 +50,7 @@ impl Names {
                 norms: ["attn_norm", "mlp_norm"],
                 projections: [&["attn.Wqkv"], &["attn.Wo"], &["mlp.Wi"], &["mlp.Wo"]],
             },
-            Family::Llada => Self {
+            Architecture::Llada => Self {
                 embeddings: "model.transformer.wte",
                 final_norm: "model.transformer.ln_f",
                 head: "model.transformer.ff_out",
@@ -58,7 +58,7 @@ impl Names {
                 norms: ["attn_norm", "ff_norm"],
                 projections: [&["q_proj", "k_proj", "v_proj"], &["attn_out"], &["ff_proj", "up_proj"], &["ff_out"]],
             },
-            _ => Self {
+            Architecture::Llama => Self {
                 embeddings: "model.embed_tokens",
                 final_norm: "model.norm",
                 head: "lm_head",
@@ -173,7 +173,7 @@ impl Weights {
     }
 
     pub fn layer(&self, config: &Config, index: usize, dtype: DType) -> Result<LayerWeights> {
-        let names = Names::of(config.family);
+        let names = Names::of(config.architecture);
         let name = |part: &str| format!("{}.{index}.{part}", names.layers);
         let stacked = |projection: Projection| {
             let (parts, (outputs, inputs)) = (names.projections[projection as usize], config.shape(projection));
@@ -192,7 +192,7 @@ impl Weights {
         let [queries, keys] = ["self_attn.q_norm", "self_attn.k_norm"].map(name);
         let head_norms = || anyhow::Ok([self.gain(&queries, config.head_size)?, self.gain(&keys, config.head_size)?]);
         Ok(LayerWeights {
-            attention_norm: (index > 0 || !config.family.is_encoder()).then_some(attention_norm).transpose()?,
+            attention_norm: (index > 0 || !config.architecture.is_encoder()).then_some(attention_norm).transpose()?,
             mlp_norm: mlp_norm?,
             head_norms: self.has(&format!("{queries}.weight")).then(head_norms).transpose()?,
             projections: Projection::ALL.map(stacked).into_iter().collect::<Result<_>>()?,

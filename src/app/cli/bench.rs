@@ -10,10 +10,10 @@ use serde_json::json;
 use super::progress::download_meter;
 use crate::lab::train::Workers;
 use crate::lab::train::example::Example;
-use crate::model::config::Config;
+use crate::model::config::{Config, Projection};
 use crate::model::loader::ModelChoice;
 use crate::model::loss::Target;
-use crate::model::memory::PassageCache;
+use crate::model::memory::{AttentionPlan, PassageCache};
 use crate::model::vocab::{Input, Role};
 use crate::model::{Adapter, Network, Token, Vocab, kernel_peak};
 
@@ -37,7 +37,7 @@ pub struct BenchArguments {
 
 /// `benches/side_by_side.py` gives PyTorch the same tokens.
 fn tokens(count: usize, vocab: &Vocab) -> Vec<Token> {
-    (0..count).map(|index| ((index * 7919 + 13) % vocab.start.min(20_000) as usize) as Token).collect()
+    (0..count).map(|index| ((index * 7919 + 13) % vocab.size().min(20_000)) as Token).collect()
 }
 
 /// Every other live token is masked.
@@ -51,6 +51,16 @@ fn example(context: usize, live: usize, vocab: &Vocab) -> Example {
         .map(|&at| Target { token: std::mem::replace(&mut inputs[at as usize], mask).token, weight: 1.0 })
         .collect();
     Example { passages: vec![all[..context].to_vec()], inputs, positions, targets }
+}
+
+/// A converted decoder's live tokens see the context and each other.
+fn both_ways() -> AttentionPlan {
+    AttentionPlan {
+        positions: (CONTEXT as u32..).take(LIVE).collect(),
+        cached: vec![CONTEXT as u32; LIVE],
+        sees: vec![true; LIVE * LIVE],
+        frozen: 0,
+    }
 }
 
 /// A GPU returns before its work is done.
@@ -78,24 +88,29 @@ fn token_operations(config: &Config, layers: usize) -> f64 {
 pub fn bench(arguments: &BenchArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let BenchArguments { runs, model, .. } = arguments;
     let checkpoint = model.checkpoint(&mut download_meter())?;
-    ensure!(checkpoint.config.family.is_encoder(), "bench times ModernBERT's passes; time other models with `eval`");
+    ensure!(
+        checkpoint.config.family.takes_adapters(),
+        "bench times models that take an adapter; time others with `eval`"
+    );
     let (network, vocab) = model.open(&checkpoint, arguments.training, &mut download_meter())?;
     let config = &network.config;
-    let adapter = model.adapter(config)?.map(|(adapter, _)| adapter.on(network.device())).transpose()?;
+    let adapter = model.adapter(&checkpoint)?.map(|(adapter, _)| adapter.on(network.device())).transpose()?;
 
     let Example { passages, inputs, positions, .. } = example(CONTEXT, LIVE, &vocab);
     let prefill = || finished(network.remember(&[Arc::new(network.encode(&passages[0])?)]), &network);
     let (prefill_ms, memory) = (median_ms(*runs, prefill)?, prefill()?);
+    let memory = if config.architecture.is_encoder() { memory } else { memory.planned(both_ways()) };
     let step_ms = median_ms(runs.saturating_mul(3), || {
         finished(network.logits(&memory, &inputs, &positions, adapter.as_ref()), &network)
     })?;
     let mut report = json!({"prefill_ms": prefill_ms, "step_ms": step_ms, "threads": rayon::current_num_threads()});
 
     let layers = config.num_hidden_layers;
-    let head = |masks: usize| (2 * masks * config.hidden_size * (config.vocab_size + config.hidden_size)) as f64;
+    let dense = if config.architecture.is_encoder() { config.hidden_size } else { 0 };
+    let head = |masks: usize| (2 * masks * config.hidden_size * (config.vocab_size + dense)) as f64;
+    let (outputs, inputs) = config.shape(Projection::Qkv);
     // A context pass stops at the last layer's keys and values.
-    let context =
-        |count: usize| count as f64 * (token_operations(config, layers - 1) + (6 * config.hidden_size.pow(2)) as f64);
+    let context = |count: usize| count as f64 * (token_operations(config, layers - 1) + (2 * outputs * inputs) as f64);
     let live = |count: usize| count as f64 * token_operations(config, layers) + head(count / 2);
     let mut work = vec![("prefill", context(CONTEXT), prefill_ms), ("step", live(LIVE), step_ms)];
     if arguments.training {
@@ -103,7 +118,8 @@ pub fn bench(arguments: &BenchArguments, json: bool, out: &mut impl Write) -> Re
             adapter.map_or_else(|| Adapter::untrained(config, 16, &mut rand::rng()), Ok)?.on(network.device())?;
         let (adapter, example, workers) =
             (adapter.trainable(&adapter.values()?)?, example(TRAINING_CONTEXT, TRAINING_LIVE, &vocab), Workers::new()?);
-        let gradient = |()| example.gradient(&network, &adapter, vocab.filler, &mut PassageCache::new(0));
+        let gradient =
+            |()| anyhow::Ok(example.loss(&network, &adapter, vocab.filler, &mut PassageCache::new(0))?.backward()?);
         let batch = || workers.map(vec![(); TRAINING_BATCH], gradient).into_iter().collect::<Result<Vec<_>>>();
         let example_ms = median_ms(*runs, batch)? / TRAINING_BATCH as f64;
         report["train_examples_per_s"] = (1e3 / example_ms).into();

@@ -10,9 +10,10 @@ use serde_json::json;
 use super::progress::{Meter, is_interrupted};
 use crate::data::rating::{Judgements, Rubric};
 use crate::data::store::{Filter, Store, home};
+use crate::lab::judge::{rate, rater};
 use crate::model::denoise::Cancelled;
 use crate::model::loader::parse_seconds;
-use crate::model::remote::{Client, judge::rate, judge::rater};
+use crate::model::remote::Client;
 use crate::sim::text::printable;
 
 #[derive(clap::Args)]

@@ -105,7 +105,7 @@ pub fn probe(arguments: &ProbeArguments, json: bool, out: &mut impl Write) -> Re
             let answer = probe::run(
                 &Subject::new(&trajectory, node)?,
                 &question,
-                &mut Bench::new(model.for_probe(&question)?, &mut watch),
+                &mut Bench::new(question.model(&mut model)?, &mut watch),
             )?;
             if let Some(row) = arguments.keep {
                 let keep = answer.rows.get(row.wrapping_sub(1)).and_then(|row| row.keep.clone());

@@ -111,7 +111,7 @@ impl Fit<'_> {
     }
 
     pub fn run(&self, corpus: &Corpus, model: &ModelChoice) -> Result<Training> {
-        let prompt = corpus.lessons.first().map(|lesson| lesson.prompt.format()).unwrap_or_default();
+        let prompt = corpus.lessons.first().map(|lesson| lesson.prompt.format).unwrap_or_default();
         let mut model = model.clone();
         if prompt == PromptFormat::Passages && model.is_unnamed() {
             eprintln!("these lessons are passages, so this trains {}", MODERNBERT.base.id);
@@ -124,7 +124,7 @@ impl Fit<'_> {
             crate::sim::text::name_of(&files.config.family)
         );
         let earlier = model.adapter(&files)?.map(|(adapter, _)| adapter);
-        let converts = prompt == PromptFormat::Transcript && !files.config.family.is_encoder();
+        let converts = prompt == PromptFormat::Transcript && !files.config.architecture.is_encoder();
         let infill = earlier.as_ref().map_or(converts.then_some(self.objective), Adapter::infill);
         ensure!(
             converts || infill.is_none(),

@@ -110,7 +110,7 @@ fn serve(choice: &ModelChoice, jobs: &mpsc::Receiver<Errand>, wanted: &AtomicU64
                     }
                     go_on(job.id)
                 };
-                let answer = model.for_probe(&job.probe);
+                let answer = job.probe.model(&mut model);
                 let answer =
                     answer.and_then(|model| probe::run(&job.subject, &job.probe, &mut Bench::new(model, &mut watch)));
                 // Loading a rival has changed the status.

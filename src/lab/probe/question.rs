@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::model::denoise::WorldModel;
+use crate::model::loader::LazyModel;
 use crate::sim::text::typed_path;
 
 const USUAL_SAMPLES: usize = 8;
@@ -52,6 +54,14 @@ pub enum Selection {
 }
 
 impl Probe {
+    /// The model that answers: `own`, or the rival that the probe names.
+    pub fn model<'m>(&self, own: &'m mut LazyModel) -> Result<&'m mut dyn WorldModel> {
+        match self {
+            Self::Versus(named) => own.rival(named.model.clone(), named.adapter.clone()),
+            _ => Ok(own),
+        }
+    }
+
     /// Name, argument and purpose.
     pub const ALL: [(&str, &str, &str); 11] = [
         ("inspect", "[FIELD]", "each token's step, probability and alternatives"),

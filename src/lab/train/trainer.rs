@@ -250,7 +250,7 @@ impl<'a> Trainer<'a> {
 
     fn next_example(&mut self, lane: usize) -> Result<AnyExample> {
         let objective =
-            if self.network.config.family.is_encoder() { Objective::Diffusion } else { Objective::LeftToRight };
+            if self.network.config.architecture.is_encoder() { Objective::Diffusion } else { Objective::LeftToRight };
         let cursor = &mut self.position.cursors[lane];
         loop {
             let mut rng = ChaCha8Rng::seed_from_u64(self.position.recipe.seed);

@@ -58,7 +58,7 @@ impl LocalModel {
     pub(super) fn method(&self) -> Option<Method> {
         let is_converted = self.adapter.as_ref().and_then(Adapter::infill) == Some(Objective::Diffusion);
         let blocks = self.config().blocks(0).filter(|_| !is_converted)?;
-        Some(if self.config().family.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
+        Some(if self.config().pretraining.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
     }
 
     pub(super) fn enter(&mut self, board: &Board, window: &Window, watch: &mut Watch) -> Result<()> {

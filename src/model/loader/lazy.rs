@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 
 use super::shipped::DEFAULT;
 use super::{Loading, Model, ModelChoice};
-use crate::lab::probe::Probe;
 use crate::model::denoise::{Abilities, Filled, Sampler, Score, View, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt};
 
@@ -33,10 +32,9 @@ impl<'a> LazyModel<'a> {
         self.loaded.get_or_init(|| self.choice.load(&mut *self.progress.borrow_mut()))
     }
 
-    /// The model that answers a probe: this one, or the rival that the probe names.
-    pub fn for_probe(&mut self, probe: &Probe) -> Result<&mut dyn WorldModel> {
-        let Probe::Versus(named) = probe else { return Ok(self) };
-        let choice = self.choice.with(named.model.clone(), named.adapter.clone());
+    /// Another model to compare this one with, which stays loaded until a third is asked for.
+    pub fn rival(&mut self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Result<&mut dyn WorldModel> {
+        let choice = self.choice.with(model, adapter);
         let rival = match self.rival.take().filter(|(own, _)| *own == choice) {
             Some((_, rival)) => rival,
             None => choice.load(self.progress.get_mut())?,

@@ -1,12 +1,11 @@
 //! Models behind an OpenAI-compatible endpoint.
 
 mod client;
-pub mod judge;
 mod model;
 #[cfg(test)]
 pub mod tests;
 
-pub use client::{Client, Completion, USUAL_TIMEOUT, is_address};
+pub use client::{Client, Completion, Listener, USUAL_TIMEOUT, is_address};
 pub use model::RemoteModel;
 
 /// Servers take seeds of 31 bits.

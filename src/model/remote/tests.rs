@@ -8,10 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::{Value, json};
 
 use self::endpoint::{Endpoint, Serve};
-use super::{Client, RemoteModel, judge};
+use super::{Client, RemoteModel};
 use crate::model::denoise::{Cancelled, Layout, Progress};
 use crate::sim::canvas::Source;
-use crate::sim::episode::card::Card;
 use crate::sim::episode::{Entry, Observation, Settings, Step, Trajectory, take_step};
 use crate::sim::replies::answer_in;
 use crate::sim::scenario::{Line, Scenario};
@@ -20,7 +19,7 @@ use crate::sim::world::{FindingKind, Outcome};
 const PATIENCE: Duration = Duration::from_secs(60);
 const LOOK_UP: &str = r#"get_book(id="B-17")"#;
 
-fn client(endpoint: &Endpoint) -> Client {
+pub fn client(endpoint: &Endpoint) -> Client {
     Client::parse(&format!("{}#m", endpoint.address), PATIENCE).unwrap()
 }
 
@@ -163,20 +162,4 @@ fn both_layouts_carry_the_state_and_the_history() {
         content(&turns, 3),
         "### Turn 2\n**Action:**\n```json\n{\"name\": \"get_book\", \"arguments\": {\"id\": \"B-17\"}}\n```"
     );
-}
-
-#[test]
-fn a_judge_gives_all_five_scores_or_none() {
-    let all = r#"{"Format": 5, "factuality": {"score": 4}, "consistency": "3", "realism": 2, "quality": 1}"#;
-    let replies = [format!("<think>{{\"format\": 1}}</think>So: {all}"), all.replace('5', "9"), "Looks fine.".into()];
-    let endpoint = Endpoint::start(replies.iter().map(|reply| Serve::text(reply)).collect());
-    let card: Card = serde_json::from_value(json!({
-        "item": "i", "scenario": "s", "domain": "tools", "earlier": [], "action": "a()", "rules": [], "directives": [],
-        "records": [], "changes": [], "observation": "o",
-    }))
-    .unwrap();
-    let rate = || judge::rate(&client(&endpoint), &card, true, &mut |_| ControlFlow::Continue(())).unwrap();
-    let ratings = rate().unwrap();
-    assert_eq!(ratings.iter().map(|rating| rating.score).collect::<Vec<_>>(), [5.0, 4.0, 3.0, 2.0, 1.0]);
-    assert!(ratings.iter().all(|rating| rating.is_model_labelled()) && rate().is_err() && rate().is_err());
 }

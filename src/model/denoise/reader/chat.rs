@@ -10,7 +10,7 @@ use crate::model::chat::ChatTemplate;
 use crate::model::config::{Blocks, Config};
 use crate::model::denoise::board::{Board, Cues, Place, Window};
 use crate::model::denoise::{View, Watch};
-use crate::model::family::Family;
+use crate::model::family::{Family, Pretraining};
 use crate::model::memory::Memory;
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Network, Token, Vocab};
@@ -55,7 +55,7 @@ impl Chat {
     }
 
     fn sequence(&self, prompt: &[Token], board: &Board, window: &Window) -> Sequence {
-        let (vocab, family) = (board.vocab, self.config.family);
+        let (vocab, Config { architecture, pretraining, .. }) = (board.vocab, &self.config);
         let (mut tokens, mut masks, mut is_closed) = (prompt.to_vec(), Vec::new(), true);
         for (piece, content) in board.canvas.pieces.iter().enumerate() {
             let Piece::Slot(slot) = content else {
@@ -73,12 +73,12 @@ impl Chat {
             // Until a slot has ended, nobody knows in which block its sequel falls, or how long a free reply runs.
             let is_open = board.has_masks(piece) && cells.last() != Some(&Some(vocab.filler));
             let is_last = piece + 1 == board.canvas.pieces.len();
-            if is_open && (family.is_block_causal() || is_last && slot.size == Size::Free) {
+            if is_open && (pretraining.is_block_causal() || is_last && slot.size == Size::Free) {
                 is_closed = false;
                 break;
             }
         }
-        if is_closed && family.is_encoder() {
+        if is_closed && architecture.is_encoder() {
             let gap = if tokens.last() == vocab.encode("\n").last() { "" } else { "\n" };
             tokens.extend(vocab.encode(&format!("{gap}{ANSWER_END}\n")));
         } else if is_closed {
@@ -87,9 +87,9 @@ impl Chat {
         if let Some((blocks, &(first, _))) = self.blocks(prompt.len()).zip(masks.first()) {
             let end = blocks.around(first).end;
             masks.retain(|&(position, _)| position < end);
-            match family {
-                Family::Autoregressive => tokens.truncate(first),
-                Family::Sdar | Family::Bd3lm => tokens.resize(end, if is_closed { vocab.filler } else { vocab.mask }),
+            match pretraining {
+                Pretraining::NextToken => tokens.truncate(first),
+                Pretraining::BlockDiffusion => tokens.resize(end, if is_closed { vocab.filler } else { vocab.mask }),
                 _ => {}
             }
         }
@@ -109,7 +109,7 @@ impl Chat {
                 && (sequel.starts_with(spelling) || spelling.starts_with(&sequel))
         };
         let mut endings: Vec<_> = (0..vocab.size() as Token).filter(begins_it).chain(vocab.stops.clone()).collect();
-        if self.config.family.is_encoder() {
+        if self.config.architecture.is_encoder() {
             endings.extend(vocab.encode(ANSWER_END).first().filter(|&&token| vocab.spelling(token).len() > 1));
         }
         endings.sort_unstable();
@@ -129,13 +129,13 @@ impl Reader for Chat {
 
     fn windows(&self, board: &Board) -> Vec<Window> {
         let slots: Vec<_> = board.canvas.slots().map(|(piece, _)| piece).collect();
-        let together = if self.config.family.is_block_causal() { 1 } else { slots.len().max(1) };
+        let together = if self.config.pretraining.is_block_causal() { 1 } else { slots.len().max(1) };
         slots.chunks(together).map(|own| Window::over(own[0]..=own[own.len() - 1])).collect()
     }
 
     fn enter(&mut self, network: &Network, board: &Board, _: &Window, watch: &mut Watch) -> Result<()> {
         self.prompt = self.encode(board)?;
-        let Some(blocks) = self.blocks(self.prompt.len()).filter(|_| self.config.family.is_block_causal()) else {
+        let Some(blocks) = self.blocks(self.prompt.len()).filter(|_| self.config.pretraining.is_block_causal()) else {
             return Ok(());
         };
         if blocks.padding != self.prefix.padding() {
@@ -151,10 +151,12 @@ impl Reader for Chat {
         window: &Window,
         _: Drafting,
     ) -> Result<Pass> {
-        let (Sequence { tokens, masks }, family) = (self.sequence(&self.prompt, board, window), self.config.family);
+        let (Sequence { tokens, masks }, pretraining) =
+            (self.sequence(&self.prompt, board, window), self.config.pretraining);
         let inputs: Vec<_> = tokens.into_iter().map(Input::text).collect();
-        let positions: Vec<_> = masks.iter().map(|&(at, _)| at as u32 - u32::from(family.shifts_logits())).collect();
-        let logits = match family.is_block_causal() {
+        let positions: Vec<_> =
+            masks.iter().map(|&(at, _)| at as u32 - u32::from(pretraining.shifts_logits())).collect();
+        let logits = match pretraining.is_block_causal() {
             true => self.prefix.logits(network, None, &inputs, &positions)?,
             false => network.logits(&Memory::default(), &inputs, &positions, None)?,
         };

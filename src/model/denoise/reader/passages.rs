@@ -26,7 +26,7 @@ enum Context {
 
 impl Passages {
     pub fn new(config: &Config) -> Self {
-        let context = match config.family.is_block_causal() {
+        let context = match config.pretraining.is_block_causal() {
             true => Context::LeftToRight(Prefix::default()),
             false => Context::BothWays(Memory::default()),
         };

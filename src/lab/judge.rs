@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::Client;
-use super::client::Listener;
 use crate::data::rating::{MODEL_RATER, Rating, Rubric, now};
+use crate::model::remote::{Client, Listener};
 use crate::sim::episode::card::Card;
 use crate::sim::replies::{answer_in, between};
 use crate::sim::text::abbreviate;
@@ -58,4 +57,30 @@ fn score_in(answer: &str, name: &str) -> Option<f64> {
         score.as_f64().or(score["score"].as_f64()).or_else(|| score.as_str()?.parse().ok())
     };
     answer.rmatch_indices('{').take(64).find_map(in_object).filter(|score| (1.0..=5.0).contains(score))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::model::remote::tests::client;
+    use crate::model::remote::tests::endpoint::{Endpoint, Serve};
+
+    #[test]
+    fn a_judge_gives_all_five_scores_or_none() {
+        let all = r#"{"Format": 5, "factuality": {"score": 4}, "consistency": "3", "realism": 2, "quality": 1}"#;
+        let replies =
+            [format!("<think>{{\"format\": 1}}</think>So: {all}"), all.replace('5', "9"), "Looks fine.".into()];
+        let endpoint = Endpoint::start(replies.iter().map(|reply| Serve::text(reply)).collect());
+        let card: Card = serde_json::from_value(json!({
+        "item": "i", "scenario": "s", "domain": "tools", "earlier": [], "action": "a()", "rules": [], "directives": [],
+        "records": [], "changes": [], "observation": "o",
+    }))
+    .unwrap();
+        let rate = || super::rate(&client(&endpoint), &card, true, &mut |_| ControlFlow::Continue(())).unwrap();
+        let ratings = rate().unwrap();
+        assert_eq!(ratings.iter().map(|rating| rating.score).collect::<Vec<_>>(), [5.0, 4.0, 3.0, 2.0, 1.0]);
+        assert!(ratings.iter().all(|rating| rating.is_model_labelled()) && rate().is_err() && rate().is_err());
+    }
 }
