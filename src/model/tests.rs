@@ -20,7 +20,7 @@ use super::memory::{Memory, PassageCache};
 use super::network::Setup;
 use super::vocab::{Input, Role};
 use super::{Adapter, Backend, Network, Token, Vocab};
-use crate::lab::train::example::Example;
+use crate::lab::train::example::{Example, Gradient};
 
 pub fn tiny_folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -157,7 +157,9 @@ fn fast_paths_match_their_plain_twin_in_loss_and_gradient() {
         tokens.chain(example.targets.iter_mut().map(|target| &mut target.token)).for_each(|token| *token %= size);
         let run = |backend| {
             let network = Network::load_for_training(folder, backend).unwrap();
-            example.gradient(&network, &random_adapter(&network), vocab.filler, &mut PassageCache::new(0)).unwrap()
+            let adapter = random_adapter(&network);
+            Gradient::of(&example.loss(&network, &adapter, vocab.filler, &mut PassageCache::new(0)).unwrap(), &adapter)
+                .unwrap()
         };
         // The decoders' fixtures are too narrow for the turn that makes 8 bits enough.
         let backends =
@@ -180,7 +182,9 @@ fn gradients_match_finite_differences() {
     for backend in [Backend::F32, Backend::Plain] {
         let network = Network::load_for_training(folder.path(), backend).unwrap();
         let (adapter, example, mut cache) = (random_adapter(&network), example(&vocab), PassageCache::new(100));
-        let gradient = example.gradient(&network, &adapter, vocab.filler, &mut cache).unwrap().values;
+        let gradient = Gradient::of(&example.loss(&network, &adapter, vocab.filler, &mut cache).unwrap(), &adapter)
+            .unwrap()
+            .values;
         let (values, hidden) = (adapter.values().unwrap(), network.config.hidden_size);
 
         let head = headless_length(&adapter);

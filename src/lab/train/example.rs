@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use candle_core::Tensor;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
@@ -40,10 +41,28 @@ impl Example {
         adapter: &Adapter,
         filler: Token,
         cache: &mut PassageCache,
-    ) -> Result<candle_core::Tensor> {
+    ) -> Result<Tensor> {
         let passages = self.passages.iter().map(|tokens| cache.encoded(network, tokens)).collect::<Result<Vec<_>>>()?;
         let logits = network.logits(&network.remember(&passages)?, &self.inputs, &self.positions, Some(adapter))?;
         Ok(cross_entropy(&logits, filler, &self.targets)?)
+    }
+}
+
+pub struct Gradient {
+    pub loss: f32,
+    /// In the order of [`Adapter::values`].
+    pub values: Vec<f32>,
+}
+
+impl Gradient {
+    pub fn of(loss: &Tensor, adapter: &Adapter) -> Result<Self> {
+        let (gradients, mut values) = (loss.backward()?, Vec::new());
+        for tensor in adapter.tensors() {
+            let own = gradients.get(tensor).context("a parameter got no gradient")?.flatten_all()?.to_vec1()?;
+            // The first is by far the largest, so it is moved and not copied.
+            if values.is_empty() { values = own } else { values.extend(own) }
+        }
+        Ok(Self { loss: loss.to_scalar()?, values })
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, examples};
+use super::example::{Example, Gradient, examples};
 use super::infill::{InfillExample, InfillTeacher};
 use super::optimiser::{AdamW, schedule};
 use super::{Corpus, checkpoint};
@@ -102,22 +102,18 @@ impl AnyExample {
         }
     }
 
-    /// The loss, and its gradient for each of the adapter's tensors.
     fn gradient(
         &self,
         network: &Network,
         adapter: &Adapter,
         filler: Token,
         cache: &mut ContextCache,
-    ) -> Result<(f32, Vec<Vec<f32>>)> {
+    ) -> Result<Gradient> {
         let loss = match self {
             Self::Passages(example) => example.loss(network, adapter, filler, &mut cache.passages)?,
             Self::Infill(example) => example.loss(network, adapter, filler, &mut cache.conversation)?,
         };
-        let gradients = loss.backward()?;
-        let values =
-            |tensor| Ok(gradients.get(tensor).context("a parameter got no gradient")?.flatten_all()?.to_vec1()?);
-        Ok((loss.to_scalar()?, adapter.tensors().into_iter().map(values).collect::<Result<_>>()?))
+        Gradient::of(&loss, adapter)
     }
 }
 
@@ -230,13 +226,9 @@ impl<'a> Trainer<'a> {
         let (network, filler) = (self.network, self.vocab.filler);
         let (mut loss, mut sum) = (0.0, vec![0.0; self.optimiser.values.len()]);
         for gradient in self.workers.map(jobs, |(example, cache)| example.gradient(network, &adapter, filler, cache)) {
-            let ((own, parts), share) = (gradient?, (batch.len() as f32).recip());
-            loss += own * share;
-            let mut start = 0;
-            for part in parts {
-                sum[start..].iter_mut().zip(&part).for_each(|(sum, value)| *sum += value * share);
-                start += part.len();
-            }
+            let (gradient, share) = (gradient?, (batch.len() as f32).recip());
+            loss += gradient.loss * share;
+            sum.iter_mut().zip(&gradient.values).for_each(|(sum, value)| *sum += value * share);
         }
         let rate = self.position.recipe.rate * schedule(self.progress());
         ensure!(

@@ -5,7 +5,7 @@ use crate::model::family::Family;
 use crate::model::hub::{self, Repository};
 
 pub struct Shipped {
-    pub base: Repository,
+    pub base: Repository<'static>,
     pub adapter: &'static [u8],
 }
 
