@@ -83,10 +83,13 @@ impl Grammar {
 
     /// A JSON object or list, nested up to [`Self::JSON_DEPTH`]. With `last_key`, an object that ends in that string field.
     pub fn json(last_key: Option<&str>) -> Self {
-        let (scalar, string) = (Self::scalar().form, format!("\"{JSON_LETTER}*\""));
+        let string = format!("\"{JSON_LETTER}*\"");
+        // Counted digits would double the automaton. So would a first item written apart from the later ones, where
+        // the last item shares its states with them.
+        let scalar = format!(r"null|true|false|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|{string}");
         let nested = |value: &str| {
             let member = format!("{string}: (?:{value})");
-            format!(r"\{{(?:{member}(?:, {member})*)?\}}|\[(?:(?:{value})(?:, (?:{value}))*)?\]")
+            format!(r"\{{(?:(?:{member}, )*{member})?\}}|\[(?:(?:(?:{value}), )*(?:{value}))?\]")
         };
         let value = (1..Self::JSON_DEPTH).fold(scalar.clone(), |inner, _| format!("{scalar}|{}", nested(&inner)));
         Self::new(match last_key {
