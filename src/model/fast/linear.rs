@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
-use rten_tensor::prelude::*;
+use rayon::prelude::*;
 
-use super::matmul::{Packed, matrix, multiply, multiply_into};
+use super::matmul::{Addend, Packed, matrix, multiply, multiply_into, transposed};
 use super::simd::add_to;
-use super::{Packing, floats, with_floats};
+use super::{Packing, ROWS_PER_TASK, floats, with_floats};
 use crate::model::adapter::Factors;
 use crate::model::weights::Matrix;
 
@@ -31,34 +31,46 @@ pub struct LowRank<'a> {
     pub frozen: usize,
 }
 
+impl LowRank<'_> {
+    /// `rows` times a `[width, rank]` factor, scaled, and zero in the frozen rows.
+    fn narrowed(&self, rows: &[f32], factor: &[f32]) -> Vec<f32> {
+        let width = factor.len() / self.rank;
+        let mut middle = vec![0.0; rows.len() / width * self.rank];
+        let tasks = middle[self.frozen * self.rank..].par_chunks_mut(ROWS_PER_TASK * self.rank);
+        tasks.zip(rows[self.frozen * width..].par_chunks(ROWS_PER_TASK * width)).for_each(|(middle, rows)| {
+            multiply_into(middle, matrix(rows, width), matrix(factor, self.rank));
+            middle.iter_mut().for_each(|cell| *cell *= self.scale);
+        });
+        middle
+    }
+}
+
 impl Frozen {
     pub fn new(Matrix { weights, bias }: &Matrix, packing: Packing) -> Result<Self> {
         let inputs = weights.dim(1)?;
         let bias = bias.as_ref().map(Tensor::to_vec1).transpose()?;
         with_floats(weights, |weights| {
-            let weights = matrix(weights, inputs);
-            let backward = packing.trainable.then(|| Packed::new(weights.transposed(), packing.precision));
-            Ok(Self(Arc::new(Matrices { forward: Packed::new(weights, packing.precision), backward, bias })))
+            let pack = |weights: &[f32], inputs| Packed::new(weights, inputs, packing.precision);
+            let backward = packing.trainable.then(|| pack(&transposed(weights, inputs), weights.len() / inputs));
+            Ok(Self(Arc::new(Matrices { forward: pack(weights, inputs), backward, bias })))
         })
     }
 
     /// Returns the output, and the adapter's narrow middle for [`Self::backward`].
     pub(super) fn apply(&self, x: &[f32], adapter: Option<&LowRank>) -> (Vec<f32>, Vec<f32>) {
-        let Packed { inputs, outputs, .. } = self.0.forward;
-        let mut out = self.0.forward.apply(x);
+        let middle = adapter.map_or(Vec::new(), |own| own.narrowed(x, &own.values[own.factors.down.clone()]));
+        let addend =
+            adapter.map(|own| Addend { left: &middle, right: &own.values[own.factors.up.clone()], rank: own.rank });
+        let mut out = self.0.forward.apply(x, addend.unwrap_or_default());
         if let Some(bias) = &self.0.bias {
-            out.chunks_mut(outputs).for_each(|row| add_to(row, bias));
+            out.chunks_mut(bias.len()).for_each(|row| add_to(row, bias));
         }
-        let Some(LowRank { values, factors, rank, scale, frozen }) = adapter else { return (out, Vec::new()) };
-        let mut middle = multiply(matrix(x, inputs), matrix(&values[factors.down.clone()], *rank), *scale);
-        middle[..frozen * rank].fill(0.0);
-        multiply_into(&mut out, matrix(&middle, *rank), matrix(&values[factors.up.clone()], outputs), 1.0, 1.0);
         (out, middle)
     }
 
-    fn input_gradient(&self, gradient: &[f32]) -> Result<Vec<f32>> {
+    fn input_gradient(&self, gradient: &[f32], addend: Addend) -> Result<Vec<f32>> {
         match &self.0.backward {
-            Some(transpose) => Ok(transpose.apply(gradient)),
+            Some(transpose) => Ok(transpose.apply(gradient, addend)),
             None => candle_core::bail!("these weights were not loaded for training"),
         }
     }
@@ -73,18 +85,18 @@ impl Frozen {
         of_adapter: &mut [f32],
     ) -> Result<Vec<f32>> {
         let Packed { inputs, outputs, .. } = self.0.forward;
-        let LowRank { values, factors, rank, scale, frozen } = adapter;
-        let mut of_input = self.input_gradient(gradient)?;
-        let gradient = matrix(gradient, outputs);
-        let mut of_middle = multiply(gradient, matrix(&values[factors.up.clone()], outputs).transposed(), *scale);
-        of_middle[..frozen * rank].fill(0.0);
-        let of_middle = matrix(&of_middle, *rank);
-        multiply_into(&mut of_adapter[factors.up.clone()], matrix(middle, *rank).transposed(), gradient, 1.0, 0.0);
-        // Computed transposed, because the kernel packs a wide row-major operand much faster.
-        let of_down = multiply(of_middle.transposed(), matrix(x, inputs), 1.0);
-        of_adapter[factors.down.clone()].copy_from_slice(&matrix(&of_down, inputs).transposed().to_vec());
-        multiply_into(&mut of_input, of_middle, matrix(&values[factors.down.clone()], *rank).transposed(), 1.0, 1.0);
-        Ok(of_input)
+        let (LowRank { values, factors, .. }, rank) = (adapter, adapter.rank);
+        let of_middle = adapter.narrowed(gradient, &transposed(&values[factors.up.clone()], outputs));
+        multiply_into(
+            &mut of_adapter[factors.up.clone()],
+            matrix(middle, rank).transposed(),
+            matrix(gradient, outputs),
+        );
+        // Computed transposed, because the kernels are fastest on wide rows.
+        let of_down = multiply(matrix(&of_middle, rank).transposed(), matrix(x, inputs));
+        of_adapter[factors.down.clone()].copy_from_slice(&transposed(&of_down, inputs));
+        let right = &transposed(&values[factors.down.clone()], rank);
+        self.input_gradient(gradient, Addend { left: &of_middle, right, rank })
     }
 }
 
@@ -99,7 +111,7 @@ impl CustomOp1 for Frozen {
     }
 
     fn bwd(&self, x: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        let of_input = with_floats(gradient, |gradient| self.input_gradient(gradient))?;
+        let of_input = with_floats(gradient, |gradient| self.input_gradient(gradient, Addend::default()))?;
         Tensor::from_vec(of_input, x.shape(), x.device()).map(Some)
     }
 }

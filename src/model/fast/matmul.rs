@@ -1,4 +1,4 @@
-//! Matrix products on `rten-gemm`, which picks its kernel at run time.
+//! Matrix products: on this crate's kernels where the processor has AVX-512, and on `rten-gemm` elsewhere.
 
 use std::time::Instant;
 
@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_tensor::{Matrix, MatrixLayout};
 
+#[cfg(target_arch = "x86_64")]
+use super::avx512;
 use super::quantise::{ZERO_POINT, quantise_activations, quantise_weights};
 use super::simd::vectorised;
 use super::{Precision, ROWS_PER_TASK};
@@ -25,16 +27,45 @@ pub fn matrix<T>(values: &[T], columns: usize) -> Matrix<'_, T> {
     Matrix::from_data([values.len() / columns, columns], values)
 }
 
-/// `out = scale * a * b + keep * out`
-pub fn multiply_into(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>, scale: f32, keep: f32) {
-    let options = GemmOptions { alpha: scale, beta: keep, ..GemmOptions::default() };
+/// `[rows, columns]` to `[columns, rows]`
+pub fn transposed(values: &[f32], columns: usize) -> Vec<f32> {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::float::is_available() {
+        return avx512::float::transposed(values, columns);
+    }
+    rten_tensor::AsView::to_vec(&matrix(values, columns).transposed())
+}
+
+/// The rows of `b` must be contiguous.
+fn product(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>, adds: bool) {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::float::is_available() {
+        return avx512::float::multiply_into(out, a, b, adds);
+    }
+    let options = GemmOptions { beta: f32::from(adds), ..GemmOptions::default() };
     float().gemm(out, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect(SHAPES_AGREE);
 }
 
-pub fn multiply(a: Matrix<f32>, b: Matrix<f32>, scale: f32) -> Vec<f32> {
+pub fn multiply_into(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>) {
+    product(out, a, b, false);
+}
+
+pub fn add_product(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>) {
+    product(out, a, b, true);
+}
+
+pub fn multiply(a: Matrix<f32>, b: Matrix<f32>) -> Vec<f32> {
     let mut out = vec![0.0; a.rows() * b.cols()];
-    multiply_into(&mut out, a, b, scale, 0.0);
+    multiply_into(&mut out, a, b);
     out
+}
+
+/// A thin product to add to a frozen one: `[rows, rank]` times `[rank, outputs]`.
+#[derive(Clone, Copy, Default)]
+pub struct Addend<'a> {
+    pub left: &'a [f32],
+    pub right: &'a [f32],
+    pub rank: usize,
 }
 
 /// A frozen matrix, laid out once for the kernel.
@@ -46,19 +77,28 @@ pub struct Packed {
 
 enum PackedValues {
     Float(PackedBMatrix<f32>),
-    Int8 { weights: PackedBMatrix<i8>, scales: Vec<f32> },
+    Int8 {
+        weights: PackedBMatrix<i8>,
+        scales: Vec<f32>,
+    },
+    #[cfg(target_arch = "x86_64")]
+    Vnni(avx512::int8::Weights),
 }
 
 impl Packed {
     /// `weights` is `[outputs, inputs]`, as checkpoints store it.
-    pub fn new(weights: Matrix<f32>, precision: Precision) -> Self {
-        let (outputs, inputs) = (weights.rows(), weights.cols());
+    pub fn new(weights: &[f32], inputs: usize, precision: Precision) -> Self {
+        let outputs = weights.len() / inputs;
         let values = match precision {
-            Precision::F32 => PackedValues::Float(float().prepack_b(weights.transposed())),
+            Precision::F32 => PackedValues::Float(float().prepack_b(matrix(weights, inputs).transposed())),
+            #[cfg(target_arch = "x86_64")]
+            Precision::Int8 if avx512::int8::is_available() => {
+                PackedValues::Vnni(avx512::int8::Weights::new(weights, inputs))
+            }
             Precision::Int8 => {
                 // Without VNNI the kernel adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
                 let limit = if int8().may_saturate() { 63.0 } else { 127.0 };
-                let (levels, scales) = quantise_weights(&weights.to_slice(), inputs, limit);
+                let (levels, scales) = quantise_weights(weights, inputs, limit);
                 PackedValues::Int8 { weights: int8().prepack_b(matrix(&levels, inputs).transposed()), scales }
             }
         };
@@ -66,9 +106,11 @@ impl Packed {
     }
 
     /// `[rows, inputs]` to `[rows, outputs]`
-    pub fn apply(&self, x: &[f32]) -> Vec<f32> {
+    pub fn apply(&self, x: &[f32], addend: Addend) -> Vec<f32> {
         let rows = x.len() / self.inputs;
-        match &self.values {
+        let mut out = match &self.values {
+            #[cfg(target_arch = "x86_64")]
+            PackedValues::Vnni(weights) => return weights.apply(x, addend),
             PackedValues::Float(weights) => {
                 let mut out = vec![0.0; rows * self.outputs];
                 let a = GemmInputA::Unpacked(matrix(x, self.inputs));
@@ -99,7 +141,11 @@ impl Packed {
                 );
                 out
             }
+        };
+        if addend.rank > 0 {
+            add_product(&mut out, matrix(addend.left, addend.rank), matrix(addend.right, self.outputs));
         }
+        out
     }
 }
 

@@ -1,13 +1,18 @@
 //! The CPU path: packed weights and fused loops behind candle custom operations.
 
 mod attention;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod layer;
 mod linear;
 mod matmul;
 mod quantise;
 mod rowwise;
 mod simd;
+mod softmax;
 mod stack;
+#[cfg(test)]
+mod tests;
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor};
 

@@ -1,8 +1,12 @@
 //! Runs plain loops with the widest instructions that this processor has.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use rten_simd::{Isa, SimdOp};
 
-const LANES: usize = 16;
+pub const LANES: usize = 16;
+/// Adding this leaves a small float's nearest integer in the low bits.
+pub const ROUNDER: f32 = 12_582_912.0;
 
 /// `work` must be marked `#[inline(always)]`, so that it is compiled once for each instruction set.
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
@@ -41,4 +45,28 @@ pub fn add_to(sum: &mut [f32], term: &[f32]) {
         #[inline(always)]
         || sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += term),
     );
+}
+
+/// Multiplies each row by its own factor.
+pub fn scale_rows(rows: &mut [f32], width: usize, factors: &[f32]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for (row, factor) in rows.chunks_mut(width).zip(factors) {
+                row.iter_mut().for_each(|cell| *cell *= factor);
+            }
+        },
+    );
+}
+
+/// `exp(x)` for `x <= 0`. Negligible results are exactly 0, since they would lead to subnormal numbers, which are slow.
+#[inline(always)]
+pub fn exp_below_zero(x: f32) -> f32 {
+    const NEGLIGIBLE: f32 = -30.0;
+    let rounded = x.mul_add(LOG2_E, ROUNDER);
+    let rest = (rounded - ROUNDER).mul_add(-LN_2, x);
+    let series = rest.mul_add(1.0 / 720.0, 1.0 / 120.0).mul_add(rest, 1.0 / 24.0).mul_add(rest, 1.0 / 6.0);
+    let series = series.mul_add(rest, 0.5).mul_add(rest, 1.0).mul_add(rest, 1.0);
+    let power = f32::from_bits((rounded.to_bits() << 23).wrapping_add(1f32.to_bits()));
+    if x < NEGLIGIBLE { 0.0 } else { series * power }
 }

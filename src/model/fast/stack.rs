@@ -34,7 +34,7 @@ impl FastStack {
                 kept(attention, &tape.qkv)
             })
         });
-        layers.collect()
+        in_pool(|| layers.collect())
     }
 
     /// The hidden states and each layer's unrotated keys and values, with no gradient.
@@ -56,7 +56,7 @@ impl FastStack {
                     kept(attention, &tape.qkv)
                 })
             });
-            let layers = layers.collect::<Result<_>>()?;
+            let layers = in_pool(|| layers.collect::<Result<_>>())?;
             Ok((Tensor::from_vec(x, embedded.shape(), embedded.device())?, layers))
         };
         match adapter {
@@ -100,6 +100,11 @@ impl FastStack {
             cached: (0..self.config.key_value_heads).map(segments).collect::<Result<_>>()?,
         })
     }
+}
+
+/// A pass hands out hundreds of small tasks, and from outside the pool each would put its caller to sleep.
+fn in_pool<R: Send>(pass: impl FnOnce() -> R + Send) -> R {
+    rayon::scope(|_| pass())
 }
 
 /// One head of a `[heads, tokens, head_size]` tensor.
@@ -159,7 +164,7 @@ impl CustomOp1 for LivePass {
     }
 
     fn cpu_fwd(&self, storage: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
-        Ok((self.forward(floats(storage, layout)?, |_| None, drop)?, layout.shape().clone()))
+        Ok((in_pool(|| self.forward(floats(storage, layout)?, |_| None, drop))?, layout.shape().clone()))
     }
 }
 
@@ -188,17 +193,20 @@ impl CustomOp2 for AdaptedPass {
         low_rank: &CpuStorage,
         layout: &Layout,
     ) -> Result<(CpuStorage, Shape)> {
-        let (values, mut tapes) = (floats(low_rank, layout)?, self.tapes());
+        let (values, mut guard) = (floats(low_rank, layout)?, self.tapes());
+        let mut tapes = guard.as_deref_mut();
         let keep = |tape| {
             if let Some(tapes) = &mut tapes {
                 tapes.push(tape);
             }
         };
-        let output = self.pass.forward(
-            floats(x, x_layout)?,
-            |layer| Some(layer_adapter(&self.layout, values, layer, &self.pass.memory)),
-            keep,
-        )?;
+        let output = in_pool(|| {
+            self.pass.forward(
+                floats(x, x_layout)?,
+                |layer| Some(layer_adapter(&self.layout, values, layer, &self.pass.memory)),
+                keep,
+            )
+        })?;
         Ok((output, x_layout.shape().clone()))
     }
 

@@ -1,0 +1,20 @@
+//! Matrix kernels for processors with AVX-512. Each output is summed in one fixed order, so a row's result does not
+//! depend on the rows beside it or on the number of threads.
+
+pub mod float;
+pub mod int8;
+mod quantise;
+
+const LANES: usize = 16;
+const LINE: usize = 64;
+
+/// A cache line, which is also one vector.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Line([u8; LINE]);
+
+/// Which of a vector's lanes lie within `count` columns, when it starts at column `first`.
+#[inline(always)]
+fn lanes_within(count: usize, first: usize) -> u16 {
+    ((1u32 << count.saturating_sub(first).min(LANES)) - 1) as u16
+}

@@ -1,0 +1,77 @@
+//! The matrix kernels against plain loops, on shapes that leave every kind of remainder.
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::Precision;
+use super::matmul::{Addend, Packed, add_product, matrix, multiply, transposed};
+use super::simd::exp_below_zero;
+use crate::model::tests::relative_error;
+
+fn random(count: usize, seed: u64) -> Vec<f32> {
+    let mut rng = StdRng::seed_from_u64(seed);
+    (0..count).map(|_| rng.random_range(-1.0..1.0)).collect()
+}
+
+/// The product of each row of `a` with each row of `b`.
+fn dots(a: &[f32], b: &[f32], width: usize) -> Vec<f32> {
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum();
+    a.chunks(width).flat_map(|a| b.chunks(width).map(move |b| dot(a, b))).collect()
+}
+
+fn sum(a: &[f32], b: &[f32]) -> Vec<f32> {
+    a.iter().zip(b).map(|(a, b)| a + b).collect()
+}
+
+#[test]
+fn float_products_match_plain_loops() {
+    for (rows, depth, columns) in [(1, 1, 1), (15, 7, 16), (23, 33, 17), (11, 5, 40), (17, 20, 133)] {
+        let (a, b, before) = (random(rows * depth, 1), random(columns * depth, 2), random(rows * columns, 3));
+        let (wanted, b) = (dots(&a, &b, depth), transposed(&b, depth));
+        assert!(relative_error(&multiply(matrix(&a, depth), matrix(&b, columns)), &wanted) < 1e-5);
+        let mut out = before.clone();
+        add_product(&mut out, matrix(&transposed(&a, depth), rows).transposed(), matrix(&b, columns));
+        assert!(relative_error(&out, &sum(&wanted, &before)) < 1e-5, "{rows} {depth} {columns}");
+    }
+}
+
+#[test]
+fn packed_products_match_plain_loops() {
+    for (rows, inputs, outputs) in [(1, 3, 50), (13, 70, 37), (25, 192, 65), (7, 2700, 17), (330, 2560, 2)] {
+        let (x, weights) = (random(rows * inputs, 1), random(outputs * inputs, 2));
+        let (left, right) = (random(rows * 3, 3), random(outputs * 3, 4));
+        let wanted = sum(&dots(&x, &weights, inputs), &dots(&left, &right, 3));
+        let addend = Addend { left: &left, right: &transposed(&right, 3), rank: 3 };
+        for (precision, limit) in [(Precision::F32, 1e-5), (Precision::Int8, 0.025)] {
+            let error = relative_error(&Packed::new(&weights, inputs, precision).apply(&x, addend), &wanted);
+            assert!(error < limit, "{precision:?} {rows} {inputs} {outputs}: {error}");
+        }
+    }
+}
+
+#[test]
+fn an_int8_row_gets_the_same_bits_whatever_shares_its_batch() {
+    let (x, packed) = (random(14 * 192, 1), Packed::new(&random(40 * 192, 2), 192, Precision::Int8));
+    let alone: Vec<_> = x.chunks(192).flat_map(|row| packed.apply(row, Addend::default())).collect();
+    for rows in 0..=14 {
+        assert_eq!(packed.apply(&x[..rows * 192], Addend::default()), alone[..rows * 40]);
+    }
+}
+
+#[test]
+fn an_outlier_past_the_last_whole_block_does_not_drown_the_other_channels() {
+    let (mut x, mut weights) = (random(4 * 960, 1), random(32 * 960, 2));
+    x.chunks_mut(960).for_each(|row| row[950] = 60.0);
+    weights.chunks_mut(960).for_each(|row| row[950] = 0.0);
+    let found = Packed::new(&weights, 960, Precision::Int8).apply(&x, Addend::default());
+    // Rounding with no turn would be 24% out.
+    assert!(relative_error(&found, &dots(&x, &weights, 960)) < 0.1);
+}
+
+#[test]
+fn the_exponential_is_close_and_ends_in_exact_zeros() {
+    for x in (0..3000).map(|step| step as f32 * -0.01) {
+        assert!((exp_below_zero(x) / x.exp() - 1.0).abs() < 1e-6, "{x}");
+    }
+    assert_eq!([-31.0, -1e30].map(exp_below_zero), [0.0; 2]);
+}
