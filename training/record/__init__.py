@@ -1,0 +1,1 @@
+"""Records real environments as training episodes. Each module is one source."""
