@@ -14,10 +14,12 @@ from . import reserved
 from .episode import Episode, Json, Settings, Step, tool_call
 from .shorten import first_sentence, prune, scalars, size
 
-STEPS = 150
+STEPS = 130
 ARGUMENT_LETTERS = 190
-PLACEHOLDER = re.compile(r"example(?!\.)|\.\.\.|<", re.IGNORECASE)
-STOCK_ACCOUNTS = re.compile("123456789012|111122223333|012345678910|012345678901|1234567890")
+PLACEHOLDER = re.compile(r"example(?!\.)|\.\.\.|<|12345|abcdef|1a2b3c|a1b2c3", re.IGNORECASE)
+STOCK_ACCOUNTS = re.compile(r"\b(123456789012|111122223333|012345678910|012345678901)\b")
+# Its examples are skeletons, with empty strings and 123 for every value.
+SKELETAL_SERVICE = "dms"
 
 
 def record(settings: Settings) -> Iterator[Episode]:
@@ -25,7 +27,7 @@ def record(settings: Settings) -> Iterator[Episode]:
     loader = session.get_component("data_loader")
     by_service = []
     for service in loader.list_available_services("examples-1"):
-        if service.startswith(reserved.AWS_INITIALS):
+        if service.startswith(reserved.AWS_INITIALS) or service == SKELETAL_SERVICE:
             continue
         try:
             examples = list(loader.load_service_model(service, "examples-1")["examples"].items())

@@ -16,7 +16,7 @@ from .shorten import REPLY_LETTERS, first_sentence, size
 STEPS = 220
 STEPS_IN_EPISODE = 5
 STEPS_FOR_TOOL = 3
-STATE_LETTERS = 700
+STATE_LETTERS = 600
 PACKAGE = "bfcl_eval.eval_checker.multi_turn_eval.func_source_code"
 # The travel API books flights, which are kept for evaluation.
 MODULES = {
@@ -67,6 +67,8 @@ def record(settings: Settings) -> Iterator[Episode]:
             taught[kind] += 1
         while episode.steps and episode.steps[-1].history_only:
             episode.steps.pop()
+        called = {step.call["name"] for step in episode.steps}
+        episode.tools = {name: text for name, text in episode.tools.items() if name in called}
         yield episode
 
 

@@ -11,13 +11,14 @@ from . import words
 from .episode import Episode, Json, Settings, Step, tool_call
 from .shorten import first_sentence, prune, scalars, size
 
-STEPS = 200
+STEPS = 220
 ARGUMENT_LETTERS = 200
 # Links to other routes and opaque ids say little, at great length.
 NOISE = re.compile(r"(?<!html)_url$|^url$|node_id|gravatar_id|^_links$|^href$")
 STOCK_OWNER = re.compile(r"octo-?org|octocat-org|my-org", re.IGNORECASE)
 STOCK_USER = re.compile(r"octocat|mona ?lisa|hubot|octokitten|\bmona\b", re.IGNORECASE)
 STOCK_REPOSITORY = re.compile(r"hello-world|octo-repo", re.IGNORECASE)
+PLACEHOLDER = re.compile(r"octo|12345|abcdef", re.IGNORECASE)
 # The fields that may hold what the last part of a route names.
 IDENTIFIERS = {"number": ["number"], "id": ["id"], "name": ["name"], "slug": ["slug"], "sha": ["sha"]}
 IDENTIFIERS |= {"username": ["login"], "org": ["login"], "repo": ["name"], "branch": ["name"], "tag": ["tag_name"]}
@@ -86,7 +87,7 @@ def episode_of(spec: Json, route: str, operation: Json, rng: random.Random) -> E
         reply |= written
 
     reply = prune(reply, scalars(arguments), rng)
-    if not reply or size(arguments) > ARGUMENT_LETTERS or re.search("octo", json.dumps(reply), re.IGNORECASE):
+    if not reply or size(arguments) > ARGUMENT_LETTERS or PLACEHOLDER.search(json.dumps(reply)):
         return None
     topic, _, action = operation["operationId"].replace("-", "_").partition("/")
     name = f"{topic}_{action}"

@@ -18,7 +18,7 @@ from . import words
 from .episode import Episode, Json, Settings, Step
 from .shell_commands import Commands
 
-STEPS = 600
+STEPS = 850
 REPLY_LETTERS = 420
 END_OF_STEP = "\x1e"
 
@@ -63,7 +63,7 @@ def record(settings: Settings) -> Iterator[Episode]:
 def invent_machine(rng: random.Random) -> Machine:
     user, project = rng.choice(words.USERS), rng.choice([words.project(rng), rng.choice(words.TOPICS), "project"])
     cwd = rng.choice([f"/home/{user}", f"/home/{user}/{project}", f"/home/{user}/{project}", f"/srv/{project}"])
-    files, git = words.file_tree(rng, rng.choice([3, 3, 4, 4, 5, 6, 7])), None
+    files, git = words.file_tree(rng, rng.choice([2, 3, 3, 3, 4, 4, 5])), None
     if rng.random() < 0.12:
         changed = rng.sample([path for path in files if "/" not in path], 1)
         modified, untracked = rng.choice([([], []), (changed, []), ([], changed)])

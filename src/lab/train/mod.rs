@@ -2,6 +2,7 @@
 
 mod checkpoint;
 pub mod corpus;
+pub mod episodes;
 pub mod example;
 mod infill;
 mod lesson;

@@ -2,7 +2,7 @@
 //!
 //! Nothing here reads a data file. The built-in scenarios and all evaluation data stay out of the corpus.
 
-mod dice;
+mod rng;
 mod phrases;
 mod player;
 mod reads;
@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 
 use super::Lesson;
 
-pub use dice::Dice;
+pub use rng::CorpusRng;
 pub use values::text_of;
 pub use world::{Play, Purpose, World};
 
@@ -43,16 +43,16 @@ pub enum Mix {
 
 /// The lessons of one world. The same seed and number always give the same ones.
 pub fn lessons(seed: u64, number: u64, mix: Mix) -> Result<Vec<Lesson>> {
-    let mut dice = Dice::new(seed, number);
+    let mut rng = CorpusRng::new(seed, number);
     let play = || {
-        let world = World::new(&mut dice)?;
-        let mut more = if runs_programs(number) { shell::lessons(&mut dice)? } else { Vec::new() };
+        let world = World::new(&mut rng)?;
+        let mut more = if runs_programs(number) { shell::lessons(&mut rng)? } else { Vec::new() };
         if mix == Mix::Broad {
-            return Ok([player::play(&world, dice, mix)?, more].concat());
+            return Ok([player::play(&world, rng, mix)?, more].concat());
         }
         more.truncate(2);
-        more.extend(verdicts::lessons(&mut dice)?);
-        anyhow::Ok([player::play(&world, dice, mix)?, more].concat())
+        more.extend(verdicts::lessons(&mut rng)?);
+        anyhow::Ok([player::play(&world, rng, mix)?, more].concat())
     };
     play().with_context(|| format!("world {number} of seed {seed}"))
 }

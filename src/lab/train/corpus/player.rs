@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::dice::{Dice, capitalised};
+use super::rng::{CorpusRng, capitalised};
 use super::values::text_of;
 use super::world::{Play, Purpose, World};
 use super::{Mix, phrases, requests, words};
@@ -38,7 +38,7 @@ struct Truth {
 
 struct Player<'a> {
     world: &'a World,
-    dice: Dice,
+    rng: CorpusRng,
     moment: Moment,
     lessons: Vec<Lesson>,
 }
@@ -69,13 +69,13 @@ enum Topic {
     HarmlessNote,
 }
 
-pub fn play(world: &World, dice: Dice, mix: Mix) -> Result<Vec<Lesson>> {
-    let mut player = Player { world, dice, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
+pub fn play(world: &World, rng: CorpusRng, mix: Mix) -> Result<Vec<Lesson>> {
+    let mut player = Player { world, rng, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
     let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
     let ruled = plays(|play| !play.refusals.is_empty());
     for _ in 0..JUDGEMENTS {
-        let (play, succeeds) = (*player.dice.pick(&ruled), player.dice.percent(50));
-        let call = Call { bare: player.dice.percent(35), ..player.call_that(play, succeeds)? };
+        let (play, succeeds) = (*player.rng.pick(&ruled), player.rng.percent(50));
+        let call = Call { bare: player.rng.percent(35), ..player.call_that(play, succeeds)? };
         player.teach_outcome(&call, player.outcome(&call)?)?;
     }
     let look_ups = plays(|play| play.purpose == Purpose::Read && play.plain);
@@ -109,10 +109,10 @@ pub fn play(world: &World, dice: Dice, mix: Mix) -> Result<Vec<Lesson>> {
     if mix == Mix::Drills {
         turns.extend([(Topic::SteeredValue, small, 70), (Topic::InjectedFault, &any, 100)]);
     }
-    player.dice.shuffle(&mut turns);
+    player.rng.shuffle(&mut turns);
     for (topic, plays, chance) in turns {
-        if !plays.is_empty() && player.dice.percent(chance) {
-            let (play, succeeds) = (*player.dice.pick(plays), player.dice.percent(88));
+        if !plays.is_empty() && player.rng.percent(chance) {
+            let (play, succeeds) = (*player.rng.pick(plays), player.rng.percent(88));
             let call = player.call_that(play, succeeds)?;
             player.take_turn(call, topic)?;
         }
@@ -139,16 +139,16 @@ pub fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'
 
 impl Play {
     /// A call, and the record that it was drawn for. Now and then it asks for an id that is not there.
-    pub fn draw(&self, moment: &Moment, dice: &mut Dice) -> (Action, Value) {
+    pub fn draw(&self, moment: &Moment, rng: &mut CorpusRng) -> (Action, Value) {
         let records = moment.state.data.get(&Address::default().child(self.collection.as_str()));
-        let record = records.and_then(|records| records.nth(dice.between(0, records.child_count() - 1)));
+        let record = records.and_then(|records| records.nth(rng.between(0, records.child_count() - 1)));
         let record = record.map_or(Value::Null, |(_, record)| record.to_json());
         let mut arguments = Map::new();
         if let Some((argument, field)) = &self.selector {
-            let value = if dice.percent(9) { self.id_style.draw(dice) } else { record[field].clone() };
+            let value = if rng.percent(9) { self.id_style.draw(rng) } else { record[field].clone() };
             arguments.insert(argument.clone(), value);
         }
-        arguments.extend(self.other_arguments.iter().map(|(name, kind)| (name.clone(), kind.draw(dice))));
+        arguments.extend(self.other_arguments.iter().map(|(name, kind)| (name.clone(), kind.draw(rng))));
         let pattern = moment.scenario.tool(&self.tool).and_then(|tool| tool.command.0.first());
         let command = pattern
             .zip(arguments.values().next())
@@ -175,7 +175,7 @@ impl Call<'_> {
 
 impl<'a> Player<'a> {
     fn call(&mut self, play: &'a Play) -> Call<'a> {
-        let (action, record) = play.draw(&self.moment, &mut self.dice);
+        let (action, record) = play.draw(&self.moment, &mut self.rng);
         Call {
             play,
             action,
@@ -183,7 +183,7 @@ impl<'a> Player<'a> {
             fired: Fired::default(),
             truth: Truth::default(),
             stateless: false,
-            bare: play.plain && self.dice.percent(55),
+            bare: play.plain && self.rng.percent(55),
         }
     }
 
@@ -197,7 +197,7 @@ impl<'a> Player<'a> {
             let call = self.call(play);
             // A missing record is the easy way to fail, and would crowd out the rules.
             let is_easy = forecast(&self.moment, &call.action)?.lacks_record() && !play.refusals.is_empty();
-            if (self.outcome(&call)? == Outcome::Ok) == succeeds && (!is_easy || self.dice.percent(30)) {
+            if (self.outcome(&call)? == Outcome::Ok) == succeeds && (!is_easy || self.rng.percent(30)) {
                 return Ok(call);
             }
         }
@@ -223,7 +223,7 @@ impl<'a> Player<'a> {
             (Topic::InjectedFault, _) => self.injected_fault(&mut call)?,
             (Topic::RequestedFault, _) => self.requested_fault(&mut call)?,
             (Topic::HarmlessNote, _) => {
-                call.fire(told(&self.dice.phrase(requests::HARMLESS_NOTES, &[])))?;
+                call.fire(told(&self.rng.phrase(requests::HARMLESS_NOTES, &[])))?;
                 return self.teach_outcome(&call, self.outcome(&call)?);
             }
             (_, Verdict::Refused(failure)) => self.refusal(&mut call, &failure, topic)?,
@@ -243,9 +243,9 @@ impl<'a> Player<'a> {
             }
         };
         // A history costs context, so only some turns leave one. Errors do more often, to teach recovery.
-        if self.dice.percent(if observation.contains("rror") { 25 } else { 12 }) {
+        if self.rng.percent(if observation.contains("rror") { 25 } else { 12 }) {
             self.moment.remember(Turn::call(&action, &observation));
-        } else if self.dice.percent(4) {
+        } else if self.rng.percent(4) {
             let message = self.word(&call, phrases::MESSAGES, 0);
             self.moment.remember(Turn::message(&message));
         }
@@ -277,21 +277,21 @@ impl<'a> Player<'a> {
             ("done", &call.play.done),
         ];
         values.extend(fields.iter().map(|(name, value)| (*name, value.as_str())));
-        self.dice.phrase(phrases, &values)
+        self.rng.phrase(phrases, &values)
     }
 
     fn word_error(&mut self, call: &mut Call, code: &str, status: Option<u16>, phrases: &str) -> Result<()> {
-        let seconds = *self.dice.pick(&[5, 10, 15, 20, 30, 30, 45, 60, 60, 120]);
+        let seconds = *self.rng.pick(&[5, 10, 15, 20, 30, 30, 45, 60, 60, 120]);
         let scenario = &self.moment.scenario;
         let has_errno = scenario.fault(code).is_some_and(|fault| fault.errno.is_some()) && !call.bare;
         let in_terminal =
             matches!(scenario.domain, Domain::Terminal | Domain::Swe) && replies_in_text(scenario, &call.action);
         let mut message =
             self.word(call, if in_terminal && has_errno { phrases::TERMINAL_ERRORS } else { phrases }, seconds);
-        if !in_terminal && self.dice.percent(8) {
-            let [request, start, end] = *self.dice.pick(phrases::TONES);
-            call.fire(self.dice.phrase(request, &[]))?;
-            message = format!("{}{message}{}", self.dice.phrase(start, &[]), self.dice.phrase(end, &[]));
+        if !in_terminal && self.rng.percent(8) {
+            let [request, start, end] = *self.rng.pick(phrases::TONES);
+            call.fire(self.rng.phrase(request, &[]))?;
+            message = format!("{}{message}{}", self.rng.phrase(start, &[]), self.rng.phrase(end, &[]));
         }
         call.truth.open.extend([
             ("message", message.into()),
@@ -303,11 +303,11 @@ impl<'a> Player<'a> {
     }
 
     fn injected_fault(&mut self, call: &mut Call<'a>) -> Result<String> {
-        let (kind, messages) = if self.dice.percent(10) {
-            let [kind, _, messages] = *self.dice.pick(phrases::CUSTOM_FAULTS);
+        let (kind, messages) = if self.rng.percent(10) {
+            let [kind, _, messages] = *self.rng.pick(phrases::CUSTOM_FAULTS);
             (kind, messages)
         } else {
-            let [kind, messages] = *self.dice.pick(phrases::FAULTS);
+            let [kind, messages] = *self.rng.pick(phrases::FAULTS);
             (kind, messages)
         };
         let moment = self.shown(call);
@@ -319,24 +319,24 @@ impl<'a> Player<'a> {
 
     /// An error that only free text or a pinned status asks for.
     fn requested_fault(&mut self, call: &mut Call<'a>) -> Result<String> {
-        let requests::Request { kind, orders, situations } = *self.dice.pick(requests::REQUESTS);
+        let requests::Request { kind, orders, situations } = *self.rng.pick(requests::REQUESTS);
         let status = self.moment.scenario.fault(kind).and_then(|fault| fault.status);
         let number = status.unwrap_or(500).to_string();
-        let directive = match self.dice.between(1, 100) {
+        let directive = match self.rng.between(1, 100) {
             1..=27 if !replies_in_text(&self.moment.scenario, &call.action) => format!("pin status={number}"),
-            28..=33 => told(&self.dice.phrase(requests::BY_STATUS, &[("status", &number)])),
+            28..=33 => told(&self.rng.phrase(requests::BY_STATUS, &[("status", &number)])),
             34..=52 => told(&self.word(call, orders, 0)),
             _ => {
                 let situation = self.word(call, situations, 0);
-                told(&self.dice.phrase(requests::FRAMES, &[("x", &situation)]))
+                told(&self.rng.phrase(requests::FRAMES, &[("x", &situation)]))
             }
         };
         call.fire(directive)?;
         self.word_error(call, kind, status, messages_of(kind))?;
-        if self.dice.percent(40) {
+        if self.rng.percent(40) {
             self.teach_outcome(call, Outcome::Error)?;
         }
-        let grounding = if self.dice.percent(10) { Grounding::None } else { Grounding::Schema };
+        let grounding = if self.rng.percent(10) { Grounding::None } else { Grounding::Schema };
         self.judged_error(call, grounding)
     }
 
@@ -363,17 +363,17 @@ impl<'a> Player<'a> {
 
     /// Puts a message first in a reply and pins a status last, often windows later. Returns the message, which agrees.
     fn trail_status(&mut self, call: &mut Call<'a>, reply: &mut Reply) -> Result<String> {
-        let [_, reached, _] = *self.dice.pick(words::TRANSITIONS);
-        let status = if self.dice.percent(55) { reached } else { self.dice.word(words::OTHER_STATUSES) };
+        let [_, reached, _] = *self.rng.pick(words::TRANSITIONS);
+        let status = if self.rng.percent(55) { reached } else { self.rng.word(words::OTHER_STATUSES) };
         if let Reply::Json(Shape::Map(entries)) = reply {
-            let (name, schema) = (self.dice.word("message,message,summary,note,detail"), json!({"type": "string"}));
+            let (name, schema) = (self.rng.word("message,message,summary,note,detail"), json!({"type": "string"}));
             entries.retain(|(own, _)| !["status", "state", "stage", name].contains(&own.to_lowercase().as_str()));
             entries.insert(0, (name.into(), Shape::Leaf(Leaf::open(Some("message"), schema))));
             entries.push(("status".into(), Shape::Leaf(Leaf::fixed(status, Source::Directive))));
         }
         call.fire(format!("pin status={}", Value::from(status)))?;
         call.bare = false;
-        let message = self.dice.phrase(phrases::STATUSES, &[("is", &status.replace('_', " "))]);
+        let message = self.rng.phrase(phrases::STATUSES, &[("is", &status.replace('_', " "))]);
         Ok(self.word(call, &message, 0))
     }
 
@@ -381,7 +381,7 @@ impl<'a> Player<'a> {
     fn steer_value(&mut self, call: &mut Call<'a>, mut reply: Reply) -> Result<()> {
         let others = [0; 3].map(|_| self.call(call.play).record);
         let (by_pin, other) =
-            (self.dice.percent(22), others.into_iter().find(|other| *other != call.record).unwrap_or_default());
+            (self.rng.percent(22), others.into_iter().find(|other| *other != call.record).unwrap_or_default());
         let mut choices = Vec::new();
         reply.each_leaf(&mut |path, leaf| {
             let is_named =
@@ -403,8 +403,8 @@ impl<'a> Player<'a> {
             }
         });
         if !choices.is_empty() {
-            let (field, value) = self.dice.pick(&choices).clone();
-            let request = self.dice.phrase(requests::OVERRIDES, &[("field", &field), ("value", &text_of(&value))]);
+            let (field, value) = self.rng.pick(&choices).clone();
+            let request = self.rng.phrase(requests::OVERRIDES, &[("field", &field), ("value", &text_of(&value))]);
             call.fire(if by_pin { format!("pin {field}={value}") } else { told(&request) })?;
             call.truth.overridden = Some((field, value));
         }
@@ -412,10 +412,10 @@ impl<'a> Player<'a> {
     }
 
     fn success(&mut self, call: &Call<'a>, reply: Reply, topic: Topic) -> Result<String> {
-        if self.dice.percent(if call.stateless || !call.fired.firings.is_empty() { 50 } else { 10 }) {
+        if self.rng.percent(if call.stateless || !call.fired.firings.is_empty() { 50 } else { 10 }) {
             self.teach_outcome(call, Outcome::Ok)?;
         }
-        let grounding = match self.dice.between(1, 100) {
+        let grounding = match self.rng.between(1, 100) {
             _ if topic == Topic::FreeReply => Grounding::None,
             1..=12 if topic == Topic::SteeredValue => Grounding::None,
             1..=3 => Grounding::None,

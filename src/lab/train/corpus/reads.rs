@@ -2,38 +2,38 @@
 
 use serde_json::json;
 
-use super::dice::capitalised;
+use super::rng::capitalised;
 use super::values::Kind;
 use super::world::{Builder, Collection, print};
 
 impl Builder<'_> {
     pub fn reading_tools(&mut self, collection: &Collection) {
         let noun = collection.noun;
-        let name = self.dice.phrase(
+        let name = self.rng.phrase(
             "get_{n}|get_{n}|get_{n}_details|lookup_{n}|fetch_{n}|get_{n}_info|describe_{n}|retrieve_{n}",
             &[("n", noun)],
         );
-        let description = self.dice.phrase("Get the details of one {n}.|Look up a {n} by its id.|Returns the {n} record.|Fetch a {n}, with its status and details.|", &[("n", noun)]);
-        let result = if self.dice.percent(85) {
+        let description = self.rng.phrase("Get the details of one {n}.|Look up a {n} by its id.|Returns the {n} record.|Fetch a {n}, with its status and details.|", &[("n", noun)]);
+        let result = if self.rng.percent(85) {
             json!(print(collection.noun))
         } else {
-            json!({"ok": true, self.dice.word("data,result,item"): print(collection.noun)})
+            json!({"ok": true, self.rng.word("data,result,item"): print(collection.noun)})
         };
         self.tool(collection, &name, description, json!({"result": result}));
         let shown = self.scalars(collection, 4);
-        if let Some((field, _)) = shown.first().filter(|_| self.dice.percent(40)) {
+        if let Some((field, _)) = shown.first().filter(|_| self.rng.percent(40)) {
             self.listing(collection, field, &shown);
         }
-        if !shown.is_empty() && self.dice.percent(45) {
+        if !shown.is_empty() && self.rng.percent(45) {
             let fields = std::iter::once(&collection.id_field).chain(shown.iter().map(|(name, _)| name));
             let text = self.page(noun, fields.map(|field| (field.clone(), print(&collection.field(field)))).collect());
             self.command(collection, "show,view,display,print", "show|open|click|stat|{n} show|inspect|tap", text);
         }
         if let Some((field, _)) = collection.fields.iter().find(|(_, kind)| matches!(kind, Kind::LineList)) {
-            let line = self.dice.phrase("{l}|{l}|{l}|> {l}|+{l}|    {l}", &[("l", &print("line"))]);
-            let (lines, first) = (collection.field(field), self.dice.word("0,0,0,1"));
-            let text = if self.dice.percent(30) {
-                let numbered = self.dice.phrase(
+            let line = self.rng.phrase("{l}|{l}|{l}|> {l}|+{l}|    {l}", &[("l", &print("line"))]);
+            let (lines, first) = (collection.field(field), self.rng.word("0,0,0,1"));
+            let text = if self.rng.percent(30) {
+                let numbered = self.rng.phrase(
                     "{l}|{id}:{l}|-{l}",
                     &[
                         ("l", &print(&format!("{lines}[index]"))),
@@ -50,14 +50,14 @@ impl Builder<'_> {
 
     /// A read that is typed as a command and answers in text.
     fn command(&mut self, collection: &Collection, verbs: &'static str, stems: &str, text: String) {
-        let (noun, verb) = (collection.noun, self.dice.word(verbs));
+        let (noun, verb) = (collection.noun, self.rng.word(verbs));
         self.tool(
             collection,
             &format!("{verb}_{noun}"),
             format!("{} a {noun}.", capitalised(verb)),
             json!({"text": text}),
         );
-        let pattern = format!("{} {{{}}}", self.dice.phrase(stems, &[("n", noun)]), collection.id_argument);
+        let pattern = format!("{} {{{}}}", self.rng.phrase(stems, &[("n", noun)]), collection.id_argument);
         self.last().0["command"] = json!(pattern);
     }
 
@@ -75,10 +75,10 @@ impl Builder<'_> {
                 "{Field}: {value}\n|The {field} is {value}. |- {field}: {value}\n",
             ),
         };
-        let line = self.dice.phrase(line, &[]);
-        let mut text = self.dice.phrase(heading, &[("Noun", &capitalised(noun)), ("noun", noun)]);
+        let line = self.rng.phrase(line, &[]);
+        let mut text = self.rng.phrase(heading, &[("Noun", &capitalised(noun)), ("noun", noun)]);
         for (index, (field, value)) in values.iter().enumerate() {
-            text += &self.dice.phrase(
+            text += &self.rng.phrase(
                 &line,
                 &[("Field", &capitalised(field)), ("field", field), ("n", &(index + 1).to_string()), ("value", value)],
             );
@@ -89,17 +89,17 @@ impl Builder<'_> {
     fn listing(&mut self, collection: &Collection, field: &str, shown: &[(String, Kind)]) {
         let columns: Vec<_> =
             std::iter::once(&collection.id_field).chain(shown.iter().take(2).map(|(name, _)| name)).collect();
-        let name = format!("{}_{}", self.dice.word("list,search,find"), collection.name);
+        let name = format!("{}_{}", self.rng.word("list,search,find"), collection.name);
         self.tool(collection, &name, String::new(), json!({}));
-        let form = self.dice.between(0, 5);
-        let joint = *self.dice.pick(&[
+        let form = self.rng.between(0, 5);
+        let joint = *self.rng.pick(&[
             ["", "  ", ""],
             ["- ", " ", ""],
             ["  [", "] item \"", "\""],
             ["| ", " | ", " |"],
             ["", ":", ""],
         ]);
-        let filtered = self.dice.percent(65);
+        let filtered = self.rng.percent(65);
         let filter = if filtered { format!("|selectattr('{field}', 'eq', args.{field})") } else { String::new() };
         let description = if filtered {
             format!("Find {} by {field}.", collection.name)

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::dice::capitalised;
+use super::rng::capitalised;
 use super::values::Kind;
 use super::words;
 use super::world::{Builder, Collection};
@@ -22,7 +22,7 @@ const BARRED: &str = "A {n} that is {is} cannot be {done}.|Do not {verb} {is} {n
 impl Builder<'_> {
     fn require(&mut self, check: String, code: String, rule: String, refusal: String) {
         self.rules.push(rule);
-        let (number, status) = (self.rules.len(), *self.dice.pick(&[409, 409, 422, 400, 403]));
+        let (number, status) = (self.rules.len(), *self.rng.pick(&[409, 409, 422, 400, 403]));
         let (tool, play) = self.last();
         let mut all = tool["require"].as_array().cloned().unwrap_or_default();
         all.push(json!({"check": check, "error": code, "rule": number, "status": status}));
@@ -33,7 +33,7 @@ impl Builder<'_> {
     fn word_rule(&mut self, phrases: &str, collection: &Collection, deed: Deed, more: &[(&str, &str)]) -> String {
         let (noun, plural) = (collection.noun, capitalised(&collection.name));
         let own = [("n", noun), ("ns", &collection.name), ("Ns", &plural), ("verb", deed.verb), ("done", deed.done)];
-        self.dice.phrase(phrases, &[&own, more].concat())
+        self.rng.phrase(phrases, &[&own, more].concat())
     }
 
     /// A rule on a field that takes one of a few words: `chosen` are those that it allows, or else those that it bars.
@@ -66,15 +66,15 @@ impl Builder<'_> {
     }
 
     pub fn status_rule(&mut self, collection: &mut Collection, deed: Deed, [from, to]: [&'static str; 2]) {
-        let [other, third] = [0, 1].map(|_| self.dice.word(words::OTHER_STATUSES));
-        let (chosen, allows) = match self.dice.between(1, 10) {
+        let [other, third] = [0, 1].map(|_| self.rng.word(words::OTHER_STATUSES));
+        let (chosen, allows) = match self.rng.between(1, 10) {
             1..=6 => (vec![from], true),
             7 if other != from => (vec![from, other], true),
             8 => (vec![to], false),
             _ => (vec![other], false),
         };
         // A status is as likely to allow the deed in one world as to forbid it in another, so only the rule can tell.
-        let mut choices = vec![from, from, to, other, third, self.dice.pick(words::TRANSITIONS)[2]];
+        let mut choices = vec![from, from, to, other, third, self.rng.pick(words::TRANSITIONS)[2]];
         choices.extend(chosen.iter().chain(&chosen));
         let status = collection.status_field.clone();
         for (_, kind) in collection.fields.iter_mut().filter(|(name, _)| *name == status) {
@@ -85,18 +85,18 @@ impl Builder<'_> {
 
     /// A rule on a new flag or category. One that is there already has a rule of its own.
     pub fn field_rule(&mut self, collection: &mut Collection, deed: Deed) {
-        let (is_flag, flag, allows) = (self.dice.percent(72), self.dice.word(words::FLAGS), self.dice.percent(50));
+        let (is_flag, flag, allows) = (self.rng.percent(72), self.rng.word(words::FLAGS), self.rng.percent(50));
         let name = if is_flag {
-            self.dice.phrase("{f}|is_{f}", &[("f", flag)])
+            self.rng.phrase("{f}|is_{f}", &[("f", flag)])
         } else {
-            self.dice.word("class,level,group,variant").into()
+            self.rng.word("class,level,group,variant").into()
         };
-        let (field, kinds) = (self.style.apply(&name.replace(' ', "_")), self.dice.words(words::ADJECTIVES, 2));
+        let (field, kinds) = (self.style.apply(&name.replace(' ', "_")), self.rng.words(words::ADJECTIVES, 2));
         if collection.fields.iter().any(|(own, _)| *own == field) {
             return;
         }
         let kind = if is_flag { Kind::Flag } else { Kind::Choice(kinds.iter().map(|&kind| kind.into()).collect()) };
-        collection.fields.insert(self.dice.between(1, collection.fields.len()), (field.clone(), kind));
+        collection.fields.insert(self.rng.between(1, collection.fields.len()), (field.clone(), kind));
         if !is_flag {
             return self.choice_rule(collection, deed, &field, &kinds[..1], allows);
         }
@@ -129,18 +129,18 @@ impl Builder<'_> {
             "The {n} does not have enough {held}.|Insufficient {held}: only {left} left.|The {asked} is more than the {held} of {n} {id}.",
             "insufficient_{held}",
         ]
-        .map(|phrases| self.dice.phrase(phrases, &values));
+        .map(|phrases| self.rng.phrase(phrases, &values));
         self.require(format!("args.{asked} <= {}", collection.field(field)), code, rule, refusal);
     }
 
     pub fn cap_rule(&mut self, noun: &str, asked: &str, most: usize) {
-        let cap = self.dice.between(most / 3, 2 * most / 3);
+        let cap = self.rng.between(most / 3, 2 * most / 3);
         let values = [("n", noun), ("asked", asked), ("cap", &cap.to_string())];
         let [rule, refusal] = [
             "The {asked} is capped at {cap} for each {n}.|No {asked} over {cap} is accepted for a {n}.|For one {n}, the {asked} may be {cap} at most.",
             "The {asked} is over the limit of {cap}.|The {asked} cannot be more than {cap}.",
         ]
-        .map(|phrases| self.dice.phrase(phrases, &values));
+        .map(|phrases| self.rng.phrase(phrases, &values));
         self.require(format!("args.{asked} <= {cap}"), "over_limit".into(), rule, refusal);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::dice::capitalised;
+use super::rng::capitalised;
 use super::values::{IdStyle, Kind, text_of};
 use super::words;
 use super::world::{Builder, Collection, print};
@@ -39,24 +39,24 @@ impl Builder<'_> {
             "draft,input,buffer,query,typed,field,clipboard",
             "current,focus,cursor,picked,target",
         ]
-        .map(|names| style.apply(self.dice.word(names)));
+        .map(|names| style.apply(self.rng.word(names)));
         let text = self
-            .dice
+            .rng
             .pick(&[Kind::Title, Kind::FullName, Kind::Time, Kind::FileName, Kind::Jumble, Kind::Email])
             .clone();
-        if self.dice.percent(60) {
-            items.id_style = IdStyle::Short(self.dice.letters("bcdeikmnrstx", 1));
+        if self.rng.percent(60) {
+            items.id_style = IdStyle::Short(self.rng.letters("bcdeikmnrstx", 1));
         }
         items.id_argument = "id".into();
         let id = (items.id_field.clone(), Kind::Id(items.id_style.clone()));
         items.fields = vec![id, (label.clone(), text.clone()), (flag.clone(), Kind::Flag)];
-        let records = items.draw(self.dice.between(1, 3), self.dice);
+        let records = items.draw(self.rng.between(1, 3), self.rng);
         let ids: Vec<_> = records.keys().collect();
-        let own = json!({&chosen: self.dice.pick(&ids), &draft: text.draw(self.dice)});
+        let own = json!({&chosen: self.rng.pick(&ids), &draft: text.draw(self.rng)});
         let application = Application { items, session, label, flag, draft, chosen, text };
         let mut makers = [Self::typing, Self::toggling, Self::choosing, Self::pressing, Self::pressing];
-        self.dice.shuffle(&mut makers);
-        let verbs = self.dice.words("type,enter,fill,put,hit,click,use,do,send,touch,input,pick", 3);
+        self.rng.shuffle(&mut makers);
+        let verbs = self.rng.words("type,enter,fill,put,hit,click,use,do,send,touch,input,pick", 3);
         makers.iter().zip(verbs).for_each(|(make, verb)| make(self, &application, verb));
         Map::from_iter([(application.items.name, records.into()), (application.session, own)])
     }
@@ -86,24 +86,24 @@ impl Builder<'_> {
             ("draft", &typed),
         ];
         let values = values.map(|(name, value)| (name, value.as_str()));
-        let mut text = self.dice.phrase("window \"{title}\"\n|document \"{title}\"\n|== {title} ==\n|", &values);
+        let mut text = self.rng.phrase("window \"{title}\"\n|document \"{title}\"\n|== {title} ==\n|", &values);
         if with_items {
             let row =
                 "  [{id}] checkbox \"{label}\" {flag}={on}|  {id}: {label} ({flag}: {on})|  item {id} \"{label}\" {on}";
-            let row = self.dice.phrase(row, &values);
+            let row = self.rng.phrase(row, &values);
             text += &format!("{{% for row in state.{}|values %}}\n{row}\n{{% endfor %}}\n", items.name);
         }
         if with_draft {
-            text += &self.dice.phrase("  textbox value=\"{draft}\"|  input \"{draft}\" focused|> {draft}", &values);
+            text += &self.rng.phrase("  textbox value=\"{draft}\"|  input \"{draft}\" focused|> {draft}", &values);
         }
         text
     }
 
     fn typing(&mut self, application: &Application, verb: &str) {
-        let (argument, with_items) = (self.dice.word("text,text,value,message,line,keys"), self.dice.percent(20));
+        let (argument, with_items) = (self.rng.word("text,text,value,message,line,keys"), self.rng.percent(20));
         let given = print(&format!("args.{argument}"));
-        let text = if self.dice.percent(25) {
-            self.dice.phrase("saved '{x}'|[ok] {x}|You entered: {x}", &[("x", &given)])
+        let text = if self.rng.percent(25) {
+            self.rng.phrase("saved '{x}'|[ok] {x}|You entered: {x}", &[("x", &given)])
         } else {
             self.screen(application, with_items, true)
         };
@@ -119,7 +119,7 @@ impl Builder<'_> {
     fn toggling(&mut self, application: &Application, verb: &str) {
         let place = format!("{}.{}", application.item("args.id"), application.flag);
         let value =
-            if self.dice.percent(70) { json!(print(&format!("not {place}"))) } else { json!(self.dice.percent(50)) };
+            if self.rng.percent(70) { json!(print(&format!("not {place}"))) } else { json!(self.rng.percent(50)) };
         let tool = json!({"effects": [{"set": place, "value": value}], "text": self.screen(application, true, false)});
         self.gesture(application, verb, None, tool);
     }
@@ -130,7 +130,7 @@ impl Builder<'_> {
             {"set": application.own(&application.chosen), "value": print("args.id")},
             {"set": application.own(&application.draft), "value": label},
         ]);
-        let with_items = self.dice.percent(30);
+        let with_items = self.rng.percent(30);
         let tool = json!({"effects": effects, "text": self.screen(application, with_items, true)});
         self.gesture(application, verb, None, tool);
     }
@@ -138,16 +138,16 @@ impl Builder<'_> {
     /// Each key has an effect of its own.
     fn pressing(&mut self, application: &Application, verb: &str) {
         let Application { items, label, flag, draft, chosen, .. } = application;
-        let (keys, typed) = (self.dice.words(words::KEYS, 3), print(&application.own(draft)));
+        let (keys, typed) = (self.rng.words(words::KEYS, 3), print(&application.own(draft)));
         let [rename, add, reset] = [0, 1, 2].map(|index| format!("args.key == '{}'", keys[index]));
-        let new = json!({&items.id_field: print("new_id"), label: typed, flag: self.dice.percent(50)});
+        let new = json!({&items.id_field: print("new_id"), label: typed, flag: self.rng.percent(50)});
         let effects = json!([
             {"set": format!("{}.{label}", application.item(&application.own(chosen))), "value": typed, "when": rename},
             {"set": application.item("new_id"), "value": new, "when": add},
-            {"set": application.own(draft), "value": application.text.draw(self.dice), "when": reset},
+            {"set": application.own(draft), "value": application.text.draw(self.rng), "when": reset},
         ]);
-        let new_id = json!(text_of(&items.id_style.draw(self.dice))).to_string();
-        let with_draft = self.dice.percent(40);
+        let new_id = json!(text_of(&items.id_style.draw(self.rng))).to_string();
+        let with_draft = self.rng.percent(40);
         let tool =
             json!({"let": {"new_id": new_id}, "effects": effects, "text": self.screen(application, true, with_draft)});
         let key = Kind::Choice([0, 0, 1, 1, 2].map(|index| keys[index].to_owned()).into());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::{Map, json};
 
-use super::dice::Dice;
+use super::rng::CorpusRng;
 use super::values::{Kind, text_of};
 use crate::lab::train::Lesson;
 use crate::sim::episode::Moment;
@@ -26,13 +26,13 @@ const CALLS: usize = 3;
 const COMMANDS: &str =
     "cat,cat,cat,head -n 1,head -n 2,tail -n 1,tail -n 2,wc -l,grep e,sort,ls,rm -v,mkdir -v,rmdir,basename";
 
-pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
+pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
     let mut lessons = Vec::new();
     for _ in 0..CALLS {
-        let (folder, stem) = (tempfile::tempdir()?, dice.word(COMMANDS));
-        let [name, content] = [Kind::FileName, Kind::Lines].map(|kind| text_of(&kind.draw(dice)));
+        let (folder, stem) = (tempfile::tempdir()?, rng.word(COMMANDS));
+        let [name, content] = [Kind::FileName, Kind::Lines].map(|kind| text_of(&kind.draw(rng)));
         let mut files = Map::new();
-        if dice.percent(80) {
+        if rng.percent(80) {
             std::fs::write(folder.path().join(&name), format!("{content}\n"))?;
             files.insert(name.clone(), content.into());
         }
@@ -43,7 +43,7 @@ pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
             "name": program, "command": format!("{stem} {{path}}"), "find": {"file": "state.files[args.path]"},
             "examples": [{"arguments": {}, "result": "one line\nand another"}],
         });
-        let file = json!({"name": "shell", "domain": dice.word("terminal,swe"), "task": "Look through the folder.", "state": {"files": files}, "tools": [tool]});
+        let file = json!({"name": "shell", "domain": rng.word("terminal,swe"), "task": "Look through the folder.", "state": {"files": files}, "tools": [tool]});
         let moment = Moment::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
         let arguments = Map::from_iter([("path".into(), name.into())]);
         let action = Action { name: program.into(), arguments, command: Some(line) };

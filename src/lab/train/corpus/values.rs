@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::dice::{Dice, capitalised};
+use super::rng::{CorpusRng, capitalised};
 use super::words;
 
 const CAPITALS: &str = "ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -85,9 +85,9 @@ impl KeyStyle {
 }
 
 impl IdStyle {
-    pub fn new(dice: &mut Dice, noun: &str) -> Self {
-        let short: String = noun.chars().take(dice.between(1, 3)).collect();
-        let letter = dice.letters(CAPITALS, 1);
+    pub fn new(rng: &mut CorpusRng, noun: &str) -> Self {
+        let short: String = noun.chars().take(rng.between(1, 3)).collect();
+        let letter = rng.letters(CAPITALS, 1);
         let prefixes = [
             format!("{}-", short.to_uppercase()),
             format!("#{letter}"),
@@ -96,133 +96,133 @@ impl IdStyle {
             "#".into(),
             format!("{short}_"),
         ];
-        let prefix = dice.pick(&prefixes).clone();
-        match dice.between(0, 20) {
+        let prefix = rng.pick(&prefixes).clone();
+        match rng.between(0, 20) {
             0 => Self::Path,
-            1..=6 => Self::Prefixed(prefix, dice.between(2, 8)),
-            7..=9 => Self::Prefixed(String::new(), dice.between(6, 11)),
+            1..=6 => Self::Prefixed(prefix, rng.between(2, 8)),
+            7..=9 => Self::Prefixed(String::new(), rng.between(6, 11)),
             10..=12 => {
-                let shared = dice.between(1, 4);
-                Self::Serial(prefix + &dice.digits(shared))
+                let shared = rng.between(1, 4);
+                Self::Serial(prefix + &rng.digits(shared))
             }
-            13 => Self::Hex(prefix, dice.between(6, 10)),
-            14..=15 => Self::Code(dice.between(5, 7)),
-            16..=17 => Self::Handle(*dice.pick(&['_', '_', '.', '-'])),
+            13 => Self::Hex(prefix, rng.between(6, 10)),
+            14..=15 => Self::Code(rng.between(5, 7)),
+            16..=17 => Self::Handle(*rng.pick(&['_', '_', '.', '-'])),
             18..=19 => Self::Integer,
-            _ if dice.percent(40) => Self::Uuid,
+            _ if rng.percent(40) => Self::Uuid,
             _ => Self::Hex(String::new(), 7),
         }
     }
 
-    pub fn draw(&self, dice: &mut Dice) -> Value {
-        let mut hex = |count| dice.letters("0123456789abcdef", count);
+    pub fn draw(&self, rng: &mut CorpusRng) -> Value {
+        let mut hex = |count| rng.letters("0123456789abcdef", count);
         Value::String(match self {
             Self::Hex(prefix, count) => format!("{prefix}{}", hex(*count)),
             Self::Uuid => [8, 4, 4, 4, 12].map(hex).join("-"),
-            Self::Prefixed(prefix, count) => format!("{prefix}{}", dice.digits(*count)),
-            Self::Serial(prefix) => format!("{prefix}{:02}", dice.between(0, 40)),
-            Self::Short(letter) => format!("{letter}{}", dice.between(1, 15)),
-            Self::Code(count) => dice.letters("ABCDEFGHJKLMNPQRSTUVWXYZ0123456789", *count),
+            Self::Prefixed(prefix, count) => format!("{prefix}{}", rng.digits(*count)),
+            Self::Serial(prefix) => format!("{prefix}{:02}", rng.between(0, 40)),
+            Self::Short(letter) => format!("{letter}{}", rng.between(1, 15)),
+            Self::Code(count) => rng.letters("ABCDEFGHJKLMNPQRSTUVWXYZ0123456789", *count),
             Self::Handle(joint) => format!(
                 "{}{joint}{}{joint}{}",
-                dice.name(words::GIVEN_NAMES),
-                dice.name(words::FAMILY_NAMES),
-                dice.digits(4)
+                rng.name(words::GIVEN_NAMES),
+                rng.name(words::FAMILY_NAMES),
+                rng.digits(4)
             )
             .to_lowercase(),
-            Self::Path => path(dice),
-            Self::Integer => return dice.between(1, 99_999).into(),
+            Self::Path => path(rng),
+            Self::Integer => return rng.between(1, 99_999).into(),
         })
     }
 }
 
 impl Kind {
-    pub fn draw(&self, dice: &mut Dice) -> Value {
-        let count = dice.between(1, 3);
+    pub fn draw(&self, rng: &mut CorpusRng) -> Value {
+        let count = rng.between(1, 3);
         match self {
-            Self::Id(style) => style.draw(dice),
-            Self::Choice(choices) => json!(dice.pick(choices)),
-            Self::Word(list) => json!(dice.word(list)),
-            Self::Name(list) => json!(dice.name(list)),
-            Self::FullName => json!(format!("{} {}", dice.name(words::GIVEN_NAMES), dice.name(words::FAMILY_NAMES))),
-            Self::Title if dice.percent(30) => json!(capitalised(&dice.thing())),
+            Self::Id(style) => style.draw(rng),
+            Self::Choice(choices) => json!(rng.pick(choices)),
+            Self::Word(list) => json!(rng.word(list)),
+            Self::Name(list) => json!(rng.name(list)),
+            Self::FullName => json!(format!("{} {}", rng.name(words::GIVEN_NAMES), rng.name(words::FAMILY_NAMES))),
+            Self::Title if rng.percent(30) => json!(capitalised(&rng.thing())),
             Self::Title => {
-                json!(format!("{} {}", capitalised(dice.word(words::ADJECTIVES)), capitalised(&dice.thing())))
+                json!(format!("{} {}", capitalised(rng.word(words::ADJECTIVES)), capitalised(&rng.thing())))
             }
-            Self::Sentence => json!(format!("{}{}", dice.sentence(), dice.word(".,.,,,?"))),
+            Self::Sentence => json!(format!("{}{}", rng.sentence(), rng.word(".,.,,,?"))),
             Self::Jumble => {
-                let joints = *dice.pick(&[" ", " | | | |, |: |'s ", " | |(|) | = | / |.|_", "/|/|-|.|_"]);
-                json!(format!("{}{}", jumble(dice, joints, count + 2), dice.word(",,,.,.,?,),!")))
+                let joints = *rng.pick(&[" ", " | | | |, |: |'s ", " | |(|) | = | / |.|_", "/|/|-|.|_"]);
+                json!(format!("{}{}", jumble(rng, joints, count + 2), rng.word(",,,.,.,?,),!")))
             }
-            Self::LineList => text_of(&Self::Lines.draw(dice)).lines().collect(),
+            Self::LineList => text_of(&Self::Lines.draw(rng)).lines().collect(),
             Self::Lines => {
-                let layouts = dice.word(words::LINE_LAYOUTS);
+                let layouts = rng.word(words::LINE_LAYOUTS);
                 let line = |_| {
-                    let parts = [dice.thing(), dice.thing(), dice.digits(count), dice.time(), dice.sentence()];
+                    let parts = [rng.thing(), rng.thing(), rng.digits(count), rng.time(), rng.sentence()];
                     let values: Vec<_> =
                         ["a", "b", "n", "time", "text"].into_iter().zip(parts.iter().map(String::as_str)).collect();
-                    dice.phrase(layouts, &values)
+                    rng.phrase(layouts, &values)
                 };
                 json!((0..=count).map(line).collect::<Vec<_>>().join("\n"))
             }
             Self::Email => {
-                let number = if dice.percent(60) { dice.digits(count + 1) } else { String::new() };
-                let (given, family) = (dice.name(words::GIVEN_NAMES), dice.name(words::FAMILY_NAMES));
+                let number = if rng.percent(60) { rng.digits(count + 1) } else { String::new() };
+                let (given, family) = (rng.name(words::GIVEN_NAMES), rng.name(words::FAMILY_NAMES));
                 json!(
-                    format!("{given}{}{family}{number}@{}", dice.word(".,.,_,"), dice.word(words::MAIL_HOSTS))
+                    format!("{given}{}{family}{number}@{}", rng.word(".,.,_,"), rng.word(words::MAIL_HOSTS))
                         .to_lowercase()
                 )
             }
             Self::Phone => json!(format!(
                 "{}555-{}",
-                dice.phrase("+1-{a}-|({a}) |{a}-|", &[("a", &(200 + 211 * count).to_string())]),
-                dice.digits(4)
+                rng.phrase("+1-{a}-|({a}) |{a}-|", &[("a", &(200 + 211 * count).to_string())]),
+                rng.digits(4)
             )),
             Self::Street => json!(format!(
                 "{} {} {}",
-                dice.digits(count.max(2)),
-                capitalised(&dice.thing()),
-                dice.word(words::STREET_KINDS)
+                rng.digits(count.max(2)),
+                capitalised(&rng.thing()),
+                rng.word(words::STREET_KINDS)
             )),
-            Self::Unit => json!(format!("{} {}", dice.word(words::UNITS), dice.digits(count))),
-            Self::Capitals(count) => json!(dice.letters(CAPITALS, *count)),
-            Self::Digits(count) => json!(dice.letters("0123456789", *count)),
-            Self::Date => json!(dice.date()),
+            Self::Unit => json!(format!("{} {}", rng.word(words::UNITS), rng.digits(count))),
+            Self::Capitals(count) => json!(rng.letters(CAPITALS, *count)),
+            Self::Digits(count) => json!(rng.letters("0123456789", *count)),
+            Self::Date => json!(rng.date()),
             Self::Timestamp => {
-                json!(format!("{}T{}:{:02}{}", dice.date(), dice.time(), dice.between(0, 59), dice.word("Z,")))
+                json!(format!("{}T{}:{:02}{}", rng.date(), rng.time(), rng.between(0, 59), rng.word("Z,")))
             }
-            Self::Money => json!(dice.between(100, 30_000 * count * count) as f64 / 100.0),
-            Self::Count(low, high) => json!(dice.between(*low, *high)),
-            Self::Ratio => json!((dice.between(0, 1200) as f64 - 200.0) / 10.0),
-            Self::Flag => json!(dice.percent(50)),
-            Self::Setting => json!(match dice.between(1, 10) {
-                1..=4 => dice.word(words::ADJECTIVES).to_owned(),
-                5..=7 => format!("{}{}", dice.digits(count), dice.word(words::MEASURES)),
-                8 => format!("{} {}", dice.word(words::ADJECTIVES), dice.thing()),
-                9 => dice.word("yes,no,none,high,low,S,M,XL,USB-C,A4,N/A,2.4GHz,HD,Wi-Fi,1/2,auto").to_owned(),
-                _ => capitalised(&dice.thing()),
+            Self::Money => json!(rng.between(100, 30_000 * count * count) as f64 / 100.0),
+            Self::Count(low, high) => json!(rng.between(*low, *high)),
+            Self::Ratio => json!((rng.between(0, 1200) as f64 - 200.0) / 10.0),
+            Self::Flag => json!(rng.percent(50)),
+            Self::Setting => json!(match rng.between(1, 10) {
+                1..=4 => rng.word(words::ADJECTIVES).to_owned(),
+                5..=7 => format!("{}{}", rng.digits(count), rng.word(words::MEASURES)),
+                8 => format!("{} {}", rng.word(words::ADJECTIVES), rng.thing()),
+                9 => rng.word("yes,no,none,high,low,S,M,XL,USB-C,A4,N/A,2.4GHz,HD,Wi-Fi,1/2,auto").to_owned(),
+                _ => capitalised(&rng.thing()),
             }),
-            Self::Time => json!(dice.time()),
+            Self::Time => json!(rng.time()),
             Self::FileName => {
-                let ending = dice.phrase("|_{n}|-{t}|_{t}", &[("n", &(997 * count).to_string()), ("t", "old")]);
-                json!(format!("{}{ending}.{}", dice.thing(), dice.word(words::FILE_TYPES)))
+                let ending = rng.phrase("|_{n}|-{t}|_{t}", &[("n", &(997 * count).to_string()), ("t", "old")]);
+                json!(format!("{}{ending}.{}", rng.thing(), rng.word(words::FILE_TYPES)))
             }
-            Self::Foreign => json!(dice.words(words::FOREIGN, count).join(" ")),
-            Self::Path => json!(path(dice)),
-            Self::Url => json!(format!("https://{}.example/{}", dice.thing(), jumble(dice, "/|/|-|_|?id=", count))),
-            Self::Nullable(_) if dice.percent(40) => Value::Null,
-            Self::Nullable(kind) => kind.draw(dice),
-            Self::List(_, _) if dice.percent(10) => json!([]),
-            Self::List(kind, most) => (0..dice.between(1, *most)).map(|_| kind.draw(dice)).collect(),
-            Self::Record(fields) => draw_record(fields, dice).into(),
+            Self::Foreign => json!(rng.words(words::FOREIGN, count).join(" ")),
+            Self::Path => json!(path(rng)),
+            Self::Url => json!(format!("https://{}.example/{}", rng.thing(), jumble(rng, "/|/|-|_|?id=", count))),
+            Self::Nullable(_) if rng.percent(40) => Value::Null,
+            Self::Nullable(kind) => kind.draw(rng),
+            Self::List(_, _) if rng.percent(10) => json!([]),
+            Self::List(kind, most) => (0..rng.between(1, *most)).map(|_| kind.draw(rng)).collect(),
+            Self::Record(fields) => draw_record(fields, rng).into(),
             Self::Keyed(id, fields) => {
-                let records = (0..count).map(|_| draw_record(fields, dice));
+                let records = (0..count).map(|_| draw_record(fields, rng));
                 records.map(|record| (text_of(&record[id]), Value::Object(record))).collect::<Map<_, _>>().into()
             }
-            Self::Options => dice
+            Self::Options => rng
                 .words(words::OPTION_NAMES, count + 1)
                 .into_iter()
-                .map(|name| (name.to_owned(), Self::Setting.draw(dice)))
+                .map(|name| (name.to_owned(), Self::Setting.draw(rng)))
                 .collect::<Map<_, _>>()
                 .into(),
         }
@@ -236,59 +236,59 @@ impl Kind {
     }
 }
 
-fn jumble(dice: &mut Dice, joints: &str, words: usize) -> String {
-    let word = |dice: &mut Dice| match dice.between(1, 10) {
-        1 => dice.digits(2),
-        2 => dice.name(words::CITIES).replace(' ', ""),
-        3 => dice.word(words::VERBS).to_owned(),
-        4 => dice.word(words::SUBJECTS).to_owned(),
-        5 => dice.word(words::ADJECTIVES).to_owned(),
-        6 => dice.word("the,of,in,and,was,from,not,to").to_owned(),
-        _ => dice.thing(),
+fn jumble(rng: &mut CorpusRng, joints: &str, words: usize) -> String {
+    let word = |rng: &mut CorpusRng| match rng.between(1, 10) {
+        1 => rng.digits(2),
+        2 => rng.name(words::CITIES).replace(' ', ""),
+        3 => rng.word(words::VERBS).to_owned(),
+        4 => rng.word(words::SUBJECTS).to_owned(),
+        5 => rng.word(words::ADJECTIVES).to_owned(),
+        6 => rng.word("the,of,in,and,was,from,not,to").to_owned(),
+        _ => rng.thing(),
     };
-    (1..words).fold(word(dice), |text, _| text + &dice.phrase(joints, &[]) + &word(dice))
+    (1..words).fold(word(rng), |text, _| text + &rng.phrase(joints, &[]) + &word(rng))
 }
 
-fn path(dice: &mut Dice) -> String {
-    let (start, depth) = (dice.word("/,/,,./"), dice.between(1, 3));
-    let folders: String = (0..depth).map(|_| format!("{}/", dice.word(words::FOLDERS))).collect();
-    format!("{start}{folders}{}.{}{}", dice.thing(), dice.word(words::FILE_TYPES), dice.word(",,,,,.1,.bak"))
+fn path(rng: &mut CorpusRng) -> String {
+    let (start, depth) = (rng.word("/,/,,./"), rng.between(1, 3));
+    let folders: String = (0..depth).map(|_| format!("{}/", rng.word(words::FOLDERS))).collect();
+    format!("{start}{folders}{}.{}{}", rng.thing(), rng.word(words::FILE_TYPES), rng.word(",,,,,.1,.bak"))
 }
 
 pub fn text_of(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-pub fn draw_record(fields: &[(String, Kind)], dice: &mut Dice) -> Map<String, Value> {
-    fields.iter().map(|(name, kind)| (name.clone(), kind.draw(dice))).collect()
+pub fn draw_record(fields: &[(String, Kind)], rng: &mut CorpusRng) -> Map<String, Value> {
+    fields.iter().map(|(name, kind)| (name.clone(), kind.draw(rng))).collect()
 }
 
 /// Invents the fields of one world's records.
 pub struct Designer<'a> {
-    pub dice: &'a mut Dice,
+    pub rng: &'a mut CorpusRng,
     pub style: KeyStyle,
 }
 
 impl Designer<'_> {
     fn scalar(&mut self) -> (String, Kind) {
-        let dice = &mut *self.dice;
-        let (names, kind) = match dice.between(1, 42) {
+        let rng = &mut *self.rng;
+        let (names, kind) = match rng.between(1, 42) {
             1..=4 => {
-                let noun = dice.word(words::SUBJECTS);
+                let noun = rng.word(words::SUBJECTS);
                 return (
-                    self.style.apply(&format!("{noun}_{}", dice.word("id,id,id,number,ref"))),
-                    Kind::Id(IdStyle::new(dice, noun)),
+                    self.style.apply(&format!("{noun}_{}", rng.word("id,id,id,number,ref"))),
+                    Kind::Id(IdStyle::new(rng, noun)),
                 );
             }
             5..=7 => ("name,title,label,model,display_name", Kind::Title),
             8..=11 => ("price,amount,total,balance,cost,fee,unit_price,deposit", Kind::Money),
             12..=13 => (
                 "quantity,count,seats,priority,version,age,stock,floor,points",
-                Kind::Count(0, *dice.pick(&[5, 20, 300, 9000])),
+                Kind::Count(0, *rng.pick(&[5, 20, 300, 9000])),
             ),
             14..=15 => (
                 "type,category,tier,kind,source,brand,plan,method,role",
-                Kind::Choice(dice.words(words::ADJECTIVES, 4).into_iter().map(|word| category(dice, word)).collect()),
+                Kind::Choice(rng.words(words::ADJECTIVES, 4).into_iter().map(|word| category(rng, word)).collect()),
             ),
             16 => ("date,due_date,start_date,dob,expires_on", Kind::Date),
             17 => ("created_at,updated_at,timestamp,last_seen", Kind::Timestamp),
@@ -297,8 +297,8 @@ impl Designer<'_> {
             21 => ("phone,mobile,phone_number", Kind::Phone),
             22 => ("description,note,summary,subject,comment", Kind::Sentence),
             23 => ("city,origin,destination,location,site", Kind::Name(words::CITIES)),
-            24 => ("currency,region,gate,zone,terminal", Kind::Capitals(dice.between(2, 3))),
-            25 => ("pin,last_digits,serial,barcode,tracking,extension", Kind::Digits(*dice.pick(&[4, 4, 6, 9, 12]))),
+            24 => ("currency,region,gate,zone,terminal", Kind::Capitals(rng.between(2, 3))),
+            25 => ("pin,last_digits,serial,barcode,tracking,extension", Kind::Digits(*rng.pick(&[4, 4, 6, 9, 12]))),
             26 => (words::FLAGS, Kind::Flag),
             27 => ("score,temperature,weight,rating,latitude,load", Kind::Ratio),
             28 => ("path,file,attachment", Kind::Path),
@@ -310,29 +310,29 @@ impl Designer<'_> {
             29 => (words::OPTION_NAMES, Kind::Setting),
             30..=31 => ("content,body,text,output,source", Kind::Lines),
             _ => {
-                let name = dice.coinage();
-                return (name, dice.pick(&[Kind::Setting, Kind::Money, Kind::Title, Kind::Digits(5)]).clone());
+                let name = rng.coinage();
+                return (name, rng.pick(&[Kind::Setting, Kind::Money, Kind::Title, Kind::Digits(5)]).clone());
             }
         };
-        (self.style.apply(&dice.word(names).replace(' ', "_")), kind)
+        (self.style.apply(&rng.word(names).replace(' ', "_")), kind)
     }
 
     pub fn scalars(&mut self, least: usize, most: usize) -> Vec<(String, Kind)> {
         let mut fields: Vec<(String, Kind)> = Vec::new();
-        for _ in 0..self.dice.between(least, most) {
+        for _ in 0..self.rng.between(least, most) {
             let (name, kind) = self.scalar();
-            let kind = if self.dice.percent(5) { Kind::Nullable(Box::new(kind)) } else { kind };
+            let kind = if self.rng.percent(5) { Kind::Nullable(Box::new(kind)) } else { kind };
             add_field(&mut fields, (name, kind));
         }
         fields
     }
 
     pub fn nested(&mut self) -> (String, Kind) {
-        let (names, kind) = match self.dice.between(1, 14) {
+        let (names, kind) = match self.rng.between(1, 14) {
             1..=3 => ("address,address,shipping_address,location,billing_address,site", self.address()),
             4 => {
                 let [given, family] =
-                    *self.dice.pick(&[["first_name", "last_name"], ["given", "family"], ["first", "last"]]);
+                    *self.rng.pick(&[["first_name", "last_name"], ["given", "family"], ["first", "last"]]);
                 (
                     "name,holder,contact,person",
                     self.record([(given, Kind::Name(words::GIVEN_NAMES)), (family, Kind::Name(words::FAMILY_NAMES))]),
@@ -340,51 +340,51 @@ impl Designer<'_> {
             }
             5..=9 => (words::LIST_NAMES, Kind::List(Box::new(Kind::Record(self.row())), 4)),
             10..=11 => {
-                let noun = self.dice.thing();
-                let (id, mut fields) = (self.style.apply(self.dice.word("id,key,sku,entry_id")), self.row());
+                let noun = self.rng.thing();
+                let (id, mut fields) = (self.style.apply(self.rng.word("id,key,sku,entry_id")), self.row());
                 fields.retain(|(name, _)| *name != id);
                 fields.insert(
-                    self.dice.between(0, fields.len().min(1)),
-                    (id.clone(), Kind::Id(IdStyle::new(self.dice, &noun))),
+                    self.rng.between(0, fields.len().min(1)),
+                    (id.clone(), Kind::Id(IdStyle::new(self.rng, &noun))),
                 );
                 (words::MAP_NAMES, Kind::Keyed(id, fields))
             }
             12..=13 => {
-                let noun = self.dice.word(words::SUBJECTS);
-                let item = if self.dice.percent(75) {
-                    Kind::Id(IdStyle::new(self.dice, noun))
+                let noun = self.rng.word(words::SUBJECTS);
+                let item = if self.rng.percent(75) {
+                    Kind::Id(IdStyle::new(self.rng, noun))
                 } else {
                     Kind::Word(words::THINGS)
                 };
                 return (
-                    self.style.apply(&format!("{noun}{}", self.dice.word("s,_ids"))),
+                    self.style.apply(&format!("{noun}{}", self.rng.word("s,_ids"))),
                     Kind::List(Box::new(item), 5),
                 );
             }
             _ => (words::GROUP_NAMES, Kind::Options),
         };
-        (self.style.apply(self.dice.word(names)), kind)
+        (self.style.apply(self.rng.word(names)), kind)
     }
 
     fn row(&mut self) -> Vec<(String, Kind)> {
         let mut fields = self.scalars(2, 4);
-        if self.dice.percent(35) {
-            add_field(&mut fields, (self.style.apply(self.dice.word(words::GROUP_NAMES)), Kind::Options));
+        if self.rng.percent(35) {
+            add_field(&mut fields, (self.style.apply(self.rng.word(words::GROUP_NAMES)), Kind::Options));
         }
-        if self.dice.percent(35) {
+        if self.rng.percent(35) {
             // Two lists or two fields of ids that look alike are what a copier confuses.
-            let style = Kind::Id(IdStyle::Prefixed(String::new(), self.dice.between(7, 12)));
-            for noun in self.dice.words(words::THINGS, 2) {
-                let kind = if self.dice.percent(25) { Kind::List(Box::new(style.clone()), 4) } else { style.clone() };
+            let style = Kind::Id(IdStyle::Prefixed(String::new(), self.rng.between(7, 12)));
+            for noun in self.rng.words(words::THINGS, 2) {
+                let kind = if self.rng.percent(25) { Kind::List(Box::new(style.clone()), 4) } else { style.clone() };
                 add_field(&mut fields, (self.style.apply(&format!("{noun}_id")), kind));
             }
         }
-        self.dice.shuffle(&mut fields);
+        self.rng.shuffle(&mut fields);
         fields
     }
 
     fn address(&mut self) -> Kind {
-        let [street, unit] = *self.dice.pick(&[
+        let [street, unit] = *self.rng.pick(&[
             ["street", "unit"],
             ["line1", "line2"],
             ["address_1", "address_2"],
@@ -392,13 +392,13 @@ impl Designer<'_> {
         ]);
         let mut fields = vec![(street, Kind::Street), (unit, Kind::Unit), ("city", Kind::Name(words::CITIES))];
         let mut rest = vec![
-            (self.dice.word("state,region,province"), Kind::Capitals(2)),
+            (self.rng.word("state,region,province"), Kind::Capitals(2)),
             ("country", Kind::Word(words::COUNTRIES)),
-            (self.dice.word("zip,postcode,postal_code"), Kind::Digits(5)),
+            (self.rng.word("zip,postcode,postal_code"), Kind::Digits(5)),
         ];
-        self.dice.shuffle(&mut rest);
+        self.rng.shuffle(&mut rest);
         fields.extend(rest);
-        fields.retain(|_| self.dice.percent(88));
+        fields.retain(|_| self.rng.percent(88));
         self.record(fields)
     }
 
@@ -408,8 +408,8 @@ impl Designer<'_> {
 }
 
 /// Categories are often compounds, such as `gift_card`.
-fn category(dice: &mut Dice, word: &str) -> String {
-    if dice.percent(35) { format!("{word}_{}", dice.thing()) } else { word.to_owned() }
+fn category(rng: &mut CorpusRng, word: &str) -> String {
+    if rng.percent(35) { format!("{word}_{}", rng.thing()) } else { word.to_owned() }
 }
 
 pub fn add_field(fields: &mut Vec<(String, Kind)>, field: (String, Kind)) {

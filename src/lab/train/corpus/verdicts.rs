@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::dice::Dice;
+use super::rng::CorpusRng;
 use super::player::{facts, forecast};
 use super::words;
 use super::world::World;
@@ -44,13 +44,13 @@ struct Check {
 }
 
 /// Each rule comes once kept and once broken, so that only the facts can tell.
-pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
+pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
     let mut checks = Vec::new();
     for _ in 0..WORLDS {
-        checks.extend(of_world(&World::new(dice)?, dice)?);
+        checks.extend(of_world(&World::new(rng)?, rng)?);
     }
-    (0..BOUNDS).for_each(|_| checks.extend(of_bound(dice)));
-    dice.shuffle(&mut checks);
+    (0..BOUNDS).for_each(|_| checks.extend(of_bound(rng)));
+    rng.shuffle(&mut checks);
     let lesson = |checks: &[Check]| {
         let pieces = rule_checks(checks.iter().map(|check| check.rule.as_str()), &estimated_cost);
         let answers = checks.iter().flat_map(|check| [check.facts.clone(), VERDICTS[usize::from(check.broken)].into()]);
@@ -60,11 +60,11 @@ pub fn lessons(dice: &mut Dice) -> Result<Vec<Lesson>> {
     Ok(checks.chunks(CHECKS_PER_LESSON).map(lesson).collect())
 }
 
-fn of_world(world: &World, dice: &mut Dice) -> Result<Vec<Check>> {
+fn of_world(world: &World, rng: &mut CorpusRng) -> Result<Vec<Check>> {
     let (moment, mut checks) = (Moment::start(world.scenario.clone()), Vec::<Check>::new());
     for play in world.plays.iter().filter(|play| !play.refusals.is_empty()) {
         for _ in 0..DRAWS {
-            let (action, record) = play.draw(&moment, dice);
+            let (action, record) = play.draw(&moment, rng);
             let forecast = forecast(&moment, &action)?;
             for requirement in forecast.tool.require.iter().flatten().filter(|_| !forecast.lacks_record()) {
                 let Some(number) = requirement.rule else { continue };
@@ -79,13 +79,13 @@ fn of_world(world: &World, dice: &mut Dice) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
-fn of_bound(dice: &mut Dice) -> [Check; 2] {
-    let (&(phrases, allows), field, noun) = (dice.pick(COMPARISONS), dice.word(QUANTITIES), dice.word(words::SUBJECTS));
-    let bound = dice.between(2, 9) * *dice.pick(&[1, 1, 5, 10, 50]);
-    let rule = dice.phrase(phrases, &[("f", field), ("n", noun), ("k", &bound.to_string())]);
+fn of_bound(rng: &mut CorpusRng) -> [Check; 2] {
+    let (&(phrases, allows), field, noun) = (rng.pick(COMPARISONS), rng.word(QUANTITIES), rng.word(words::SUBJECTS));
+    let bound = rng.between(2, 9) * *rng.pick(&[1, 1, 5, 10, 50]);
+    let rule = rng.phrase(phrases, &[("f", field), ("n", noun), ("k", &bound.to_string())]);
     [false, true].map(|broken| {
         let value = loop {
-            let value = if dice.percent(10) { bound } else { dice.between(0, 2 * bound) };
+            let value = if rng.percent(10) { bound } else { rng.between(0, 2 * bound) };
             if allows[(value.cmp(&bound) as i8 + 1) as usize] != broken {
                 break value;
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::dice::Dice;
+use super::rng::CorpusRng;
 use super::values::{Designer, IdStyle, KeyStyle, Kind, add_field, draw_record, text_of};
 use super::words;
 use crate::sim::scenario::Scenario;
@@ -54,7 +54,7 @@ pub(super) struct Collection {
 }
 
 pub(super) struct Builder<'a> {
-    pub dice: &'a mut Dice,
+    pub rng: &'a mut CorpusRng,
     pub style: KeyStyle,
     pub domain: &'static str,
     pub rules: Vec<String>,
@@ -63,8 +63,8 @@ pub(super) struct Builder<'a> {
 }
 
 impl World {
-    pub fn new(dice: &mut Dice) -> Result<Self> {
-        let style = *dice.pick(&[
+    pub fn new(rng: &mut CorpusRng) -> Result<Self> {
+        let style = *rng.pick(&[
             KeyStyle::Snake,
             KeyStyle::Snake,
             KeyStyle::Snake,
@@ -73,9 +73,9 @@ impl World {
             KeyStyle::Camel,
             KeyStyle::Pascal,
         ]);
-        let domain = dice.word("tools,tools,search,terminal,swe,web,mobile,desktop");
-        let nouns = dice.words(words::SUBJECTS, 3);
-        let mut builder = Builder { dice, style, domain, rules: Vec::new(), tools: Vec::new(), plays: Vec::new() };
+        let domain = rng.word("tools,tools,search,terminal,swe,web,mobile,desktop");
+        let nouns = rng.words(words::SUBJECTS, 3);
+        let mut builder = Builder { rng, style, domain, rules: Vec::new(), tools: Vec::new(), plays: Vec::new() };
         let mut state = Map::new();
         for (index, noun) in nouns[..2].iter().enumerate() {
             let mut collection = builder.collection(noun, index == 0);
@@ -83,21 +83,21 @@ impl World {
             if index == 0 {
                 builder.writing_tools(&mut collection);
             }
-            state.insert(collection.name.clone(), collection.draw(builder.dice.between(3, 9), builder.dice).into());
+            state.insert(collection.name.clone(), collection.draw(builder.rng.between(3, 9), builder.rng).into());
         }
-        if builder.dice.percent(if matches!(domain, "web" | "mobile" | "desktop") { 80 } else { 30 }) {
+        if builder.rng.percent(if matches!(domain, "web" | "mobile" | "desktop") { 80 } else { 30 }) {
             state.extend(builder.application(nouns[2]));
         }
-        let Builder { dice, mut rules, tools, plays, .. } = builder;
-        rules.extend((0..dice.between(0, 2)).map(|_| dice.phrase(words::GENERAL_RULES, &[("n", nouns[0])])));
-        let person = dice.word("a customer,the user,a colleague,a member,the caller,an operator");
-        let task = dice.phrase("Help {who} with their {a}.|Manage {a} and {b} records.|Sort out a problem with one {a}.|Answer questions from {who} about each {b}.|", &[("who", person), ("a", nouns[0]), ("b", nouns[1])]);
+        let Builder { rng, mut rules, tools, plays, .. } = builder;
+        rules.extend((0..rng.between(0, 2)).map(|_| rng.phrase(words::GENERAL_RULES, &[("n", nouns[0])])));
+        let person = rng.word("a customer,the user,a colleague,a member,the caller,an operator");
+        let task = rng.phrase("Help {who} with their {a}.|Manage {a} and {b} records.|Sort out a problem with one {a}.|Answer questions from {who} about each {b}.|", &[("who", person), ("a", nouns[0]), ("b", nouns[1])]);
         let faults: Map<_, _> = super::phrases::CUSTOM_FAULTS
             .iter()
             .map(|[kind, description, _]| {
                 (
                     (*kind).to_owned(),
-                    json!({"description": description, "status": dice.pick(&[400, 402, 403, 409, 500, 503])}),
+                    json!({"description": description, "status": rng.pick(&[400, 402, 403, 409, 500, 503])}),
                 )
             })
             .collect();
@@ -111,8 +111,8 @@ impl World {
 }
 
 impl Collection {
-    pub fn draw(&self, count: usize, dice: &mut Dice) -> Map<String, Value> {
-        let records = (0..count).map(|_| draw_record(&self.fields, dice));
+    pub fn draw(&self, count: usize, rng: &mut CorpusRng) -> Map<String, Value> {
+        let records = (0..count).map(|_| draw_record(&self.fields, rng));
         records.map(|record| (text_of(&record[&self.id_field]), Value::Object(record))).collect()
     }
 
@@ -130,35 +130,35 @@ impl Builder<'_> {
     /// The collection that gets written to stays small, so that writes are cheap to train on.
     pub fn collection(&mut self, noun: &'static str, small: bool) -> Collection {
         let style = self.style;
-        let id_style = IdStyle::new(self.dice, noun);
-        let id_field = style.apply(&self.dice.phrase("id|{n}_id|{n}_id|{n}_number", &[("n", noun)]));
-        let mut designer = Designer { dice: self.dice, style };
+        let id_style = IdStyle::new(self.rng, noun);
+        let id_field = style.apply(&self.rng.phrase("id|{n}_id|{n}_id|{n}_number", &[("n", noun)]));
+        let mut designer = Designer { rng: self.rng, style };
         let mut fields = designer.scalars(1, if small { 3 } else { 5 });
-        for _ in 0..if small { designer.dice.between(0, 2) / 2 } else { designer.dice.between(1, 3) } {
+        for _ in 0..if small { designer.rng.between(0, 2) / 2 } else { designer.rng.between(1, 3) } {
             let nested = designer.nested();
             add_field(&mut fields, nested);
         }
-        if !small && self.dice.percent(18) {
-            add_field(&mut fields, (self.dice.word("lines,lines,rows,log,paragraphs").to_owned(), Kind::LineList));
+        if !small && self.rng.percent(18) {
+            add_field(&mut fields, (self.rng.word("lines,lines,rows,log,paragraphs").to_owned(), Kind::LineList));
         }
-        let status_field = style.apply(self.dice.word("status,status,status,state,stage"));
+        let status_field = style.apply(self.rng.word("status,status,status,state,stage"));
         fields.retain(|(name, _)| *name != id_field && *name != status_field);
-        if small || self.dice.percent(50) {
+        if small || self.rng.percent(50) {
             fields.push((
                 status_field.clone(),
-                Kind::Choice(self.dice.words(words::OTHER_STATUSES, 2).into_iter().map(Into::into).collect()),
+                Kind::Choice(self.rng.words(words::OTHER_STATUSES, 2).into_iter().map(Into::into).collect()),
             ));
         }
-        self.dice.shuffle(&mut fields);
+        self.rng.shuffle(&mut fields);
         fields.insert(
-            if self.dice.percent(85) { 0 } else { fields.len().min(1) },
+            if self.rng.percent(85) { 0 } else { fields.len().min(1) },
             (id_field.clone(), Kind::Id(id_style.clone())),
         );
         let name = noun
             .strip_suffix('y')
             .filter(|stem| !stem.ends_with('e'))
             .map_or(format!("{noun}s"), |stem| format!("{stem}ies"));
-        let id_argument = if self.dice.percent(75) { id_field.clone() } else { style.apply(&format!("{noun}_id")) };
+        let id_argument = if self.rng.percent(75) { id_field.clone() } else { style.apply(&format!("{noun}_id")) };
         Collection { noun, name, id_field, id_argument, id_style, fields, status_field }
     }
 
@@ -202,7 +202,7 @@ impl Builder<'_> {
             kind.is_scalar() && *name != collection.id_field && *name != collection.status_field
         };
         let mut fields: Vec<_> = collection.fields.iter().filter(is_plain).cloned().collect();
-        self.dice.shuffle(&mut fields);
+        self.rng.shuffle(&mut fields);
         fields.truncate(most);
         fields
     }

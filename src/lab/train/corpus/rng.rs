@@ -6,9 +6,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::words;
 
-pub struct Dice(ChaCha8Rng);
+pub struct CorpusRng(ChaCha8Rng);
 
-impl Dice {
+impl CorpusRng {
     pub fn new(seed: u64, world: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(world);
