@@ -17,7 +17,7 @@ from moto import mock_aws
 from moto.moto_api._internal import mock_random
 
 from . import reserved, words
-from .episode import Episode, Json, Settings, Step, tool_call
+from .episode import Episode, Settings, Step, tool_call
 from .shorten import first_sentence, prune, scalars
 
 STEPS = 240
