@@ -272,3 +272,6 @@ impl Step {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;
