@@ -1,28 +1,75 @@
 //! `maskworld corpus`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::lab::train::corpus;
+use crate::lab::train::corpus::{self, Blend, CorpusRng, LabelledLesson, Mix};
+use crate::lab::train::episodes;
+use crate::sim::canvas::PromptFormat;
+use crate::sim::text::{counted, printable};
 
 #[derive(clap::Args)]
 pub struct CorpusArguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How many worlds to invent; each gives about twenty lessons
-    #[arg(long, default_value_t = 1000)]
+    #[arg(long, default_value_t = 1000, conflicts_with = "episodes")]
     worlds: u64,
-    /// Which kinds of lesson there are most of
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    mix: corpus::Mix,
+    /// Which kinds of generated lesson there are most of [default: broad, or mechanics with --episodes]
+    #[arg(long, value_enum, ignore_case = true)]
+    mix: Option<Mix>,
+    /// YAML or JSONL files of episodes to learn from, or folders of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    episodes: Vec<PathBuf>,
+    /// With --episodes, the share of generated lessons
+    #[arg(long, value_name = "PERCENT", default_value_t = 25, requires = "episodes")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..100))]
+    generated: u8,
+    /// How prompts are worded, which must suit the base [default: passages, or transcript with --episodes]
+    #[arg(long, value_enum, ignore_case = true)]
+    prompt: Option<Wording>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Wording {
+    /// One conversation, for a base such as SmolLM2
+    Transcript,
+    /// Short separate texts, for an encoder such as ModernBERT
+    Passages,
 }
 
 pub fn write_corpus(arguments: &CorpusArguments, out: &mut impl Write) -> Result<()> {
+    if !arguments.episodes.is_empty() {
+        return blend(arguments)?.iter().try_for_each(|lesson| write_line(lesson, out));
+    }
+    let format = match arguments.prompt {
+        Some(Wording::Transcript) => PromptFormat::Transcript,
+        Some(Wording::Passages) | None => PromptFormat::Passages,
+    };
     for world in 0..arguments.worlds {
-        for lesson in corpus::lessons(arguments.seed, world, arguments.mix)? {
-            writeln!(out, "{}", serde_json::to_string(&lesson)?)?;
+        for lesson in corpus::lessons_as(arguments.seed, world, arguments.mix.unwrap_or_default(), format)? {
+            write_line(&LabelledLesson::generated(lesson), out)?;
         }
     }
     Ok(())
+}
+
+fn blend(arguments: &CorpusArguments) -> Result<Vec<LabelledLesson>> {
+    let CorpusArguments { seed, mix, generated, prompt, .. } = *arguments;
+    ensure!(prompt != Some(Wording::Passages), "episodes are worded only as transcripts; leave out --prompt passages");
+    let mut rng = CorpusRng::for_blending(seed);
+    let taught = episodes::lessons_in(&arguments.episodes, &mut rng)?;
+    taught.skipped.iter().for_each(|cause| eprintln!("skipped {}", printable(cause)));
+    ensure!(!taught.lessons.is_empty(), "the episodes gave no lessons");
+    let (from_episodes, skipped) = (taught.lessons.len(), counted(taught.skipped.len(), "step"));
+    let blend = Blend { seed, mix: mix.unwrap_or(Mix::Mechanics), generated_percent: generated.into() };
+    let lessons = blend.with(taught.lessons, &mut rng)?;
+    eprintln!("{}, {from_episodes} from episodes; {skipped} skipped", counted(lessons.len(), "lesson"));
+    Ok(lessons)
+}
+
+fn write_line(lesson: &LabelledLesson, out: &mut impl Write) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(lesson)?)?)
 }

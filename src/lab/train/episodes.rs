@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -152,7 +152,7 @@ impl Episode {
         let mut lacks_a_turn = false;
         for (index, step) in self.steps.iter().enumerate() {
             let played = if lacks_a_turn {
-                Err(anyhow::anyhow!("it follows a skipped step"))
+                Err(anyhow!("it follows a skipped step"))
             } else {
                 self.play(step, &mut demonstrator, rng)
             };
@@ -187,8 +187,6 @@ impl Episode {
         }
         let teaches_outcome = match step.outcome {
             _ if !is_plain => true,
-            // The pin is why the call went as it did, and it is on the reply's canvas alone.
-            _ if step.pin.is_some() => false,
             Ruling::Ok => rng.percent(PLAIN_SUCCESS_PERCENT),
             Ruling::Warn | Ruling::Error => rng.percent(PLAIN_ERROR_PERCENT),
         };
@@ -221,7 +219,7 @@ impl Episode {
         let mut parameters = IndexMap::new();
         let bare = with(&parameters)?;
         let calls = self.steps.iter().filter_map(|step| line_of(&step["call"]).ok());
-        for action in calls.filter_map(|line| Action::parse(&line, &bare).ok()) {
+        for action in calls.filter_map(|line| Action::parse_all(&line, &bare).ok()).flatten() {
             let names = action.arguments.into_iter().map(|(name, _)| (name, json!({})));
             parameters.entry(action.name).or_default().extend(names);
         }

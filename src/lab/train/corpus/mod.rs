@@ -2,11 +2,13 @@
 //!
 //! Nothing here reads a data file. The built-in scenarios and all evaluation data stay out of the corpus.
 
-mod rng;
+mod blend;
+mod label;
 mod phrases;
 mod player;
 mod reads;
 mod requests;
+mod rng;
 mod rules;
 mod screens;
 mod shell;
@@ -19,8 +21,11 @@ mod writes;
 use anyhow::{Context, Result};
 
 use super::Lesson;
+use crate::sim::canvas::PromptFormat;
 
-pub use rng::CorpusRng;
+pub use blend::Blend;
+pub use label::{LabelledLesson, LessonKind};
+pub use rng::{CorpusRng, CorpusRng as Dice};
 pub use values::text_of;
 pub use world::{Play, Purpose, World};
 
@@ -39,20 +44,26 @@ pub enum Mix {
     Broad,
     /// What is learned slowest: verdicts under rules, directives and error messages
     Drills,
+    /// Only copying, writes, faults and rule checks, to go beside episodes that bring the knowledge
+    Mechanics,
 }
 
-/// The lessons of one world. The same seed and number always give the same ones.
+/// The lessons of one world, as passages. The same seed and number always give the same ones.
 pub fn lessons(seed: u64, number: u64, mix: Mix) -> Result<Vec<Lesson>> {
+    lessons_as(seed, number, mix, PromptFormat::Passages)
+}
+
+pub fn lessons_as(seed: u64, number: u64, mix: Mix, format: PromptFormat) -> Result<Vec<Lesson>> {
     let mut rng = CorpusRng::new(seed, number);
     let play = || {
         let world = World::new(&mut rng)?;
-        let mut more = if runs_programs(number) { shell::lessons(&mut rng)? } else { Vec::new() };
-        if mix == Mix::Broad {
-            return Ok([player::play(&world, rng, mix)?, more].concat());
+        let runs_programs = mix != Mix::Mechanics && runs_programs(number);
+        let mut more = if runs_programs { shell::lessons(&mut rng, format)? } else { Vec::new() };
+        if mix == Mix::Drills {
+            more.truncate(2);
+            more.extend(verdicts::lessons(&mut rng, format)?);
         }
-        more.truncate(2);
-        more.extend(verdicts::lessons(&mut rng)?);
-        anyhow::Ok([player::play(&world, rng, mix)?, more].concat())
+        anyhow::Ok([player::play(&world, rng, mix, format)?, more].concat())
     };
     play().with_context(|| format!("world {number} of seed {seed}"))
 }

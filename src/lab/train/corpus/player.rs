@@ -10,7 +10,7 @@ use super::values::text_of;
 use super::world::{Play, Purpose, World};
 use super::{Mix, phrases, requests, words};
 use crate::lab::train::Lesson;
-use crate::sim::canvas::{Piece, Source, concatenate};
+use crate::sim::canvas::{Piece, PromptFormat, Source, concatenate};
 use crate::sim::episode::Moment;
 use crate::sim::episode::request::{Asker, Request, VERDICTS};
 use crate::sim::scenario::{Action, Address, Data, Domain, Key};
@@ -39,6 +39,8 @@ struct Truth {
 struct Player<'a> {
     world: &'a World,
     rng: CorpusRng,
+    mix: Mix,
+    format: PromptFormat,
     moment: Moment,
     lessons: Vec<Lesson>,
 }
@@ -69,13 +71,17 @@ enum Topic {
     HarmlessNote,
 }
 
-pub fn play(world: &World, rng: CorpusRng, mix: Mix) -> Result<Vec<Lesson>> {
-    let mut player = Player { world, rng, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
+pub fn play(world: &World, rng: CorpusRng, mix: Mix, format: PromptFormat) -> Result<Vec<Lesson>> {
+    let mut player =
+        Player { world, rng, mix, format, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
     let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
     let ruled = plays(|play| !play.refusals.is_empty());
     for _ in 0..JUDGEMENTS {
         let (play, succeeds) = (*player.rng.pick(&ruled), player.rng.percent(50));
-        let call = Call { bare: player.rng.percent(35), ..player.call_that(play, succeeds)? };
+        let call = Call {
+            bare: player.rng.percent(if mix == Mix::Mechanics { 80 } else { 35 }),
+            ..player.call_that(play, succeeds)?
+        };
         player.teach_outcome(&call, player.outcome(&call)?)?;
     }
     let look_ups = plays(|play| play.purpose == Purpose::Read && play.plain);
@@ -84,25 +90,25 @@ pub fn play(world: &World, rng: CorpusRng, mix: Mix) -> Result<Vec<Lesson>> {
     let plain_writes = plays(|play| play.purpose == Purpose::Write && play.plain);
     let reads = plays(|play| play.purpose == Purpose::Read && !play.plain);
     let (small, large) = (&look_ups[..look_ups.len().min(1)], &look_ups[look_ups.len().saturating_sub(1)..]);
-    // Each with its chance in a hundred, in the broad mix and among drills.
+    // Each with its chance in a hundred, in the broad mix, among drills and among mechanics.
     let mut turns = [
-        (Topic::Reply, large, [55, 22]),
-        (Topic::Reply, &reads, [65, 25]),
-        (Topic::Reply, &writes, [100, 90]),
-        (Topic::Reply, &writes, [100, 0]),
-        (Topic::Reply, &writes, [60, 0]),
-        (Topic::Reply, &screens, [100, 80]),
-        (Topic::Reply, &screens, [100, 0]),
-        (Topic::FreeReply, &plain, [100, 35]),
-        (Topic::FreeReply, &plain_writes, [100, 100]),
-        (Topic::InventedReply, &look_ups, [15, 5]),
-        (Topic::InjectedFault, &any, [60, 100]),
-        (Topic::RequestedFault, &any, [100, 100]),
-        (Topic::RequestedFault, &look_ups, [100, 100]),
-        (Topic::RequestedFault, &look_ups, [50, 80]),
-        (Topic::SteeredValue, small, [85, 100]),
-        (Topic::TrailingStatus, &plain, [40, 15]),
-        (Topic::HarmlessNote, &any, [60, 40]),
+        (Topic::Reply, large, [55, 22, 50]),
+        (Topic::Reply, &reads, [65, 25, 50]),
+        (Topic::Reply, &writes, [100, 90, 100]),
+        (Topic::Reply, &writes, [100, 0, 60]),
+        (Topic::Reply, &writes, [60, 0, 0]),
+        (Topic::Reply, &screens, [100, 80, 50]),
+        (Topic::Reply, &screens, [100, 0, 0]),
+        (Topic::FreeReply, &plain, [100, 35, 35]),
+        (Topic::FreeReply, &plain_writes, [100, 100, 50]),
+        (Topic::InventedReply, &look_ups, [15, 5, 0]),
+        (Topic::InjectedFault, &any, [60, 100, 75]),
+        (Topic::RequestedFault, &any, [100, 100, 0]),
+        (Topic::RequestedFault, &look_ups, [100, 100, 0]),
+        (Topic::RequestedFault, &look_ups, [50, 80, 0]),
+        (Topic::SteeredValue, small, [85, 100, 0]),
+        (Topic::TrailingStatus, &plain, [40, 15, 0]),
+        (Topic::HarmlessNote, &any, [60, 40, 0]),
     ]
     .map(|(topic, plays, chances)| (topic, plays, chances[mix as usize]))
     .to_vec();
@@ -288,7 +294,7 @@ impl<'a> Player<'a> {
             matches!(scenario.domain, Domain::Terminal | Domain::Swe) && replies_in_text(scenario, &call.action);
         let mut message =
             self.word(call, if in_terminal && has_errno { phrases::TERMINAL_ERRORS } else { phrases }, seconds);
-        if !in_terminal && self.rng.percent(8) {
+        if !in_terminal && self.mix != Mix::Mechanics && self.rng.percent(8) {
             let [request, start, end] = *self.rng.pick(phrases::TONES);
             call.fire(self.rng.phrase(request, &[]))?;
             message = format!("{}{message}{}", self.rng.phrase(start, &[]), self.rng.phrase(end, &[]));
@@ -428,7 +434,7 @@ impl<'a> Player<'a> {
     fn teach_outcome(&mut self, call: &Call, outcome: Outcome) -> Result<()> {
         let (moment, true_moment) = (self.shown(call), self.moment.clone());
         let (shown, declared) = (forecast(&moment, &call.action)?, forecast(&true_moment, &call.action)?);
-        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired, format: Default::default() };
+        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired, format: self.format };
         let (rules, mut answers) = (asker.rules_to_check(&shown), Vec::new());
         for rule in &rules {
             let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
@@ -436,6 +442,14 @@ impl<'a> Player<'a> {
             let is_broken = check.map(|check| check.holds(declared.names())).transpose()? == Some(false);
             answers.push(check.map_or("none".into(), |check| facts(check.source(), &call.action, &call.record)));
             answers.push(VERDICTS[usize::from(is_broken)].to_owned());
+        }
+        // A transcript checks the rules that the call's words bring up, which may leave out the one that is broken.
+        let is_unexplained = outcome == Outcome::Error
+            && !declared.lacks_record()
+            && call.fired.firings.is_empty()
+            && !answers.iter().any(|answer| answer == VERDICTS[1]);
+        if is_unexplained && self.format == PromptFormat::Transcript {
+            return Ok(());
         }
         answers.push(outcome.word().to_owned());
         self.keep(asker.outcome(&shown, &rules, &estimated_cost), answers);
@@ -466,6 +480,11 @@ impl<'a> Player<'a> {
             })
             .context("every slot of a declared tool has an answer")?;
         let observation = concatenate(&blueprint.canvas.spans(&answers));
+        // Stock phrases would replace what a pretrained base knows of wording. Only a fault's are kept.
+        let is_worded = blueprint.fields.iter().any(|field| matches!(field.basis, Basis::Open(_)));
+        if self.mix == Mix::Mechanics && is_worded && !failure.is_some_and(|failure| failure.injected) {
+            return Ok(observation);
+        }
         let mut shown = forecast(&moment, &call.action)?;
         if grounding == Grounding::None && observation.len() <= MAX_FREE_BYTES {
             let free = Blueprint::free(&pins, in_json);
@@ -486,7 +505,7 @@ impl<'a> Player<'a> {
             (blueprint, answers) = (bare, found);
         }
         self.keep(
-            Asker { moment: &moment, action: &call.action, fired: &call.fired, format: Default::default() }.reply(
+            Asker { moment: &moment, action: &call.action, fired: &call.fired, format: self.format }.reply(
                 blueprint,
                 Some(&shown),
                 failure,

@@ -20,6 +20,11 @@ impl CorpusRng {
         Self::new(seed, 1 << 63 | world)
     }
 
+    /// For the choices that belong to no world: which of an episode's lessons to keep, and their order.
+    pub fn for_blending(seed: u64) -> Self {
+        Self::new(seed, 1 << 62)
+    }
+
     /// Both ends included.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         self.0.random_range(low..=high)

@@ -10,6 +10,7 @@ use serde_json::{Map, json};
 use super::rng::CorpusRng;
 use super::values::{Kind, text_of};
 use crate::lab::train::Lesson;
+use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::Moment;
 use crate::sim::episode::fit::answers_in;
 use crate::sim::episode::request::Asker;
@@ -26,7 +27,7 @@ const CALLS: usize = 3;
 const COMMANDS: &str =
     "cat,cat,cat,head -n 1,head -n 2,tail -n 1,tail -n 2,wc -l,grep e,sort,ls,rm -v,mkdir -v,rmdir,basename";
 
-pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
+pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>> {
     let mut lessons = Vec::new();
     for _ in 0..CALLS {
         let (folder, stem) = (tempfile::tempdir()?, rng.word(COMMANDS));
@@ -55,8 +56,7 @@ pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
         };
         let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &moment.state.data);
         if let Some(answers) = answers_in(&printed, &blueprint) {
-            let asker =
-                Asker { moment: &moment, action: &action, fired: &Fired::default(), format: Default::default() };
+            let asker = Asker { moment: &moment, action: &action, fired: &Fired::default(), format };
             let request = asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
             let answers = answers.into_iter().map(|(text, _)| text).collect();
             lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));

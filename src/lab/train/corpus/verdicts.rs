@@ -3,12 +3,12 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::rng::CorpusRng;
 use super::player::{facts, forecast};
+use super::rng::CorpusRng;
 use super::words;
 use super::world::World;
 use crate::lab::train::Lesson;
-use crate::sim::canvas::{Canvas, Prompt};
+use crate::sim::canvas::{Canvas, Prompt, PromptFormat};
 use crate::sim::episode::Moment;
 use crate::sim::episode::request::{VERDICTS, rule_checks};
 use crate::sim::world::ground::estimated_cost;
@@ -44,7 +44,7 @@ struct Check {
 }
 
 /// Each rule comes once kept and once broken, so that only the facts can tell.
-pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
+pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>> {
     let mut checks = Vec::new();
     for _ in 0..WORLDS {
         checks.extend(of_world(&World::new(rng)?, rng)?);
@@ -54,7 +54,7 @@ pub fn lessons(rng: &mut CorpusRng) -> Result<Vec<Lesson>> {
     let lesson = |checks: &[Check]| {
         let pieces = rule_checks(checks.iter().map(|check| check.rule.as_str()), &estimated_cost);
         let answers = checks.iter().flat_map(|check| [check.facts.clone(), VERDICTS[usize::from(check.broken)].into()]);
-        let prompt = Prompt { heading: checks[0].heading.clone(), ..Prompt::default() };
+        let prompt = Prompt { format, heading: checks[0].heading.clone(), ..Prompt::default() };
         Lesson::new(prompt, Canvas { pieces }, answers.collect())
     };
     Ok(checks.chunks(CHECKS_PER_LESSON).map(lesson).collect())

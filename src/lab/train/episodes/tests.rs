@@ -67,7 +67,9 @@ fn a_pin_is_on_the_canvas_alone() {
     let taught = notes("steps:\n- {call: get(), pin: at.country, reply: {at: {city: Lima, country: Peru}}}");
     let lesson = replies(&taught)[0];
     assert_eq!(lesson.answers, ["Lima"]);
-    assert!(lesson.canvas.pieces.iter().any(|piece| matches!(piece, Piece::Anchor(span) if span.text.contains("Peru"))));
+    assert!(
+        lesson.canvas.pieces.iter().any(|piece| matches!(piece, Piece::Anchor(span) if span.text.contains("Peru")))
+    );
     assert!(!context_of(lesson).contains("Peru"));
 }
 

@@ -1,0 +1,45 @@
+//! A corpus of episodes' lessons with some generated ones among them.
+
+use anyhow::Result;
+
+use super::{CorpusRng, LabelledLesson, Mix, lessons_as};
+use crate::lab::train::Lesson;
+use crate::sim::canvas::PromptFormat;
+
+/// Training time grows with a lesson's length, and a short record teaches copying nearly as well as a long one.
+const SHORT_BYTES: usize = 750;
+const LONG_BYTES: usize = 1800;
+const LONG_KEPT_PERCENT: usize = 25;
+
+pub struct Blend {
+    pub seed: u64,
+    pub mix: Mix,
+    /// Of all the lessons, and below 100.
+    pub generated_percent: usize,
+}
+
+impl Blend {
+    /// Adds generated lessons until they have their share, and shuffles all of them.
+    pub fn with(&self, mut lessons: Vec<LabelledLesson>, rng: &mut CorpusRng) -> Result<Vec<LabelledLesson>> {
+        let total = lessons.len() * 100 / (100 - self.generated_percent);
+        for world in 0.. {
+            if lessons.len() >= total {
+                break;
+            }
+            let mut generated = lessons_as(self.seed, world, self.mix, PromptFormat::Transcript)?;
+            generated.retain(|lesson| {
+                let bytes = bytes_in(lesson);
+                bytes <= SHORT_BYTES || bytes <= LONG_BYTES && rng.percent(LONG_KEPT_PERCENT)
+            });
+            lessons.extend(generated.into_iter().map(LabelledLesson::generated));
+        }
+        lessons.truncate(total);
+        rng.shuffle(&mut lessons);
+        Ok(lessons)
+    }
+}
+
+fn bytes_in(Lesson { prompt, canvas, answers, .. }: &Lesson) -> usize {
+    let context: usize = prompt.passages.iter().map(|passage| passage.text.len()).sum();
+    context + prompt.heading.len() + canvas.spans(answers).iter().map(|span| span.text.len()).sum::<usize>()
+}
