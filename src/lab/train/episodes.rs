@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::Lesson;
 use super::corpus::{CorpusRng, LabelledLesson, LessonKind};
-use crate::sim::episode::{Demonstration, Demonstrator, RequestKind, RuleCheck, Ruling, TrueReply};
+use crate::sim::episode::{AnsweredRequest, Demonstration, Demonstrator, RequestKind, RuleCheck, Ruling, TrueReply};
 use crate::sim::scenario::{Action, Domain, Scenario};
 use crate::sim::text::{check_version, read_file};
 
@@ -192,14 +192,14 @@ impl Episode {
         };
         let step = step.into_demonstration()?;
         let requests = if is_independent { demonstrator.clone().play(&step)? } else { demonstrator.play(&step)? };
-        let lessons = requests.into_iter().filter(|request| !request.answers.is_empty()).filter_map(|request| {
-            let kind = match request.kind {
+        let lessons = requests.into_iter().filter_map(|AnsweredRequest { kind, prompt, canvas, answers }| {
+            let kind = match kind {
                 RequestKind::Rule => LessonKind::Rule,
                 RequestKind::Outcome => teaches_outcome.then_some(LessonKind::Outcome)?,
                 RequestKind::Reply if step.pin.is_some() => LessonKind::PinnedReply,
                 RequestKind::Reply => LessonKind::Reply,
             };
-            Some((kind, Lesson::new(request.prompt, request.canvas, request.answers)))
+            Some((kind, Lesson::new(prompt, canvas, answers)))
         });
         Ok(lessons.collect())
     }

@@ -46,7 +46,7 @@ pub struct Demonstration {
     pub steer: Option<String>,
     pub outcome: Ruling,
     pub check: Option<RuleCheck>,
-    /// A top-level field of the reply, which the canvas shows as an anchor.
+    /// A field of the reply, such as `address.city`, which the canvas shows as an anchor.
     pub pin: Option<String>,
     pub reply: TrueReply,
 }
@@ -121,7 +121,8 @@ impl Demonstration {
     fn fired(&self) -> Result<Fired> {
         let mut directives: Vec<_> = self.steer.iter().map(|text| format!("tell {}", spaced(text.trim()))).collect();
         if let Some(field) = &self.pin {
-            let value = if let TrueReply::Json(reply) = &self.reply { reply.get(field) } else { None };
+            let pointer = format!("/{}", field.replace(['.', '['], "/").replace(']', ""));
+            let value = if let TrueReply::Json(reply) = &self.reply { reply.pointer(&pointer) } else { None };
             let value = value.with_context(|| format!("the reply has no field `{field}` to pin"))?;
             directives.push(format!("pin {field}={value}"));
         }
