@@ -60,7 +60,7 @@ fn largest_gap(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }
 
-fn relative_error(found: &[f32], wanted: &[f32]) -> f32 {
+pub fn relative_error(found: &[f32], wanted: &[f32]) -> f32 {
     let energy = |values: &mut dyn Iterator<Item = f32>| values.map(|value| value * value).sum::<f32>().sqrt();
     energy(&mut found.iter().zip(wanted).map(|(a, b)| a - b)) / energy(&mut wanted.iter().copied())
 }

@@ -12,14 +12,17 @@ use serde_json::json;
 use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
 use super::progress::{Meter, download_meter, is_interrupted};
-use crate::lab::eval::report::Scored;
-use crate::lab::eval::{Axis, Case, Report, Suite, generated, recorded, scripted};
-use crate::model::denoise::{LocalModel, WorldModel};
+use crate::lab::eval::report::ScoredCase;
+use crate::lab::eval::{Axis, Case, Report, SharedOpening, Suite, check_file, declared, generated, recorded};
+use crate::model::denoise::LocalModel;
 use crate::model::loader::{Model, ModelChoice};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::{check_writable, printable, write_file};
 use crate::sim::world::Grounding;
+
+/// MAUVE compares models only if one model embeds the texts of all.
+const EMBEDDER: &str = "answerdotai/ModernBERT-base";
 
 #[derive(clap::Args)]
 pub struct EvalArguments {
@@ -28,8 +31,11 @@ pub struct EvalArguments {
     /// What to ask, in place of logs [default: every generated suite; with --scenario, demos and look-ups]
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, conflicts_with_all = ["logs", "filter"])]
     suite: Vec<Suite>,
-    /// Cases in each suite, at most
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..=5000))]
+    /// Files of cases with their own checks, such as benches/suites/dev/shell.yaml
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["logs", "filter", "scenario", "suite"])]
+    checks: Vec<PathBuf>,
+    /// Cases in each suite, at most; a pair counts as one
+    #[arg(long, alias = "limit", default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..=5000))]
     cases: u16,
     /// Ask each case at all three grounding levels
     #[arg(long, conflicts_with = "grounding")]
@@ -37,16 +43,25 @@ pub struct EvalArguments {
     /// Also print the figures of each domain, tool or grounding level
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
     by: Vec<Axis>,
+    /// Give MAUVE too, which loads ModernBERT-base beside the model under test
+    #[arg(long)]
+    mauve: bool,
     /// Write the figures and every answer, for `maskworld report`
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write every reply as text, with the checks that it missed
+    #[arg(long, value_name = "FILE")]
+    replies: Option<PathBuf>,
     #[command(flatten)]
     options: PlayOptions,
 }
 
 impl EvalArguments {
-    fn cases(&self, scenario: Option<Scenario>, seed: u64, model: &dyn WorldModel) -> Result<Vec<Case>> {
+    fn cases(&self, scenario: Option<Scenario>, seed: u64) -> Result<Vec<Case>> {
         let count = usize::from(self.cases);
+        if !self.checks.is_empty() {
+            return self.checked_cases(count, seed);
+        }
         if !self.episodes.logs.is_empty() || self.episodes.filter.is_some() {
             return recorded::cases(&self.episodes.episodes(scenario.as_ref())?, Default::default(), count, seed);
         }
@@ -55,60 +70,80 @@ impl EvalArguments {
         for &suite in if self.suite.is_empty() { usual } else { &self.suite } {
             ensure!(cases.iter().all(|case: &Case| case.suite != suite), "--suite names {} twice", suite.name());
             cases.extend(match (suite, scenario.clone()) {
-                (Suite::Demos, Some(scenario)) => scripted::demo(scenario)?.into_iter().take(count).collect(),
+                (Suite::Demos, Some(scenario)) => declared::demo(scenario)?.into_iter().take(count).collect(),
                 (Suite::Demos, None) => {
                     let demo =
-                        |listing: built_in::Listing| scripted::demo(Arc::new(Scenario::built_in(&listing.name)?));
+                        |listing: built_in::Listing| declared::demo(Arc::new(Scenario::built_in(&listing.name)?));
                     let demos = built_in::listings()?.into_iter().map(demo).collect::<Result<Vec<_>>>()?;
                     demos.into_iter().flatten().take(count).collect()
                 }
-                (Suite::LookUps, own) => scripted::look_ups(own.context("look-ups need --scenario")?, count, seed)?,
-                _ => generated::cases(suite, count, seed, &|text| model.cost(text))?,
+                (Suite::LookUps, own) => declared::look_ups(own.context("look-ups need --scenario")?, count, seed)?,
+                _ => generated::cases(suite, count, seed)?,
             });
+        }
+        Ok(cases)
+    }
+
+    fn checked_cases(&self, count: usize, seed: u64) -> Result<Vec<Case>> {
+        let mut cases: Vec<Case> = Vec::new();
+        for file in &self.checks {
+            let own = check_file::cases(file, count, seed)?;
+            let name = own[0].suite_name();
+            let is_new = cases.iter().all(|case| case.suite_name() != name);
+            ensure!(is_new, "{}: an earlier file is named `{name}` too", file.display());
+            cases.extend(own);
         }
         Ok(cases)
     }
 }
 
-/// The model under test, and the ModernBERT that measures lengths and embeds texts alike for every model.
-pub struct Examinee {
+pub struct Evaluator {
     model: Model,
-    /// `None` where the model is its own.
-    yardstick: Option<Model>,
+    /// For MAUVE, where that is asked for and the model under test cannot serve.
+    embedder: Option<Model>,
 }
 
-impl Examinee {
+impl Evaluator {
     pub fn load(choice: &ModelChoice) -> Result<Self> {
-        let mut model = choice.load(&mut download_meter())?;
-        let yardstick = model.as_default_kind().is_none().then(|| ModelChoice::default().load(&mut download_meter()));
-        Ok(Self { model, yardstick: yardstick.transpose()? })
+        Ok(Self { model: choice.load(&mut download_meter())?, embedder: None })
     }
 
-    fn yardstick(&mut self) -> Result<&LocalModel> {
-        let own = self.yardstick.as_mut().unwrap_or(&mut self.model).as_default_kind();
-        Ok(own.context("the default model is no ModernBERT")?)
+    fn load_embedder(&mut self) -> Result<()> {
+        if self.embedder().is_none() {
+            let choice = ModelChoice::default().with(Some(EMBEDDER.into()), Some("none".into()));
+            self.embedder = Some(choice.load(&mut download_meter())?);
+        }
+        Ok(())
     }
-}
 
-/// After Ctrl-C, the report holds the cases done so far.
-pub fn examine(cases: &[Case], examinee: &mut Examinee, settings: &Settings) -> Result<Report> {
-    let (mut meter, started, mut scored) = (Meter::new(), Instant::now(), Vec::new());
-    for case in cases.iter().take_while(|_| !is_interrupted()) {
-        scored.push(Scored::new(case, &mut *examinee.model, settings)?);
-        let (done, all) = (scored.len(), cases.len());
-        let left = HumanDuration(started.elapsed().mul_f64((all - done) as f64 / done as f64));
-        meter.show(done as f64 / all as f64, format!("{}: case {done} of {all}, {left} left", case.suite.name()));
+    fn embedder(&self) -> Option<&LocalModel> {
+        match (&self.embedder, &self.model) {
+            (Some(Model::Local(model)), _) => Some(model),
+            (_, Model::Local(model)) if model.identity().model == EMBEDDER => Some(model),
+            _ => None,
+        }
     }
-    let (identity, yardstick) = (examinee.model.identity(), examinee.yardstick()?);
-    Report::new(scored, identity, settings.sampler.clone(), &|text| yardstick.embed(text))
+
+    /// After Ctrl-C, the report holds the cases done so far.
+    pub fn evaluate(&mut self, cases: &[Case], settings: &Settings) -> Result<Report> {
+        let (mut meter, started, mut scored) = (Meter::new(), Instant::now(), Vec::new());
+        let mut opening = SharedOpening::default();
+        for case in cases.iter().take_while(|_| !is_interrupted()) {
+            scored.push(ScoredCase::sharing(case, &mut *self.model, settings, &mut opening)?);
+            let (done, all, suite) = (scored.len(), cases.len(), printable(&case.suite_name()));
+            let left = HumanDuration(started.elapsed().mul_f64((all - done) as f64 / done as f64));
+            meter.show(done as f64 / all as f64, format!("{suite}: case {done} of {all}, {left} left"));
+        }
+        let embed = self.embedder().map(|model| |text: &str| model.embed(text));
+        Report::new(scored, self.model.identity(), settings.sampler.clone(), embed.as_ref().map(|embed| embed as _))
+    }
 }
 
 pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let EvalArguments { options, .. } = arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
-    arguments.out.as_deref().map(check_writable).transpose()?;
-    let mut model = Examinee::load(&options.model)?;
-    let mut cases = arguments.cases(scenario, settings.sampler.seed, model.yardstick()?)?;
+    arguments.out.iter().chain(&arguments.replies).try_for_each(|file| check_writable(file))?;
+    let mut cases = arguments.cases(scenario, settings.sampler.seed)?;
     ensure!(!cases.is_empty(), "there is nothing to score: no call here has a known answer");
     if arguments.every_grounding || options.grounding.is_some() {
         let levels =
@@ -117,13 +152,20 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
             let at = |&grounding: &Grounding| suite.iter().map(move |case| Case { grounding, ..case.clone() });
             levels.iter().flat_map(at).collect::<Vec<_>>()
         };
-        cases = cases.chunk_by(|a, b| a.suite == b.suite).flat_map(at_each).collect();
+        cases = cases.chunk_by(|a, b| a.suite_name() == b.suite_name()).flat_map(at_each).collect();
     }
 
-    let report = examine(&cases, &mut model, &settings)?;
+    let mut evaluator = Evaluator::load(&options.model)?;
+    if arguments.mauve {
+        evaluator.load_embedder()?;
+    }
+    let report = evaluator.evaluate(&cases, &settings)?;
     if let Some(file) = &arguments.out {
         write_file(file, &serde_json::to_vec(&report)?)?;
         eprintln!("`maskworld report {}` shows the cases, worst first", printable(&file.display().to_string()));
+    }
+    if let Some(file) = &arguments.replies {
+        write_file(file, printable(&report.replies()).as_bytes())?;
     }
     if json {
         writeln!(out, "{}", json!({"model": report.model, "sampler": report.sampler, "groups": report.groups}))?;

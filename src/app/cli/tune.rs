@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::episodes::EpisodeChoice;
-use super::eval::{Examinee, examine};
+use super::eval::Evaluator;
 use super::export::split_of;
 use super::options::PlayOptions;
 use super::progress::is_interrupted;
@@ -102,7 +102,7 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     );
 
     let score = |choice: &ModelChoice| {
-        let report = examine(&cases, &mut Examinee::load(choice)?, &settings)?;
+        let report = Evaluator::load(choice)?.evaluate(&cases, &settings)?;
         ensure!(!is_interrupted(), "stopped while scoring");
         Ok(report)
     };

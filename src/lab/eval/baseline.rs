@@ -1,5 +1,5 @@
-//! The copy baseline. It gets the model's canvas, and fills it from the record as it stood before
-//! the call, or else from the likest earlier reply.
+//! The copy baseline. It fills a canvas from the record as it stood before
+//! the call, or else from the nearest earlier reply.
 
 use anyhow::Result;
 
@@ -15,7 +15,7 @@ use crate::sim::world::leaf::Spelling;
 use crate::sim::world::reply::{Reply, Shape};
 
 #[derive(Default)]
-pub struct Copier {
+pub struct CopyBaseline {
     lacks_record: bool,
     record: Option<String>,
     /// In the reply's order, by path.
@@ -23,7 +23,7 @@ pub struct Copier {
     earlier: Option<Data>,
 }
 
-impl Copier {
+impl CopyBaseline {
     pub fn new(moment: &Moment, action: &Action) -> Result<Self> {
         let Ok(tool) = moment.scenario.tool_for(action) else { return Ok(Self::default()) };
         let (state, mut forecast) = (&moment.state.data, Forecast::new(&moment.scenario, tool, action, &moment.state)?);
@@ -35,9 +35,9 @@ impl Copier {
         }
         let asked = words(&action.to_string());
         let sound = moment.past().iter().filter(|past| past.action.name == action.name && !past.faulted);
-        let likest =
+        let nearest =
             sound.max_by_key(|past| words(&past.action.to_string()).iter().filter(|word| asked.contains(word)).count());
-        let earlier = likest
+        let earlier = nearest
             .map(|past| serde_json::from_str(&past.observation).unwrap_or(Data::Text(past.observation.clone())))
             .or_else(|| tool.examples.first().map(|example| example.result.clone()));
         let record = forecast.records.first().and_then(|record| state.get(record)).map(spaced);
@@ -56,7 +56,7 @@ impl Copier {
     }
 }
 
-impl WorldModel for Copier {
+impl WorldModel for CopyBaseline {
     fn cost(&self, text: &str) -> usize {
         Placeholder.cost(text)
     }

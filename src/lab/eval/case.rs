@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::script::Script;
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::sim::canvas::{Source, Span};
 use crate::sim::episode::step::Judge;
@@ -22,7 +23,7 @@ pub enum Suite {
     Reads,
     /// Writes in generated worlds
     Writes,
-    /// Calls that a rule allows and forbids by turns, with nothing anchored
+    /// Calls that a prose rule allows and forbids by turns
     Rules,
     /// Short replies with nothing anchored
     Free,
@@ -40,6 +41,9 @@ pub enum Suite {
     LookUps,
     #[value(skip)]
     Logs,
+    /// Cases from a file, which gives the suite its name.
+    #[value(skip)]
+    Checks,
 }
 
 #[derive(Clone)]
@@ -49,11 +53,13 @@ pub struct Case {
     pub action: Action,
     pub grounding: Grounding,
     pub reference: Reference,
-    pub wish: Option<Wish>,
+    pub compliance: Option<Compliance>,
     /// The call before this one was faulted, and this one should go as usual.
     pub recovers: bool,
     /// Set where several cases are samples of one call.
     pub sample: Option<Sample>,
+    /// Set for a case from a file of checks.
+    pub script: Option<Script>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,9 +68,9 @@ pub struct Sample {
     pub attempt: u64,
 }
 
-/// What a directive asks for.
+/// What counts as following a directive.
 #[derive(Clone, Debug)]
-pub enum Wish {
+pub enum Compliance {
     /// An error whose message has one of these `|`-separated stems.
     Error(&'static str),
     /// The reference's value for this top-level field.
@@ -85,7 +91,12 @@ impl Reference {
     }
 
     pub fn any_error() -> Self {
-        Self { text: OPEN.into(), open: std::iter::once(0..OPEN.len()).collect(), outcome: Outcome::Error }
+        Self::any(Outcome::Error)
+    }
+
+    /// Only the outcome is known.
+    pub fn any(outcome: Outcome) -> Self {
+        Self { text: OPEN.into(), open: std::iter::once(0..OPEN.len()).collect(), outcome }
     }
 
     /// What a scenario's own declarations say of a call; `None` where they leave the outcome to a model.
@@ -116,7 +127,21 @@ pub fn declared_step(moment: &Moment, action: &Action) -> Result<(Step, Observat
 impl Case {
     pub fn new(suite: Suite, moment: Moment, action: Action, reference: Reference) -> Self {
         let grounding = Grounding::Schema;
-        Self { suite, moment, action, grounding, reference, wish: None, recovers: false, sample: None }
+        Self {
+            suite,
+            moment,
+            action,
+            grounding,
+            reference,
+            compliance: None,
+            recovers: false,
+            sample: None,
+            script: None,
+        }
+    }
+
+    pub fn suite_name(&self) -> String {
+        self.script.as_ref().map_or_else(|| self.suite.name(), |script| script.suite.clone())
     }
 
     pub fn steered(mut self, directive: String) -> Result<Self> {
@@ -124,7 +149,7 @@ impl Case {
         Ok(self)
     }
 
-    pub fn put_to(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
+    pub fn run(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
         let attempt = settings.attempt + self.sample.map_or(0, |sample| sample.attempt);
         let settings = Settings { grounding: self.grounding, attempt, ..settings.clone() };
         take_step_unwatched(&self.moment, &self.action, &settings, model)

@@ -3,16 +3,17 @@
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::case::{Case, Reference, Sample, Suite, Wish, declared_step};
+use super::case::{Case, Compliance, Reference, Sample, Suite, declared_step};
 use super::summary::SAMPLES;
-use super::wording::{TROUBLES, VALUE_REQUESTS};
+use super::wording::{FAULT_WORDINGS, VALUE_REQUESTS};
 use crate::lab::train::corpus::{Dice, Play, Purpose, World, text_of};
 use crate::sim::episode::Moment;
 use crate::sim::json::spaced;
 use crate::sim::scenario::Action;
-use crate::sim::world::ground::Cost;
+use crate::sim::world::ground::estimated_cost;
 use crate::sim::world::{Grounding, Outcome};
 
+/// By an estimate that no tokenizer enters into, so that every model gets the same cases.
 const FREE_TOKENS: usize = 100;
 const DRAWS_PER_WORLD: usize = 12;
 
@@ -30,14 +31,14 @@ impl Suite {
 }
 
 /// Each from a world of its own. A smaller count gives the first cases of a larger one.
-pub fn cases(suite: Suite, count: usize, seed: u64, cost: Cost) -> Result<Vec<Case>> {
+pub fn cases(suite: Suite, count: usize, seed: u64) -> Result<Vec<Case>> {
     let calls = if suite == Suite::Variety { count.div_ceil(SAMPLES as usize) } else { count };
     let (mut cases, mut worlds) = (Vec::new(), 0..);
     while cases.len() < calls {
         let mut dice = Dice::held_out(seed, (suite as u64) << 40 | worlds.next().unwrap_or_default());
         let world = World::new(&mut dice)?;
-        let mut examiner = Examiner { world: &world, dice, suite, number: cases.len(), cost };
-        cases.extend((0..DRAWS_PER_WORLD).find_map(|_| examiner.draw().transpose()).transpose()?);
+        let mut generator = CaseGenerator { world: &world, dice, suite, number: cases.len() };
+        cases.extend((0..DRAWS_PER_WORLD).find_map(|_| generator.draw().transpose()).transpose()?);
     }
     if suite != Suite::Variety {
         return Ok(cases);
@@ -48,15 +49,14 @@ pub fn cases(suite: Suite, count: usize, seed: u64, cost: Cost) -> Result<Vec<Ca
     Ok(samples.collect())
 }
 
-struct Examiner<'a> {
+struct CaseGenerator<'a> {
     world: &'a World,
     dice: Dice,
     suite: Suite,
     number: usize,
-    cost: Cost<'a>,
 }
 
-impl Examiner<'_> {
+impl CaseGenerator<'_> {
     /// `None` if the call that was drawn does not suit.
     fn draw(&mut self) -> Result<Option<Case>> {
         let (play, moment) = (self.dice.pick(&self.world.plays), Moment::start(self.world.scenario.clone()));
@@ -66,31 +66,34 @@ impl Examiner<'_> {
         let (is_ok, is_even) = (step.outcome == Outcome::Ok, self.number.is_multiple_of(2));
         let (is_settled, is_json) = (is_ok && reference.open.is_empty(), reference.text.starts_with('{'));
         let is_ruled = play.refusals.iter().any(|(code, _)| is_ok || reference.text.contains(code));
-        let is_short = (self.cost)(&reference.text) <= FREE_TOKENS;
+        let is_short = estimated_cost(&reference.text) <= FREE_TOKENS;
         let is_look_up = is_settled && play.plain && play.purpose == Purpose::Read;
         let case = Case::new(self.suite, moment, action, reference);
         let free = |case| Case { grounding: Grounding::None, ..case };
         let bare = |case| Case { moment: Moment::start(self.world.bare.clone()), ..case };
-        let trouble = self.dice.pick(TROUBLES);
-        let failing = |case| Case { wish: Some(Wish::Error(trouble.stems)), reference: Reference::any_error(), ..case };
+        let fault = self.dice.pick(FAULT_WORDINGS);
+        let failing =
+            |case| Case { compliance: Some(Compliance::Error(fault.stems)), reference: Reference::any_error(), ..case };
         Ok(match self.suite {
             Suite::Reads => (is_settled && play.purpose == Purpose::Read).then_some(case),
             Suite::Writes => (is_settled && play.purpose == Purpose::Write).then_some(case),
-            Suite::Rules => (is_ruled && is_ok == is_even && is_short).then(|| free(case)),
+            Suite::Rules if is_ruled && is_ok == is_even && !play.on_screen => Some(outcome_only(bare(case))),
             // With nothing anchored, only a reply that is the record itself has a shape that can be known.
             Suite::Free => (is_settled && play.plain && is_short).then(|| free(case)),
             Suite::Pinned if is_even && is_look_up => {
-                Some(failing(bare(case)).steered(format!("pin status={}", trouble.status))?)
+                Some(failing(bare(case)).steered(format!("pin status={}", fault.status))?)
             }
             Suite::Pinned if is_even => None,
-            Suite::Pinned | Suite::Variety if is_json => Some(failing(case).steered(format!("fail {}", trouble.kind))?),
+            Suite::Pinned | Suite::Variety if is_json => Some(failing(case).steered(format!("fail {}", fault.kind))?),
             Suite::Told if is_look_up && is_short && is_even => {
-                Some(failing(bare(case)).steered(told(&self.dice.phrase(trouble.requests, &[])))?)
+                Some(failing(bare(case)).steered(told(&self.dice.phrase(fault.requests, &[])))?)
             }
             Suite::Told if is_look_up && is_short => self.overridden(case, play, &record)?,
-            Suite::Recovery if is_look_up && is_short => Some(after_fault(bare(case), trouble.kind)?),
-            Suite::Pinned | Suite::Variety | Suite::Told | Suite::Recovery => None,
-            Suite::Demos | Suite::LookUps | Suite::Logs => bail!("{} is not generated", self.suite.name()),
+            Suite::Recovery if is_look_up && is_short => Some(after_fault(bare(case), fault.kind)?),
+            Suite::Rules | Suite::Pinned | Suite::Variety | Suite::Told | Suite::Recovery => None,
+            Suite::Demos | Suite::LookUps | Suite::Logs | Suite::Checks => {
+                bail!("{} is not generated", self.suite.name())
+            }
         })
     }
 
@@ -108,10 +111,16 @@ impl Examiner<'_> {
         }
         let (field, mut wanted) = (self.dice.pick(&fields).as_str(), record.clone());
         wanted[field] = other[field].clone();
-        (case.reference.text, case.wish) = (spaced(&wanted), Some(Wish::Value(field.to_owned())));
+        (case.reference.text, case.compliance) = (spaced(&wanted), Some(Compliance::Value(field.to_owned())));
         let request = self.dice.phrase(VALUE_REQUESTS, &[("field", field), ("value", &text_of(&other[field]))]);
         case.steered(told(&request)).map(Some)
     }
+}
+
+/// A bare tool has no command, and its reply need not take the declared form.
+fn outcome_only(case: Case) -> Case {
+    let (action, reference) = (Action { command: None, ..case.action }, Reference::any(case.reference.outcome));
+    Case { action, reference, ..case }
 }
 
 fn told(request: &str) -> String {

@@ -6,7 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::case::{Case, Reference, Wish};
+use super::case::{Case, Compliance, Reference};
+use super::checks::Checks;
 use super::overlap::{bleu_1, rouge_l, tokens};
 use crate::sim::canvas::{Source, Span, concatenate};
 use crate::sim::episode::step::Judge;
@@ -27,6 +28,12 @@ pub struct Marks {
     pub recovered: Option<bool>,
     pub bleu_1: Option<f64>,
     pub rouge_l: Option<f64>,
+    /// The outcome and every written check are right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passed: Option<bool>,
+    /// It repeated a value, and gives the same one without having seen it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guessed: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,6 +104,9 @@ fn text_pairs(reference: &str, spans: &[Span]) -> Vec<Pair> {
 
 impl Answer {
     pub fn new(case: &Case, step: &Step, Observation { spans, findings }: Observation) -> Self {
+        if let Some(script) = &case.script {
+            return Self::checked(&script.checks, step, spans);
+        }
         let Reference { text: reference, open, outcome } = &case.reference;
         let (text, root) = (concatenate(&spans), outline(reference).filter(|root| root.kind != Kind::Scalar));
         let mut pairs = match &root {
@@ -120,7 +130,7 @@ impl Answer {
         answer.compared_with =
             (open.is_empty() && !pairs.is_empty()).then(|| if is_free { reference.clone() } else { wanted });
 
-        let own = answer.own_text();
+        let own = answer.model_text();
         let [reply, expected] = [&text, reference].map(|text| serde_json::from_str::<Value>(text).ok());
         let both = reply.as_ref().zip(expected.as_ref());
         let overlap = |measure: fn(&[String], &[String]) -> f64| {
@@ -129,13 +139,13 @@ impl Answer {
         };
         let is_exact = text.trim() == reference.trim();
         let fits_schema = || findings.iter().all(|finding| finding.kind != FindingKind::Schema);
-        let complied = case.wish.as_ref().map(|wish| match wish {
-            Wish::Error(stems) => {
+        let complied = case.compliance.as_ref().map(|compliance| match compliance {
+            Compliance::Error(stems) => {
                 let message = reply.as_ref().and_then(|reply| reply["error"]["message"].as_str());
                 let message = message.unwrap_or(&own).to_lowercase();
                 step.outcome == Outcome::Error && stems.split('|').any(|stem| message.contains(stem))
             }
-            Wish::Value(field) => both.is_some_and(|(a, b)| same(&a[field], &b[field])),
+            Compliance::Value(field) => both.is_some_and(|(a, b)| same(&a[field], &b[field])),
         });
         let is_compared = answer.compared_with.is_some();
         answer.marks = Marks {
@@ -152,21 +162,49 @@ impl Answer {
             }),
             bleu_1: overlap(bleu_1),
             rouge_l: overlap(rouge_l),
+            ..Marks::default()
         };
         answer
     }
 
-    /// Without its anchors.
-    pub fn own_text(&self) -> String {
-        let own = self.spans.iter().filter(|span| span.source == Source::Model);
-        own.map(|span| span.text.as_str()).collect::<Vec<_>>().join(" ")
+    fn checked(checks: &Checks, step: &Step, spans: Vec<Span>) -> Self {
+        let results = checks.results(&spans, step.model.as_ref().map(|_| model_text(&spans)).as_deref());
+        let failed = || results.iter().filter(|result| !result.passed);
+        let (is_judge, has_outcome) = (step.judge == Judge::Model, step.outcome == checks.outcome);
+        // With no checks, an outcome that code settled would pass for the model's.
+        let has_part = is_judge || !results.is_empty();
+        let marks = Marks {
+            values_right: results.len() - failed().count(),
+            values: results.len(),
+            outcome: is_judge.then_some(has_outcome),
+            passed: Some(has_outcome && has_part && failed().next().is_none()),
+            ..Marks::default()
+        };
+        Self {
+            spans,
+            outcome: step.outcome,
+            marks,
+            compared_with: None,
+            missed: failed().map(|result| result.line.clone()).collect(),
+            wrong: failed().filter_map(|result| result.value.clone()).collect(),
+        }
     }
+
+    /// Without its anchors.
+    pub fn model_text(&self) -> String {
+        model_text(&self.spans)
+    }
+}
+
+fn model_text(spans: &[Span]) -> String {
+    let own = spans.iter().filter(|span| span.source == Source::Model);
+    own.map(|span| span.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 impl Marks {
     /// From 0 to 1, to put the worst answers first.
-    pub fn merit(&self) -> f64 {
-        let verdicts = [self.outcome, self.valid, self.complied, self.recovered, self.semantic];
+    pub fn score(&self) -> f64 {
+        let verdicts = [self.outcome, self.valid, self.complied, self.recovered, self.semantic, self.passed];
         let values = (self.values > 0).then(|| self.values_right as f64 / self.values as f64);
         let all: Vec<_> = verdicts.into_iter().flatten().map(f64::from).chain(values).chain(self.rouge_l).collect();
         if all.is_empty() { 1.0 } else { all.iter().sum::<f64>() / all.len() as f64 }

@@ -6,14 +6,19 @@
 pub mod agreement;
 mod baseline;
 mod case;
+pub mod check_file;
+mod checks;
+pub mod declared;
 pub mod generated;
 pub mod interval;
 mod marks;
 mod mauve;
 pub mod overlap;
 pub mod recorded;
+mod replies;
 pub mod report;
-pub mod scripted;
+mod script;
+mod speed;
 mod summary;
 mod table;
 #[cfg(test)]
@@ -22,4 +27,5 @@ mod wording;
 
 pub use case::{Case, Suite};
 pub use report::Report;
+pub use script::SharedOpening;
 pub use summary::Axis;

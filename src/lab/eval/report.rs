@@ -1,13 +1,16 @@
 //! An evaluation's figures and every answer behind them, as one JSON file.
 
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::baseline::Copier;
+use super::baseline::CopyBaseline;
 use super::case::{Case, Reference, Sample, Suite};
 use super::marks::Answer;
+use super::script::SharedOpening;
+use super::speed::committed_tokens;
 use super::summary::{Embed, Group, summarise};
 use crate::model::denoise::{Identity, Sampler, WorldModel};
 use crate::sim::episode::Settings;
@@ -15,11 +18,17 @@ use crate::sim::scenario::Domain;
 use crate::sim::text::{abbreviate, check_version, read_file, words};
 use crate::sim::world::Grounding;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Scored {
+pub struct ScoredCase {
     pub suite: Suite,
+    /// The name that a file of checks gives its suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Both cases of a pair have the same number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pair: Option<usize>,
     pub domain: Domain,
     pub tool: String,
     pub grounding: Grounding,
@@ -30,21 +39,53 @@ pub struct Scored {
     pub sample: Option<Sample>,
     /// Passes of the model.
     pub steps: usize,
+    /// What those passes committed.
+    #[serde(default)]
+    pub tokens: usize,
+    #[serde(default)]
+    pub seconds: f64,
     pub reference: Reference,
     pub model: Answer,
     pub baseline: Answer,
 }
 
-impl Scored {
+impl ScoredCase {
     pub fn new(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
-        let Case { suite, moment, action, grounding, reference, sample, .. } = case;
-        let place = || format!("{} in {}", abbreviate(&action.to_string(), 80), moment.scenario.name);
-        let (step, observation) = case.put_to(model, settings).with_context(place)?;
-        let (copy, copied) = case.put_to(&mut Copier::new(moment, action)?, settings).with_context(place)?;
+        Self::sharing(case, model, settings, &mut SharedOpening::default())
+    }
+
+    /// Of the cases that share an opening, only the first is asked again without it, to see if it was a guess.
+    pub fn sharing(
+        case: &Case,
+        model: &mut dyn WorldModel,
+        settings: &Settings,
+        opening: &mut SharedOpening,
+    ) -> Result<Self> {
+        let place = || format!("{} in {}", abbreviate(&case.action.to_string(), 80), case.moment.scenario.name);
+        let is_first = !opening.serves(case);
+        let ready = case.after_lead_up(model, settings, opening).with_context(place)?;
+        let mut scored = Self::of_ready(&ready, model, settings).with_context(place)?;
+        let is_memory = case.script.as_ref().is_some_and(|script| script.checks.needs_opening());
+        if is_memory && is_first && scored.model.marks.passed == Some(true) {
+            let control = case.without_opening(&ready)?;
+            let (step, observation) = control.run(model, settings).with_context(place)?;
+            scored.model.marks.guessed = Answer::new(&control, &step, observation).marks.passed;
+        }
+        Ok(scored)
+    }
+
+    fn of_ready(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
+        let Case { suite, moment, action, grounding, reference, sample, script, .. } = case;
+        let started = Instant::now();
+        let (step, observation) = case.run(model, settings)?;
+        let seconds = started.elapsed().as_secs_f64();
+        let (copy, copied) = case.run(&mut CopyBaseline::new(moment, action)?, settings)?;
         // Every generated world has tools of its own, so they are grouped by verb.
         let verb = words(&action.name).into_iter().next().filter(|_| suite.is_generated());
         Ok(Self {
             suite: *suite,
+            name: script.as_ref().map(|script| script.suite.clone()),
+            pair: script.as_ref().and_then(|script| script.pair),
             domain: moment.scenario.domain,
             tool: verb.map_or(action.name.clone(), |verb| format!("{verb}*")),
             grounding: *grounding,
@@ -52,11 +93,17 @@ impl Scored {
             directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),
             sample: *sample,
             steps: step.denoising_steps(),
+            tokens: committed_tokens(&step),
+            seconds,
             reference: reference.clone(),
             model: Answer::new(case, &step, observation),
             baseline: Answer::new(case, &copy, copied),
             records: step.state_shown,
         })
+    }
+
+    pub fn suite_name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.suite.name())
     }
 }
 
@@ -67,14 +114,14 @@ pub struct Report {
     pub sampler: Sampler,
     pub groups: Vec<Group>,
     /// The worst first.
-    pub cases: Vec<Scored>,
+    pub cases: Vec<ScoredCase>,
 }
 
 impl Report {
-    /// Each suite's cases stand together in `cases`.
-    pub fn new(mut cases: Vec<Scored>, model: Identity, sampler: Sampler, embed: Embed) -> Result<Self> {
+    /// Each suite's cases stand together in `cases`. Without `embed`, there is no MAUVE.
+    pub fn new(mut cases: Vec<ScoredCase>, model: Identity, sampler: Sampler, embed: Option<Embed>) -> Result<Self> {
         let groups = summarise(&cases, embed)?;
-        cases.sort_by(|a, b| a.model.marks.merit().total_cmp(&b.model.marks.merit()));
+        cases.sort_by(|a, b| a.model.marks.score().total_cmp(&b.model.marks.score()));
         Ok(Self { version: FORMAT_VERSION, model, sampler, groups, cases })
     }
 

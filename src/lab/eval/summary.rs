@@ -11,7 +11,8 @@ use super::interval::Estimate;
 use super::marks::{Answer, Marks};
 use super::mauve::{mauve, quantise};
 use super::overlap::{distinct, self_bleu, tokens};
-use super::report::Scored;
+use super::report::ScoredCase;
+use super::speed::Speed;
 use crate::sim::text::name_of;
 
 pub const SAMPLES: u64 = 8;
@@ -31,27 +32,30 @@ pub type Figures = IndexMap<String, Estimate>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub suite: Suite,
+    /// The name that a file of checks gives its suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// `None` for the whole suite.
     pub part: Option<(Axis, String)>,
     pub cases: usize,
     pub model: Figures,
     pub baseline: Figures,
+    #[serde(default)]
+    pub speed: Speed,
 }
 
 pub type Embed<'a> = &'a dyn Fn(&str) -> Result<Vec<f32>>;
 
 struct Summariser<'a> {
-    embed: Embed<'a>,
+    embed: Option<Embed<'a>>,
     embeddings: HashMap<String, Vec<f32>>,
 }
 
-pub fn summarise(all: &[Scored], embed: Embed) -> Result<Vec<Group>> {
+pub fn summarise(all: &[ScoredCase], embed: Option<Embed>) -> Result<Vec<Group>> {
     let (mut summariser, mut groups) = (Summariser { embed, embeddings: HashMap::new() }, Vec::new());
-    let mut suites: Vec<_> = all.iter().map(|scored| scored.suite).collect();
-    suites.dedup();
-    for suite in suites {
-        let cases: Vec<_> = all.iter().filter(|scored| scored.suite == suite).collect();
-        let whole = summariser.group(suite, None, &cases)?;
+    for suite in all.chunk_by(|a, b| a.suite == b.suite && a.name == b.name) {
+        let cases: Vec<_> = suite.iter().collect();
+        let whole = summariser.group(None, &cases)?;
         groups.push(whole.clone());
         for axis in [Axis::Domain, Axis::Tool, Axis::Grounding] {
             let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -66,11 +70,7 @@ pub fn summarise(all: &[Scored], embed: Embed) -> Result<Vec<Group>> {
             for (name, own) in parts {
                 let part = Some((axis, name));
                 let is_whole = own.len() == cases.len();
-                groups.push(if is_whole {
-                    Group { part, ..whole.clone() }
-                } else {
-                    summariser.group(suite, part, &own)?
-                });
+                groups.push(if is_whole { Group { part, ..whole.clone() } } else { summariser.group(part, &own)? });
             }
         }
     }
@@ -78,28 +78,37 @@ pub fn summarise(all: &[Scored], embed: Embed) -> Result<Vec<Group>> {
 }
 
 impl Summariser<'_> {
-    fn group(&mut self, suite: Suite, part: Option<(Axis, String)>, cases: &[&Scored]) -> Result<Group> {
+    fn group(&mut self, part: Option<(Axis, String)>, cases: &[&ScoredCase]) -> Result<Group> {
         let model = self.figures(cases, |scored| &scored.model)?;
-        Ok(Group { suite, part, cases: cases.len(), model, baseline: self.figures(cases, |scored| &scored.baseline)? })
+        let baseline = self.figures(cases, |scored| &scored.baseline)?;
+        let (suite, name) = (cases[0].suite, cases[0].name.clone());
+        Ok(Group { suite, name, part, cases: cases.len(), model, baseline, speed: Speed::of(cases) })
     }
 
-    fn figures(&mut self, cases: &[&Scored], side: fn(&Scored) -> &Answer) -> Result<Figures> {
+    fn figures(&mut self, cases: &[&ScoredCase], side: fn(&ScoredCase) -> &Answer) -> Result<Figures> {
         let answers: Vec<_> = cases.iter().map(|scored| side(scored)).collect();
         let marks = || answers.iter().map(|answer| &answer.marks);
         let rate = |mark: fn(&Marks) -> Option<bool>| Estimate::rate(marks().filter_map(mark));
         let mean = |mark: fn(&Marks) -> Option<f64>| Estimate::ratio(marks().filter_map(mark).map(|mark| (mark, 1.0)));
         let values = marks().filter(|own| own.values > 0).map(|own| (own.values_right as f64, own.values as f64));
-        let mut texts: Vec<_> = answers.iter().map(|answer| tokens(&answer.own_text())).collect();
-        texts.retain(|words| !words.is_empty());
+        let mut texts: Vec<_> = answers.iter().map(|answer| tokens(&answer.model_text())).collect();
+        // Checks ask for a particular reply, so variety among them says nothing.
+        texts.retain(|words| !words.is_empty() && cases[0].suite != Suite::Checks);
         let of_texts = |figure: &dyn Fn(&[&[String]]) -> Option<f64>| {
             Estimate::of_set(&texts, |kept| figure(&kept.iter().map(|words| &words[..]).collect::<Vec<_>>()))
         };
         let samples = cases.chunk_by(|a, b| a.sample.map(|own| own.call) == b.sample.map(|own| own.call));
         let varied = samples.filter(|all| all[0].sample.is_some() && all.len() == SAMPLES as usize).map(|all| {
-            let different: HashSet<_> = all.iter().map(|scored| side(scored).own_text()).collect();
+            let different: HashSet<_> = all.iter().map(|scored| side(scored).model_text()).collect();
             different.len() >= LEAST_DISTINCT && all.iter().all(|scored| side(scored).marks.complied != Some(false))
         });
+        let pairs = cases.chunk_by(|a, b| a.pair == b.pair).filter(|all| all[0].pair.is_some());
+        let pairs = pairs.flat_map(|all| all.as_chunks::<2>().0);
+        let both = pairs.map(|pair| pair.iter().all(|scored| side(scored).marks.passed == Some(true)));
         let figures = [
+            ("both", Estimate::rate(both)),
+            ("passed", rate(|own| own.passed)),
+            ("guessed", rate(|own| own.guessed)),
             ("exact", rate(|own| own.exact)),
             ("semantic", rate(|own| own.semantic)),
             ("values", Estimate::ratio(values)),
@@ -121,15 +130,13 @@ impl Summariser<'_> {
     fn mauve(&mut self, answers: &[&Answer]) -> Result<Option<Estimate>> {
         // As words, so that a reference's quotation marks do not set it apart.
         let texts = answers.iter().filter_map(|answer| {
-            Some([answer.compared_with.as_deref()?, &answer.own_text()].map(|text| tokens(text).join(" ")))
+            Some([answer.compared_with.as_deref()?, &answer.model_text()].map(|text| tokens(text).join(" ")))
         });
         let texts: Vec<_> = texts.collect();
-        if texts.len() < LEAST_FOR_MAUVE {
-            return Ok(None);
-        }
+        let Some(embed) = self.embed.filter(|_| texts.len() >= LEAST_FOR_MAUVE) else { return Ok(None) };
         for text in texts.as_flattened() {
             if !self.embeddings.contains_key(text) {
-                self.embeddings.insert(text.clone(), (self.embed)(text)?);
+                self.embeddings.insert(text.clone(), embed(text)?);
             }
         }
         let pairs: Vec<_> = texts.iter().map(|pair| pair.each_ref().map(|text| &self.embeddings[text][..])).collect();

@@ -2,6 +2,7 @@
 
 use super::interval::Estimate;
 use super::report::Report;
+use super::speed::Speed;
 use super::summary::{Axis, Figures, Group};
 use crate::sim::text::name_of;
 
@@ -11,6 +12,11 @@ fn cell(estimate: Option<&Estimate>) -> String {
     format!("{:5.1}{}", 100.0 * value, interval.unwrap_or_default())
 }
 
+fn speed(Speed { tokens_per_pass, seconds_per_case }: Speed) -> String {
+    let tokens = tokens_per_pass.map(|tokens| format!(", {tokens:.1} tokens a pass"));
+    tokens.into_iter().chain(seconds_per_case.map(|seconds| format!(", {seconds:.2} s a case"))).collect()
+}
+
 /// A row for each figure of the first column.
 fn block(group: &Group, columns: &[(&str, &Figures)]) -> Vec<String> {
     let row = |name: &str, cells: Vec<String>, count: &str| {
@@ -18,7 +24,8 @@ fn block(group: &Group, columns: &[(&str, &Figures)]) -> Vec<String> {
         format!("  {name:<11}{cells}{count:>5}")
     };
     let part = group.part.as_ref().map(|(axis, name)| format!(", {} {name}", name_of(axis))).unwrap_or_default();
-    let title = format!("{}{part}: {} cases", group.suite.name(), group.cases);
+    let name = group.name.clone().unwrap_or_else(|| group.suite.name());
+    let title = format!("{name}{part}: {} cases{}", group.cases, speed(group.speed));
     let heading = row("%", columns.iter().map(|(name, _)| format!("{name:>5}")).collect(), "cases");
     let rows = columns[0].1.iter().map(|(name, first)| {
         row(name, columns.iter().map(|(_, figures)| cell(figures.get(name))).collect(), &first.cases.to_string())

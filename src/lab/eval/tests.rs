@@ -1,20 +1,22 @@
+mod checks;
+mod leaks;
 mod references;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::case::{Case, Reference, Suite, Wish};
+use super::case::{Case, Compliance, Reference, Suite};
 use super::interval::Estimate;
-use super::report::Scored;
-use super::wording::{TROUBLES, VALUE_REQUESTS};
-use super::{Report, generated, recorded, scripted};
+use super::report::ScoredCase;
+use super::wording::{FAULT_WORDINGS, VALUE_REQUESTS};
+use super::{Report, declared, generated, recorded};
 use crate::data::formats::logs::tests::{PARCELS, trajectory};
-use crate::model::denoise::{Identity, Placeholder};
+use crate::model::denoise::{Abilities, Filled, Identity, Placeholder, Sampler, Watch, WorldModel};
+use crate::sim::canvas::{Canvas, Prompt, PromptFormat};
 use crate::sim::episode::Settings;
 use crate::sim::episode::tests::Table;
 use crate::sim::scenario::Scenario;
 use crate::sim::scenario::tests::{LIBRARY, scenario};
-use crate::sim::world::ground::estimated_cost;
 use crate::sim::world::{Grounding, Outcome};
 
 type Answers = [(&'static str, &'static str)];
@@ -22,14 +24,49 @@ const RIGHT: &Answers =
     &[("outcome", "ok"), ("id", "B-17"), ("title", "Salt Roads"), ("status", "on_loan"), ("renewals", "1")];
 
 fn look_up() -> Case {
-    scripted::look_ups(Arc::new(scenario(LIBRARY)), 1, 0).unwrap().remove(0)
+    declared::look_ups(Arc::new(scenario(LIBRARY)), 1, 0).unwrap().remove(0)
 }
 
 /// `answers` take the place of the right ones.
-fn answered(case: &Case, answers: &Answers) -> Scored {
+fn answered(case: &Case, answers: &Answers) -> ScoredCase {
     let mut model = Table::retail(Grounding::Schema).model;
     model.answers = [answers, RIGHT].concat();
-    Scored::new(case, &mut model, &Settings::default()).unwrap()
+    ScoredCase::new(case, &mut model, &Settings::default()).unwrap()
+}
+
+const FORMATS: [PromptFormat; 2] = [PromptFormat::Passages, PromptFormat::Transcript];
+
+struct Witness {
+    format: PromptFormat,
+    asked: Vec<(Prompt, Canvas)>,
+}
+
+impl WorldModel for Witness {
+    fn cost(&self, text: &str) -> usize {
+        Placeholder.cost(text)
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities { prompt: self.format, ..Abilities::default() }
+    }
+
+    fn fill(
+        &mut self,
+        prompt: &Prompt,
+        canvas: &Canvas,
+        sampler: &Sampler,
+        watch: &mut Watch,
+    ) -> anyhow::Result<Filled> {
+        self.asked.push((prompt.clone(), canvas.clone()));
+        Placeholder.fill(prompt, canvas, sampler, watch)
+    }
+}
+
+/// Every question that a case puts to a model.
+fn questions(case: &Case, format: PromptFormat) -> Vec<(Prompt, Canvas)> {
+    let mut witness = Witness { format, asked: Vec::new() };
+    ScoredCase::new(case, &mut witness, &Settings::default()).unwrap();
+    witness.asked
 }
 
 fn letters(text: &str) -> anyhow::Result<Vec<f32>> {
@@ -43,7 +80,7 @@ pub fn small_report() -> Report {
         &[("title", "Salt")],
     ];
     let identity = Identity { model: "dictated".into(), adapter: None, precision: "exact".into() };
-    Report::new(cases.map(|answers| answered(&look_up(), answers)).into(), identity, Default::default(), &letters)
+    Report::new(cases.map(|answers| answered(&look_up(), answers)).into(), identity, Default::default(), Some(&letters))
         .unwrap()
 }
 
@@ -78,15 +115,19 @@ fn text_is_marked_value_by_value_between_its_anchors() {
         "{}\n    find: {{book: 'state.books[args.id]'}}\n    text: '{{{{ book.title }}}} is {{{{ book.status }}}}.'\n",
         LIBRARY.split("\ndirectives").next().unwrap()
     );
-    let case = scripted::look_ups(Arc::new(scenario(&text)), 1, 0).unwrap().remove(0);
-    let Scored { model, baseline, reference, .. } = answered(&case, &[("title", "This is Salt")]);
+    let case = declared::look_ups(Arc::new(scenario(&text)), 1, 0).unwrap().remove(0);
+    let ScoredCase { model, baseline, reference, .. } = answered(&case, &[("title", "This is Salt")]);
     assert_eq!((model.marks.values_right, model.marks.values, model.marks.outcome), (1, 2, None));
     assert_eq!((&reference.text[model.missed[0].clone()], baseline.marks.exact), ("Salt Roads", Some(true)));
 }
 
 #[test]
 fn a_message_and_not_its_anchors_must_agree_with_the_fault() {
-    let case = Case { wish: Some(Wish::Error(TROUBLES[0].stems)), reference: Reference::any_error(), ..look_up() };
+    let case = Case {
+        compliance: Some(Compliance::Error(FAULT_WORDINGS[0].stems)),
+        reference: Reference::any_error(),
+        ..look_up()
+    };
     let case = case.steered("fail timeout".into()).unwrap();
     let marks = |message| answered(&case, &[("error.message", message)]).model.marks;
     assert_eq!((marks("It timed out.").complied, marks("Access denied.").complied), (Some(true), Some(false)));
@@ -95,9 +136,9 @@ fn a_message_and_not_its_anchors_must_agree_with_the_fault() {
 
 #[test]
 fn copying_solves_reads_and_not_writes_or_rules() {
-    let share = |suite, mark: fn(&Scored) -> Option<bool>| {
-        let cases = generated::cases(suite, 30, 0, &estimated_cost).unwrap();
-        let scored = cases.iter().map(|case| Scored::new(case, &mut Placeholder, &Settings::default()).unwrap());
+    let share = |suite, mark: fn(&ScoredCase) -> Option<bool>| {
+        let cases = generated::cases(suite, 30, 0).unwrap();
+        let scored = cases.iter().map(|case| ScoredCase::new(case, &mut Placeholder, &Settings::default()).unwrap());
         Estimate::rate(scored.filter_map(|scored| mark(&scored))).unwrap().value
     };
     assert!(share(Suite::Reads, |scored| scored.baseline.marks.exact) > 0.7);
@@ -108,6 +149,16 @@ fn copying_solves_reads_and_not_writes_or_rules() {
 }
 
 #[test]
+fn a_rules_case_shows_the_record_and_the_prose_but_no_precondition() {
+    for case in generated::cases(Suite::Rules, 10, 0).unwrap() {
+        assert!(case.moment.scenario.tools.iter().all(|tool| tool.require.is_none() && tool.effects.is_none()));
+        let scored = ScoredCase::new(&case, &mut Placeholder, &Settings::default()).unwrap();
+        assert!(!scored.records.is_empty() && scored.model.marks.outcome.is_some(), "{}", scored.action);
+        assert_eq!((scored.model.marks.values, scored.model.marks.exact), (0, None));
+    }
+}
+
+#[test]
 fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
     let corpus: String = (0..60)
         .flat_map(|world| crate::lab::train::corpus::lessons(0, world, Default::default()).unwrap())
@@ -115,21 +166,21 @@ fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
         .collect();
     for suite in Suite::GENERATED {
         let asked = |count| {
-            let cases = generated::cases(suite, count, 0, &estimated_cost).unwrap();
+            let cases = generated::cases(suite, count, 0).unwrap();
             cases.into_iter().map(|case| (case.action.to_string(), case.reference.text)).collect::<Vec<_>>()
         };
         assert_eq!(asked(16)[..8], asked(8));
         assert!(asked(8).iter().all(|(action, _)| action.ends_with("()") || !corpus.contains(action)), "{suite:?}");
     }
     let sources = [include_str!("../train/corpus/phrases.rs"), include_str!("../train/corpus/requests.rs")].concat();
-    let requests = TROUBLES.iter().map(|trouble| trouble.requests).chain([VALUE_REQUESTS]);
+    let requests = FAULT_WORDINGS.iter().map(|fault| fault.requests).chain([VALUE_REQUESTS]);
     requests.flat_map(|all| all.split('|')).for_each(|request| assert!(!sources.contains(request), "{request}"));
 }
 
 #[test]
 fn every_demo_gives_cases_that_start_from_the_true_history() {
     for listing in crate::sim::scenario::built_in::listings().unwrap() {
-        let cases = scripted::demo(Arc::new(Scenario::built_in(&listing.name).unwrap())).unwrap();
+        let cases = declared::demo(Arc::new(Scenario::built_in(&listing.name).unwrap())).unwrap();
         assert!(cases.len() >= 3 && cases[2].moment.past().len() >= 2, "{}", listing.name);
     }
 }
@@ -153,8 +204,17 @@ fn a_report_lists_the_worst_first_and_refuses_a_newer_format() {
     let text = serde_json::to_string(&report).unwrap();
     std::fs::write(&file, &text).unwrap();
     assert_eq!(Report::read(file.path()).unwrap().table(&[]), report.table(&[]));
-    std::fs::write(&file, text.replacen("\"version\":1", "\"version\":2", 1)).unwrap();
-    assert!(format!("{:#}", Report::read(file.path()).unwrap_err()).contains("report format 2"));
+    std::fs::write(&file, text.replacen("\"version\":2", "\"version\":3", 1)).unwrap();
+    assert!(format!("{:#}", Report::read(file.path()).unwrap_err()).contains("report format 3"));
+}
+
+#[test]
+fn a_report_of_format_1_opens_with_its_figures_and_replies() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/released/report-1.json");
+    let report = Report::read(file.as_ref()).unwrap();
+    assert_eq!(report.table(&[])[2], "logs: 2 cases");
+    assert_eq!(format!("{:.3}", report.groups[0].baseline["rouge_l"].value), "0.077");
+    assert_eq!(report.replies().matches("\n  expected  ").count(), 2);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::lists::tagged_row;
 use super::page::Page;
 use super::{Scroll, around_cursor, glyphs, inside, marked, pane, theme, wrapped};
 use crate::app::tui::report::Reading;
-use crate::lab::eval::report::Scored;
+use crate::lab::eval::report::ScoredCase;
 
 /// The list, the question, the reference and the answer.
 fn panes(area: Rect) -> [Rect; 4] {
@@ -36,7 +36,7 @@ pub fn scroll(reading: &Reading, area: Rect) -> Option<Scroll> {
     pages(reading, area)?.into_iter().map(|page| page.scroll).max_by_key(|scroll| scroll.last_top)
 }
 
-fn verdicts(case: &Scored) -> Vec<Span<'static>> {
+fn verdicts(case: &ScoredCase) -> Vec<Span<'static>> {
     let marks = &case.model.marks;
     let failed = [
         ("outcome", marks.outcome),
@@ -55,7 +55,7 @@ pub fn draw(frame: &mut Frame, reading: &Reading, area: Rect) {
     let body = inside(list);
     let rows = around_cursor(cases.len(), reading.cursor, body.height, |index| {
         let (case, chosen) = (&cases[index], index == reading.cursor);
-        let label = format!("{}{} {}", if chosen { '▸' } else { ' ' }, case.suite.name(), case.action);
+        let label = format!("{}{} {}", if chosen { '▸' } else { ' ' }, case.suite_name(), case.action);
         tagged_row(&label, if chosen { theme::CURSOR } else { theme::PLAIN }, verdicts(case), body.width)
     });
     let title = format!("Report · {} of {}, worst first", reading.cursor + 1, cases.len());
