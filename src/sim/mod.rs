@@ -1,9 +1,10 @@
 //! The simulation: scenarios, canvases, state and effects, directives, checks, the step and the trajectory tree.
 //!
-//! Knows nothing of tokens, storage or terminals, and never calls a model.
+//! Knows nothing of tokens, storage or terminals, and of a model only its [`interface`].
 
 pub mod canvas;
 pub mod episode;
+pub mod interface;
 pub mod json;
 pub mod replies;
 pub mod scenario;

@@ -7,6 +7,7 @@ mod curation;
 mod endpoint;
 mod evaluation;
 #[cfg(target_os = "linux")]
+mod layers;
 mod limits;
 mod models;
 mod playground;

@@ -20,6 +20,9 @@ use crate::sim::text::name_of;
 pub struct ExportArguments {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    /// Word world-model rows as the default model is asked, in place of the paper's layout
+    #[arg(long)]
+    transcript: bool,
     /// Add the steps that have been neither accepted nor rejected
     #[arg(long)]
     all: bool,
@@ -60,6 +63,7 @@ impl ExportArguments {
         let shares: Vec<_> = self.split.iter().map(u32::to_string).collect();
         let options = [
             (self.all, "--all".to_owned()),
+            (self.transcript, "--transcript".into()),
             (!self.filter.source.is_empty(), format!("--filter {}", shell_words::quote(&self.filter.source))),
             (self.dedupe, "--dedupe".into()),
             (self.redact, "--redact".into()),
@@ -94,6 +98,7 @@ impl ExportArguments {
             let (uid, nodes, ratings) = (&archive.uid, &archive.nodes, &archive.judgements.ratings);
             let chosen = Chosen { uid, scenario: &scenario, nodes, calls: &calls, ratings };
             let rows = match self.format {
+                Format::WorldModel if self.transcript => chosen.transcript_rows()?,
                 Format::WorldModel => chosen.world_model_rows(),
                 Format::Agent => chosen.agent_rows(),
                 Format::Preference => chosen.preference_rows(),
@@ -127,6 +132,10 @@ pub fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
 
 pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
     let (store, splits, mut card) = (Store::open(&home()?)?, arguments.splits()?, DataCard::default());
+    ensure!(
+        !arguments.transcript || arguments.format == Format::WorldModel,
+        "--transcript is for --format world-model"
+    );
     if arguments.format == Format::Ratings {
         ensure!(arguments.out.is_none(), "ratings are one CSV file; leave out --out and redirect the output");
         let mut judgements = store.judgements(&arguments.filter)?;

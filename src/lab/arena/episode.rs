@@ -8,9 +8,8 @@ use tokio::sync::oneshot;
 
 use super::{Arena, ModelQueue, Refusal, Scribe, Stage};
 use crate::data::store::Journal;
-use crate::model::denoise::{Filled, Placeholder, Sampler, Watch, WorldModel};
-use crate::sim::canvas::{Canvas, Prompt};
-use crate::sim::episode::{Entry, Settings, Trajectory, take_step_unwatched};
+use crate::sim::episode::plan::{Attempt, attempt};
+use crate::sim::episode::{Entry, Settings, Trajectory};
 use crate::sim::scenario::{Action, Scenario};
 use crate::sim::world::Outcome;
 use crate::sim::world::reward::Reward;
@@ -80,28 +79,6 @@ fn score(trajectory: &Trajectory) -> Option<f64> {
     Reward::of(trajectory.scenario(), &trajectory.now.state.data).map(|reward| reward.value)
 }
 
-/// Finds out whether a step needs the model, by not being one.
-#[derive(Default)]
-struct Absent {
-    was_asked: std::cell::Cell<bool>,
-}
-
-impl WorldModel for Absent {
-    fn cost(&self, text: &str) -> usize {
-        Placeholder.cost(text)
-    }
-
-    fn abilities(&self) -> crate::model::denoise::Abilities {
-        self.was_asked.set(true);
-        Default::default()
-    }
-
-    fn fill(&mut self, _: &Prompt, _: &Canvas, _: &Sampler, _: &mut Watch) -> anyhow::Result<Filled> {
-        self.was_asked.set(true);
-        anyhow::bail!("this step needs the model")
-    }
-}
-
 impl Episode {
     pub(super) fn new(id: String, trajectory: Trajectory, settings: Settings) -> Self {
         Self {
@@ -159,14 +136,10 @@ impl Episode {
     ) -> Result<Served, Refusal> {
         scribe.map(Scribe::check).transpose()?;
         let (moment, settings) = (trajectory.now.clone(), self.settings.clone());
-        let attempt = tokio::task::spawn_blocking(move || {
-            let mut absent = Absent::default();
-            let played = take_step_unwatched(&moment, &action, &settings, &mut absent);
-            if absent.was_asked.get() { Err(Box::new((moment, action, settings))) } else { Ok(played) }
-        });
-        let (step, observation) = match attempt.await.map_err(Refusal::failed)? {
-            Ok(played) => played.map_err(Refusal::failed)?,
-            Err(question) => model.ask(*question).await?,
+        let tried = tokio::task::spawn_blocking(move || attempt(&moment, &action, &settings));
+        let (step, observation) = match tried.await.map_err(Refusal::failed)?.map_err(Refusal::failed)? {
+            Attempt::Finished(played) => *played,
+            Attempt::NeedsModel(step) => model.ask(step).await?,
         };
         trajectory.add(trajectory.head(), Entry::call(step, observation)).map_err(Refusal::failed)?;
         scribe.iter().for_each(|scribe| scribe.save(&self.journal, trajectory));

@@ -11,19 +11,18 @@ use tokio::sync::oneshot;
 
 use super::Refusal;
 use crate::model::denoise::WorldModel;
-use crate::sim::episode::{Moment, Observation, Settings, Step, take_step};
-use crate::sim::scenario::Action;
+use crate::sim::episode::plan::UnaskedStep;
+use crate::sim::episode::{Observation, Step, finish};
 
 /// Clients give up after a minute. A step is refused if the wait looks longer than the first, and turned away
 /// unanswered if it then proves longer than the second.
 const EXPECTED_WAIT: Duration = Duration::from_secs(25);
 const LONGEST_WAIT: Duration = Duration::from_secs(45);
 
-type Question = (Moment, Action, Settings);
 type Played = Result<(Step, Observation), Refusal>;
 
 struct Job {
-    question: Question,
+    step: UnaskedStep,
     started: oneshot::Sender<()>,
     answer: oneshot::Sender<Played>,
     _place: Place,
@@ -67,7 +66,7 @@ impl ModelQueue {
         loaded.recv()?.map(|()| Self { jobs, load: Arc::default(), capacity })
     }
 
-    pub(super) async fn ask(&self, question: Question) -> Played {
+    pub(super) async fn ask(&self, step: UnaskedStep) -> Played {
         let (ahead, _place) = (self.load.jobs.fetch_add(1, Relaxed), Place(self.load.clone()));
         let wait = Duration::from_millis(self.load.usual_step_ms.load(Relaxed).saturating_mul(ahead as u64));
         let busy = || Refusal::Busy(format!("the model is busy with {ahead} other steps; try again shortly"));
@@ -76,23 +75,20 @@ impl ModelQueue {
         }
         let ((started, start), (answer, answered)) = (oneshot::channel(), oneshot::channel());
         let gone = || Refusal::Failed("the model has stopped".into());
-        self.jobs.send(Job { question, started, answer, _place }).map_err(|_| gone())?;
+        self.jobs.send(Job { step, started, answer, _place }).map_err(|_| gone())?;
         tokio::time::timeout(LONGEST_WAIT, start).await.map_err(|_| busy())?.map_err(|_| gone())?;
         answered.await.map_err(|_| gone())?
     }
 }
 
-fn answer(
-    Job { question: (moment, action, settings), started, answer, _place: place }: Job,
-    model: &mut dyn WorldModel,
-) {
+fn answer(Job { step, started, answer, _place: place }: Job, model: &mut dyn WorldModel) {
     if started.send(()).is_err() {
         return;
     }
     let began = Instant::now();
     let watch = &mut |_, _| if answer.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     // One episode's bug must not end all the others.
-    let played = catch_unwind(AssertUnwindSafe(|| take_step(&moment, &action, &settings, model, watch)));
+    let played = catch_unwind(AssertUnwindSafe(|| finish(step.ask(model)?, model, watch)));
     let (usual, taken) = (place.0.usual_step_ms.load(Relaxed), began.elapsed().as_millis() as u64);
     place.0.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
     drop(place);

@@ -2,6 +2,7 @@
 //!
 //! Everything here is text. A canvas never holds the answer to one of its slots.
 
+pub mod automaton;
 pub mod glyphs;
 mod grammar;
 mod prompt;

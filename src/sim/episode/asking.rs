@@ -1,105 +1,166 @@
-//! Puts a step's questions to its model, in the way that the model can take them.
+//! Puts a step's questions in the way that its model can take them, and reads the answers.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::draft::Draft;
 use super::request::{Request, VERDICTS, settled};
-use super::transition::Transition;
-use super::{Stage, hold, whole};
-use crate::model::denoise::{Abilities, Filled};
-use crate::sim::canvas::{Canvas, Grammar, PromptFormat, Shown, Size, Slot, Trace};
+use super::transition::{Answer, Transition};
+use super::{hold, whole};
+use crate::sim::canvas::{Canvas, Grammar, Prompt, PromptFormat, Shown, Size, Slot, Trace};
+use crate::sim::interface::{Abilities, Filled, ModelRequest, Sampler, Stage, WorldModel};
 use crate::sim::replies::begins_as_error;
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::check::ranges;
-use crate::sim::world::failure::Failure;
-use crate::sim::world::forecast::{Forecast, Verdict};
+use crate::sim::world::forecast::Verdict;
 use crate::sim::world::ground::estimated_cost;
 use crate::sim::world::reply::Reply;
 use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, Ruling};
 
-impl Transition<'_, '_> {
-    fn fill(&mut self, request: &Request, stage: Stage) -> Result<Filled> {
-        let watch = &mut |progress| (self.watch)(stage, progress);
-        let filled = self.model.fill(&request.prompt, &request.blueprint.canvas, &self.sampler, watch)?;
-        self.identity = Some(filled.by.clone());
-        Ok(filled)
+/// What it takes to read the model's answer to whether a call succeeds.
+pub struct OutcomeQuestion {
+    abilities: Abilities,
+    /// The indices of those that it checks.
+    rules: Vec<usize>,
+    findings: Vec<Finding>,
+}
+
+/// What the model said of the outcome.
+#[derive(Default)]
+pub struct Ruled {
+    pub ruling: Ruling,
+    /// The index of a rule that it found broken.
+    pub broken_rule: Option<usize>,
+    pub trace: Option<Trace>,
+    /// An endpoint shows the outcome by giving its whole reply.
+    pub whole_reply: Option<Filled>,
+    pub findings: Vec<Finding>,
+}
+
+/// A reply that lacks only its slots' texts.
+pub struct Writing {
+    draft: Draft,
+    canvas: Canvas,
+    /// The model takes no anchors, so its values are picked out of what it writes.
+    pub picks: bool,
+}
+
+impl OutcomeQuestion {
+    pub fn read(self, filled: Filled) -> Ruled {
+        let said = filled.answers.last().map_or("", String::as_str);
+        let ruling = match self.abilities.layout {
+            Some(_) if begins_as_error(said) => Ruling::Error,
+            Some(_) => Ruling::Ok,
+            None => Ruling::of_word(said),
+        };
+        let verdicts = filled.answers.iter().skip(1).step_by(2);
+        let broken = self.rules.into_iter().zip(verdicts).find(|(_, verdict)| *verdict == VERDICTS[1]);
+        Ruled {
+            ruling,
+            broken_rule: broken.map(|(rule, _)| rule).filter(|_| self.abilities.prompt == PromptFormat::Transcript),
+            trace: Some(filled.trace.clone()),
+            whole_reply: self.abilities.writes_whole.then_some(filled),
+            findings: self.findings,
+        }
+    }
+}
+
+impl Writing {
+    pub fn needs_model(&self) -> bool {
+        self.canvas.slots().next().is_some()
     }
 
-    pub fn ask_outcome(&mut self, forecast: &Forecast) -> Result<Ruling> {
-        let Abilities { checks_rules, layout, writes_whole, prompt } = self.model.abilities();
-        self.asker.format = prompt;
-        let cost = |text: &str| self.model.cost(text);
-        let is_settled = prompt == PromptFormat::Transcript
-            && matches!(forecast.verdict, Verdict::Allowed)
-            && self.asker.is_steered();
-        let rules = if checks_rules && layout.is_none() && !is_settled {
-            self.asker.rules_to_check(forecast)
-        } else {
-            Vec::new()
-        };
-        let mut request = match layout {
+    pub fn finish(self, filled: Option<Filled>) -> Result<Draft> {
+        let mut draft = self.draft;
+        match filled {
+            None => {
+                draft.spans = self.canvas.spans(&[]);
+                draft.trace.start = draft.spans.iter().cloned().map(Shown::Anchor).collect();
+            }
+            Some(filled) if self.picks => {
+                let reply = filled.answers.concat();
+                let (spans, lacking) = whole::pick(&reply, &draft.structure)?;
+                draft.findings.extend(lacking);
+                (draft.trace, draft.spans) = (Trace::streamed(reply, &spans), spans);
+            }
+            Some(filled) => {
+                (draft.spans, draft.trace) = (self.canvas.spans(&filled.answers), filled.trace);
+                let cut = Finding::new(FindingKind::Budget, "this value reached the output budget and was cut short");
+                let ranges = ranges(&draft.spans);
+                draft.findings.extend(filled.cut_short.iter().map(|&piece| cut.clone().at(ranges[piece].clone())));
+            }
+        }
+        Ok(draft)
+    }
+}
+
+impl Transition<'_> {
+    fn for_model(&self, stage: Stage, prompt: Prompt, canvas: Canvas) -> ModelRequest {
+        let sampler = Sampler { seed: self.inputs.seed(), ..self.inputs.settings.sampler.clone() };
+        ModelRequest { stage, prompt, canvas, sampler }
+    }
+
+    pub fn ask_outcome(&mut self, model: &dyn WorldModel) -> Result<(ModelRequest, OutcomeQuestion)> {
+        let (abilities, cost) = (model.abilities(), |text: &str| model.cost(text));
+        self.asker.format = abilities.prompt;
+        let forecast = self.call.as_ref().ok().context("only a valid call is judged")?;
+        // Preconditions have been through the rules, and only free text is left to weigh.
+        let is_allowed = matches!(forecast.verdict, Verdict::Allowed) && self.asker.is_steered();
+        let checks = abilities.checks_rules && abilities.layout.is_none() && !is_allowed;
+        let rules = if checks { self.asker.rules_to_check(forecast) } else { Vec::new() };
+        let Request { mut prompt, mut blueprint, cuts, .. } = match abilities.layout {
             Some(layout) => {
-                let mut request = self.asker.opening(forecast, writes_whole, &cost);
+                let mut request = self.asker.opening(forecast, abilities.writes_whole, &cost);
                 self.asker.brief(&mut request, layout, Vec::new(), &cost);
                 request
             }
             None => self.asker.outcome(forecast, &rules, &cost),
         };
-        if let Some(hold) = &self.settings.hold {
-            hold::apply(&hold.outcome, &mut request.prompt, &mut request.blueprint.canvas);
+        if let Some(hold) = &self.inputs.settings.hold {
+            hold::apply(&hold.outcome, &mut prompt, &mut blueprint.canvas);
         }
-        let filled = self.fill(&request, Stage::Outcome)?;
-        let said = filled.answers.last().map_or("", String::as_str);
-        let ruling = match layout {
-            Some(_) if begins_as_error(said) => Ruling::Error,
-            Some(_) => Ruling::Ok,
-            None => Ruling::of_word(said),
-        };
-        let mut checks = rules.into_iter().zip(filled.answers.chunks_exact(2));
-        let broken = checks.find(|(_, check)| check[1] == VERDICTS[1]).map(|(rule, _)| rule);
-        self.broken_rule = broken.filter(|_| prompt == PromptFormat::Transcript);
-        self.warns = ruling == Ruling::Warn;
-        self.findings.extend(request.cuts.into_iter().chain(request.blueprint.findings));
-        self.outcome_trace = Some(filled.trace.clone());
-        self.whole_reply = writes_whole.then_some(filled);
-        Ok(ruling)
+        let question = OutcomeQuestion { abilities, rules, findings: [cuts, blueprint.findings].concat() };
+        Ok((self.for_model(Stage::Outcome, prompt, blueprint.canvas), question))
     }
 
-    /// A reply's canvas, and whether it has a note. `success` is the call's forecast if it succeeds.
-    fn structure(&self, reply: Reply, success: Option<&Forecast>, stage: Stage) -> (Blueprint, bool) {
-        let pins = self.asker.fired.pins();
-        if success.is_some_and(|forecast| forecast.is_shapeless) && pins.is_empty() {
-            return (Blueprint::shapeless(self.warns), self.warns);
+    /// A reply's canvas, and whether it has a note.
+    fn structure(&self, reply: Reply, succeeds: bool, stage: Stage) -> (Blueprint, bool) {
+        let (pins, warns) = (self.asker.fired.pins(), self.ruled.ruling == Ruling::Warn);
+        if succeeds && pins.is_empty() && self.call.as_ref().is_ok_and(|forecast| forecast.is_shapeless) {
+            return (Blueprint::shapeless(warns), warns);
         }
         let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.asker.moment.state.data);
         // Free text must reach the model even where everything else is anchored.
         let is_mute = self.asker.is_steered() && stage == Stage::Reply && !lay_out(reply.clone()).needs_model();
-        let has_note = self.warns || is_mute;
+        let has_note = warns || is_mute;
         (lay_out(if has_note { reply.with_note() } else { reply }), has_note)
     }
 
-    /// Has the model fill a reply's canvas, if it has any slots.
-    pub fn write(
+    /// `None` if the reply has slots and there is no model to word them for.
+    pub fn ask_reply(
         &mut self,
-        reply: Reply,
-        forecast: Option<&Forecast>,
-        failure: Option<&Failure>,
+        Answer { reply, failure }: Answer,
         stage: Stage,
-    ) -> Result<Draft> {
-        let (pins, in_json) = (self.asker.fired.pins(), matches!(reply, Reply::Json(_)));
-        let (structure, has_note) = self.structure(reply, forecast.filter(|_| failure.is_none()), stage);
+        model: Option<&dyn WorldModel>,
+    ) -> Result<Option<(ModelRequest, Writing)>> {
+        let (pins, in_json, failure) = (self.asker.fired.pins(), matches!(reply, Reply::Json(_)), failure.as_ref());
+        let (structure, has_note) = self.structure(reply, failure.is_none(), stage);
         let needs_model = self.grounding == Grounding::None || structure.needs_model();
-        let abilities = if needs_model { self.model.abilities() } else { Abilities::default() };
-        self.asker.format = if needs_model { abilities.prompt } else { self.asker.format };
+        if needs_model && model.is_none() {
+            return Ok(None);
+        }
+        let model = model.filter(|_| needs_model);
+        let abilities = model.map(WorldModel::abilities).unwrap_or_default();
+        let cost = |text: &str| model.map_or_else(|| estimated_cost(text), |model| model.cost(text));
+        self.asker.format = abilities.prompt;
+
         let is_free = if abilities.writes_whole {
             let is_forced = self.asker.fired.fault().is_some() || !pins.is_empty();
-            self.grounding != Grounding::State && !is_forced && (failure.is_none() || self.whole_reply.is_some())
+            self.grounding != Grounding::State && !is_forced && (failure.is_none() || self.ruled.whole_reply.is_some())
         } else {
             self.grounding == Grounding::None
         };
         let blueprint = if is_free { Blueprint::free(&pins, in_json) } else { structure.clone() };
-        let cost = |text: &str| if needs_model { self.model.cost(text) } else { estimated_cost(text) };
-        let picks = abilities.writes_whole && !is_free;
+        let (picks, forecast) = (abilities.writes_whole && !is_free, self.call.as_ref().ok());
         let mut request = match forecast.filter(|_| has_note && failure.is_none()) {
             Some(forecast) => self.asker.warning(blueprint, forecast, &cost),
             None => self.asker.reply(blueprint, forecast, failure, &cost),
@@ -108,53 +169,32 @@ impl Transition<'_, '_> {
             let demands = [settled(failure)].into_iter().chain(picks.then(|| whole::form(&structure.canvas)));
             self.asker.brief(&mut request, layout, demands.collect(), &cost);
         }
-        if let Some(hold) = self.settings.hold.as_ref().filter(|_| stage == Stage::Reply) {
+        let Request { mut prompt, blueprint: Blueprint { mut canvas, findings, .. }, state_shown, cuts } = request;
+        if let Some(hold) = self.inputs.settings.hold.as_ref().filter(|_| stage == Stage::Reply) {
             ensure!(!abilities.writes_whole, "this model writes whole replies, so it has no step to resume from");
-            hold::apply(&hold.reply, &mut request.prompt, &mut request.blueprint.canvas);
+            hold::apply(&hold.reply, &mut prompt, &mut canvas);
         }
-        let mut findings = std::mem::take(&mut request.blueprint.findings);
-        findings.append(&mut request.cuts);
-        let (spans, trace) = if !request.blueprint.needs_model() {
-            let spans = request.blueprint.canvas.spans(&[]);
-            let unread = |text| format!("the model wrote nothing here, so it could not follow `{text}`");
-            findings.extend(
-                self.asker.fired.tellings().map(|text| Finding::new(FindingKind::DirectiveIgnored, unread(text))),
-            );
-            (spans.clone(), Trace { start: spans.into_iter().map(Shown::Anchor).collect(), ..Trace::default() })
-        } else if picks {
+        if picks {
             let has_prose = structure.canvas.slots().any(|(_, slot)| slot.size == Size::Sentence);
             let size = if has_prose { Size::Sentence } else { Size::Free };
-            request.blueprint.canvas = Canvas::of_one(Slot::new("reply", Grammar::free(), size));
-            let reply = self.fill(&request, stage)?.answers.concat();
-            let (spans, lacking) = whole::pick(&reply, &structure)?;
-            findings.extend(lacking);
-            (spans.clone(), Trace::streamed(reply, &spans))
-        } else {
-            let filled = match self.whole_reply.take() {
-                Some(filled) => {
-                    self.outcome_trace = None;
-                    filled
-                }
-                None => self.fill(&request, stage)?,
-            };
-            let spans = request.blueprint.canvas.spans(&filled.answers);
-            let cut = Finding::new(FindingKind::Budget, "this value reached the output budget and was cut short");
-            findings.extend(filled.cut_short.iter().map(|&piece| cut.clone().at(ranges(&spans)[piece].clone())));
-            (spans, filled.trace)
-        };
-        let (outcome, state_shown) =
-            (if failure.is_some() { Outcome::Error } else { Outcome::Ok }, request.state_shown);
-        Ok(Draft {
-            outcome,
-            spans,
-            trace,
+            canvas = Canvas::of_one(Slot::new("reply", Grammar::free(), size));
+        }
+        let unread = self.asker.fired.tellings().filter(|_| !needs_model).map(|text| {
+            let message = format!("the model wrote nothing here, so it could not follow `{text}`");
+            Finding::new(FindingKind::DirectiveIgnored, message)
+        });
+        let draft = Draft {
+            outcome: if failure.is_some() { Outcome::Error } else { Outcome::Ok },
+            spans: Vec::new(),
+            trace: Trace::default(),
             state_shown,
-            findings,
+            findings: findings.into_iter().chain(cuts).chain(unread).collect(),
             structure,
             is_free,
             in_json,
             has_note,
             changes: Vec::new(),
-        })
+        };
+        Ok(Some((self.for_model(stage, prompt, canvas.clone()), Writing { draft, canvas, picks })))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::model::denoise::Layout;
 use crate::sim::canvas::ChatMessage;
+use crate::sim::interface::Layout;
 use crate::sim::json::spaced;
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::{Action, Scenario};

@@ -177,7 +177,7 @@ impl Demonstrator {
 
     fn requests(&self, step: &Demonstration) -> Result<Vec<AnsweredRequest>> {
         let (moment, action, fired, ruling) = (&self.moment, self.action(step)?, step.fired()?, step.ruling());
-        let mut forecast = moment.forecast(&action, &|| FORMAT)?.map_err(|objection| anyhow!(objection.message))?;
+        let mut forecast = moment.forecast(&action, FORMAT)?.map_err(|objection| anyhow!(objection.message))?;
         let asker = Asker { moment, action: &action, fired: &fired, format: FORMAT };
 
         let (mut rules, mut answers, mut broken) = (Vec::new(), Vec::new(), None);

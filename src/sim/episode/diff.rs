@@ -1,9 +1,11 @@
 //! How a prediction differs from a recorded observation: field by field for JSON, line by line for text.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use similar::{Algorithm, capture_diff_slices_deadline};
 
 use crate::sim::json::{Kind, outline, same};
 
@@ -23,6 +25,9 @@ pub struct Diff {
     pub differences: Vec<Difference>,
 }
 
+/// After this, the rest of two long texts is aligned coarsely.
+const ALIGNMENT_TIME: Duration = Duration::from_secs(1);
+
 type Fields = IndexMap<String, Range<usize>>;
 
 fn json_fields(text: &str) -> Option<Fields> {
@@ -30,29 +35,51 @@ fn json_fields(text: &str) -> Option<Fields> {
     Some(root.leaves().map(|part| (part.path.join("."), part.bytes.clone())).collect())
 }
 
-fn lines(text: &str) -> Fields {
+fn line_ranges(text: &str) -> Vec<Range<usize>> {
     let start = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-    text.lines()
-        .zip(1..)
-        .map(|(line, number)| (format!("line {number}"), start(line)..start(line) + line.len()))
-        .collect()
+    text.lines().map(|line| start(line)..start(line) + line.len()).collect()
+}
+
+fn line_name(index: usize) -> String {
+    format!("line {}", index + 1)
+}
+
+fn agree(a: &str, b: &str) -> bool {
+    a == b || serde_json::from_str(a).ok().zip(serde_json::from_str(b).ok()).is_some_and(|(a, b)| same(&a, &b))
 }
 
 impl Diff {
     pub fn new(recorded: &str, predicted: &str) -> Self {
-        let (ours, theirs) = match json_fields(recorded) {
-            Some(fields) => (fields, json_fields(predicted).unwrap_or_else(|| lines(predicted))),
-            None => (lines(recorded), lines(predicted)),
-        };
-        let agree = |a: &str, b: &str| {
-            a == b || serde_json::from_str(a).ok().zip(serde_json::from_str(b).ok()).is_some_and(|(a, b)| same(&a, &b))
-        };
+        let Some(ours) = json_fields(recorded) else { return Self::of_lines(recorded, predicted) };
+        let lines = || line_ranges(predicted).into_iter().enumerate().map(|(index, bytes)| (line_name(index), bytes));
+        let theirs = json_fields(predicted).unwrap_or_else(|| lines().collect());
         let mut diff = Self { fields: ours.len(), ..Self::default() };
         for field in ours.keys().chain(theirs.keys().filter(|&field| !ours.contains_key(field))) {
             match (ours.get(field).cloned(), theirs.get(field).cloned()) {
                 (Some(a), Some(b)) if agree(&recorded[a.clone()], &predicted[b.clone()]) => diff.matching += 1,
                 (recorded, predicted) => {
                     diff.differences.push(Difference { field: field.clone(), recorded, predicted })
+                }
+            }
+        }
+        diff
+    }
+
+    /// Lines are aligned first, so that one which is added or dropped does not put the rest out of step.
+    fn of_lines(recorded: &str, predicted: &str) -> Self {
+        let [ours, theirs] = [recorded, predicted].map(line_ranges);
+        let [old, new] = [recorded, predicted].map(|text| text.lines().collect::<Vec<_>>());
+        let mut diff = Self { fields: ours.len(), ..Self::default() };
+        for run in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + ALIGNMENT_TIME)) {
+            let (mut left, mut right) = (run.old_range(), run.new_range());
+            loop {
+                let (a, b) = (left.next(), right.next());
+                let Some(index) = a.or(b) else { break };
+                if a.zip(b).is_some_and(|(a, b)| agree(old[a], new[b])) {
+                    diff.matching += 1;
+                } else {
+                    let (recorded, predicted) = (a.map(|a| ours[a].clone()), b.map(|b| theirs[b].clone()));
+                    diff.differences.push(Difference { field: line_name(index), recorded, predicted });
                 }
             }
         }

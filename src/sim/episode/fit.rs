@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::request::{Asker, Request, settled};
 use super::{Moment, Step};
-use crate::model::denoise::Abilities;
 use crate::sim::canvas::Piece;
+use crate::sim::interface::Abilities;
 use crate::sim::json::{Kind, outline};
 use crate::sim::scenario::Data;
 use crate::sim::scenario::directive::Demand;
@@ -40,7 +40,7 @@ impl Fit {
     ) -> Result<Option<Self>> {
         let scenario = &moment.scenario;
         let format = abilities.prompt;
-        let Ok(mut forecast) = moment.forecast(&step.action, &|| format)? else { return Ok(None) };
+        let Ok(mut forecast) = moment.forecast(&step.action, format)? else { return Ok(None) };
         let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
         fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
         let asker = Asker { moment, action: &step.action, fired: &fired, format };

@@ -5,9 +5,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::draft::Draft;
-use super::open_world::Call;
 use super::request::Asker;
-use super::transition::{Stage, Transition};
+use super::transition::{Answer, Transition};
 use super::{Moment, Observation};
 use crate::sim::canvas::Source;
 use crate::sim::scenario::Action;
@@ -16,6 +15,7 @@ use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::damage::Sound;
 use crate::sim::world::failure::{Failure, claimed_success, own_reply};
 use crate::sim::world::forecast::Forecast;
+use crate::sim::world::reply::LazyFormat;
 use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, State, check};
 
 /// A read that is answered from before a write.
@@ -44,31 +44,47 @@ impl StaleView {
     }
 }
 
-impl Transition<'_, '_> {
-    pub(super) fn inject(
-        &mut self,
-        (kind, fault): (&str, &Fault),
-        call: &mut Call,
-        stale: Option<&StaleView>,
-    ) -> Result<(Draft, Observation)> {
+impl Transition<'_> {
+    pub fn faulted_answer(&mut self, (kind, fault): (&str, &Fault), format: LazyFormat) -> Result<Answer> {
         let Asker { moment, action, .. } = self.asker;
         let (scenario, state) = (&moment.scenario, &moment.state.data);
-        let mut draft = match (fault.payload, own_reply(fault, scenario, action, state)?) {
-            (None, _) => self.fail(&Failure::injected(kind, fault, scenario, action, state)?, call.as_ref().ok())?,
-            (Some(_), Some(reply)) => self.write(reply, call.as_ref().ok(), None, Stage::Reply)?,
-            (Some(Damage::Intact), None) if fault.state == StateEffect::Unchanged => self.pretend(call)?,
-            (Some(_), None) => match call {
-                Ok(forecast) if forecast.failure().is_none() => self.succeed(forecast, Stage::Reply)?,
-                _ => self.refuse(call)?,
-            },
-        };
+        match (fault.payload, own_reply(fault, scenario, action, state)?) {
+            (None, _) => Failure::injected(kind, fault, scenario, action, state).map(Answer::error),
+            (Some(_), Some(reply)) => Ok(Answer::success(reply)),
+            // A false success is one whether or not the call could succeed.
+            (Some(Damage::Intact), None) if fault.state == StateEffect::Unchanged => {
+                let has_record = self.call.as_ref().is_ok_and(|forecast| !forecast.lacks_record());
+                let own = has_record.then(|| self.success(format).ok()).flatten();
+                Ok(own.unwrap_or_else(|| Answer::success(claimed_success(scenario, action))))
+            }
+            _ if self.call.as_ref().is_ok_and(|forecast| forecast.failure().is_none()) => self.success(format),
+            _ => self.refusal(),
+        }
+    }
+
+    /// The call's forecast, if it is a write that would succeed.
+    fn sound_write(&self) -> Option<&Forecast<'_>> {
+        self.call.as_ref().ok().filter(|forecast| forecast.failure().is_none() && !forecast.tool.is_read_only())
+    }
+
+    /// Whether the write goes through, and depends on a reply that the fault keeps from the agent.
+    pub fn needs_unseen_reply(&self, fault: &Fault) -> bool {
         let is_own_reply = fault.payload.is_some() && fault.result.is_none() && fault.text.is_none();
-        match call.as_mut().ok().filter(|forecast| forecast.failure().is_none() && !forecast.tool.is_read_only()) {
+        fault.state != StateEffect::Unchanged
+            && !is_own_reply
+            && self.sound_write().is_some_and(Forecast::change_needs_model)
+    }
+
+    pub fn conclude_fault(
+        &self,
+        (kind, fault): (&str, &Fault),
+        draft: &mut Draft,
+        mut unseen: Option<Draft>,
+    ) -> Result<Observation> {
+        match self.sound_write() {
             Some(forecast) if fault.state != StateEffect::Unchanged => {
-                let needs_reply = !is_own_reply && forecast.change_needs_model();
-                let mut unseen = needs_reply.then(|| self.succeed(forecast, Stage::Unseen)).transpose()?;
-                self.write_through(unseen.as_mut().unwrap_or(&mut draft), forecast, fault.state)?;
-                draft.changes = unseen.map_or(draft.changes, |unseen| unseen.changes);
+                self.write_through(unseen.as_mut().unwrap_or(draft), forecast, fault.state)?;
+                draft.changes.extend(unseen.into_iter().flat_map(|unseen| unseen.changes));
             }
             None if fault.state == StateEffect::AppliedTwice => {
                 let message = format!("this call writes nothing, so {kind} had nothing to repeat");
@@ -80,22 +96,9 @@ impl Transition<'_, '_> {
         // The model's own slips stay open; a rule that the fault itself breaks is the point of it.
         observation.findings.iter_mut().for_each(|finding| finding.intended = finding.kind == FindingKind::Rule);
         if let Some(damage) = fault.payload.filter(|&damage| damage != Damage::Intact) {
-            self.damage(&draft, &mut observation, damage, stale);
+            self.damage(draft, &mut observation, damage, self.inputs.stale.as_ref());
         }
-        Ok((draft, observation))
-    }
-
-    /// A success, whether or not the call could succeed.
-    fn pretend(&mut self, call: &mut Call) -> Result<Draft> {
-        let Asker { moment, action, .. } = self.asker;
-        let forecast = call.as_mut().ok().filter(|forecast| !forecast.lacks_record());
-        let own = forecast.and_then(|forecast| forecast.reply(moment.last_reply(&action.name)).ok());
-        self.write(
-            own.unwrap_or_else(|| claimed_success(&moment.scenario, action)),
-            call.as_ref().ok(),
-            None,
-            Stage::Reply,
-        )
+        Ok(observation)
     }
 
     fn write_through(&self, draft: &mut Draft, forecast: &Forecast, effect: StateEffect) -> Result<()> {
@@ -118,7 +121,7 @@ impl Transition<'_, '_> {
         if stale.is_none() {
             let (text, written, last_page) = (draft.text(), draft.written(), check::last_page(&moment.past, action));
             let sound = Sound { text: &text, written: &written, state: &moment.state.data, last_page };
-            let edits = sound.edits(damage, &mut ChaCha8Rng::seed_from_u64(self.sampler.seed));
+            let edits = sound.edits(damage, &mut ChaCha8Rng::seed_from_u64(self.inputs.seed()));
             *observation = observation.edited(&edits, Source::Directive);
         }
         let (text, truth) = (observation.text(), stale.map_or(&draft.structure, |stale| &stale.truth));

@@ -7,7 +7,6 @@ use crate::sim::canvas::PromptFormat;
 use crate::sim::scenario::{Action, Domain, Objection};
 use crate::sim::world::forecast::Forecast;
 use crate::sim::world::history::mentions;
-use crate::sim::world::reply::LazyFormat;
 
 const SHELL_SYNTAX: [&str; 8] = [" | ", ">", " < ", "&&", "; ", "*", "$(", " -"];
 const READING_PROGRAMS: [&str; 14] =
@@ -17,8 +16,8 @@ const READING_PROGRAMS: [&str; 14] =
 pub type Call<'a> = Result<Forecast<'a>, Objection>;
 
 impl Moment {
-    pub fn forecast<'a>(&'a self, action: &'a Action, format: LazyFormat) -> Result<Call<'a>> {
-        if self.is_open(action) && format() == PromptFormat::Transcript {
+    pub fn forecast<'a>(&'a self, action: &'a Action, format: PromptFormat) -> Result<Call<'a>> {
+        if format == PromptFormat::Transcript && self.is_open(action) {
             return Forecast::open(&self.scenario, action, &self.state).map(Ok);
         }
         match self.scenario.tool_for(action) {

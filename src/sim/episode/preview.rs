@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Settings, Step, Trajectory};
-use crate::model::denoise::Placeholder;
+use crate::sim::interface::Placeholder;
 use crate::sim::scenario::{Line, Scenario};
 use crate::sim::text::abbreviate;
 use crate::sim::world::example::example_calls;

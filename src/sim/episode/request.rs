@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::Moment;
 use super::briefing::Briefing;
-use crate::model::denoise::Layout;
 use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, PromptFormat, Size, Slot, Source, Span};
+use crate::sim::interface::Layout;
 use crate::sim::json::spaced;
 use crate::sim::scenario::Action;
 use crate::sim::steer::Fired;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::model::denoise::Identity;
 use crate::sim::canvas::{Source, Span, Trace, concatenate};
+use crate::sim::interface::Identity;
 use crate::sim::scenario::Action;
 use crate::sim::steer::{Firing, Steering};
 use crate::sim::world::check::ranges;

@@ -2,6 +2,7 @@ mod built_in;
 mod checks;
 mod context;
 mod faults;
+mod planning;
 mod rules;
 mod transcript;
 
@@ -11,8 +12,8 @@ use serde_json::Value;
 
 use super::{Observation, Settings, Step, Trajectory};
 use crate::model::denoise::tests::{TERSE, tiny_model};
-use crate::model::denoise::{Filled, Identity, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt, PromptFormat, Source, Trace};
+use crate::sim::interface::{Filled, Identity, Sampler, Watch, WorldModel};
 use crate::sim::scenario::{Line, Scenario};
 use crate::sim::world::{FindingKind, Grounding};
 
@@ -30,8 +31,8 @@ impl WorldModel for Dictated {
         crate::sim::world::ground::estimated_cost(text)
     }
 
-    fn abilities(&self) -> crate::model::denoise::Abilities {
-        crate::model::denoise::Abilities { checks_rules: self.checks_rules, prompt: self.format, ..Default::default() }
+    fn abilities(&self) -> crate::sim::interface::Abilities {
+        crate::sim::interface::Abilities { checks_rules: self.checks_rules, prompt: self.format, ..Default::default() }
     }
 
     fn fill(

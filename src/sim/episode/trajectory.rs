@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Moment, Observation, Settings, Step, take_step_unwatched};
-use crate::model::denoise::WorldModel;
+use crate::sim::interface::WorldModel;
 use crate::sim::scenario::action::Message;
 use crate::sim::scenario::{Line, Scenario};
 
@@ -151,6 +151,27 @@ impl Trajectory {
             moment.steering = step.steering_before.clone();
         }
         Ok(moment)
+    }
+
+    /// [`Self::moment_before`] for each of `nodes` in turn. Along one branch, each goes on from the last.
+    pub fn each_moment_before(
+        &self,
+        nodes: &[usize],
+        visit: &mut dyn FnMut(usize, &Moment) -> Result<()>,
+    ) -> Result<()> {
+        let (mut moment, mut reached) = (self.start.clone(), None);
+        for &node in nodes {
+            let parent = self.nodes[node].parent;
+            let upwards = std::iter::successors(parent, |&index| self.nodes[index].parent);
+            let between: Vec<_> = upwards.take_while(|&index| Some(index) != reached).collect();
+            if between.last().map_or(parent, |&first| self.nodes[first].parent) != reached {
+                moment = self.start.clone();
+            }
+            between.iter().rev().try_for_each(|&index| self.nodes[index].entry.apply(&mut moment))?;
+            reached = parent;
+            visit(node, &moment)?;
+        }
+        Ok(())
     }
 
     fn moment_after(&self, node: Option<usize>) -> Result<Moment> {

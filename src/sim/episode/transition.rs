@@ -1,212 +1,282 @@
-//! One step: steer, settle the outcome, build the canvas, denoise, check.
+//! One step: steer, settle the outcome, build the canvas, have it filled, check.
+//!
+//! A transition stops wherever it needs the model, and goes on from there when it is given the answer.
 
-use std::ops::ControlFlow;
+use std::mem::{replace, take};
 
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, bail};
 
+use super::asking::{OutcomeQuestion, Ruled, Writing};
 use super::draft::Draft;
-use super::hold::Hold;
 use super::injection::StaleView;
 use super::open_world::Call;
+use super::plan::Played;
 use super::request::Asker;
 use super::step::Judge;
-use super::{Moment, Observation, Step};
-use crate::model::denoise::{Filled, Identity, Progress, Sampler, WorldModel};
-use crate::sim::canvas::{PromptFormat, Trace};
+use super::{Moment, Observation, Settings, Step};
+use crate::sim::canvas::PromptFormat;
+use crate::sim::interface::{Filled, Identity, ModelRequest, Stage, WorldModel};
 use crate::sim::scenario::Action;
-use crate::sim::scenario::fault::Damage;
+use crate::sim::scenario::fault::{Damage, Fault};
+use crate::sim::steer::{Fired, Steering};
 use crate::sim::world::check::{headline, repeated_error};
 use crate::sim::world::failure::{Failure, claimed_success};
-use crate::sim::world::forecast::{Forecast, Verdict};
+use crate::sim::world::forecast::Verdict;
+use crate::sim::world::reply::{LazyFormat, Reply};
 use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+/// A call, once the directives have had their say.
+pub struct Inputs {
+    moment: Moment,
+    action: Action,
+    pub settings: Settings,
+    /// As it stands after the call.
+    steering: Steering,
+    fired: Fired,
+    pub stale: Option<StaleView>,
+}
+
+pub enum Next {
+    Finished(Box<Played>),
+    Asks(ModelRequest),
+    NeedsModel,
+}
+
+/// What a reply is laid out from.
+pub struct Answer {
+    pub reply: Reply,
+    pub failure: Option<Failure>,
+}
+
+enum Phase {
+    Unsettled,
+    Replying,
+    /// The agent's reply is written, and the one that decides the change to the state is not.
+    Unseen(Box<Draft>),
+}
+
+enum Question {
+    Outcome(OutcomeQuestion),
+    Reply(Box<Writing>),
+}
+
+pub struct Transition<'a> {
+    pub inputs: &'a Inputs,
+    pub asker: Asker<'a>,
+    pub call: Call<'a>,
     pub grounding: Grounding,
-    pub sampler: Sampler,
-    /// Counts retries of one call. It changes the model's draws and leaves the faults' alone.
-    pub attempt: u64,
-    /// The model gives the outcome even where preconditions would, so that a pinned status can decide it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub outcome_first: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hold: Option<Box<Hold>>,
+    fault: Option<(&'a str, &'a Fault)>,
+    phase: Phase,
+    asked: Option<Question>,
+    /// What code has settled. With `None`, the model rules.
+    settled: Option<(Judge, Outcome)>,
+    pub ruled: Ruled,
+    identity: Option<Identity>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Outcome,
-    Reply,
-    /// A reply that the agent never gets, written for its effect on the state.
-    Unseen,
+impl Inputs {
+    pub fn new(moment: &Moment, action: &Action, settings: &Settings) -> Result<Self> {
+        let (scenario, mut steering) = (&moment.scenario, moment.steering.clone());
+        let fired = steering.advance(scenario, action, &moment.state.data, settings.sampler.seed);
+        let fault = fired.fault().map(|kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`")));
+        let reads_stale = fault.transpose()?.is_some_and(|fault| fault.payload == Some(Damage::StaleRead));
+        let stale = reads_stale.then(|| StaleView::find(moment, action)).flatten();
+        Ok(Self { moment: moment.clone(), action: action.clone(), settings: settings.clone(), steering, fired, stale })
+    }
+
+    /// Each call and retry draws differently, and the same one always draws the same.
+    pub fn seed(&self) -> u64 {
+        self.settings.sampler.seed ^ self.steering.calls().rotate_left(40) ^ self.settings.attempt.rotate_left(20)
+    }
+
+    /// Only a model that reads transcripts answers undeclared commands and rules on free text.
+    pub fn depend_on_format(&self) -> bool {
+        let is_told = self.fired.tellings().next().is_some();
+        self.moment.is_open(&self.action) || is_told && self.moment.scenario.objection(&self.action).is_none()
+    }
 }
 
-pub type StepWatch<'a> = dyn FnMut(Stage, Progress) -> ControlFlow<()> + 'a;
+impl Answer {
+    pub fn success(reply: Reply) -> Self {
+        Self { reply, failure: None }
+    }
 
-pub fn take_step_unwatched(
-    moment: &Moment,
-    action: &Action,
-    settings: &Settings,
-    model: &mut dyn WorldModel,
-) -> Result<(Step, Observation)> {
-    take_step(moment, action, settings, model, &mut |_, _| ControlFlow::Continue(()))
+    pub fn error(failure: Failure) -> Self {
+        Self { reply: failure.reply.clone(), failure: Some(failure) }
+    }
 }
 
-pub fn take_step(
-    moment: &Moment,
-    action: &Action,
-    settings: &Settings,
-    model: &mut dyn WorldModel,
-    watch: &mut StepWatch,
-) -> Result<(Step, Observation)> {
-    let (scenario, mut steering) = (&moment.scenario, moment.steering.clone());
-    let fired = steering.advance(scenario, action, &moment.state.data, settings.sampler.seed);
-    let definition = |kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`"));
-    let fault = fired.fault().map(|kind| definition(kind).map(|fault| (kind, fault))).transpose()?;
-    let reads_stale = fault.is_some_and(|(_, fault)| fault.payload == Some(Damage::StaleRead));
-    let stale = reads_stale.then(|| StaleView::find(moment, action)).flatten();
-    let seen = stale.as_ref().map_or(moment, |stale| &stale.moment);
-    let mut call = seen.forecast(action, &|| model.abilities().prompt)?;
-    let is_told = call.is_ok() && fired.tellings().next().is_some();
-    let format = if is_told { model.abilities().prompt } else { PromptFormat::default() };
-    let asker = Asker { moment: seen, action, fired: &fired, format };
-
-    let shadowed =
-        fired.shadowed.iter().map(|directive| format!("`{directive}` was due too, but only one fault fires on a call"));
-    // Each call and retry draws differently, and the same one always draws the same.
-    let seed = settings.sampler.seed ^ steering.calls().rotate_left(40) ^ settings.attempt.rotate_left(20);
-    let mut transition = Transition {
-        grounding: match (settings.grounding, fault, &call) {
+impl<'a> Transition<'a> {
+    pub fn new(inputs: &'a Inputs, format: PromptFormat) -> Result<Self> {
+        let Inputs { action, fired, settings, .. } = inputs;
+        let moment = inputs.stale.as_ref().map_or(&inputs.moment, |stale| &stale.moment);
+        let (asker, call) = (Asker { moment, action, fired, format }, moment.forecast(action, format)?);
+        let fault = fired.fault().and_then(|kind| Some((kind, moment.scenario.fault(kind)?)));
+        let grounding = match (settings.grounding, fault, &call) {
             // A fault pins its own structure, even where nothing else is anchored.
             (Grounding::None, Some(_), _) => Grounding::Schema,
             (_, None, Err(_)) => Grounding::State,
             // Free text may ask for any value to change.
             (Grounding::State, ..) if asker.is_steered() => Grounding::Schema,
             (chosen, ..) => chosen,
-        },
-        asker,
-        sampler: Sampler { seed, ..settings.sampler.clone() },
-        settings,
-        model,
-        watch,
-        identity: None,
-        outcome_trace: None,
-        whole_reply: None,
-        broken_rule: None,
-        warns: false,
-        findings: shadowed.map(|message| Finding::new(FindingKind::DirectiveIgnored, message)).collect(),
-    };
-    let (judge, (draft, mut observation)) = match fault {
-        Some(fault) => (Judge::Fault, transition.inject(fault, &mut call, stale.as_ref())?),
-        None => {
-            let (judge, draft) = transition.play(&mut call)?;
-            let observation = draft.checked(&transition.asker)?;
-            (judge, (draft, observation))
-        }
-    };
-
-    let Transition { identity, outcome_trace, mut findings, .. } = transition;
-    findings.extend(call.into_iter().flat_map(|forecast| forecast.findings));
-    findings.retain(|finding| !observation.findings.contains(finding));
-    observation.findings.extend(findings);
-    let step = Step {
-        action: action.clone(),
-        parallel: false,
-        outcome: draft.outcome,
-        judge,
-        fault: fired.fault().map(str::to_owned),
-        firings: fired.firings,
-        changes: draft.changes,
-        state_shown: draft.state_shown,
-        outcome_trace,
-        trace: draft.trace,
-        settings: settings.clone(),
-        model: identity,
-        steering_before: moment.steering.clone(),
-        steering,
-    };
-    Ok((step, observation))
-}
-
-pub(super) struct Transition<'a, 'w> {
-    pub asker: Asker<'a>,
-    pub grounding: Grounding,
-    pub sampler: Sampler,
-    pub settings: &'a Settings,
-    pub model: &'a mut dyn WorldModel,
-    pub watch: &'a mut StepWatch<'w>,
-    pub identity: Option<Identity>,
-    pub outcome_trace: Option<Trace>,
-    /// What an endpoint said when it was asked for the outcome.
-    pub whole_reply: Option<Filled>,
-    /// The index of a rule that the model found broken.
-    pub broken_rule: Option<usize>,
-    /// The model ruled that the call succeeds with a note.
-    pub warns: bool,
-    pub findings: Vec<Finding>,
-}
-
-impl Transition<'_, '_> {
-    /// A call that no fault interrupts.
-    fn play(&mut self, call: &mut Call) -> Result<(Judge, Draft)> {
-        let Asker { moment, action, fired, .. } = self.asker;
-        let Ok(forecast) = call else { return Ok((Judge::Arguments, self.refuse(call)?)) };
-        let (judge, outcome) = match (&forecast.verdict, self.grounding) {
-            (_, Grounding::None) => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
-            _ if self.settings.outcome_first => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
-            (Verdict::Allowed, _) if self.asker.is_steered() => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
-            (Verdict::Allowed, _) => (Judge::Preconditions, Outcome::Ok),
-            (Verdict::Refused(_), _) => (Judge::Preconditions, Outcome::Error),
-            (Verdict::Present, Grounding::State) => (Judge::State, Outcome::Ok),
-            (Verdict::Absent(_), Grounding::State) => (Judge::State, Outcome::Error),
-            _ => (Judge::Model, self.ask_outcome(forecast)?.outcome()),
         };
-        let mut draft = match (&forecast.verdict, outcome) {
-            (Verdict::Refused(_), Outcome::Ok) => {
-                self.write(claimed_success(&moment.scenario, action), Some(forecast), None, Stage::Reply)?
-            }
-            (_, Outcome::Ok) => {
-                let mut draft = self.succeed(forecast, Stage::Reply)?;
-                draft.take_effect(forecast);
-                draft
-            }
-            (_, Outcome::Error) => {
-                let known = forecast.failure().filter(|_| judge != Judge::Model).cloned();
-                self.fail(
-                    &known.unwrap_or_else(|| forecast.refusal(self.broken_rule, self.asker.format)),
-                    Some(forecast),
-                )?
-            }
+        let settled = match (fault, call.as_ref().map(|forecast| &forecast.verdict), grounding) {
+            (Some((_, fault)), ..) => Some((Judge::Fault, fault.payload.map_or(Outcome::Error, |_| Outcome::Ok))),
+            (_, Err(_), _) => Some((Judge::Arguments, Outcome::Error)),
+            _ if grounding == Grounding::None || settings.outcome_first => None,
+            (_, Ok(Verdict::Allowed), _) if !asker.is_steered() => Some((Judge::Preconditions, Outcome::Ok)),
+            (_, Ok(Verdict::Refused(_)), _) => Some((Judge::Preconditions, Outcome::Error)),
+            (_, Ok(Verdict::Present), Grounding::State) => Some((Judge::State, Outcome::Ok)),
+            (_, Ok(Verdict::Absent(_)), Grounding::State) => Some((Judge::State, Outcome::Error)),
+            _ => None,
         };
-        let text = draft.text();
-        let intended = self.settings.outcome_first && outcome == Outcome::Error;
-        let finding = disagreement(&forecast.verdict, outcome).map(|finding| Finding { intended, ..finding });
-        let finding = finding.filter(|_| !(self.asker.is_steered() && outcome == Outcome::Error));
-        draft.findings.extend(finding.map(|finding| finding.at(headline(&text))));
-        if outcome == Outcome::Error && forecast.failure().is_none() && fired.firings.is_empty() {
-            draft.findings.extend(repeated_error(&moment.past, &text));
+        let phase = if settled.is_some() { Phase::Replying } else { Phase::Unsettled };
+        Ok(Self {
+            inputs,
+            asker,
+            call,
+            grounding,
+            fault,
+            phase,
+            asked: None,
+            settled,
+            ruled: Ruled::default(),
+            identity: None,
+        })
+    }
+
+    /// Goes on until the step ends or needs the model.
+    pub fn advance(&mut self, model: Option<&dyn WorldModel>) -> Result<Next> {
+        let stage = match (&self.phase, model) {
+            (Phase::Unsettled, None) => return Ok(Next::NeedsModel),
+            (Phase::Unsettled, Some(model)) => {
+                let (request, question) = self.ask_outcome(model)?;
+                self.asked = Some(Question::Outcome(question));
+                return Ok(Next::Asks(request));
+            }
+            (Phase::Replying, _) => Stage::Reply,
+            (Phase::Unseen(_), _) => Stage::Unseen,
+        };
+        let answer = self.answer(stage, &|| model.map(|model| model.abilities().prompt).unwrap_or_default())?;
+        let Some((request, writing)) = self.ask_reply(answer, stage, model)? else { return Ok(Next::NeedsModel) };
+        if !writing.needs_model() {
+            return self.written(writing.finish(None)?, model);
         }
-        Ok((judge, draft))
+        // An endpoint that was asked for the outcome has already given its whole reply.
+        if let Some(whole) = self.ruled.whole_reply.take_if(|_| !writing.picks) {
+            self.ruled.trace = None;
+            return self.written(writing.finish(Some(whole))?, model);
+        }
+        self.asked = Some(Question::Reply(Box::new(writing)));
+        Ok(Next::Asks(request))
+    }
+
+    pub fn resume(&mut self, filled: Filled, model: &dyn WorldModel) -> Result<Next> {
+        self.identity = Some(filled.by.clone());
+        match self.asked.take() {
+            Some(Question::Outcome(question)) => {
+                (self.ruled, self.phase) = (question.read(filled), Phase::Replying);
+                self.advance(Some(model))
+            }
+            Some(Question::Reply(writing)) => self.written(writing.finish(Some(filled))?, Some(model)),
+            None => bail!("the step asked nothing"),
+        }
+    }
+
+    fn outcome(&self) -> (Judge, Outcome) {
+        self.settled.unwrap_or((Judge::Model, self.ruled.ruling.outcome()))
+    }
+
+    fn answer(&mut self, stage: Stage, format: LazyFormat) -> Result<Answer> {
+        let Asker { moment, action, .. } = self.asker;
+        match (self.fault, self.outcome(), &self.call) {
+            _ if stage == Stage::Unseen => self.success(format),
+            (Some(fault), ..) => self.faulted_answer(fault, format),
+            (_, (_, Outcome::Ok), Ok(forecast)) if matches!(forecast.verdict, Verdict::Refused(_)) => {
+                Ok(Answer::success(claimed_success(&moment.scenario, action)))
+            }
+            (_, (_, Outcome::Ok), _) => self.success(format),
+            (_, (Judge::Model, _), Ok(forecast)) => {
+                Ok(Answer::error(forecast.refusal(self.ruled.broken_rule, format())))
+            }
+            _ => self.refusal(),
+        }
+    }
+
+    pub fn success(&mut self, format: LazyFormat) -> Result<Answer> {
+        let forecast = self.call.as_mut().ok().context("only a valid call succeeds")?;
+        forecast.reply_for(self.asker.moment.last_reply(&self.asker.action.name), format).map(Answer::success)
     }
 
     /// The error that the arguments or the state call for.
-    pub fn refuse(&mut self, call: &Call) -> Result<Draft> {
-        let Asker { moment, action, .. } = self.asker;
-        match call {
-            Ok(forecast) => self.fail(forecast.failure().context("a refused call has a cause")?, Some(forecast)),
-            Err(objection) => self.fail(&Failure::objected(objection, &moment.scenario, action), None),
+    pub fn refusal(&self) -> Result<Answer> {
+        Ok(Answer::error(match &self.call {
+            Ok(forecast) => forecast.failure().context("a refused call has a cause")?.clone(),
+            Err(objection) => Failure::objected(objection, &self.asker.moment.scenario, self.asker.action),
+        }))
+    }
+
+    fn written(&mut self, mut draft: Draft, model: Option<&dyn WorldModel>) -> Result<Next> {
+        let observation = match (self.fault, replace(&mut self.phase, Phase::Replying)) {
+            (None, _) => self.conclude(&mut draft)?,
+            (Some(fault), Phase::Unseen(seen)) => {
+                let unseen = replace(&mut draft, *seen);
+                self.conclude_fault(fault, &mut draft, Some(unseen))?
+            }
+            (Some((_, fault)), _) if self.needs_unseen_reply(fault) => {
+                self.phase = Phase::Unseen(Box::new(draft));
+                return self.advance(model);
+            }
+            (Some(fault), _) => self.conclude_fault(fault, &mut draft, None)?,
+        };
+        Ok(Next::Finished(Box::new(self.record(draft, observation))))
+    }
+
+    /// Applies and checks a call that no fault interrupted.
+    fn conclude(&self, draft: &mut Draft) -> Result<Observation> {
+        let Ok(forecast) = &self.call else { return draft.checked(&self.asker) };
+        let (fails, text) = (draft.outcome == Outcome::Error, draft.text());
+        if !fails && !matches!(forecast.verdict, Verdict::Refused(_)) {
+            draft.take_effect(forecast);
         }
+        let intended = self.inputs.settings.outcome_first && fails;
+        let finding = disagreement(&forecast.verdict, draft.outcome).filter(|_| !(self.asker.is_steered() && fails));
+        draft.findings.extend(finding.map(|finding| Finding { intended, ..finding }.at(headline(&text))));
+        if fails && forecast.failure().is_none() && self.asker.fired.firings.is_empty() {
+            draft.findings.extend(repeated_error(&self.asker.moment.past, &text));
+        }
+        draft.checked(&self.asker)
     }
 
-    pub fn fail(&mut self, failure: &Failure, forecast: Option<&Forecast>) -> Result<Draft> {
-        self.write(failure.reply.clone(), forecast, Some(failure), Stage::Reply)
-    }
-
-    pub fn succeed(&mut self, forecast: &mut Forecast, stage: Stage) -> Result<Draft> {
-        let reply = forecast
-            .reply_for(self.asker.moment.last_reply(&self.asker.action.name), &|| self.model.abilities().prompt)?;
-        self.write(reply, Some(forecast), None, stage)
+    fn record(&mut self, draft: Draft, mut observation: Observation) -> Played {
+        let Inputs { moment, action, settings, steering, fired, .. } = self.inputs;
+        let shadowed = fired.shadowed.iter().map(|directive| {
+            let message = format!("`{directive}` was due too, but only one fault fires on a call");
+            Finding::new(FindingKind::DirectiveIgnored, message)
+        });
+        let foreseen = self.call.iter().flat_map(|forecast| forecast.findings.clone());
+        for finding in shadowed.chain(take(&mut self.ruled.findings)).chain(foreseen) {
+            if !observation.findings.contains(&finding) {
+                observation.findings.push(finding);
+            }
+        }
+        let step = Step {
+            action: action.clone(),
+            parallel: false,
+            outcome: draft.outcome,
+            judge: self.outcome().0,
+            fault: fired.fault().map(str::to_owned),
+            firings: fired.firings.clone(),
+            changes: draft.changes,
+            state_shown: draft.state_shown,
+            outcome_trace: self.ruled.trace.take(),
+            trace: draft.trace,
+            settings: settings.clone(),
+            model: self.identity.take(),
+            steering_before: moment.steering.clone(),
+            steering: steering.clone(),
+        };
+        (step, observation)
     }
 }
 

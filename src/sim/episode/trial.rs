@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Observation, Settings, Step, Trajectory};
-use crate::model::denoise::WorldModel;
+use crate::sim::interface::WorldModel;
 use crate::sim::scenario::expression::Names;
 use crate::sim::scenario::fault::{Damage, Fault, StateEffect};
 use crate::sim::scenario::goals::{Test, TestStep};

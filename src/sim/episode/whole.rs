@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::fit::answers_in;
-use crate::model::denoise::{fits, shortest_text};
 use crate::sim::canvas::glyphs::MASK;
 use crate::sim::canvas::{Canvas, Size, Slot, Source, Span, concatenate};
+use crate::sim::interface::{fits, shortest_text};
 use crate::sim::json::{Kind, Part, outline};
 use crate::sim::scenario::Data;
 use crate::sim::world::blueprint::{Blueprint, Field};

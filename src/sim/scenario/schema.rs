@@ -23,6 +23,7 @@ pub struct Violation {
     /// Such as `items.0.price`; empty for the whole value.
     pub path: String,
     pub message: String,
+    pub is_of_type: bool,
 }
 
 impl TryFrom<Data> for Schema {
@@ -47,6 +48,7 @@ impl Schema {
         let violation = |error: jsonschema::ValidationError| Violation {
             path: error.instance_path().to_string().trim_start_matches('/').replace('/', "."),
             message: crate::sim::text::abbreviate(&error.to_string(), 200),
+            is_of_type: matches!(error.kind(), jsonschema::error::ValidationErrorKind::Type { .. }),
         };
         self.validator.iter_errors(value).take(20).map(violation).collect()
     }

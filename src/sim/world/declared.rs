@@ -34,9 +34,17 @@ pub struct Declared<'a> {
 }
 
 /// An effect that applies to this call, as the model reads it. Its value is left for the model to work out.
+#[derive(Clone)]
 pub struct Intention {
     pub address: Address,
     pub text: String,
+}
+
+/// One run of a tool's effects, which gives its reply, its prompt and its changes.
+pub struct Rehearsal<'a> {
+    pub after: Declared<'a>,
+    pub changes: Vec<Change>,
+    pub intentions: Vec<Intention>,
 }
 
 /// `args` and `state`, with arguments that were left out at their defaults.
@@ -122,10 +130,10 @@ impl<'a> Declared<'a> {
         self.watch_effects(open, &mut |_, _, _| ())
     }
 
-    /// Stops at an effect that cannot run, which building the reply reports.
-    pub fn intentions(&self) -> Vec<Intention> {
-        let mut intentions = Vec::new();
-        let _ = self.clone().watch_effects(&placeholders(self.tool.open.keys()), &mut |effect, address, names| {
+    /// Runs the effects on a copy, with stand-ins for the values that the model has yet to write.
+    pub fn rehearse(&self) -> Result<Rehearsal<'a>> {
+        let (mut after, mut intentions) = (self.clone(), Vec::new());
+        let changes = after.watch_effects(&placeholders(self.tool.open.keys()), &mut |effect, address, names| {
             let own = if effect.place.root == "state" { &address.to_string() } else { &effect.place.source };
             let mut text = format!("Effect: {}", effect.describe(own));
             // A window reads one record, so what an effect takes from another has to come with it.
@@ -137,8 +145,8 @@ impl<'a> Declared<'a> {
                 }
             }
             intentions.push(Intention { address: address.clone(), text });
-        });
-        intentions
+        })?;
+        Ok(Rehearsal { after, changes, intentions })
     }
 
     fn watch_effects(&mut self, open: &OpenValues, watch: &mut EffectWatch) -> Result<Vec<Change>> {

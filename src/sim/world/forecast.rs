@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::blueprint::Field;
-use super::declared::{Declared, OpenValues, placeholders};
+use super::declared::{Declared, OpenValues, Rehearsal};
 use super::failure::{Failure, replies_in_text};
 use super::inferred::{Inference, Intent, like, overlay};
 use super::records::record_of;
@@ -36,6 +36,8 @@ pub struct Forecast<'a> {
     pub tool: &'a Tool,
     action: &'a Action,
     declared: Declared<'a>,
+    /// Present once the reply has been shaped.
+    rehearsal: Option<Rehearsal<'a>>,
     inference: Inference,
     pub verdict: Verdict,
     /// The records that bear on the call.
@@ -70,6 +72,7 @@ impl<'a> Forecast<'a> {
             action,
             declared,
             inference,
+            rehearsal: None,
             verdict: Verdict::Unknown,
             records,
             notes: Vec::new(),
@@ -90,6 +93,7 @@ impl<'a> Forecast<'a> {
             action,
             declared: Declared::new(&UNDECLARED, action, &state.data)?,
             inference: Inference::default(),
+            rehearsal: None,
             verdict: Verdict::Unknown,
             records: Vec::new(),
             notes: Vec::new(),
@@ -173,12 +177,10 @@ impl<'a> Forecast<'a> {
 
     /// The same for a model of either format. One that reads transcripts is trusted to invent more.
     pub fn reply_for(&mut self, earlier: Option<&Data>, format: LazyFormat) -> Result<Reply> {
-        let mut after = self.declared.clone();
-        let mut reply = || {
-            after.run_effects(&placeholders(self.tool.open.keys()))?;
-            after.reply()
-        };
-        let scripted = reply().with_context(|| format!("tool {}", self.tool.name))?;
+        let in_tool = || format!("tool {}", self.tool.name);
+        let rehearsal = self.rehearsal.take().map_or_else(|| self.declared.rehearse(), Ok).with_context(in_tool)?;
+        let after = &self.rehearsal.insert(rehearsal).after;
+        let scripted = after.reply().with_context(in_tool)?;
         let is_unknown =
             self.scenario.partial_state && (self.inference.matches.is_empty() || self.inference.intent == Intent::List);
         let records = self.inference.shape(&after.state, self.tool.effects.is_some()).filter(|_| !is_unknown);
@@ -232,7 +234,10 @@ impl<'a> Forecast<'a> {
     }
 
     pub fn intentions(&self) -> Vec<Intention> {
-        self.declared.intentions()
+        match &self.rehearsal {
+            Some(rehearsal) => rehearsal.intentions.clone(),
+            None => self.declared.rehearse().map(|rehearsal| rehearsal.intentions).unwrap_or_default(),
+        }
     }
 
     pub fn lacks_record(&self) -> bool {
@@ -250,6 +255,10 @@ impl<'a> Forecast<'a> {
             let written = values.iter().filter(|(field, _)| field.basis != Basis::Known);
             let written = written.filter_map(|(field, value)| Some((field.origin.clone()?, Data::from(value))));
             return self.inference.changes(self.action, &self.declared.state, written.collect(), reply);
+        }
+        // Only effects that use the model's values have to run again.
+        if let Some(rehearsal) = self.rehearsal.as_ref().filter(|_| self.tool.open.is_empty()) {
+            return Ok(rehearsal.changes.clone());
         }
         let mut open = OpenValues::new();
         for (field, value) in values {

@@ -46,6 +46,10 @@ impl Chosen<'_> {
         self.calls.iter().filter_map(|&node| world_model::row(self, node)).collect()
     }
 
+    pub fn transcript_rows(&self) -> anyhow::Result<Vec<Value>> {
+        world_model::transcript_rows(self)
+    }
+
     pub fn preference_rows(&self) -> Vec<Value> {
         self.calls.iter().filter_map(|&node| world_model::preference(self, node)).collect()
     }

@@ -1,12 +1,19 @@
 //! The chat JSONL of the MDLM world-model paper (arXiv 2607.16204): a system prompt, the state and
 //! action as the user's turn, and the observation as the assistant's.
 
+use std::sync::Arc;
+
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Chosen;
 use super::history::{before, messages};
+use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::briefing::{Briefing, HISTORY_ENTRIES};
-use crate::sim::episode::{Entry, Step};
+use crate::sim::episode::fit::Fit;
+use crate::sim::episode::{Entry, Step, Trajectory};
+use crate::sim::interface::Abilities;
+use crate::sim::world::ground::estimated_cost;
 
 fn message(role: &str, content: String) -> Value {
     json!({"role": role, "content": content})
@@ -24,6 +31,23 @@ pub fn row(chosen: &Chosen, node: usize) -> Option<Value> {
     let [system, user] = prompt(chosen, node, step);
     let messages = [system, user, message("assistant", revision.observation.text())];
     Some(json!({"messages": messages, "maskworld": chosen.provenance(node, step, revision)}))
+}
+
+/// Each call as the default model is asked for it. Code wrote the reply to an invalid call, which gives no row.
+pub fn transcript_rows(chosen: &Chosen) -> Result<Vec<Value>> {
+    let trajectory = Trajectory::restore(Arc::new(chosen.scenario.clone()), chosen.nodes.to_vec(), None)?;
+    let (abilities, mut rows) = (Abilities { prompt: PromptFormat::Transcript, ..Abilities::default() }, Vec::new());
+    trajectory.each_moment_before(chosen.calls, &mut |node, moment| {
+        let Some((step, revision)) = chosen.nodes[node].entry.as_call() else { return Ok(()) };
+        let text = revision.observation.text();
+        if let Some(fit) = Fit::new(moment, step, &text, &[], &estimated_cost, abilities)? {
+            let asked = fit.reply.prompt.conversation().into_iter().map(|message| json!(message));
+            let messages: Vec<_> = asked.chain([message("assistant", text)]).collect();
+            rows.push(json!({"messages": messages, "maskworld": chosen.provenance(node, step, revision)}));
+        }
+        Ok(())
+    })?;
+    Ok(rows)
 }
 
 /// The latest revision is preferred to the first, and a run that was resumed with pins to the one that it replaces.

@@ -1,10 +1,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::denoise::fits;
 use crate::sim::canvas::{Grammar, concatenate};
 use crate::sim::episode::step::Judge;
 use crate::sim::episode::{Demonstration, Demonstrator, RequestKind, RuleCheck, Ruling, TrueReply};
+use crate::sim::interface::fits;
 use crate::sim::scenario::directive::{Demand, Directive};
 use crate::sim::world::Outcome;
 

@@ -52,9 +52,9 @@ pub fn against_schema(observation: &str, returns: Option<&Schema>) -> Vec<Findin
     let violations: Vec<_> = returns.iter().flat_map(|returns| returns.violations(&reply)).collect();
     let Some(root) = (!violations.is_empty()).then(|| outline(observation)).flatten() else { return Vec::new() };
     let parts = root.all();
-    let finding = |Violation { path, message }: Violation| {
+    let finding = |Violation { path, message, is_of_type }: Violation| {
         let part = parts.iter().find(|part| part.path.join(".") == path).unwrap_or(&parts[0]);
-        let coerced = message.contains("is not of type") && is_coerced(&part.value(observation), |_| true);
+        let coerced = is_of_type && is_coerced(&part.value(observation), |_| true);
         let kind = if coerced { FindingKind::TypeCoercion } else { FindingKind::Schema };
         // A fault of a whole object points at its opening bracket.
         let span = if part.children.is_empty() { part.bytes.clone() } else { part.bytes.start..part.bytes.start + 1 };

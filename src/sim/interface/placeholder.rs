@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::automaton::Automaton;
 use super::{Filled, Identity, Sampler, Watch, WorldModel};
+use crate::sim::canvas::automaton::Automaton;
 use crate::sim::canvas::{Canvas, Grammar, Prompt, Trace};
 
 pub fn shortest_text(grammar: &Grammar) -> Result<String> {

@@ -1,0 +1,84 @@
+use std::ops::ControlFlow;
+
+use super::*;
+use crate::sim::episode::diff::Diff;
+use crate::sim::episode::driver::finish_all;
+use crate::sim::episode::plan::{Attempt, Plan, attempt, plan};
+use crate::sim::episode::{Moment, finish, take_step_unwatched};
+use crate::sim::interface::{BatchWatch, ModelRequest, Placeholder, Stage};
+use crate::sim::scenario::Action;
+
+const SHOP: &str = "
+name: shop
+state: {stock: 2}
+tools:
+  - {name: count, result: {stock: '{{ state.stock }}'}}
+  - {name: order, returns: {type: object, properties: {id: {type: integer}}}}
+";
+
+fn start(line: &str) -> (Moment, Action) {
+    let scenario = Arc::new(Scenario::parse(SHOP, None, None).unwrap());
+    (Moment::start(scenario.clone()), Action::parse_all(line, &scenario).unwrap().remove(0))
+}
+
+/// Notes each batch, and fails a call with the argument `doomed`.
+#[derive(Default)]
+struct Batching(Vec<Vec<Stage>>);
+
+impl WorldModel for Batching {
+    fn cost(&self, text: &str) -> usize {
+        text.len()
+    }
+
+    fn fill(
+        &mut self,
+        prompt: &Prompt,
+        canvas: &Canvas,
+        sampler: &Sampler,
+        watch: &mut Watch,
+    ) -> anyhow::Result<Filled> {
+        anyhow::ensure!(!prompt.heading.contains("doomed"), "doomed");
+        Placeholder.fill(prompt, canvas, sampler, watch)
+    }
+
+    fn fill_batch(&mut self, requests: &[ModelRequest], _: &mut BatchWatch) -> Vec<anyhow::Result<Filled>> {
+        self.0.push(requests.iter().map(|request| request.stage).collect());
+        let watch = &mut |_| ControlFlow::Continue(());
+        requests.iter().map(|own| self.fill(&own.prompt, &own.canvas, &own.sampler, watch)).collect()
+    }
+}
+
+#[test]
+fn steps_share_batches_and_one_failure_stops_no_other() {
+    let (mut model, settings) = (Batching::default(), Settings::default());
+    let calls = ["order()", "order(doomed=1)", "count()"].map(start);
+    let plans: Vec<Plan> =
+        calls.iter().map(|(moment, action)| plan(moment, action, &settings, &model).unwrap()).collect();
+    let played = finish_all(plans, &mut model, &mut |_, _, _| ControlFlow::Continue(()));
+    assert_eq!(model.0, [vec![Stage::Outcome, Stage::Outcome, Stage::Reply], vec![Stage::Reply]]);
+    assert!(played[1].is_err());
+    for index in [0, 2] {
+        let alone = take_step_unwatched(&calls[index].0, &calls[index].1, &settings, &mut Placeholder).unwrap();
+        assert_eq!(*played[index].as_ref().unwrap(), alone);
+    }
+}
+
+#[test]
+fn a_step_ends_without_a_model_if_it_can_and_else_goes_on_in_another_thread() {
+    let settings = Settings { grounding: Grounding::State, ..Settings::default() };
+    let tried = |line| {
+        let (moment, action) = start(line);
+        attempt(&moment, &action, &settings).unwrap()
+    };
+    assert!(matches!(tried("count()"), Attempt::Finished(played) if played.1.text() == r#"{"stock": 2}"#));
+    let Attempt::NeedsModel(step) = tried("order()") else { panic!("only the model can write an id") };
+    let go_on = move || finish(step.ask(&Placeholder)?, &mut Placeholder, &mut |_, _| ControlFlow::Continue(()));
+    assert_eq!(std::thread::spawn(go_on).join().unwrap().unwrap().1.text(), r#"{"id": 0}"#);
+}
+
+#[test]
+fn an_inserted_line_is_the_only_difference() {
+    let diff = Diff::new("a\nb\nc", "a\nnew\nb\nc");
+    let differences: Vec<_> = diff.differences.iter().map(|own| own.describe("a\nb\nc", "a\nnew\nb\nc")).collect();
+    assert_eq!((diff.matching, differences), (3, vec!["line 2: recorded nothing, predicted new".to_owned()]));
+}

@@ -1,0 +1,41 @@
+//! The settings under which a canvas is filled. A step stores them, so that it can be taken again.
+
+use serde::{Deserialize, Serialize};
+
+/// Which masks a step fills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    /// In every slot at once, the masks at or above the threshold that follow its text; any other only at 0.99
+    #[default]
+    Runs,
+    /// Every mask at or above the threshold, and at least the likeliest
+    Threshold,
+    /// The likeliest masks, a fixed number each step
+    Quota,
+    /// The masks with the lowest entropy
+    Entropy,
+    /// The masks with the widest gap between their two best tokens
+    Margin,
+    /// Masks chosen at random
+    Random,
+    /// The first masks
+    LeftToRight,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampler {
+    pub order: Order,
+    pub threshold: f32,
+    /// Masks filled in a step by every order but `runs` and `threshold`.
+    pub quota: usize,
+    /// When unset, sentences are sampled and other values take their likeliest token.
+    pub temperature: Option<f64>,
+    pub seed: u64,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { order: Order::default(), threshold: 0.97, quota: 2, temperature: None, seed: 0 }
+    }
+}

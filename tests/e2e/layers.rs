@@ -1,0 +1,38 @@
+//! Each folder of `src` may use only those before it.
+
+use std::path::{Path, PathBuf};
+
+const LAYERS: [&str; 5] = ["sim", "model", "data", "lab", "app"];
+/// Further imports that a layer must not make: a model knows no scenarios, and storage knows no models.
+const BARRED: [(&str, &str); 3] = [("model", "sim::scenario"), ("model", "sim::episode"), ("data", "model")];
+
+/// Tests may borrow fixtures from any layer, so they are left out.
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.file_stem().is_some_and(|stem| stem != "tests"));
+    paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+}
+
+fn wrong_imports<'a>(layer: &str, source: &'a str) -> Vec<&'a str> {
+    let later = LAYERS.into_iter().skip_while(|&own| own != layer).skip(1);
+    let barred = BARRED.into_iter().filter(|&(own, _)| own == layer).map(|(_, path)| path);
+    // A braced list after `crate::` would hide its paths from this test.
+    let paths: Vec<_> = later.chain(barred).chain(["{"]).map(|path| format!("crate::{path}")).collect();
+    let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
+    code.lines()
+        .filter(|line| !line.trim_start().starts_with("//") && paths.iter().any(|path| line.contains(path)))
+        .collect()
+}
+
+#[test]
+fn no_layer_imports_from_a_later_one() {
+    assert_eq!(wrong_imports("sim", "use crate::sim::a;\nuse crate::lab::b;"), ["use crate::lab::b;"]);
+    let mut wrong = Vec::new();
+    for layer in LAYERS {
+        for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {
+            let source = std::fs::read_to_string(&file).unwrap();
+            wrong.extend(wrong_imports(layer, &source).iter().map(|line| format!("{}: {line}", file.display())));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
