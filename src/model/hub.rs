@@ -1,4 +1,6 @@
 //! Fetches models into the Hugging Face cache, where other tools can share it.
+//!
+//! Not `hf-hub`: its 1.0 ignores `HF_HUB_OFFLINE`, cannot be kept from using Xet, and brings some 160 more packages.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{Read, Seek, Write};

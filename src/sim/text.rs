@@ -2,44 +2,43 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use sha2::{Digest, Sha256};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, and with any line ending.
+/// The bytes as UTF-8, without a byte order mark. UTF-16 is known by its mark, or else by its first zero byte.
+pub fn decoded(bytes: impl Read) -> std::io::Result<impl Read> {
+    let mut bytes = BufReader::new(bytes);
+    let unmarked = match bytes.fill_buf()? {
+        [1..=255, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0, 1..=255, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
+    };
+    Ok(DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+/// Every line ending becomes `\n`.
 pub fn read_file(path: &Path) -> Result<String> {
     let read = || {
         let file = File::open(path)?;
         let too_large = || format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
         ensure!(file.metadata()?.len() <= MAX_FILE_BYTES, too_large());
-        let mut bytes = Vec::new();
-        ensure!(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_FILE_BYTES, too_large());
-        decode(&bytes)
+        // A pipe or a device has no length to check.
+        let (mut limited, mut bytes) = (file.take(MAX_FILE_BYTES + 1), Vec::new());
+        decoded(&mut limited)?.read_to_end(&mut bytes)?;
+        ensure!(limited.limit() > 0, too_large());
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let lines = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n');
+            anyhow!("line {} is not valid UTF-8; save the file as UTF-8", lines.count())
+        })?;
+        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-pub fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked_utf16(bytes).unwrap_or(encoding_rs::UTF_8), 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if damaged {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        bail!("line {line} is not valid {}; save the file as UTF-8", encoding.name());
-    }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 fn draft_of(path: &Path) -> OsString {

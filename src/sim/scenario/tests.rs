@@ -57,6 +57,14 @@ fn files_read_the_same_however_they_were_saved() {
 }
 
 #[test]
+fn only_the_formats_own_names_are_read_in_any_case() {
+    let tools: String = (0..600).map(|number| format!("  - {{NAME: t{number}, Text: Name}}\n")).collect();
+    let read = scenario(&format!("Name: x\nDomain: SEARCH\nState: {{Name: Tools}}\nTools:\n{tools}"));
+    assert_eq!((read.domain, read.tools.len()), (super::Domain::Search, 600));
+    assert_eq!(read.state.to_json(), json!({"Name": "Tools"}));
+}
+
+#[test]
 fn yaml_words_that_look_like_other_types_stay_text() {
     let state = scenario("name: x\ntools: [{name: t}]\nstate: {a: no, b: 007, c: 2027-03-01, 12: on}").state;
     assert_eq!(state.to_json(), json!({"a": "no", "b": "007", "c": "2027-03-01", "12": "on"}));
@@ -67,6 +75,8 @@ fn mistakes_name_their_line_cause_and_way_out() {
     let tool = |keys: &str| format!("name: x\nrules: [r]\ntools:\n  - name: t\n    {keys}\n");
     let cases = [
         (tool("descripton: d"), "line 5", "did you mean `description`?"),
+        (tool("description: a: b"), "line 5", "quotation marks"),
+        (tool("text: a\nDOMAIN: Termnal"), "line 6", "unknown choice `Termnal`; did you mean `terminal`?"),
         (tool("result: {{ args.id }}"), "line 5", "quotation marks"),
         (tool("result: '{{ arg.id }}'"), "line 5", "did you mean `args`?"),
         (tool("require: [{check: 'true', error: e, rule: 2}]"), "line 5", "from 1 to 1"),
@@ -158,7 +168,7 @@ proptest! {
 
     #[test]
     fn written_yaml_reads_back_whatever_its_strings_hold(text in r#"[\[{'"\\ \n*&a\x7f\x{85}\x{2028}é]{0,12}"#) {
-        let value = json!({"a": [text.repeat(150)], "b": text});
+        let value = json!({"a": [text.repeat(1500)], "b": text});
         let read: super::Data = super::yaml::parse(&super::yaml::write(&value).unwrap()).unwrap();
         prop_assert_eq!(read.to_json(), value);
     }

@@ -4,6 +4,7 @@ mod agent_world;
 mod atif;
 mod chat;
 pub mod file;
+mod input;
 mod paper;
 pub mod records;
 mod responses;

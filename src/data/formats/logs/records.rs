@@ -1,15 +1,17 @@
-//! Splits a file into records while holding only one in memory: JSON lines, the items of a top-level
-//! list, or tau2's `simulations`. A broken record is reported and the rest are still read.
+//! Reads a file's records while holding only one in memory: JSON lines, the items of a top-level
+//! list, or tau2's `simulations`. A broken record is reported, and the rest are still read.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 
 use anyhow::{Result, anyhow};
-use serde_json::Value;
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
+use serde_json::{Deserializer as Parser, Map, Value};
 
+use super::input::{LogInput, MAX_RECORD_BYTES};
 use super::{chat, responses, transcript};
+use crate::sim::text::pasting_hint;
 
-pub const MAX_RECORD_BYTES: usize = 32 << 20;
-const STREAMED_KEY: &[u8] = b"\"simulations\"";
+const STREAMED_KEY: &str = "simulations";
 
 pub struct Record<'a> {
     /// Such as `line 3, record 2`.
@@ -20,114 +22,104 @@ pub struct Record<'a> {
 }
 
 pub fn each_record(file: impl Read, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
-    let mut file = BufReader::new(file);
-    let unmarked = crate::sim::text::unmarked_utf16(file.fill_buf()?);
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .strip_bom(true)
-        .utf8_passthru(true)
-        .encoding(unmarked)
-        .build(file);
-    let mut splitter =
-        Splitter { input: BufReader::with_capacity(1 << 16, decoded), line: 1, count: 0, loose: Vec::new(), visit };
-    splitter.run()
+    let mut records = Records { input: LogInput::new(file)?, visit, count: 0, loose: Vec::new() };
+    while let Some(first) = records.input.skip(b',')? {
+        records.input.start_record();
+        match first {
+            b'[' => records.list(&Value::Null)?,
+            b'{' => records.object()?,
+            _ => records.plain_text()?,
+        }
+    }
+    records.flush()
 }
 
-struct Splitter<'a, R> {
-    input: R,
-    line: usize,
+struct Records<'a, 'f> {
+    input: LogInput<'f>,
+    visit: &'a mut dyn FnMut(Record) -> Result<()>,
     count: usize,
     /// Messages that stand alone; those in a row are one conversation.
     loose: Vec<(usize, Value)>,
-    visit: &'a mut dyn FnMut(Record) -> Result<()>,
 }
 
-enum End {
-    Closed,
-    /// At the opening bracket of the list to stream.
-    Streamed,
-    Broken(&'static str),
-}
+impl Records<'_, '_> {
+    fn object(&mut self) -> Result<()> {
+        let mut head = Head::default();
+        let mut parsed = Parser::from_reader(&mut self.input).deserialize_map(&mut head);
+        if head.is_at_streamed_key {
+            if self.input.skip(b':')? == Some(b'[') {
+                return self.list(&head.entries.into());
+            }
+            let start = format!("{{\"{STREAMED_KEY}\":");
+            let rest = Map::deserialize(&mut Parser::from_reader(start.as_bytes().chain(&mut self.input)));
+            parsed = rest.map(|rest| head.entries.extend(rest));
+        }
+        self.take(parsed.map(|()| head.entries.into()), 0, &Value::Null)
+    }
 
-impl<R: BufRead> Splitter<'_, R> {
-    fn run(&mut self) -> Result<()> {
-        while let Some(first) = self.skip(b" \t\r\n,")? {
-            let line = self.line;
-            match first {
-                b'[' => {
-                    self.flush()?;
-                    self.input.consume(1);
-                    self.list(&Value::Null)?;
+    /// From its opening bracket to the end of the value that it lies in.
+    fn list(&mut self, around: &Value) -> Result<()> {
+        self.flush()?;
+        self.input.advance(b'[');
+        let depth = self.input.at.depth;
+        while self.input.at.depth >= depth {
+            match self.input.skip(b',')? {
+                Some(b']') => self.input.advance(b']'),
+                Some(_) => {
+                    self.input.start_record();
+                    let item = Value::deserialize(&mut Parser::from_reader(&mut self.input));
+                    self.take(item, depth, around)?;
                 }
-                b'{' => match self.scan(true)? {
-                    (mut head, End::Streamed) => {
-                        head.extend(b"]}");
-                        self.list(&serde_json::from_slice(&head).unwrap_or_default())?;
-                        self.scan_from(1, false)?;
-                    }
-                    (bytes, end) => {
-                        let is_damaged = self.take(line, &bytes, end, &Value::Null)?;
-                        // What is left of a damaged line could open a list that swallows the lines after it.
-                        if is_damaged && self.line == line {
-                            self.line += usize::from(self.input.skip_until(b'\n')? > 0);
-                        }
-                    }
-                },
-                _ => self.plain_text(line)?,
+                None => {
+                    self.flush()?;
+                    return self.emit(self.input.line, Err(anyhow!("the file ends inside a list")), around);
+                }
             }
         }
+        self.input.skip_while(|at, _| at.depth > 0)?;
         self.flush()
     }
 
     /// A whole transcript, or else a stray line.
-    fn plain_text(&mut self, line: usize) -> Result<()> {
-        let ahead = String::from_utf8_lossy(self.input.fill_buf()?).replace('\r', "");
-        let mut bytes = Vec::new();
-        let mut limited = self.input.by_ref().take(MAX_RECORD_BYTES as u64);
-        if self.count == 0 && transcript::is_transcript(&ahead) {
-            limited.read_to_end(&mut bytes)?;
-            return self.emit(line, Ok(String::from_utf8_lossy(&bytes).replace('\r', "").into()), &Value::Null);
-        }
-        limited.read_until(b'\n', &mut bytes)?;
-        self.line += 1;
-        self.emit(line, Err(anyhow!("this line is not JSON")), &Value::Null)
-    }
-
-    fn list(&mut self, around: &Value) -> Result<()> {
-        loop {
-            let (next, line) = (self.skip(b" \t\r\n,")?, self.line);
-            match next {
-                Some(b']') => {
-                    self.input.consume(1);
-                    return self.flush();
-                }
-                Some(_) => {
-                    let (bytes, end) = self.scan(false)?;
-                    self.take(line, &bytes, end, around)?;
-                }
-                None => {
-                    return self
-                        .flush()
-                        .and_then(|()| self.emit(line, Err(anyhow!("the file ends inside a list")), around));
-                }
-            }
-        }
-    }
-
-    /// Returns whether the record was damaged.
-    fn take(&mut self, line: usize, bytes: &[u8], end: End, around: &Value) -> Result<bool> {
-        let value = match end {
-            End::Broken(why) => Err(anyhow!(why)),
-            _ => serde_json::from_slice(bytes)
-                .map_err(|error| crate::sim::json::explain(&error, &String::from_utf8_lossy(bytes))),
+    fn plain_text(&mut self) -> Result<()> {
+        let ahead = String::from_utf8_lossy(self.input.reader.fill_buf()?).replace('\r', "");
+        let value = if self.count == 0 && transcript::is_transcript(&ahead) {
+            let mut bytes = Vec::new();
+            self.input.reader.by_ref().take(MAX_RECORD_BYTES as u64).read_to_end(&mut bytes)?;
+            Ok(String::from_utf8_lossy(&bytes).replace('\r', "").into())
+        } else {
+            self.input.skip_record(0)?;
+            Err(anyhow!("this line is not JSON"))
         };
-        match value {
+        self.emit(self.input.record.line, value, &Value::Null)
+    }
+
+    fn take(&mut self, parsed: serde_json::Result<Value>, depth: usize, around: &Value) -> Result<()> {
+        let line = self.input.record.line;
+        match parsed {
             Ok(value) if chat::is_message(&value) || responses::is_item(&value) || value["type"] == "reasoning" => {
                 self.loose.push((line, value));
-                Ok(false)
+                Ok(())
             }
-            Err(error) => self.emit(line, Err(error), around).map(|()| true),
-            value => self.flush().and_then(|()| self.emit(line, value, around)).map(|()| false),
+            Ok(value) => self.flush().and_then(|()| self.emit(line, Ok(value), around)),
+            Err(error) if error.is_io() => Err(std::io::Error::from(error).into()),
+            Err(error) => {
+                let cause = self.explain(&error);
+                self.input.skip_record(depth)?;
+                self.emit(line, Err(cause), around)
+            }
         }
+    }
+
+    fn explain(&self, error: &serde_json::Error) -> anyhow::Error {
+        let LogInput { record, at, reader, .. } = &self.input;
+        if let Some(why) = record.stopped.or(error.is_eof().then_some("the file ends inside this record")) {
+            return anyhow!(why);
+        }
+        let near: Vec<_> = [at.last].iter().chain(reader.buffer()).take(20).copied().collect();
+        let near = String::from_utf8_lossy(&near);
+        let hint = pasting_hint(&near, 1).filter(|_| !near.trim().is_empty()).map(|hint| format!("; {hint}"));
+        anyhow!("not valid JSON: {error}{}", hint.unwrap_or_default())
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -140,87 +132,30 @@ impl<R: BufRead> Splitter<'_, R> {
         self.count += 1;
         (self.visit)(Record { place: format!("line {line}, record {}", self.count), value, around })
     }
-
-    /// The next byte that is not one of these, which is left unread.
-    fn skip(&mut self, skipped: &[u8]) -> Result<Option<u8>> {
-        while let Some(&byte) = self.input.fill_buf()?.first() {
-            if !skipped.contains(&byte) {
-                return Ok(Some(byte));
-            }
-            self.line += usize::from(byte == b'\n');
-            self.input.consume(1);
-        }
-        Ok(None)
-    }
-
-    fn scan(&mut self, at_top: bool) -> Result<(Vec<u8>, End)> {
-        self.scan_from(0, at_top)
-    }
-
-    /// Reads to the end of one value, by counting brackets outside strings.
-    fn scan_from(&mut self, mut depth: usize, at_top: bool) -> Result<(Vec<u8>, End)> {
-        let (mut bytes, mut in_string, mut escaped, mut is_one_line) = (Vec::new(), false, false, true);
-        let (mut previous, mut is_too_long) = (0, false);
-        loop {
-            let chunk = self.input.fill_buf()?;
-            if chunk.is_empty() {
-                return Ok((bytes, End::Broken("the file ends inside this record")));
-            }
-            let (mut used, mut end) = (0usize, None);
-            for &byte in chunk {
-                // In JSON lines, a record that was cut short must not swallow the next.
-                if at_top && is_one_line && previous == b'\n' && (byte == b'{' || byte.is_ascii_alphabetic()) {
-                    end = Some(End::Broken("this line is cut short"));
-                } else if !in_string && depth == 0 && b",]".contains(&byte) {
-                    end = Some(End::Closed);
-                }
-                if end.is_some() {
-                    break;
-                }
-                used += 1;
-                is_one_line &= previous != b'\n' || b"\r\n".contains(&byte);
-                match byte {
-                    b'\n' if in_string => in_string = false,
-                    _ if escaped => {}
-                    b'"' => in_string = !in_string,
-                    _ if in_string => {}
-                    b'[' if at_top
-                        && depth == 1
-                        && ends_with_streamed_key(
-                            &[&bytes[bytes.len().saturating_sub(32)..], &chunk[used.saturating_sub(32)..used - 1]]
-                                .concat(),
-                        ) =>
-                    {
-                        end = Some(End::Streamed)
-                    }
-                    b'{' | b'[' => depth += 1,
-                    b'}' | b']' => {
-                        depth = depth.saturating_sub(1);
-                        end = (depth == 0).then_some(End::Closed);
-                    }
-                    _ => {}
-                }
-                (escaped, previous) = (in_string && byte == b'\\' && !escaped, byte);
-                if end.is_some() {
-                    break;
-                }
-            }
-            is_too_long |= bytes.len() + used > MAX_RECORD_BYTES;
-            if !is_too_long {
-                bytes.extend(&chunk[..used]);
-            }
-            self.line += chunk[..used].iter().filter(|&&byte| byte == b'\n').count();
-            self.input.consume(used);
-            if let Some(end) = end {
-                return Ok((
-                    bytes,
-                    if is_too_long { End::Broken("this record is larger than the limit of 32 MB") } else { end },
-                ));
-            }
-        }
-    }
 }
 
-fn ends_with_streamed_key(before: &[u8]) -> bool {
-    before.trim_ascii_end().strip_suffix(b":").is_some_and(|key| key.trim_ascii_end().ends_with(STREAMED_KEY))
+/// An object's entries, up to the key whose list is too long to hold.
+#[derive(Default)]
+struct Head {
+    entries: Map<String, Value>,
+    is_at_streamed_key: bool,
+}
+
+impl<'de> Visitor<'de> for &mut Head {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a record")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        while let Some(key) = entries.next_key::<String>()? {
+            self.is_at_streamed_key = key == STREAMED_KEY;
+            if self.is_at_streamed_key {
+                return Err(A::Error::custom("the parser stops here"));
+            }
+            self.entries.insert(key, entries.next_value()?);
+        }
+        Ok(())
+    }
 }

@@ -159,6 +159,24 @@ fn a_broken_record_is_reported_with_its_place_and_the_rest_are_kept() {
 }
 
 #[test]
+fn a_broken_item_of_a_list_loses_no_other() {
+    let log = |cost: u8| json!({"messages": [{"role": "user", "cost": cost, "content": "]\"}"}, {"role": "user", "content": "ho"}]});
+    let items = json!([log(0), log(7), log(0), log(0)]);
+    let results = json!({"info": {"environment_info": {"policy": "Be brief."}}, "simulations": items, "after": [1]});
+    for (text, policy, place) in [
+        (format!("{items}"), "", "line 1, record 2"),
+        (format!("{items:#}"), "", "line 15, record 2"),
+        (format!("{results}"), "Be brief.", "line 1, record 2"),
+        (format!("{results:#}"), "Be brief.", "line 21, record 2"),
+    ] {
+        let (logs, skipped) = logs(text.replace('7', "NaN").as_bytes());
+        assert_eq!(logs.iter().map(|log| &*log.policy).collect::<Vec<_>>(), [policy; 3]);
+        assert!(matches!(&skipped[..], [only] if only.starts_with(place) && only.contains("no NaN")), "{skipped:?}");
+    }
+    assert_eq!(logs(format!("{{\"simulations\": 3, {}", &log(0).to_string()[1..]).as_bytes()).0.len(), 1);
+}
+
+#[test]
 fn changing_a_recorded_observation_changes_nothing_that_its_prediction_is_shown() {
     let asked = |text: &str, log: usize, node: usize| {
         let mut trajectory = trajectory(text, log);

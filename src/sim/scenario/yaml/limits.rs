@@ -1,85 +1,113 @@
-//! Refuses YAML that would exhaust `serde_yaml`, which holds a whole file's events before it looks at any.
-//!
-//! Only the same scanner is sure to read a file as `serde_yaml` will, and it has no safe interface.
+//! Refuses YAML that nests too deep, or whose aliases would fill the memory, before any value is built.
 
-use std::collections::HashMap;
-use std::ffi::{CStr, CString};
-use std::mem::MaybeUninit;
+use std::fmt;
 
-use anyhow::{Context, Result, ensure};
-use libyaml_rs as yaml;
+use anyhow::bail;
+use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 
+/// `serde_yaml`'s own limit.
 const MAX_DEPTH: usize = 128;
 const MAX_ALIASED_BYTES: usize = 64 << 20;
 /// What a value counts for, beside its text.
 const VALUE_BYTES: usize = 16;
 
-/// Those that begin a value come with its anchor.
-enum Event {
-    Scalar(Option<CString>, usize),
-    Open(Option<CString>),
-    Close,
-    Alias(CString),
-}
-
 /// A mistake in the syntax passes, for the real parse to report.
-pub fn check(text: &str) -> Result<()> {
-    // Sizes are of a value with its aliases written out. An anchor has none until its value is closed.
-    let (mut sizes, mut open, mut size, mut aliased) = (HashMap::new(), Vec::new(), 0, 0);
-    each_event(text, &mut |event| {
-        match event {
-            Event::Scalar(anchor, length) => {
-                sizes.extend(anchor.map(|anchor| (anchor, Some(VALUE_BYTES + length))));
-                size += VALUE_BYTES + length;
-            }
-            Event::Open(anchor) => {
-                sizes.extend(anchor.clone().map(|anchor| (anchor, None)));
-                open.push((anchor, size));
-                size += VALUE_BYTES;
-                ensure!(open.len() <= MAX_DEPTH, "values nest {MAX_DEPTH} levels at most");
-            }
-            Event::Close => {
-                // An inner anchor of the same name has replaced this one, so the larger size stands for both.
-                sizes.extend(open.pop().and_then(|(anchor, before)| Some((anchor?, Some(size - before)))));
-            }
-            Event::Alias(anchor) => {
-                let own =
-                    sizes.get(&anchor).map_or(Some(0), |&own| own).context("a value cannot hold its own alias")?;
-                (size, aliased) = (size + own, aliased + own);
-                ensure!(aliased <= MAX_ALIASED_BYTES, "aliases may stand for {} MB in all", MAX_ALIASED_BYTES >> 20);
-            }
-        }
-        Ok(())
-    })
+pub fn check(text: &str) -> anyhow::Result<()> {
+    // The parser scans a whole file before it gives a value, in time that grows with the square of the depth.
+    if let Some(start) = deep_start(text) {
+        measure(start)?;
+    }
+    measure(text)
 }
 
-fn each_event(text: &str, visit: &mut dyn FnMut(Event) -> Result<()>) -> Result<()> {
-    let (mut parser, mut event) = (MaybeUninit::<yaml::yaml_parser_t>::uninit(), MaybeUninit::uninit());
-    let (parser, event, mut visited) = (parser.as_mut_ptr(), event.as_mut_ptr(), Ok(()));
-    // SAFETY: the parser is initialised before use, never moves, and is deleted before `text` can go. An event is
-    // read only after a parse has filled it, and only in the part that its type names; it is then deleted once.
-    unsafe {
-        ensure!(yaml::yaml_parser_initialize(parser).ok, "out of memory");
-        yaml::yaml_parser_set_encoding(parser, yaml::YAML_UTF8_ENCODING);
-        yaml::yaml_parser_set_input_string(parser, text.as_ptr(), text.len() as u64);
-        let name = |anchor: *mut u8| (!anchor.is_null()).then(|| CStr::from_ptr(anchor.cast()).to_owned());
-        let mut has_ended = false;
-        while !has_ended && visited.is_ok() && yaml::yaml_parser_parse(parser, event).ok {
-            let yaml::yaml_event_t { type_, data, start_mark, .. } = &*event;
-            let line = start_mark.line + 1;
-            let found = match *type_ {
-                yaml::YAML_SCALAR_EVENT => Some(Event::Scalar(name(data.scalar.anchor), data.scalar.length as usize)),
-                yaml::YAML_SEQUENCE_START_EVENT => Some(Event::Open(name(data.sequence_start.anchor))),
-                yaml::YAML_MAPPING_START_EVENT => Some(Event::Open(name(data.mapping_start.anchor))),
-                yaml::YAML_SEQUENCE_END_EVENT | yaml::YAML_MAPPING_END_EVENT => Some(Event::Close),
-                yaml::YAML_ALIAS_EVENT => name(data.alias.anchor).map(Event::Alias),
-                _ => None,
-            };
-            has_ended = *type_ == yaml::YAML_STREAM_END_EVENT;
-            yaml::yaml_event_delete(event);
-            visited = found.map_or(Ok(()), &mut *visit).with_context(|| format!("line {line}"));
+/// The text up to where it looks far too deep. Only the parser can tell, as the marks may be in strings.
+fn deep_start(text: &str) -> Option<&str> {
+    let (mut brackets, mut dashes) = (0usize, 0);
+    let end = text.bytes().position(|byte| {
+        match byte {
+            b'[' | b'{' => brackets += 1,
+            b']' | b'}' => brackets = brackets.saturating_sub(1),
+            b'-' | b'?' => dashes += 1,
+            b' ' => {}
+            _ => dashes = 0,
         }
-        yaml::yaml_parser_delete(parser);
+        brackets + dashes > 16 * MAX_DEPTH
+    });
+    text.get(..end?)
+}
+
+fn measure(text: &str) -> anyhow::Result<()> {
+    let mut size = Size { depth: 0, bytes: 0, room: MAX_ALIASED_BYTES + text.len() * VALUE_BYTES };
+    let first_document = serde_yaml::Deserializer::from_str(text).next();
+    let Some(Err(error)) = first_document.map(|document| size.deserialize(document)) else { return Ok(()) };
+    match error.location().map(|location| location.line()) {
+        Some(line) if size.depth == MAX_DEPTH => {
+            bail!("line {line}: values nest {MAX_DEPTH} levels at most, and none can hold its own alias")
+        }
+        Some(line) if size.bytes > size.room => {
+            bail!("line {line}: aliases may stand for {} MB in all", MAX_ALIASED_BYTES >> 20)
+        }
+        // Inside a document, only `serde_yaml`'s limit on repetition has no place.
+        None if size.depth > 0 => bail!("aliases may repeat a file's values 100 times at most"),
+        _ => Ok(()),
     }
-    visited
+}
+
+/// Of a document with its aliases written out.
+struct Size {
+    depth: usize,
+    bytes: usize,
+    room: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Size {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
+        self.bytes += VALUE_BYTES;
+        value.deserialize_any(self)
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($($type:ty)?))*) => {$(
+        fn $method<E: Error>(self $(, _: $type)?) -> Result<(), E> {
+            self.visit_str("")
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for &mut Size {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    scalars!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_i128(i128) visit_u128(u128) visit_f64(f64));
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.bytes += text.len();
+        if self.bytes > self.room { Err(E::custom("too large")) } else { Ok(()) }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.depth += 1;
+        while items.next_element_seed(&mut *self)?.is_some() {}
+        self.depth -= 1;
+        self.visit_unit()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        self.depth += 1;
+        while entries.next_key_seed(&mut *self)?.is_some() {
+            entries.next_value_seed(&mut *self)?;
+        }
+        self.depth -= 1;
+        self.visit_unit()
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
+        tagged.variant_seed(&mut *self)?.1.newtype_variant_seed(self)
+    }
 }
