@@ -33,7 +33,7 @@ use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::app::tui::{Listen, Opening, Start};
+use crate::app::tui::{LibraryScreen, Listen, Opening, RatingScreen, ReportScreen, Screen, Start};
 use crate::data::store::Filter;
 use crate::lab::eval::Report;
 use crate::model::loader::ModelChoice;
@@ -178,7 +178,9 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         let (directives, settings) = Default::default();
         anyhow::Ok(Start { opening, directives, settings, model, queue, listen: None, preferences })
     };
-    let open = |opening, model, rating: &team::RateArguments| crate::app::tui::run(start(opening, model, rating)?);
+    let open = |screen: Box<dyn Screen>, model, rating: &team::RateArguments| {
+        crate::app::tui::run(start(Opening::Screen(screen), model, rating)?)
+    };
     match cli.command {
         None => {
             ensure!(
@@ -215,8 +217,10 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Schema) => Ok(out.write_all(crate::sim::scenario::JSON_SCHEMA.as_bytes())?),
         Some(Command::Import(arguments)) => import::import(&arguments, json, out),
         Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
-        Some(Command::Library { filter, model }) => open(Opening::Library(filter), model, &Default::default()),
-        Some(Command::Rate(arguments)) => open(Opening::Rating, cli.options.model, &arguments),
+        Some(Command::Library { filter, model }) => {
+            open(Box::new(LibraryScreen::new(filter)), model, &Default::default())
+        }
+        Some(Command::Rate(arguments)) => open(Box::new(RatingScreen::default()), cli.options.model, &arguments),
         Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
         Some(Command::Merge { files }) => team::merge(&files, json, out),
         Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
@@ -226,7 +230,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
         Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),
         Some(Command::Report { file }) => {
-            open(Opening::Report(Box::new(Report::read(&file)?)), cli.options.model, &Default::default())
+            open(Box::new(ReportScreen::new(Report::read(&file)?)), cli.options.model, &Default::default())
         }
         Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),
         Some(Command::Describe(model)) => describe::describe(&model, json, out),

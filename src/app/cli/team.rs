@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::app::tui::Queue;
+use crate::app::tui::RatingQueue;
 use crate::data::formats::ratings::Rows;
 use crate::data::formats::{batch, ratings};
 use crate::data::rating::{Judgements, MODEL_RATER, Rubric};
@@ -34,7 +34,7 @@ pub struct RateArguments {
 }
 
 impl RateArguments {
-    pub fn queue(&self, configured: Option<String>) -> Result<Queue> {
+    pub fn queue(&self, configured: Option<String>) -> Result<RatingQueue> {
         let variable = |name| std::env::var(name).ok();
         let named =
             [self.rater.clone(), variable("MASKWORLD_RATER"), configured, variable("USER"), variable("USERNAME")];
@@ -43,7 +43,7 @@ impl RateArguments {
             rater.as_ref().is_none_or(|name| !name.trim().starts_with(MODEL_RATER)),
             "a name that starts with `{MODEL_RATER}` is for a model"
         );
-        Ok(Queue {
+        Ok(RatingQueue {
             rater: rater.map_or("me".into(), |name| name.trim().to_owned()),
             rubric: self.rubric,
             filter: self.filter.clone(),

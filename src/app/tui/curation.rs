@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 
-use super::event::Event;
 use crate::data::rating::{Judgements, Rating, Remark, Rubric};
 use crate::data::store::{Filter, Item, Store};
 use crate::sim::episode::card::Card;
@@ -10,7 +9,7 @@ use crate::sim::episode::{Decision, Observation};
 use crate::sim::scenario::Domain;
 
 /// Who rates what.
-pub struct Queue {
+pub struct RatingQueue {
     pub rater: String,
     pub rubric: Rubric,
     pub filter: Filter,
@@ -45,13 +44,18 @@ pub enum StoreJob {
     Remark(Remark),
 }
 
-pub enum LibraryNews {
+pub enum StoreNews {
     Found(Filter, Vec<Item>),
-    Looked(Box<Look>),
-    Deleted { trajectory: i64, deleted: bool },
+    Looked(Box<ItemDetails>),
+    Deleted {
+        trajectory: i64,
+        deleted: bool,
+    },
+    /// `None` when the queue is empty.
+    Dealt(Option<Box<RatingItem>>),
 }
 
-pub struct Look {
+pub struct ItemDetails {
     pub item: Item,
     pub observation: Observation,
     pub domain: Domain,
@@ -60,13 +64,19 @@ pub struct Look {
 }
 
 /// An item in front of its rater.
-pub struct Hand {
+pub struct RatingItem {
     pub card: Card,
     pub rubric: Rubric,
     pub scores: Vec<Option<f64>>,
     pub remark: Remark,
     /// Empty while the rater is blind.
     pub revealed: Vec<String>,
+}
+
+impl RatingItem {
+    pub fn shown(&self) -> &str {
+        if self.remark.correction.is_empty() { &self.card.observation } else { &self.remark.correction }
+    }
 }
 
 fn opinions(judgements: &Judgements, except: &str) -> Vec<String> {
@@ -87,28 +97,32 @@ fn opinions(judgements: &Judgements, except: &str) -> Vec<String> {
     by_rater.chain(remarks.map(|remark| format!("{}: {} {}", remark.rater, remark.tags, remark.note))).collect()
 }
 
-fn look(store: &Store, key: &str) -> Result<Event> {
+fn look(store: &Store, key: &str) -> Result<StoreNews> {
     let item = store.item(key)?.with_context(|| format!("there is no item {key}"))?;
     // Colours are not worth failing for.
     let domain = store.domain(item.trajectory).unwrap_or_default();
-    let look =
-        Look { item, domain, observation: store.observation(key)?, opinions: opinions(&store.judgements_of(key)?, "") };
-    Ok(Event::Library(LibraryNews::Looked(Box::new(look))))
+    let look = ItemDetails {
+        item,
+        domain,
+        observation: store.observation(key)?,
+        opinions: opinions(&store.judgements_of(key)?, ""),
+    };
+    Ok(StoreNews::Looked(Box::new(look)))
 }
 
-impl Queue {
-    pub fn perform(&mut self, job: StoreJob, store: &mut Store) -> Result<Event> {
+impl RatingQueue {
+    pub fn perform(&mut self, job: StoreJob, store: &mut Store) -> Result<StoreNews> {
         match job {
             StoreJob::Search { filter, limit } => {
                 let items = store.items(&filter, limit)?;
-                Ok(Event::Library(LibraryNews::Found(filter, items)))
+                Ok(StoreNews::Found(filter, items))
             }
             StoreJob::Look(key) => look(store, &key),
             StoreJob::Decide(key, decision) => store.decide(&key, decision).and_then(|()| look(store, &key)),
             StoreJob::Tag(key, tags) => store.set_tags(&key, &tags).and_then(|()| look(store, &key)),
-            StoreJob::Delete { trajectory, deleted } => store
-                .set_deleted(trajectory, deleted)
-                .map(|()| Event::Library(LibraryNews::Deleted { trajectory, deleted })),
+            StoreJob::Delete { trajectory, deleted } => {
+                store.set_deleted(trajectory, deleted).map(|()| StoreNews::Deleted { trajectory, deleted })
+            }
             StoreJob::Deal { after, filter } => {
                 if let Some(filter) = filter {
                     (self.filter, self.batch) = (filter, None);
@@ -133,7 +147,7 @@ impl Queue {
         self.rubric.dimensions().iter().map(|dimension| score(dimension.name)).collect()
     }
 
-    fn deal(&self, store: &Store, after: &str) -> Result<Event> {
+    fn deal(&self, store: &Store, after: &str) -> Result<StoreNews> {
         let next = |after: &str| match &self.batch {
             None => Ok(store.queue(&self.filter, &self.rater, self.rubric, after, 1)?.pop()),
             Some(cards) => {
@@ -147,16 +161,16 @@ impl Queue {
         };
         match next(after)?.map_or_else(|| next(""), |key| Ok(Some(key)))? {
             Some(key) => self.hand(store, &key),
-            None => Ok(Event::Dealt(None)),
+            None => Ok(StoreNews::Dealt(None)),
         }
     }
 
-    fn hand(&self, store: &Store, key: &str) -> Result<Event> {
+    fn hand(&self, store: &Store, key: &str) -> Result<StoreNews> {
         let handed = self.batch.iter().flatten().find(|card| card.item == key).cloned();
         let judgements = store.judgements_of(key)?;
         let own = judgements.remarks.iter().find(|remark| remark.rater == self.rater).cloned();
         let origin = store.item(key)?.map(|item| if item.recorded { "recorded" } else { "generated" }.to_owned());
-        Ok(Event::Dealt(Some(Box::new(Hand {
+        Ok(StoreNews::Dealt(Some(Box::new(RatingItem {
             card: handed.map_or_else(|| store.card(key), Ok)?,
             rubric: self.rubric,
             scores: self.scores(&judgements.ratings),

@@ -6,7 +6,7 @@ use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Size};
 use tokio::sync::oneshot;
 
-use super::curation::{Hand, LibraryNews, StoreJob};
+use super::curation::{StoreJob, StoreNews};
 use crate::data::store::Summary;
 use crate::lab::agent::Ending;
 use crate::lab::arena::{Refusal, Served, Visit};
@@ -48,9 +48,7 @@ pub enum Event {
     },
     /// With the node to show.
     Opened(Box<Trajectory>, Option<usize>),
-    Library(LibraryNews),
-    /// `None` when the queue is empty.
-    Dealt(Option<Box<Hand>>),
+    Store(StoreNews),
     Edited(String),
     /// The scenario's file, or its state's, was written to.
     FileChanged,
@@ -91,7 +89,7 @@ impl From<anyhow::Error> for Notice {
     }
 }
 
-pub struct Job {
+pub struct StepJob {
     pub id: u64,
     pub moment: Moment,
     pub action: Action,
@@ -105,7 +103,7 @@ pub struct ProbeJob {
 }
 
 pub enum Effect {
-    Run(Box<Job>),
+    Run(Box<StepJob>),
     Probe(Box<ProbeJob>),
     SwitchModel(NamedModel),
     Cancel,

@@ -11,11 +11,10 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::layout::{Position, Rect, Size};
 
-use super::Queue;
-use super::app::App;
-use super::event::{Effect, Event, Job, ModelStatus, ProbeJob};
-use super::session::Session;
-use super::view;
+use super::RatingQueue;
+use super::app::{App, view};
+use super::event::{Effect, Event, ModelStatus, ProbeJob, StepJob};
+use super::screens::session::Session;
 use crate::data::formats::logs::tests::{PARCELS, archives};
 use crate::data::store::Store;
 use crate::model::denoise::{Filled, Identity, Progress, Sampler, Watch, WorldModel};
@@ -67,10 +66,10 @@ impl WorldModel for Scripted {
 
 struct Playground {
     app: App,
-    job: Option<Box<Job>>,
+    job: Option<Box<StepJob>>,
     probe: Option<Box<ProbeJob>>,
     saves: usize,
-    store: Option<(Store, Queue, tempfile::TempDir)>,
+    store: Option<(Store, RatingQueue, tempfile::TempDir)>,
 }
 
 impl Playground {
@@ -84,7 +83,7 @@ impl Playground {
         let home = tempfile::tempdir().unwrap();
         let mut store = Store::open(home.path()).unwrap();
         store.add(&archives(PARCELS)).unwrap();
-        let queue = Queue {
+        let queue = RatingQueue {
             rater: "me".into(),
             rubric: Default::default(),
             filter: Default::default(),
@@ -111,7 +110,7 @@ impl Playground {
                 Effect::Probe(job) => self.probe = Some(job),
                 Effect::Save { .. } => self.saves += 1,
                 Effect::Store(job) if let Some((store, queue, _)) = &mut self.store => {
-                    let event = queue.perform(job, store).unwrap();
+                    let event = Event::Store(queue.perform(job, store).unwrap());
                     self.send(event);
                 }
                 Effect::Reopen(id, node) if let Some((store, ..)) = &self.store => {
@@ -157,10 +156,10 @@ impl Playground {
     }
 
     fn screen(&self) -> String {
-        let mut terminal = Terminal::new(TestBackend::new(self.app.screen.width, self.app.screen.height)).unwrap();
+        let mut terminal = Terminal::new(TestBackend::new(self.app.area.width, self.app.area.height)).unwrap();
         terminal.draw(|frame| view::draw(frame, &self.app)).unwrap();
         // The test backend cannot print a screen with no columns.
-        if self.app.screen.width == 0 { String::new() } else { terminal.backend().to_string() }
+        if self.app.area.width == 0 { String::new() } else { terminal.backend().to_string() }
     }
 
     fn session(&self) -> &Session {
@@ -259,8 +258,8 @@ fn escape_sequences_in_a_state_or_a_paste_stay_text() {
 
 #[test]
 fn each_grammar_colours_its_own_kind_of_text() {
+    use super::widgets::highlight::{Syntax, colours};
     use ratatui::style::Color;
-    use view::highlight::{Syntax, colours};
     let cases = [
         (Syntax::Json, "\"key\": ░░", Color::LightBlue),
         (Syntax::Console, "+    return 0", Color::Green),

@@ -5,9 +5,8 @@ use proptest::prelude::*;
 use ratatui::layout::Size;
 
 use super::Playground;
-use crate::app::tui::desk::Desk;
+use crate::app::tui::ReportScreen;
 use crate::app::tui::event::Event;
-use crate::app::tui::report::Reading;
 use crate::data::formats::logs::tests::{PARCELS, trajectory};
 use crate::sim::scenario::tests::seeded;
 
@@ -81,7 +80,7 @@ proptest! {
 #[test]
 fn a_report_opens_at_its_worst_case_and_shows_the_baseline_and_the_figures() {
     let mut playground = Playground::picker(80, 24);
-    playground.app.desk = Desk::Report(Reading::new(crate::lab::eval::tests::small_report()));
+    playground.app.show(Box::new(ReportScreen::new(crate::lab::eval::tests::small_report())));
     assert!(playground.screen().contains("Model · error"));
     insta::assert_snapshot!("report", playground.key(KeyCode::Down).screen());
     assert!(playground.keys("\t").screen().contains("Copy baseline, no model"));

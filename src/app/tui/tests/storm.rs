@@ -8,8 +8,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::app::fuzz::{effort, fuzz, mutate};
-use crate::app::tui::command::commands;
-use crate::app::tui::keys::Layer;
+use crate::app::tui::screens::keys::Layer;
+use crate::app::tui::screens::session::command::commands;
 use crate::data::formats::native::Archive;
 use crate::sim::scenario::load::ScenarioCopy;
 
@@ -87,7 +87,7 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
             visited.extend(playground.app.layers().iter().map(|layer| format!("{layer:?}")));
             any_event(&mut playground, &mut dice);
             let mut terminal =
-                Terminal::new(TestBackend::new(playground.app.screen.width, playground.app.screen.height)).unwrap();
+                Terminal::new(TestBackend::new(playground.app.area.width, playground.app.area.height)).unwrap();
             let drawn = terminal.draw(|frame| view::draw(frame, &playground.app)).unwrap();
             let acts = |letter: char| letter.is_control() || letter == '\u{202e}';
             assert!(drawn.buffer.content.iter().all(|cell| !cell.symbol().contains(acts)), "{:?}", drawn.buffer);

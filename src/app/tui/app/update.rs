@@ -1,0 +1,172 @@
+//! Takes each event, and hands on to the screen in front those that are not the frame's own.
+
+use anyhow::Result;
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
+use ratatui::layout::{Position, Rect};
+
+use super::{App, view};
+use crate::app::tui::event::{Effect, Event, FileJob};
+use crate::app::tui::screens::keys::Intent;
+use crate::app::tui::screens::session::Session;
+use crate::app::tui::screens::sheet::{self, Content, Sheet};
+use crate::app::tui::screens::{PickerScreen, Screen};
+use crate::app::tui::widgets::Scroll;
+use crate::lab::agent::Ending;
+use crate::sim::scenario::Line;
+use crate::sim::scenario::action::{Message, Speaker};
+
+impl App {
+    pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        if let Err(error) = self.on_event(event) {
+            self.outbox.notice = Some(error.into());
+        }
+        self.bridge.tend(self.session.as_mut(), &mut self.outbox);
+        std::mem::take(&mut self.outbox.effects)
+    }
+
+    fn on_event(&mut self, event: Event) -> Result<()> {
+        let outbox = &mut self.outbox;
+        match (event, &mut self.session) {
+            (Event::Key(key), _) if key.kind != KeyEventKind::Release => self.on_key(key)?,
+            (Event::Wheel { at, rows }, _) => self.on_wheel(at, rows)?,
+            (Event::Resize(size), _) => self.area = Rect::from((Position::ORIGIN, size)),
+            (Event::Signal(effect), _) => outbox.effects.push(effect),
+            (Event::Model(status), _) => self.model = status,
+            (Event::Notice(notice), _) => outbox.notice = Some(notice),
+            (Event::Saved(failure), _) => self.unsaved = failure,
+            (Event::Opened(trajectory, node), _) => {
+                self.close();
+                self.session.insert(Session::new(*trajectory, self.settings.clone())).open_at(node);
+            }
+            (Event::Paste(text), None) if let Some(typing) = &mut outbox.typing => {
+                _ = typing.prompt.insert(&text.replace(['\r', '\n'], " "))
+            }
+            (Event::FileChanged, Some(_)) if self.unsaved.is_none() => {
+                outbox.effects.push(Effect::File(FileJob::Reload))
+            }
+            (Event::Revised(scenario, news), Some(session)) => {
+                let revised = session.carry_over(*scenario);
+                outbox.say(news);
+                self.close();
+                self.session = Some(revised);
+            }
+            (Event::Visit(visit), _) => self.bridge.arrive(visit),
+            (Event::Hold, _) => {
+                self.bridge.holds ^= true;
+                outbox.say(if self.bridge.holds {
+                    "an agent's calls now wait for you"
+                } else {
+                    "an agent's calls now go through"
+                });
+            }
+            (Event::AgentEnded(ending), session) => {
+                if let (Ending::Finished(text), Some(session)) =
+                    (&ending, session.as_mut().filter(|_| self.bridge.episode_is_on_screen()))
+                {
+                    session.play(Line::Say(Message { speaker: Speaker::Agent, text: text.clone() }), outbox);
+                }
+                match ending {
+                    Ending::Failed(_) => outbox.warn(ending.to_string()),
+                    _ => outbox.say(ending.to_string()),
+                }
+            }
+            (event, Some(session)) => session.on_event(event, outbox),
+            (event, None) => self.screen.on_event(event, outbox),
+        }
+        Ok(())
+    }
+
+    fn close(&mut self) {
+        self.bridge.leave(&mut self.outbox);
+        if let Some(session) = self.session.take() {
+            self.outbox.effects.extend(session.is_busy().then_some(Effect::Cancel));
+            (self.settings, self.unsaved) = (session.settings, None);
+        }
+    }
+
+    pub fn show(&mut self, screen: Box<dyn Screen>) {
+        self.screen = screen;
+        self.screen.refresh(&mut self.outbox);
+    }
+
+    fn on_key(&mut self, key: KeyEvent) -> Result<()> {
+        let intent = self.preferences.keys.intent_of(key, &self.layers());
+        if intent == Some(Intent::Suspend) {
+            self.outbox.effects.push(Effect::Suspend);
+            return Ok(());
+        }
+        self.outbox.next_key();
+        match (intent, &mut self.session) {
+            _ if self.outbox.sheet.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) => {
+                match key.code {
+                    KeyCode::Up => self.scroll_sheet(-1),
+                    KeyCode::Down => self.scroll_sheet(1),
+                    KeyCode::PageUp => self.scroll_sheet(-10),
+                    KeyCode::PageDown => self.scroll_sheet(10),
+                    _ => self.outbox.sheet = None,
+                }
+            }
+            (Some(Intent::Help), _) => {
+                self.outbox.sheet = Some(Sheet { content: Content::Help(self.layers()[0]), top: 0 })
+            }
+            (Some(leaving @ (Intent::Quit | Intent::Leave)), _)
+                if self.unsaved.is_some() && !self.outbox.confirms(leaving) =>
+            {
+                self.outbox.effects.push(Effect::Save { revised: None });
+                self.outbox
+                    .ask(leaving, "Saving was tried again. The same key leaves, even if steps are still unsaved.");
+            }
+            (Some(Intent::Quit), _) => self.outbox.effects.push(Effect::Quit),
+            (Some(Intent::Leave), None) => self.show(Box::new(PickerScreen::new(self.scenarios.clone()))),
+            (Some(Intent::Leave), Some(_)) => {
+                self.screen.refresh(&mut self.outbox);
+                self.close();
+            }
+            (Some(Intent::Page(pages)), _) => self.scroll(|height| pages * (height as isize - 1).max(1)),
+            (Some(Intent::Release), Some(session)) => self.bridge.go_on(session, &mut self.outbox),
+            (Some(intent), Some(session)) => session.on_intent(intent, &mut self.outbox)?,
+            (None, Some(session)) => session.on_typing(key),
+            (_, None) if let Some(typing) = &mut self.outbox.typing => match intent {
+                Some(Intent::Submit) => {
+                    let (field, text) = (typing.field, typing.prompt.text().trim().to_owned());
+                    self.screen.on_typed(field, &text, &mut self.outbox)?;
+                    self.outbox.typing = None;
+                }
+                Some(Intent::Complete) => typing.prompt.complete(typing.completions()),
+                Some(Intent::Escape) => self.outbox.typing = None,
+                _ => _ = typing.prompt.edit(key),
+            },
+            (Some(Intent::Move(rows)), None) if !self.screen.has_cursor() => self.scroll(|_| rows),
+            (Some(intent), None) if let Some(next) = self.screen.opens(intent) => self.show(next),
+            (Some(intent), None) => self.screen.on_intent(intent, &mut self.outbox)?,
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn scroll_sheet(&mut self, rows: isize) {
+        if let Some(sheet) = &mut self.outbox.sheet {
+            let last_top = sheet::last_top(sheet, &self.preferences.keys, self.area);
+            sheet.top = sheet.top.saturating_add_signed(rows).min(last_top);
+        }
+    }
+
+    fn scroll(&mut self, rows: impl Fn(usize) -> isize) {
+        if let Some(Scroll { top, last_top, height }) = self.front().scroll(view::screen_area(self)) {
+            self.front_mut().scroll_to(top.saturating_add_signed(rows(height)).min(last_top));
+        }
+    }
+
+    fn on_wheel(&mut self, at: Position, rows: isize) -> Result<()> {
+        let area = view::screen_area(self);
+        match &mut self.session {
+            _ if self.outbox.sheet.is_some() => self.scroll_sheet(rows),
+            Some(session) if let Some(list) = session.list_at(at, area) => session.move_in(list, rows),
+            Some(_) => self.scroll(|_| 3 * rows),
+            // A field that is being typed is about the item under the cursor, so that must stay.
+            None if self.outbox.typing.is_some() || !self.screen.has_cursor() => self.scroll(|_| rows),
+            None => self.screen.on_intent(Intent::Move(rows), &mut self.outbox)?,
+        }
+        Ok(())
+    }
+}

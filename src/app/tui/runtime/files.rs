@@ -1,0 +1,118 @@
+//! The files that the playground writes: exports, scenarios and overlays. None replaces a file unasked.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::app::tui::event::Notice;
+use crate::data::formats::export::Chosen;
+use crate::data::formats::inference::completed;
+use crate::data::formats::share;
+use crate::data::store::{Journal, Store, home};
+use crate::sim::episode::{Decision, Trajectory};
+use crate::sim::text::{read_file, write_file, write_new};
+
+pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
+    let (id, nodes) = (journal.id.unwrap_or_default(), trajectory.nodes());
+    let is_accepted = |&node: &usize| {
+        nodes[node].entry.as_call().is_some_and(|(_, latest)| latest.decision == Some(Decision::Accepted))
+    };
+    let calls: Vec<_> = (0..nodes.len()).filter(is_accepted).collect();
+    let ratings = journal
+        .id
+        .map(|id| store.archive(id))
+        .transpose()?
+        .map(|(archive, _)| archive.judgements.ratings)
+        .unwrap_or_default();
+    let rows = Chosen { uid: &journal.uid, scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &ratings }
+        .world_model_rows();
+    let (rows, text) = (rows.len(), rows.iter().map(|row| format!("{row}\n")).collect::<String>());
+    ensure!(rows > 0, "there is nothing to export yet; accept a step with +");
+    let path = path.unwrap_or_else(|| free_name(&format!("{}-{id}", trajectory.scenario().name), "jsonl"));
+    write_new(&path, text.as_bytes())?;
+    Ok(Notice::Info(format!(
+        "exported {rows} accepted {} to {}",
+        if rows == 1 { "step" } else { "steps" },
+        path.display()
+    )))
+}
+
+/// With no path, replaces the scenario's own file if it has one; `saved` remembers what was put there.
+pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut Option<String>) -> Result<PathBuf> {
+    let (scenario, directives) = (completed(trajectory)?, trajectory.now.steering.replayable());
+    let own = scenario.source.path.as_ref();
+    let path = path.or_else(|| own.cloned()).unwrap_or_else(|| free_name(&scenario.name, "yaml"));
+    let whole = std::path::absolute(&path)?;
+    if own == Some(&whole) && whole.exists() {
+        ensure!(
+            read_file(&whole)? == *saved.as_ref().unwrap_or(&scenario.source.text),
+            "{} has changed since it was read; give another name",
+            path.display()
+        );
+        let text = scenario.text_with(&directives, None)?;
+        write_file(&path, text.as_bytes())?;
+        *saved = Some(text);
+        return Ok(path);
+    }
+    ensure!(!path.exists(), "{} exists already; choose another name", path.display());
+    let keeps_its_state =
+        own.is_some_and(|own| own.parent() == whole.parent()) && scenario.source.named_state.is_none();
+    let state = (scenario.source.separate_state && !keeps_its_state).then(|| path.with_extension("state.json"));
+    state.iter().try_for_each(|state| write_new(state, &serde_json::to_vec(&scenario.state)?))?;
+    let state = state.as_ref().and_then(|state| state.file_name()?.to_str());
+    write_new(&path, scenario.text_with(&directives, state)?.as_bytes()).map(|()| path)
+}
+
+pub fn save_overlay(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<Notice> {
+    let (scenario, directives) = (trajectory.scenario(), trajectory.now.steering.replayable());
+    ensure!(!directives.is_empty(), "there is no directive to save; try /fail timeout");
+    let path = path.unwrap_or_else(|| free_name(&format!("{}-faults", scenario.name), "yaml"));
+    write_new(&path, scenario.overlay_of(&directives)?.as_bytes())?;
+    Ok(Notice::Info(format!("saved {}; load it with :overlay or --overlay", path.display())))
+}
+
+/// A built-in scenario, or one whose file is gone, gets a copy in the current folder.
+pub fn editable(trajectory: &Trajectory) -> Result<PathBuf> {
+    let scenario = completed(trajectory)?;
+    if let Some(path) = scenario.source.path.clone().filter(|path| path.is_file()) {
+        return Ok(path);
+    }
+    let path = free_name(&scenario.name, "yaml");
+    write_new(&path, scenario.source.text.as_bytes()).map(|()| path)
+}
+
+/// JSON is laid out over lines for the editor, and put back on one if it still parses.
+pub fn edit_text(text: &str, edit: impl FnOnce(&Path) -> Result<()>) -> Result<String> {
+    let json = serde_json::from_str::<Value>(text).ok().filter(|json| json.is_object() || json.is_array());
+    let file =
+        home()?.join(format!("observation-{}.{}", std::process::id(), if json.is_some() { "json" } else { "txt" }));
+    let shown = json.as_ref().map_or(Ok(text.to_owned()), serde_json::to_string_pretty)? + "\n";
+    write_file(&file, shown.as_bytes())?;
+    let unchanged = read_file(&file)?;
+    let edited = edit(&file).and_then(|()| read_file(&file))?;
+    std::fs::remove_file(&file)?;
+    Ok(match serde_json::from_str::<Value>(&edited) {
+        _ if edited == unchanged => text.to_owned(),
+        Ok(value) if json.is_some() => crate::sim::json::spaced(&value),
+        _ => edited.strip_suffix('\n').unwrap_or(&edited).to_owned(),
+    })
+}
+
+/// A name in the current folder that nothing has yet. A scenario's name is not trusted to be a file's.
+fn free_name(stem: &str, extension: &str) -> PathBuf {
+    let stem: String =
+        stem.chars().take(80).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    let name = |copy: u32| {
+        PathBuf::from(if copy == 1 { format!("{stem}.{extension}") } else { format!("{stem}.{copy}.{extension}") })
+    };
+    (1..u32::MAX).map(name).find(|path| !path.exists()).unwrap_or_default()
+}
+
+pub fn share(trajectory: &Trajectory, node: usize, path: Option<PathBuf>) -> Result<Notice> {
+    let (step, latest) = trajectory.nodes()[node].entry.as_call().context("there is no finished call on screen")?;
+    let path =
+        path.unwrap_or_else(|| free_name(&format!("{}-{}", trajectory.scenario().name, step.action.name), "html"));
+    write_new(&path, share::render(step, &latest.observation, &path)?.as_bytes())?;
+    Ok(Notice::Info(format!("wrote {}", path.display())))
+}

@@ -1,0 +1,143 @@
+//! The `:` commands, for what needs a name or a number.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
+
+use crate::app::tui::event::FileJob;
+use crate::lab::probe::{NamedModel, Probe};
+use crate::model::denoise::Order;
+use crate::sim::text::{name_of, suggestion, typed_path as path};
+use crate::sim::world::Grounding;
+
+const PREVIEWED_CALLS: usize = 10;
+
+/// Name, argument and purpose.
+const COMMANDS: &[(&str, &str, &str)] = &[
+    ("export", "[FILE]", "write this trajectory's accepted steps"),
+    ("clear", "", "clear every directive"),
+    ("variant", "NAME", "arm one of the scenario's fault variants"),
+    ("preview", "[N]", "what would fire on the next N calls"),
+    ("edit", "", "open the scenario in $EDITOR; it reloads on save"),
+    ("save", "[FILE]", "save the scenario with the live directives"),
+    ("save-overlay", "[FILE]", "save the live directives for any scenario"),
+    ("overlay", "FILE", "arm an overlay's directives"),
+    ("new", "", "start a new trajectory"),
+    ("seed", "N", "set the seed"),
+    ("grounding", "LEVEL", "state, schema or none"),
+    ("order", "ORDER", "which masks a step fills"),
+    ("temperature", "[T]", "set it, or go back to the default"),
+    ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
+    ("model", "[MODEL]", "switch to a model, or back to the default"),
+    ("threshold", "P", "the probability at which a token is committed"),
+    ("quota", "N", "masks filled in a step by the fixed orders"),
+    ("tree", "", "every branch: switch to one, or fork"),
+    ("undo", "", "step back; the step stays in the tree"),
+    ("redo", "", "step on again"),
+    ("pin", "VALUE", "pin the field under the lens"),
+    ("share", "[FILE]", "write the run as a .html page or a .cast"),
+    ("reword", "", "edit the observation in $EDITOR, as a revision"),
+    ("agent", "[URL]", "have an endpoint's model play the agent, or stop it"),
+    ("hold", "", "hold an agent's calls, or let them through"),
+    ("quit", "", "quit"),
+];
+
+pub fn commands() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    Probe::ALL.into_iter().chain(COMMANDS.iter().copied())
+}
+
+pub enum Command {
+    File(FileJob),
+    Quit,
+    Adapter(Option<PathBuf>),
+    Model(NamedModel),
+    /// `None` ends the comparison.
+    Versus(Option<NamedModel>),
+    Probe(Probe),
+    Pin(String),
+    Share(Option<PathBuf>),
+    Reword,
+    Agent(Option<String>),
+    Hold,
+    Tree,
+    Undo,
+    Redo,
+    Threshold(f32),
+    Quota(usize),
+    Variant(String),
+    Preview(usize),
+    Clear,
+    New,
+    Seed(u64),
+    Grounding(Grounding),
+    Order(Order),
+    Temperature(Option<f64>),
+}
+
+impl Command {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (name, argument) =
+            text.trim().split_once(' ').map_or((text.trim(), ""), |(name, argument)| (name, argument.trim()));
+        let given = Some(argument).filter(|argument| !argument.is_empty());
+        if name.eq_ignore_ascii_case("versus") {
+            return Ok(Self::Versus(given.map(NamedModel::parse)));
+        }
+        if let Some(probe) = Probe::parse(name, argument)? {
+            return Ok(Self::Probe(probe));
+        }
+        Ok(match name.to_lowercase().as_str() {
+            "export" => Self::File(FileJob::Export(given.map(path))),
+            "edit" => Self::File(FileJob::Edit),
+            "save" => Self::File(FileJob::SaveScenario(given.map(path))),
+            "save-overlay" => Self::File(FileJob::SaveOverlay(given.map(path))),
+            "overlay" => {
+                Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
+            }
+            "adapter" => Self::Adapter(given.map(path)),
+            "model" => Self::Model(NamedModel::parse(argument)),
+            "pin" => Self::Pin(given.context("say which value, or \"\" for an empty one")?.to_owned()),
+            "share" => Self::Share(given.map(path)),
+            "reword" => Self::Reword,
+            "agent" => Self::Agent(given.map(str::to_owned)),
+            "hold" => Self::Hold,
+            "tree" => Self::Tree,
+            "undo" => Self::Undo,
+            "redo" => Self::Redo,
+            "threshold" => {
+                let value = argument.parse().ok().filter(|value| (0.0..=1.0).contains(value));
+                Self::Threshold(value.context("a threshold is from 0 to 1")?)
+            }
+            "quota" => Self::Quota(argument.parse().ok().filter(|&count| count > 0).context("a quota is 1 or more")?),
+            "variant" => Self::Variant(argument.to_owned()),
+            "preview" => {
+                let calls =
+                    given.map_or(Ok(PREVIEWED_CALLS), str::parse).ok().filter(|calls| (1..=200).contains(calls));
+                Self::Preview(calls.context("preview from 1 to 200 calls")?)
+            }
+            "clear" => Self::Clear,
+            "new" => Self::New,
+            "seed" => Self::Seed(argument.parse().ok().context("a seed is a whole number")?),
+            "grounding" => Self::Grounding(choice(argument)?),
+            "order" => Self::Order(choice(argument)?),
+            "temperature" => {
+                let read = |text: &str| {
+                    text.parse()
+                        .ok()
+                        .filter(|value| (0.0..=100.0).contains(value))
+                        .context("a temperature is from 0 to 100")
+                };
+                Self::Temperature(given.map(read).transpose()?)
+            }
+            "q" | "quit" => Self::Quit,
+            _ => bail!("unknown command `{name}`; {}", suggestion(name, commands().map(|(name, ..)| name))),
+        })
+    }
+}
+
+fn choice<T: ValueEnum>(text: &str) -> Result<T> {
+    T::from_str(text, true).map_err(|_| {
+        let names: Vec<_> = T::value_variants().iter().map(name_of).collect();
+        anyhow!("`{text}` is not a choice; {}", suggestion(text, names.iter().map(String::as_str)))
+    })
+}

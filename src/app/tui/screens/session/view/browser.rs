@@ -1,0 +1,104 @@
+//! The pane for a scenario's tools, rules and state.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+use crate::app::tui::screens::session::browser::{Browser, Tab};
+use crate::app::tui::screens::session::{Focus, Session};
+use crate::app::tui::widgets::{around_cursor, clipped, inside, marked, pane, theme, wrapped};
+use crate::sim::episode::Moment;
+use crate::sim::json::spaced;
+use crate::sim::scenario::schema::{Property, types};
+use crate::sim::scenario::{Data, Tool};
+use crate::sim::text::abbreviate;
+
+pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
+    let (body, browser, moment, focused) =
+        (inside(area), &session.browser, &session.trajectory.now, session.focus == Focus::Browser);
+    let cursor = browser.cursor(moment);
+    let row = |index: usize| {
+        let chosen = focused && index == cursor;
+        let style = if chosen { theme::CURSOR } else { theme::PLAIN };
+        match browser.tab {
+            Tab::Tools => tool(&moment.scenario.tools[index], chosen, body.width, style),
+            Tab::Rules if index == 0 => task(session, body.width, style),
+            Tab::Rules => rule(moment, index, body.width, style),
+            Tab::State => entry(browser, moment, index, chosen, body.width, style),
+        }
+    };
+    let tab = |tab: Tab| {
+        Span::styled(
+            format!(" {tab:?} "),
+            if tab == browser.tab { theme::STRONG.patch(theme::UNSURE).not_dim() } else { theme::QUIET },
+        )
+    };
+    let mut block = pane("", focused).title(Line::from_iter([Tab::Tools, Tab::Rules, Tab::State].map(tab)));
+    if browser.tab == Tab::State && !browser.inside.0.is_empty() {
+        block = block.title_bottom(clipped(&format!(" {} ", browser.inside), body.width.into()));
+    }
+    frame.render_widget(
+        Paragraph::new(around_cursor(browser.count(moment), cursor, body.height, row)).block(block),
+        area,
+    );
+}
+
+fn tool(tool: &Tool, chosen: bool, width: u16, style: Style) -> Vec<Line<'static>> {
+    let name = tool.command.0.first().map_or(&tool.name, |command| &command.source);
+    let mut lines = vec![Line::styled(clipped(name, width.into()), style)];
+    if chosen {
+        lines.extend(marked(' ', &tool.description, width, theme::QUIET));
+        lines
+            .extend(tool.arguments().iter().flat_map(|argument| marked(' ', &describe(argument), width, theme::PLAIN)));
+    }
+    lines
+}
+
+fn describe(Property { name, schema, required }: &Property) -> String {
+    let choices = schema["enum"].as_array().map(|choices| choices.iter().map(spaced).collect::<Vec<_>>().join(" | "));
+    format!("{name}{}: {}", if *required { "" } else { "?" }, choices.unwrap_or_else(|| types(schema).join(" | ")))
+}
+
+fn task(session: &Session, width: u16, style: Style) -> Vec<Line<'static>> {
+    let parts = session.reward.iter().flat_map(|reward| &reward.parts);
+    let parts =
+        parts.flat_map(|part| wrapped(&part.to_string(), width, if part.met { theme::GOOD } else { theme::QUIET }));
+    wrapped(&format!("Task: {}", session.trajectory.scenario().task), width, style).into_iter().chain(parts).collect()
+}
+
+fn rule(moment: &Moment, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
+    let (scenario, rule) = (&moment.scenario, index - 1);
+    let enforcers: Vec<_> = scenario.enforcers(rule).map(|tool| tool.name.as_str()).collect();
+    let judge = if enforcers.is_empty() {
+        "judged by the model".to_owned()
+    } else {
+        format!("enforced by {}", enforcers.join(", "))
+    };
+    [
+        wrapped(&format!("{index}. {}", scenario.rules[rule].trim()), width, style),
+        marked(' ', &judge, width, theme::QUIET),
+    ]
+    .concat()
+}
+
+fn entry(
+    browser: &Browser,
+    moment: &Moment,
+    index: usize,
+    chosen: bool,
+    width: u16,
+    style: Style,
+) -> Vec<Line<'static>> {
+    let Some((key, value)) = browser.node(moment).nth(index) else { return Vec::new() };
+    let shown = match value {
+        Data::Map(entries) => format!(" {{{}}}", entries.len()),
+        Data::List(items) => format!(" [{}]", items.len()),
+        Data::Text(text) => format!(": {}", spaced(&abbreviate(text, 1000))),
+        scalar => format!(": {}", spaced(scalar)),
+    };
+    let author = if moment.state.is_model_written(&browser.inside.child(key.clone())) { " (model)" } else { "" };
+    let text = format!("{key}{author}{shown}");
+    if chosen { wrapped(&text, width, style) } else { vec![Line::styled(clipped(&text, width.into()), style)] }
+}

@@ -1,0 +1,90 @@
+//! The token under the lens, and how the run went.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+use crate::app::tui::screens::session::Session;
+use crate::app::tui::screens::session::lens::LensView;
+use crate::app::tui::screens::session::parts::{Heat, Lens};
+use crate::app::tui::widgets::{clipped, inside, pane, theme, wrapped};
+use crate::lab::probe::inspect::{Spot, alternative, belief, chart, sparkline};
+use crate::sim::canvas::glyphs::{self, Glyph};
+
+pub const ROWS: usize = 4;
+
+/// Adds the cursor and the heat to a frame's letters.
+pub fn light(glyphs: &mut [Glyph], lens: &Lens, sight: &LensView) {
+    glyphs::mark(glyphs, sight.chosen().as_slice(), |glyph| &mut glyph.is_chosen);
+    let steps = sight.run.frames.len().max(2) as f32;
+    for glyph in glyphs {
+        glyph.heat = glyph.probability.filter(|_| glyph.step > 0).and_then(|probability| match lens.heat {
+            Heat::Off => None,
+            // Most tokens are nearly certain, so the scale spreads those out.
+            Heat::Confidence => Some(1.0 + (1.0 - probability).max(1e-3).log10() / 3.0),
+            Heat::Order => Some((glyph.step - 1) as f32 / (steps - 1.0)),
+        });
+    }
+}
+
+fn describe(spot: &Spot, sight: &LensView) -> String {
+    let (source, text) = (theme::source(spot.source).1, crate::sim::json::spaced(&spot.text));
+    match (spot.step, spot.probability) {
+        (Some(step), Some(probability)) => {
+            format!("{text} · {source} · step {} · {probability:.3}", sight.steps_before + step)
+        }
+        (None, _) if spot.is_in_slot() => "a mask".into(),
+        _ if sight.is_edited => format!("{text} · {source} · in edited text"),
+        (Some(_), _) => format!("{text} · {source} · there from the start"),
+        (None, _) => format!("{text} · anchored by the {source}"),
+    }
+}
+
+pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
+    let (width, height) = (inside(area).width, usize::from(inside(area).height));
+    let sight = session.sight();
+    let Some(((lens, sight), spot)) =
+        session.lens.as_ref().zip(sight.as_ref()).zip(sight.as_ref().and_then(LensView::spot))
+    else {
+        let hint = wrapped("There is no token to point at. The palette lists the probes.", width, theme::QUIET);
+        return frame.render_widget(Paragraph::new(hint).block(pane("Token", true)), area);
+    };
+    let seen =
+        belief(sight.run, sight.at.frames, spot.piece, spot.cell).filter(|_| spot.is_in_slot() && !sight.is_edited);
+    let best: Vec<_> = seen
+        .iter()
+        .flat_map(|(_, own)| own.best.iter().enumerate())
+        .map(|(rank, own)| alternative(rank, own))
+        .collect();
+    let when = seen.map(|(step, _)| format!("at {}:", sight.steps_before + step));
+    let mut texts = vec![describe(spot, sight)];
+    if height >= ROWS + best.len() + 2 {
+        texts.extend(when.into_iter().chain(best).chain([String::new()]));
+    } else {
+        texts.push(when.into_iter().chain(best).collect::<Vec<_>>().join("  "));
+    }
+    let mut lines: Vec<_> = texts.iter().map(|text| Line::raw(clipped(text, width.into()))).collect();
+
+    let points = chart(sight.run);
+    let masks: Vec<_> = points.iter().map(|point| point.masks_left as f32).collect();
+    let entropies: Vec<_> = points.iter().filter_map(|point| point.entropy).collect();
+    for (name, figures, decimals) in [("masks", masks, 0), ("entropy", entropies, 2)] {
+        let bars = sparkline(&figures, usize::from(width).saturating_sub(14));
+        let done = bars.chars().count() * sight.at.frames / figures.len().max(1);
+        let now = figures.get(sight.at.frames.wrapping_sub(1)).map(|now| format!(" {now:.decimals$}"));
+        lines.push(Line::from(vec![
+            Span::styled(format!("{name:<8}"), theme::QUIET),
+            Span::styled(String::from_iter(bars.chars().take(done)), theme::FOCUS),
+            Span::styled(String::from_iter(bars.chars().skip(done)), theme::QUIET),
+            Span::raw(now.unwrap_or_default()),
+        ]));
+    }
+    let mut block = pane(if spot.is_in_slot() { &spot.field } else { "Anchor" }, true);
+    if let Some([low, high]) = [None, Some(["sure", "unsure"]), Some(["first", "last"])][lens.heat as usize] {
+        let scale = (0..5u8).map(|level| Span::styled(" ", theme::heat(f32::from(level) / 4.0)));
+        let legend = [Span::raw(format!(" {low} "))].into_iter().chain(scale).chain([Span::raw(format!(" {high} "))]);
+        block = block.title_bottom(legend.collect::<Line>());
+    }
+    frame.render_widget(Paragraph::new(lines).block(block), area);
+}

@@ -1,0 +1,85 @@
+//! Lays out a session's panes.
+
+mod browser;
+mod lens;
+mod lists;
+mod observation;
+mod panel;
+
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Position, Rect};
+
+use super::{Focus, Session};
+use crate::app::tui::screens::keys::Keymap;
+use crate::app::tui::widgets::{Scroll, inside};
+
+const THREE_COLUMNS_FROM: u16 = 130;
+
+struct Panes {
+    browser: Rect,
+    trajectory: Rect,
+    observation: Rect,
+    steering: Rect,
+    checks: Rect,
+}
+
+fn arrange(session: &Session, area: Rect) -> Panes {
+    let steps = session.trajectory.branch().len() + usize::from(session.new_call().is_some());
+    let step_rows = Length(steps.clamp(1, usize::from(area.height / 6).max(1)) as u16 + 2);
+    // A log's two observations need the width more than the side panes do.
+    let is_comparing = session.recorded().is_some() && !matches!(session.focus, Focus::Browser | Focus::Steering);
+    if area.width >= THREE_COLUMNS_FROM && !is_comparing {
+        let [browser, middle, right] = Layout::horizontal([Length(32), Fill(1), Length(area.width / 4)]).areas(area);
+        let [trajectory, observation] = Layout::vertical([step_rows, Fill(1)]).areas(middle);
+        let [steering, checks] = Layout::vertical([Fill(1), Fill(2)]).areas(right);
+        return Panes { browser, trajectory, observation, steering, checks };
+    }
+    // On a small screen, the pane in use takes room from the others.
+    let left = if matches!(session.focus, Focus::Browser | Focus::Steering) {
+        area.width / 2
+    } else if is_comparing || session.lens.is_some() && session.focus == Focus::Line {
+        0
+    } else {
+        (area.width * 3 / 10).min(30)
+    };
+    let [left, right] = Layout::horizontal([Length(left), Fill(1)]).areas(area);
+    let steering_share = if session.focus == Focus::Steering { 4 } else { 1 };
+    let [browser, steering] = Layout::vertical([Fill(2), Fill(steering_share)]).areas(left);
+    let most = if session.focus == Focus::Trajectory { area.height / 2 } else { area.height / 7 };
+    let check_rows = lists::check_lines(session, inside(right).width).len().clamp(1, usize::from(most).max(1));
+    let check_rows = if session.lens.is_some() { lens::ROWS } else { check_rows };
+    let [trajectory, observation, checks] =
+        Layout::vertical([step_rows, Fill(1), Length(check_rows as u16 + 2)]).areas(right);
+    Panes { browser, trajectory, observation, steering, checks }
+}
+
+impl Session {
+    /// The list that the mouse is over.
+    pub fn list_at(&self, at: Position, area: Rect) -> Option<Focus> {
+        let Panes { browser, trajectory, steering, .. } = arrange(self, area);
+        let lists = [(browser, Focus::Browser), (trajectory, Focus::Trajectory), (steering, Focus::Steering)];
+        lists.into_iter().find(|(area, _)| area.contains(at) && self.panel.is_none()).map(|(_, list)| list)
+    }
+}
+
+pub fn scroll(session: &Session, area: Rect) -> Option<Scroll> {
+    match &session.panel {
+        Some(panel) => panel::scroll(panel, session.trajectory.scenario().domain, area),
+        None => Some(observation::scroll(session, arrange(session, area).observation)),
+    }
+}
+
+pub fn draw(frame: &mut Frame, session: &Session, keys: &Keymap, area: Rect) {
+    if let Some(palette) = &session.palette {
+        return panel::palette(frame, palette, keys, area);
+    } else if let Some(panel) = &session.panel {
+        return panel::draw(frame, panel, session.trajectory.scenario().domain, area);
+    }
+    let panes = arrange(session, area);
+    browser::draw(frame, session, panes.browser);
+    lists::trajectory(frame, session, panes.trajectory);
+    observation::draw(frame, session, panes.observation);
+    lists::steering(frame, session, panes.steering);
+    (if session.lens.is_some() { lens::draw } else { lists::checks })(frame, session, panes.checks);
+}

@@ -1,0 +1,181 @@
+//! The canvas as it fills; for a recorded call, beside what was recorded.
+
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+use crate::app::tui::screens::session::Session;
+use crate::app::tui::widgets::{Page, Scroll, inside, pane, theme, wrapped};
+use crate::lab::probe::Keep;
+use crate::model::denoise::Identity;
+use crate::sim::canvas::glyphs::{self, Glyph, MASK};
+use crate::sim::canvas::{Source, concatenate};
+use crate::sim::episode::{Entry, Stage};
+use crate::sim::text::name_of;
+
+fn current_glyphs(session: &Session) -> Vec<Glyph> {
+    let pins = session.lens.as_ref().and_then(|lens| lens.pins.as_ref());
+    let mut glyphs = pins.map_or_else(|| frame_glyphs(session), |pins| glyphs::of_frame(&pins.trace.start, 0));
+    if let Some((lens, sight)) = session.lens.as_ref().zip(session.sight()) {
+        super::lens::light(&mut glyphs, lens, &sight);
+    }
+    glyphs
+}
+
+fn frame_glyphs(session: &Session) -> Vec<Glyph> {
+    let Some(showing) = session.playback.showing(&session.traces()) else { return Vec::new() };
+    let mut glyphs = glyphs::of_frame(&showing.trace.after(showing.frames), showing.frames);
+    if let Some((_, revision)) = session.simulated().filter(|_| session.shows_result()) {
+        let observation = &revision.observation;
+        // A revision's text is no longer the trace's, so it has no probabilities.
+        if !concatenate(&observation.spans).chars().eq(glyphs.iter().map(|glyph| glyph.letter)) {
+            glyphs = glyphs::of_spans(&observation.spans);
+        }
+        glyphs.iter_mut().for_each(|glyph| glyph.is_new = false);
+        let wrong: Vec<_> = match session.diff() {
+            Some(diff) => diff.differences.into_iter().filter_map(|difference| difference.predicted).collect(),
+            None => observation.open_findings().filter_map(|finding| finding.span.clone()).collect(),
+        };
+        glyphs::mark_wrong(&mut glyphs, &wrong);
+    }
+    glyphs
+}
+
+/// A finished text beside the simulation: what was recorded, or a rival's answer.
+struct Aside {
+    title: String,
+    caveat: Option<String>,
+    page: Page,
+    area: Rect,
+}
+
+/// Left to right: the recording, the simulation, the rival.
+fn pages(session: &Session, area: Rect) -> (Vec<Aside>, (Page, Rect)) {
+    let page =
+        |glyphs: &[Glyph], area| Page::new(glyphs, session.trajectory.scenario().domain, session.scroll, inside(area));
+    let aside = |title: &str, spans: &[_], marked: &[_], area| {
+        let mut glyphs = glyphs::of_spans(spans);
+        glyphs::mark_wrong(&mut glyphs, marked);
+        Aside { title: title.into(), caveat: None, page: page(&glyphs, area), area }
+    };
+    let (recorded, mut asides) = (session.recorded().and(session.step()), Vec::new());
+    let shown = [recorded.is_some(), true, session.rival.is_some()];
+    let [left, own, right] = Layout::horizontal(shown.map(|shown| if shown { Fill(1) } else { Length(0) })).areas(area);
+    if let Some((_, recorded)) = recorded {
+        let differing = session.diff().into_iter().flat_map(|diff| diff.differences).filter_map(|own| own.recorded);
+        asides.push(aside("Recorded", &recorded.observation.spans, &differing.collect::<Vec<_>>(), left));
+    }
+    match session.rival_answer().and_then(|answer| answer.rows.first()).map(|row| (&row.sides[..], &row.keep)) {
+        Some(([_, side], Some(Keep::Branch(played)))) => {
+            asides.push(Aside {
+                caveat: played.0.trace.caveat(),
+                ..aside(&side.title, &side.spans, &side.marked, right)
+            });
+        }
+        _ if session.rival.is_some() => {
+            asides.push(aside(if session.is_busy() { "Versus · waiting…" } else { "Versus" }, &[], &[], right));
+        }
+        _ => {}
+    }
+    (asides, (page(&current_glyphs(session), own), own))
+}
+
+pub fn scroll(session: &Session, area: Rect) -> Scroll {
+    let (asides, (simulated, _)) = pages(session, area);
+    asides
+        .iter()
+        .map(|aside| aside.page.scroll)
+        .fold(simulated.scroll, |a, b| if b.last_top > a.last_top { b } else { a })
+}
+
+/// Without its brackets, where they would not fit.
+fn caveat_line(caveat: String, width: u16) -> Line<'static> {
+    let fits = caveat.len() + 4 <= usize::from(width);
+    Line::styled(format!(" {} ", caveat.split(" (").next().filter(|_| !fits).unwrap_or(&caveat)), theme::FOCUS)
+}
+
+fn legend(width: u16) -> Line<'static> {
+    let item = |source: Source| {
+        let (letter, name, style) = theme::source(source);
+        Span::styled(format!("{letter} {name}").trim().to_owned(), style)
+    };
+    let model = if width >= 73 { "M model, least sure token in %" } else { "M model %" };
+    let items = [
+        Span::styled(format!("{MASK} mask"), theme::MASK),
+        item(Source::Schema),
+        item(Source::State),
+        item(Source::Directive),
+        Span::raw(model),
+    ];
+    // The letters need explaining most, so a narrow pane drops the items before them.
+    let needed = |from: usize| items[from..].iter().map(|item| item.width() + 2).sum::<usize>() + 2;
+    let first = (0..items.len()).find(|&from| needed(from) <= usize::from(width)).unwrap_or(items.len());
+    items.into_iter().skip(first).flat_map(|item| [Span::raw(" "), item, Span::raw(" ")]).collect()
+}
+
+fn title(session: &Session) -> String {
+    let traces = session.traces();
+    let model = session.simulated().and_then(|(step, _)| step.model.as_ref()).filter(|_| session.rival.is_some());
+    let name =
+        model.map_or(if session.recorded().is_some() { "Predicted" } else { "Observation" }.into(), Identity::label);
+    let Some(showing) = session.playback.showing(&traces) else { return name };
+    let total: usize = traces.iter().map(|trace| trace.frames.len()).sum();
+    if let Some(sight) = session.sight().filter(|_| session.lens.as_ref().is_some_and(|lens| lens.pins.is_some())) {
+        return format!("Pinned at step {} · enter resumes", sight.steps_before + sight.at.frames);
+    }
+    let is_outcome = !showing.is_last_trace
+        || !showing.trace.is_streamed()
+            && session
+                .watched()
+                .and_then(|running| running.traces.last())
+                .is_some_and(|(stage, _)| *stage == Stage::Outcome);
+    let grounding = session.simulated().map_or(session.settings.grounding, |(step, _)| step.settings.grounding);
+    let progress = match (session.watched(), total) {
+        (None, _) if showing.trace.is_streamed() => "streamed".to_owned(),
+        (Some(_), _) if showing.trace.is_streamed() => "streaming…".to_owned(),
+        (None, 0) => "no model text".to_owned(),
+        (None, _) => format!("step {}/{total}", showing.step),
+        (Some(_), _) => format!("step {}/…", showing.step),
+    };
+    let paused = if session.playback.paused { " · paused" } else { "" };
+    format!("{} · {progress} · {}{paused}", if is_outcome { "Outcome" } else { &name }, name_of(&grounding))
+}
+
+pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
+    let (asides, (page, area)) = pages(session, area);
+    for Aside { title, caveat, page, area } in asides {
+        page.draw(
+            frame,
+            pane(&title, false).title_bottom(caveat.map(|own| caveat_line(own, area.width)).unwrap_or_default()),
+            area,
+        );
+    }
+    let caveat = session.playback.showing(&session.traces()).and_then(|showing| showing.trace.caveat());
+    let (width, block) = (inside(area).width, pane(&title(session), false));
+    let (prose, hint) = (|text: &str| wrapped(text, width, theme::PLAIN), |text| wrapped(text, width, theme::QUIET));
+    let lines = match (session.entry(), session.watched()) {
+        (Some(Entry::Message(message)), _) => prose(&message.to_string()),
+        (_, Some(running)) if running.traces.is_empty() => hint("Waiting for the model…"),
+        (Some(_), None) if session.simulated().is_none() => {
+            hint("Enter predicts this call. An action or a /directive starts a branch in its place.")
+        }
+        (None, None) => {
+            let next = if session.suggestion.is_some() {
+                "Press Enter to run the suggested action, or type your own."
+            } else {
+                "Type an action; Tab completes it."
+            };
+            [prose(&session.trajectory.scenario().task), vec![Line::default()], hint(next)].concat()
+        }
+        _ => {
+            return page.draw(
+                frame,
+                block.title_bottom(caveat.map_or_else(|| legend(area.width), |own| caveat_line(own, area.width))),
+                area,
+            );
+        }
+    };
+    frame.render_widget(Paragraph::new(lines).block(block), area);
+}
