@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::options::PlayOptions;
+use super::progress::report;
 use super::progress::{Meter, download_meter};
-use super::report;
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::model::loader::LazyModel;
 use crate::sim::episode::preview::{self, describe, rehearse, usual_calls};

@@ -72,7 +72,7 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
                 !error.chain().any(|cause| cause.is::<rusqlite::Error>()),
                 error.context("the import stopped; run it again to go on")
             );
-            super::report(&error);
+            super::progress::report(&error);
             unread += 1;
         }
     }

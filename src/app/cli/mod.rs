@@ -38,7 +38,6 @@ use crate::data::store::Filter;
 use crate::lab::eval::Report;
 use crate::model::loader::ModelChoice;
 use crate::sim::scenario::built_in;
-use crate::sim::text::printable;
 use config::Config;
 use options::PlayOptions;
 
@@ -148,15 +147,11 @@ pub fn main() -> ExitCode {
     };
     match done.and_then(|()| Ok(flushed?)) {
         Err(error) if !reader_left(&error) => {
-            report(&error);
+            progress::report(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
-}
-
-fn report(error: &anyhow::Error) {
-    let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }
 
 /// Twice: `--help` and mistakes need no config file, and only the second time has the file's defaults.

@@ -1,5 +1,6 @@
-//! Progress on stderr: a bar on a terminal, and a line now and then in a log.
+//! Errors and progress, on stderr. Progress is a bar on a terminal, and a line now and then in a log.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -7,6 +8,7 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
 use crate::model::hub::Download;
 use crate::model::loader::Loading;
+use crate::sim::text::printable;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const BAR_UNITS: f64 = 1000.0;
@@ -51,4 +53,8 @@ pub fn is_interrupted() -> bool {
     // Without a handler, Ctrl-C just ends the process.
     LISTENING.call_once(|| _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)));
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub fn report(error: &anyhow::Error) {
+    let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }

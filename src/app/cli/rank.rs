@@ -13,7 +13,7 @@ use serde_json::json;
 use super::options::PlayOptions;
 use super::progress::{Meter, download_meter, is_interrupted};
 use crate::lab::agent::Ending;
-use crate::lab::rank::{Candidate, History, Journal, Record, Simulator, Summary, World};
+use crate::lab::rank::{Candidate, EpisodeRecord, History, RunFile, Simulator, Summary, World};
 use crate::model::loader::parse_seconds;
 use crate::sim::episode::Settings;
 use crate::sim::scenario::Directive;
@@ -104,10 +104,10 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
         arguments.max_steps,
         arguments.fault_rate
     ]);
-    let journal = arguments.out.as_deref().map(|path| Journal::open(path, &digest(setup.to_string().as_bytes())));
-    let (mut journal, mut meter) = (journal.transpose()?.unwrap_or_default(), Meter::new());
+    let run_file = arguments.out.as_deref().map(|path| RunFile::open(path, &digest(setup.to_string().as_bytes())));
+    let (mut run_file, mut meter) = (run_file.transpose()?.unwrap_or_default(), Meter::new());
     let done: HashSet<_> =
-        journal.records.iter().map(|own| (own.agent.clone(), own.episode, own.fault.clone())).collect();
+        run_file.records.iter().map(|own| (own.agent.clone(), own.episode, own.fault.clone())).collect();
 
     let mut simulator = Simulator {
         world,
@@ -119,26 +119,27 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
         (0..u64::from(*episodes)).flat_map(|episode| faults.iter().map(move |fault| (episode, fault)))
     {
         meter.show(episode as f64 / f64::from(*episodes), format!("episode {} of {episodes}", episode + 1));
-        let (kind, mut stage) =
-            (fault.as_ref().map(|(kind, _)| kind.clone()), simulator.stage(episode, fault.clone())?);
+        let (kind, mut seeded) =
+            (fault.as_ref().map(|(kind, _)| kind.clone()), simulator.seeded(episode, fault.clone())?);
         for candidate in candidates.iter().filter(|own| !done.contains(&(own.name.clone(), episode, kind.clone()))) {
-            let record = candidate.play(&mut stage, arguments.agent_timeout, &|| !is_interrupted())?;
+            let record = candidate.play(&mut seeded, arguments.agent_timeout, &|| !is_interrupted())?;
             let advice = if arguments.out.is_some() {
                 "run the same command to go on"
             } else {
                 "with --out, a run can go on later"
             };
             ensure!(record.ending != Ending::Stopped, "stopped in episode {}; {advice}", episode + 1);
-            journal.add(record)?;
+            run_file.add(record)?;
         }
     }
     drop(meter);
 
-    let is_asked = |own: &&Record| {
+    let is_asked = |own: &&EpisodeRecord| {
         names.contains(&own.agent)
             && own.episode < u64::from(*episodes)
             && own.fault.iter().all(|kind| arguments.fault.contains(kind))
     };
-    let summary = Summary::new(&journal.records.iter().filter(is_asked).collect::<Vec<_>>(), simulator.world.history());
+    let summary =
+        Summary::new(&run_file.records.iter().filter(is_asked).collect::<Vec<_>>(), simulator.world.history());
     Ok(writeln!(out, "{}", if json { json!(summary).to_string() } else { printable(&summary.table().join("\n")) })?)
 }

@@ -11,7 +11,7 @@ use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::app::serve::{self, Guard};
 use crate::data::store::{Store, home};
-use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Scribe, Stage};
+use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Responder, StoreWriter};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::printable;
@@ -65,10 +65,10 @@ impl ServeArguments {
         }
         let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
         let limits = Limits { episodes: self.max_episodes.into(), steps: self.max_steps.into() };
-        let (scribe, choice) =
-            (self.save.then(|| Scribe::start(Store::open(&home()?)?)).transpose()?, options.model.clone());
+        let (writer, choice) =
+            (self.save.then(|| StoreWriter::start(Store::open(&home()?)?)).transpose()?, options.model.clone());
         let model = ModelQueue::start(self.max_queue.into(), move || choice.load(&mut download_meter()))?;
-        Ok(Arc::new(Arena::new(scenarios, settings, limits, Stage::Model(model), scribe)))
+        Ok(Arc::new(Arena::new(scenarios, settings, limits, Responder::Model(model), writer)))
     }
 }
 
@@ -109,7 +109,7 @@ fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
 pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<(String, Arc<Arena>)> {
     let loopback = std::net::Ipv4Addr::LOCALHOST.into();
     let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new())?);
-    let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Stage::Hosted(host), None);
+    let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Responder::Hosted(host), None);
     let arena = Arc::new(arena);
     let (url, runtime) = (
         format!("http://{}", listener.local_addr()?),

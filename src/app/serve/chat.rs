@@ -14,8 +14,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::read;
-use crate::lab::arena::{Arena, Episode, Opening, Refusal, new_key};
+use super::http::read;
+use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal, new_key};
 use crate::sim::replies::action_in_turn;
 use crate::sim::scenario::{Action, Directive, Scenario};
 use crate::sim::text::digest;
@@ -110,11 +110,11 @@ pub async fn complete(State(own): State<Arc<Conversations>>, body: Bytes) -> Res
     // A replay that was turned away as busy goes on from where it got to.
     let episode = match keys[1..actions.len()].iter().rev().find_map(|key| own.take(key)) {
         Some(episode) => episode,
-        None => arena.begin(Opening { scenario: model, seed, variant, steer, episode_id: None })?,
+        None => arena.begin(EpisodeOptions { scenario: model, seed, variant, steer, episode_id: None })?,
     };
     let mut observation = Ok(String::new());
     while observation.is_ok() && episode.steps() < actions.len() {
-        observation = episode.step(arena, actions[episode.steps()].clone()).await.map(|turn| turn.observation);
+        observation = episode.step(actions[episode.steps()].clone()).await.map(|turn| turn.observation);
     }
     own.rest(keys.swap_remove(episode.steps()), episode);
 

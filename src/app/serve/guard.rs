@@ -10,7 +10,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::sync::Semaphore;
 
-use super::problem;
+use super::http::problem;
 use crate::sim::text::digest;
 
 const TOKEN_VARIABLE: &str = "MASKWORLD_TOKEN";

@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use crate::lab::arena::{Arena, Episode, Opening, Refusal, new_key};
+use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal, new_key};
 use crate::sim::scenario::{Action, Scenario};
 
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -38,7 +38,7 @@ fn reply(request: &Value, result: Result<Value, Refusal>) -> Value {
 }
 
 /// `None` for a notification. Without an episode, there is nowhere for a client that keeps no session to play.
-pub async fn answer(arena: &Arena, scenario: &Scenario, episode: Option<&Episode>, request: &Value) -> Option<Value> {
+pub async fn answer(scenario: &Scenario, episode: Option<&Episode>, request: &Value) -> Option<Value> {
     let (Some(method), params) = (request["method"].as_str(), &request["params"]) else {
         let is_response = request.get("result").or(request.get("error")).is_some();
         return (!is_response).then(|| failure(&request["id"], NOT_A_REQUEST, "a request is one object with a method"));
@@ -63,7 +63,7 @@ pub async fn answer(arena: &Arena, scenario: &Scenario, episode: Option<&Episode
         ("tools/list", _) => {
             Ok(json!({"tools": scenario.tools.iter().map(|tool| tool.listing("inputSchema")).collect::<Value>()}))
         }
-        ("tools/call", Some(episode)) => call(arena, episode, params).await,
+        ("tools/call", Some(episode)) => call(episode, params).await,
         ("tools/call", None) => {
             Err(Refusal::Invalid("initialize a session, or name an episode in the URL, as in /mcp?episode=one".into()))
         }
@@ -79,9 +79,8 @@ pub async fn answer(arena: &Arena, scenario: &Scenario, episode: Option<&Episode
     Some(reply(request, result))
 }
 
-async fn call(arena: &Arena, episode: &Episode, params: &Value) -> Result<Value, Refusal> {
-    let turn =
-        episode.step(arena, Action::named(&params["name"], &params["arguments"]).map_err(Refusal::invalid)?).await?;
+async fn call(episode: &Episode, params: &Value) -> Result<Value, Refusal> {
+    let turn = episode.step(Action::named(&params["name"], &params["arguments"]).map_err(Refusal::invalid)?).await?;
     Ok(json!({"content": [{"type": "text", "text": turn.observation}], "isError": turn.is_error}))
 }
 
@@ -91,7 +90,7 @@ fn session(headers: &HeaderMap) -> Option<&str> {
 
 pub async fn post(
     State(arena): State<Arc<Arena>>,
-    Query(opening): Query<Opening>,
+    Query(opening): Query<EpisodeOptions>,
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
@@ -109,7 +108,12 @@ pub async fn post(
     })
 }
 
-async fn respond(arena: &Arena, opening: Opening, headers: &HeaderMap, request: &Value) -> Result<Response, Refusal> {
+async fn respond(
+    arena: &Arena,
+    opening: EpisodeOptions,
+    headers: &HeaderMap,
+    request: &Value,
+) -> Result<Response, Refusal> {
     let (method, usual) =
         (request["method"].as_str().unwrap_or_default(), arena.scenario(opening.scenario.as_deref())?);
     let (given, mut begun) = (session(headers).or(request["params"]["session_id"].as_str()), None);
@@ -127,7 +131,7 @@ async fn respond(arena: &Arena, opening: Opening, headers: &HeaderMap, request: 
             given.into_iter().for_each(|key| arena.close(key));
             Some(reply(request, Ok(json!({"closed": true}))))
         }
-        _ => answer(arena, episode.as_ref().map_or(&usual, |own| &own.scenario), episode.as_deref(), request).await,
+        _ => answer(episode.as_ref().map_or(&usual, |own| &own.scenario), episode.as_deref(), request).await,
     };
     let mut response = answer.map_or(StatusCode::ACCEPTED.into_response(), |answer| Json(answer).into_response());
     if let Some(key) = begun.and_then(|key| key.parse().ok()) {
@@ -136,7 +140,11 @@ async fn respond(arena: &Arena, opening: Opening, headers: &HeaderMap, request: 
     Ok(response)
 }
 
-pub async fn delete(State(arena): State<Arc<Arena>>, Query(opening): Query<Opening>, headers: HeaderMap) -> StatusCode {
+pub async fn delete(
+    State(arena): State<Arc<Arena>>,
+    Query(opening): Query<EpisodeOptions>,
+    headers: HeaderMap,
+) -> StatusCode {
     session(&headers).or(opening.episode_id.as_deref()).into_iter().for_each(|key| arena.close(key));
     StatusCode::OK
 }

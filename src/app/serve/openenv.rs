@@ -7,8 +7,8 @@ use axum::body::Bytes;
 use axum::extract::{Query, State};
 use serde_json::{Value, json};
 
-use super::read;
-use crate::lab::arena::{Arena, Episode, Opening, Refusal};
+use super::http::read;
+use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal};
 use crate::sim::scenario::{Action, Scenario};
 
 type Answer = Result<Json<Value>, Refusal>;
@@ -28,7 +28,7 @@ pub fn progress(episode: &Episode) -> Value {
 }
 
 /// A simulated failure is a `result` like any other. `error` stays null: a real one is the protocol's.
-pub async fn act(arena: &Arena, episode: &Episode, action: &Value) -> Result<Value, Refusal> {
+pub async fn act(episode: &Episode, action: &Value) -> Result<Value, Refusal> {
     let call = match (action["type"].as_str(), action["text"].as_str()) {
         (Some("list_tools"), _) => {
             return Ok(json!({"observation": {"tools": tools(&episode.scenario)}, "reward": null, "done": false}));
@@ -46,7 +46,7 @@ pub async fn act(arena: &Arena, episode: &Episode, action: &Value) -> Result<Val
             ));
         }
     };
-    let (name, turn) = (call.name.clone(), episode.step(arena, call).await?);
+    let (name, turn) = (call.name.clone(), episode.step(call).await?);
     let observation = json!({"tool_name": name, "result": turn.observation, "error": null});
     Ok(json!({"observation": observation, "reward": turn.reward, "done": turn.done}))
 }
@@ -58,21 +58,22 @@ pub async fn reset(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
 
 /// With no id, an episode for this request alone, as OpenEnv's own server gives.
 fn named(arena: &Arena, id: Option<&str>) -> Result<Arc<Episode>, Refusal> {
-    id.map_or_else(|| arena.begin(Opening::default()).map(Arc::new), |id| arena.find(id))
+    id.map_or_else(|| arena.begin(EpisodeOptions::default()).map(Arc::new), |id| arena.find(id))
 }
 
 pub async fn step(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
     let request: Value = read(&body)?;
     let episode = named(&arena, request["episode_id"].as_str())?;
-    act(&arena, &episode, &request["action"]).await.map(Json)
+    act(&episode, &request["action"]).await.map(Json)
 }
 
-pub async fn state(State(arena): State<Arc<Arena>>, Query(query): Query<Opening>) -> Answer {
+pub async fn state(State(arena): State<Arc<Arena>>, Query(query): Query<EpisodeOptions>) -> Answer {
     Ok(Json(progress(&*named(&arena, query.episode_id.as_deref())?)))
 }
 
 pub async fn close(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
-    let id = read::<Opening>(&body)?.episode_id.ok_or_else(|| Refusal::Invalid("say which `episode_id`".into()))?;
+    let id =
+        read::<EpisodeOptions>(&body)?.episode_id.ok_or_else(|| Refusal::Invalid("say which `episode_id`".into()))?;
     let episode = arena.find(&id)?;
     arena.close(&id);
     Ok(Json(progress(&episode)))

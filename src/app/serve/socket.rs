@@ -9,8 +9,9 @@ use axum::response::Response;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{MAX_BODY_BYTES, openenv};
-use crate::lab::arena::{Arena, Episode, Opening, Refusal, new_key};
+use super::http::MAX_BODY_BYTES;
+use super::openenv;
+use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal, new_key};
 
 /// Messages that a client may send before it has had an answer.
 const MAX_AHEAD: usize = 16;
@@ -49,7 +50,7 @@ pub async fn upgrade(
     let upgrade = upgrade.max_message_size(MAX_BODY_BYTES).max_frame_size(MAX_BODY_BYTES).read_buffer_size(8 << 10);
     upgrade.on_upgrade(|mut socket| async move {
         let (owns_key, key) = (attachment.session_id.is_none(), attachment.session_id.unwrap_or_else(new_key));
-        match if owns_key { arena.find_or_begin(&key, Opening::default()) } else { arena.find(&key) } {
+        match if owns_key { arena.find_or_begin(&key, EpisodeOptions::default()) } else { arena.find(&key) } {
             Ok(episode) => Connection { arena, key, owns_key, episode }.converse(&mut socket).await,
             Err(refusal) => socket.send(Message::text(error(refusal.code(), refusal.message()).to_string())).await.ok(),
         };
@@ -96,9 +97,7 @@ impl Connection {
         };
         let answer = match message["type"].as_str() {
             Some("reset") => self.reset(&message["data"]).map(|data| ("observation", data)),
-            Some("step") => {
-                openenv::act(&self.arena, &self.episode, &message["data"]).await.map(|data| ("observation", data))
-            }
+            Some("step") => openenv::act(&self.episode, &message["data"]).await.map(|data| ("observation", data)),
             Some("state") => Ok(("state", openenv::progress(&self.episode))),
             Some("close") => return None,
             _ => return Some(error("UNKNOWN_TYPE", "a message's type is reset, step, state or close")),
@@ -110,7 +109,7 @@ impl Connection {
     }
 
     fn reset(&mut self, data: &Value) -> Result<Value, Refusal> {
-        let opening = Option::<Opening>::deserialize(data).map_err(Refusal::invalid)?;
+        let opening = Option::<EpisodeOptions>::deserialize(data).map_err(Refusal::invalid)?;
         self.episode = self.arena.keep(&self.key, self.arena.begin(opening.unwrap_or_default())?)?;
         Ok(openenv::opened(&self.episode))
     }

@@ -8,9 +8,9 @@ use futures_util::stream::FuturesUnordered;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use super::MAX_BODY_BYTES;
+use super::http::MAX_BODY_BYTES;
 use super::mcp::{NOT_A_REQUEST, NOT_JSON, answer, failure};
-use crate::lab::arena::{Arena, Opening};
+use crate::lab::arena::{Arena, EpisodeOptions};
 
 /// A request, or the error that answers a line which is none.
 type Line = Result<Value, Value>;
@@ -35,7 +35,7 @@ fn read_lines(lines: &mpsc::Sender<Line>) -> Result<()> {
 
 /// Requests run side by side, so that a ping is answered during a call. It ends when stdin has, and all are answered.
 pub async fn serve(arena: &Arena, out: &mut impl Write) -> Result<()> {
-    let episode = &arena.begin(Opening::default())?;
+    let episode = &arena.begin(EpisodeOptions::default())?;
     let ((sender, mut lines), mut running) = (mpsc::channel::<Line>(1), FuturesUnordered::new());
     std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&sender))?;
     loop {
@@ -47,7 +47,7 @@ pub async fn serve(arena: &Arena, out: &mut impl Write) -> Result<()> {
             },
             Some(line) = lines.recv() => running.push(async move {
                 match line {
-                    Ok(request) => answer(arena, &episode.scenario, Some(episode), &request).await,
+                    Ok(request) => answer(&episode.scenario, Some(episode), &request).await,
                     Err(error) => Some(error),
                 }
             }),

@@ -7,9 +7,9 @@ use ratatui::layout::{Position, Size};
 use tokio::sync::oneshot;
 
 use super::curation::{StoreJob, StoreNews};
-use crate::data::store::Summary;
+use crate::data::store::TrajectorySummary;
 use crate::lab::agent::Ending;
-use crate::lab::arena::{Refusal, Served, Visit};
+use crate::lab::arena::{AgentCall, Refusal, Served};
 use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
 use crate::model::denoise::Progress;
 use crate::model::hardware::Estimate;
@@ -55,11 +55,11 @@ pub enum Event {
     /// Another version of the open scenario, and what to say of it.
     Revised(Box<Scenario>, String),
     Armed(Vec<Directive>),
-    Listed(Vec<Summary>),
+    Listed(Vec<TrajectorySummary>),
     /// `Some` says why the last save failed.
     Saved(Option<String>),
     Notice(Notice),
-    Visit(Visit),
+    AgentCall(AgentCall),
     /// Starts or stops holding an agent's calls.
     Hold,
     AgentEnded(Ending),

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod export;
+mod fields;
 pub mod inference;
 pub mod logs;
 pub mod native;

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::export::FORMAT_VERSION;
 use crate::data::rating::Judgements;
 use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, Trajectory};
@@ -14,6 +13,9 @@ use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::steer::Steering;
 use crate::sim::text::{check_version, digest};
+
+/// Of every export.
+pub const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Archive {

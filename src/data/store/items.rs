@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Transaction, params, params_from_iter};
 
-use super::write::Rows;
+use super::rows::NodeRows;
 use super::{Filter, Store};
 use crate::data::rating::Rubric;
 use crate::sim::episode::card::Card;
@@ -181,5 +181,5 @@ pub(super) fn reword(transaction: &Transaction, key: &str, text: &str) -> Result
     }
     revisions.push(Revision { observation, decision: None });
     transaction.execute("UPDATE trajectories SET updated = unixepoch(), writes = writes + 1 WHERE id = ?", [id])?;
-    Rows { transaction, id, uid: &uid, scenario: &scenario }.revise(node as usize, &entry)
+    NodeRows { transaction, id, uid: &uid, scenario: &scenario }.revise(node as usize, &entry)
 }

@@ -4,12 +4,13 @@ mod filter;
 mod items;
 mod judgements;
 mod read;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod write;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,8 +23,7 @@ use crate::sim::scenario::load::ScenarioCopy;
 
 pub use filter::Filter;
 pub use items::Item;
-pub use read::Summary;
-pub use write::Journal;
+pub use read::TrajectorySummary;
 
 const FORMAT_VERSION: u32 = 1;
 /// "mskw"
@@ -37,6 +37,17 @@ pub struct Store {
     path: PathBuf,
     /// By digest. A rating queue moves between a few scenarios, and a large one is slow to read.
     scenarios: RefCell<HashMap<String, StoredScenario>>,
+}
+
+/// What the store holds of one open trajectory. After a failed write it still lists what is owed,
+/// so the next write makes up for it.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub id: Option<i64>,
+    pub uid: String,
+    writes: i64,
+    nodes: usize,
+    revised: BTreeSet<usize>,
 }
 
 pub fn chosen_home() -> Option<PathBuf> {

@@ -15,7 +15,7 @@ use crate::sim::scenario::{Domain, Scenario};
 const CACHED_SCENARIO_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Summary {
+pub struct TrajectorySummary {
     pub id: i64,
     pub scenario: String,
     /// Local time, to the minute.
@@ -26,7 +26,7 @@ pub struct Summary {
 
 impl Store {
     /// Newest first.
-    pub fn recent(&self, limit: u32) -> Result<Vec<Summary>> {
+    pub fn recent(&self, limit: u32) -> Result<Vec<TrajectorySummary>> {
         let mut statement = self.connection.prepare(
             "SELECT id, name, strftime('%Y-%m-%d %H:%M', updated, 'unixepoch', 'localtime'),
                     (SELECT count(*) FROM revisions WHERE trajectory = id AND number = 0),
@@ -36,7 +36,7 @@ impl Store {
         )?;
         let rows = statement.query_map([limit], |row| {
             let (id, scenario, updated, calls, accepted) = row.try_into()?;
-            Ok(Summary { id, scenario, updated, calls, accepted })
+            Ok(TrajectorySummary { id, scenario, updated, calls, accepted })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::{Arena, ModelQueue, Refusal, Scribe, Stage};
+use super::{ModelQueue, Refusal, StoreWriter};
 use crate::data::store::Journal;
 use crate::sim::episode::plan::{Attempt, attempt};
 use crate::sim::episode::{Entry, Settings, Trajectory};
@@ -17,12 +17,29 @@ use crate::sim::world::reward::Reward;
 /// Calls of one episode that may wait for each other.
 const MAX_WAITING: usize = 16;
 
+pub type Host = Arc<dyn Fn(AgentCall) + Send + Sync>;
+
+/// What answers the calls.
+pub enum Responder {
+    Model(ModelQueue),
+    /// The playground, where a person may step in. It keeps and saves the trajectory.
+    Hosted(Host),
+}
+
+/// What all of an arena's episodes share.
+pub(super) struct Backend {
+    pub responder: Responder,
+    pub writer: Option<StoreWriter>,
+    pub max_steps: usize,
+}
+
 pub struct Episode {
     pub id: String,
     /// Unlike the id, no other episode has it.
     serial: u64,
     pub scenario: Arc<Scenario>,
     settings: Settings,
+    backend: Arc<Backend>,
     play: tokio::sync::Mutex<Play>,
     waiting: tokio::sync::Semaphore,
     steps: AtomicUsize,
@@ -48,7 +65,7 @@ pub struct Turn {
 }
 
 /// A call that waits for the playground's answer.
-pub struct Visit {
+pub struct AgentCall {
     pub episode: u64,
     /// With an episode's first call: its trajectory and seed.
     pub start: Option<Box<(Trajectory, u64)>>,
@@ -80,12 +97,13 @@ fn score(trajectory: &Trajectory) -> Option<f64> {
 }
 
 impl Episode {
-    pub(super) fn new(id: String, trajectory: Trajectory, settings: Settings) -> Self {
+    pub(super) fn new(id: String, trajectory: Trajectory, settings: Settings, backend: Arc<Backend>) -> Self {
         Self {
             id,
             serial: rand::random(),
             scenario: trajectory.scenario().clone(),
             settings,
+            backend,
             play: Play { trajectory, paid: 0.0, began_solved: None }.into(),
             waiting: tokio::sync::Semaphore::new(MAX_WAITING),
             steps: AtomicUsize::new(0),
@@ -104,25 +122,27 @@ impl Episode {
     }
 
     /// Dropping the future abandons the call, and the episode is as if it had not been made.
-    pub async fn step(&self, arena: &Arena, action: Action) -> Result<Turn, Refusal> {
+    pub async fn step(&self, action: Action) -> Result<Turn, Refusal> {
         let crowded = |_| Refusal::Busy(format!("{MAX_WAITING} calls of this episode are waiting already"));
         let (_place, mut play) = (self.waiting.try_acquire().map_err(crowded)?, self.play.lock().await);
         *self.used.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
-        if self.steps() >= arena.limits.steps {
-            return Err(Refusal::Invalid(format!("an episode is limited to {} steps", arena.limits.steps)));
+        if self.steps() >= self.backend.max_steps {
+            return Err(Refusal::Invalid(format!("an episode is limited to {} steps", self.backend.max_steps)));
         }
         let began_solved = play.began_solved.unwrap_or_else(|| score(&play.trajectory) == Some(1.0));
-        let Served { observation, is_error, score } = match &arena.stage {
-            Stage::Model(model) => self.simulate(action, &mut play.trajectory, model, arena.scribe.as_ref()).await?,
-            Stage::Hosted(host) => {
+        let Served { observation, is_error, score } = match &self.backend.responder {
+            Responder::Model(model) => {
+                self.simulate(action, &mut play.trajectory, model, self.backend.writer.as_ref()).await?
+            }
+            Responder::Hosted(host) => {
                 let ((answer, answered), seed) = (oneshot::channel(), self.settings.sampler.seed);
                 let start = (self.steps() == 0).then(|| Box::new((play.trajectory.clone(), seed)));
-                host(Visit { episode: self.serial, start, action, answer });
+                host(AgentCall { episode: self.serial, start, action, answer });
                 answered.await.map_err(|_| Refusal::Failed("the playground has closed".into()))??
             }
         };
         play.began_solved = Some(began_solved);
-        let is_last = self.steps.fetch_add(1, Ordering::Relaxed) + 1 == arena.limits.steps;
+        let is_last = self.steps.fetch_add(1, Ordering::Relaxed) + 1 == self.backend.max_steps;
         let reward = score.map(|score| score - std::mem::replace(&mut play.paid, score));
         Ok(Turn { observation, is_error, reward, done: score == Some(1.0) && !began_solved || is_last })
     }
@@ -132,9 +152,9 @@ impl Episode {
         action: Action,
         trajectory: &mut Trajectory,
         model: &ModelQueue,
-        scribe: Option<&Scribe>,
+        writer: Option<&StoreWriter>,
     ) -> Result<Served, Refusal> {
-        scribe.map(Scribe::check).transpose()?;
+        writer.map(StoreWriter::check).transpose()?;
         let (moment, settings) = (trajectory.now.clone(), self.settings.clone());
         let tried = tokio::task::spawn_blocking(move || attempt(&moment, &action, &settings));
         let (step, observation) = match tried.await.map_err(Refusal::failed)?.map_err(Refusal::failed)? {
@@ -142,7 +162,7 @@ impl Episode {
             Attempt::NeedsModel(step) => model.ask(step).await?,
         };
         trajectory.add(trajectory.head(), Entry::call(step, observation)).map_err(Refusal::failed)?;
-        scribe.iter().for_each(|scribe| scribe.save(&self.journal, trajectory));
+        writer.iter().for_each(|writer| writer.save(&self.journal, trajectory));
         Served::at_head(trajectory).ok_or_else(|| Refusal::Failed("the call left no step".into()))
     }
 }

@@ -4,7 +4,8 @@
 
 mod episode;
 mod queue;
-mod scribe;
+mod refusal;
+mod store_writer;
 #[cfg(test)]
 pub mod tests;
 
@@ -14,14 +15,16 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use self::episode::Backend;
 use crate::lab::agent::{self, Agent, Ending};
 use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::{Directive, Scenario};
 use crate::sim::text::{abbreviate, hex, suggestion};
 
-pub use episode::{Episode, Served, Visit};
+pub use episode::{AgentCall, Episode, Host, Responder, Served};
 pub use queue::ModelQueue;
-pub use scribe::Scribe;
+pub use refusal::Refusal;
+pub use store_writer::StoreWriter;
 
 const IDLE_LIFETIME: Duration = Duration::from_secs(30 * 60);
 const MAX_ID_BYTES: usize = 128;
@@ -33,41 +36,9 @@ pub struct Limits {
     pub steps: usize,
 }
 
-/// A real error, which is never dressed as an observation. The episode is as it was before.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Refusal {
-    Invalid(String),
-    NoEpisode(String),
-    Busy(String),
-    Failed(String),
-}
-
-impl Refusal {
-    pub fn invalid(error: impl Into<anyhow::Error>) -> Self {
-        Self::Invalid(format!("{:#}", error.into()))
-    }
-
-    pub fn failed(error: impl Into<anyhow::Error>) -> Self {
-        Self::Failed(format!("{:#}", error.into()))
-    }
-
-    pub fn message(&self) -> &str {
-        let (Self::Invalid(message) | Self::NoEpisode(message) | Self::Busy(message) | Self::Failed(message)) = self;
-        message
-    }
-}
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(self.message())
-    }
-}
-
-impl std::error::Error for Refusal {}
-
 /// What whoever runs an agent may choose for its episode.
 #[derive(Clone, Debug, Default, Deserialize)]
-pub struct Opening {
+pub struct EpisodeOptions {
     #[serde(alias = "episode")]
     pub episode_id: Option<String>,
     pub scenario: Option<String>,
@@ -83,22 +54,12 @@ impl Default for Limits {
     }
 }
 
-pub type Host = Arc<dyn Fn(Visit) + Send + Sync>;
-
-/// What answers the calls.
-pub enum Stage {
-    Model(ModelQueue),
-    /// The playground, where a person may step in. It keeps and saves the trajectory.
-    Hosted(Host),
-}
-
 pub struct Arena {
     /// The first is the default. An agent can name no other, and so no file.
     scenarios: RwLock<Vec<Arc<Scenario>>>,
     pub limits: Limits,
     settings: Settings,
-    stage: Stage,
-    scribe: Option<Scribe>,
+    backend: Arc<Backend>,
     episodes: Mutex<HashMap<String, Arc<Episode>>>,
 }
 
@@ -107,10 +68,11 @@ impl Arena {
         scenarios: Vec<Arc<Scenario>>,
         settings: Settings,
         limits: Limits,
-        stage: Stage,
-        scribe: Option<Scribe>,
+        responder: Responder,
+        writer: Option<StoreWriter>,
     ) -> Self {
-        Self { scenarios: scenarios.into(), limits, settings, stage, scribe, episodes: Mutex::default() }
+        let backend = Arc::new(Backend { responder, writer, max_steps: limits.steps });
+        Self { scenarios: scenarios.into(), limits, settings, backend, episodes: Mutex::default() }
     }
 
     fn episodes(&self) -> MutexGuard<'_, HashMap<String, Arc<Episode>>> {
@@ -138,22 +100,22 @@ impl Arena {
     }
 
     /// An episode that only its caller can reach.
-    pub fn begin(&self, opening: Opening) -> Result<Episode, Refusal> {
-        let (scenario, id) = (self.scenario(opening.scenario.as_deref())?, opening.episode_id);
+    pub fn begin(&self, options: EpisodeOptions) -> Result<Episode, Refusal> {
+        let (scenario, id) = (self.scenario(options.scenario.as_deref())?, options.episode_id);
         if id.as_ref().is_some_and(|id| id.is_empty() || id.len() > MAX_ID_BYTES)
-            || opening.steer.len() > MAX_DIRECTIVES
+            || options.steer.len() > MAX_DIRECTIVES
         {
             return Err(Refusal::Invalid(format!(
                 "an episode takes an id of 1 to {MAX_ID_BYTES} bytes, and {MAX_DIRECTIVES} directives at most"
             )));
         }
-        let variant = opening.variant.map(|name| scenario.variant(&name)).transpose().map_err(Refusal::invalid)?;
+        let variant = options.variant.map(|name| scenario.variant(&name)).transpose().map_err(Refusal::invalid)?;
         let (mut trajectory, mut settings) = (Trajectory::new(scenario.clone()), self.settings.clone());
-        for directive in variant.into_iter().flatten().cloned().chain(opening.steer) {
+        for directive in variant.into_iter().flatten().cloned().chain(options.steer) {
             trajectory.now.steering.add(&scenario, directive).map_err(Refusal::invalid)?;
         }
-        settings.sampler.seed = opening.seed.unwrap_or(settings.sampler.seed);
-        Ok(Episode::new(id.unwrap_or_else(new_key), trajectory, settings))
+        settings.sampler.seed = options.seed.unwrap_or(settings.sampler.seed);
+        Ok(Episode::new(id.unwrap_or_else(new_key), trajectory, settings, self.backend.clone()))
     }
 
     /// Keeps an episode under a key, in place of any that had it.
@@ -165,11 +127,11 @@ impl Arena {
     }
 
     /// The episode that a URL names, which its first request begins.
-    pub fn find_or_begin(&self, key: &str, opening: Opening) -> Result<Arc<Episode>, Refusal> {
+    pub fn find_or_begin(&self, key: &str, options: EpisodeOptions) -> Result<Arc<Episode>, Refusal> {
         let mut episodes = self.episodes();
         if !episodes.contains_key(key) {
             self.make_room(&mut episodes, key)?;
-            episodes.insert(key.into(), Arc::new(self.begin(opening)?));
+            episodes.insert(key.into(), Arc::new(self.begin(options)?));
         }
         Ok(episodes[key].clone())
     }
@@ -202,10 +164,12 @@ impl Arena {
 
     /// Plays one episode of the first scenario on this thread.
     pub fn drive(&self, agent: &mut dyn Agent, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Ending> {
-        let (episode, runtime) =
-            (self.begin(Opening::default())?, tokio::runtime::Builder::new_current_thread().enable_time().build()?);
+        let (episode, runtime) = (
+            self.begin(EpisodeOptions::default())?,
+            tokio::runtime::Builder::new_current_thread().enable_time().build()?,
+        );
         let step = &mut |action: &crate::sim::scenario::Action| {
-            let turn = runtime.block_on(episode.step(self, action.clone()))?;
+            let turn = runtime.block_on(episode.step(action.clone()))?;
             Ok((!turn.done).then_some(turn.observation))
         };
         agent::play(agent, step, is_wanted)
@@ -213,7 +177,7 @@ impl Arena {
 
     /// Returns once every step so far is in the store.
     pub fn finish(&self) -> anyhow::Result<()> {
-        self.scribe.as_ref().map_or(Ok(()), Scribe::flush)
+        self.backend.writer.as_ref().map_or(Ok(()), StoreWriter::flush)
     }
 }
 

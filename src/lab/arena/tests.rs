@@ -5,7 +5,7 @@ use futures_util::poll;
 use serde_json::json;
 
 use super::episode::Turn;
-use super::{Arena, Episode, Limits, ModelQueue, Opening, Refusal};
+use super::{Arena, Episode, EpisodeOptions, Limits, ModelQueue, Refusal};
 use crate::model::denoise::{Filled, Placeholder, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt};
 use crate::sim::episode::Settings;
@@ -59,7 +59,7 @@ pub fn arena() -> (Arena, mpsc::Sender<()>, tokio::sync::mpsc::UnboundedReceiver
             vec![Arc::new(scenario)],
             settings,
             Limits { episodes: 2, steps: 3 },
-            super::Stage::Model(model),
+            super::Responder::Model(model),
             None,
         ),
         gate,
@@ -71,8 +71,8 @@ fn steered(arena: &Arena, directives: &[&str]) -> Episode {
     arena.begin(serde_json::from_value(json!({"steer": directives})).unwrap()).unwrap()
 }
 
-async fn light(arena: &Arena, episode: &Episode, id: &str) -> Result<Turn, Refusal> {
-    episode.step(arena, Action::named(&json!("light"), &json!({"id": id})).unwrap()).await
+async fn light(episode: &Episode, id: &str) -> Result<Turn, Refusal> {
+    episode.step(Action::named(&json!("light"), &json!({"id": id})).unwrap()).await
 }
 
 #[tokio::test]
@@ -80,10 +80,10 @@ async fn episodes_share_no_state_and_rewards_add_up_to_the_score() {
     let (arena, ..) = arena();
     let (one, other, mut seen) = (steered(&arena, &[]), steered(&arena, &[]), Vec::new());
     for (episode, id) in [(&one, "a"), (&other, "b"), (&one, "a"), (&other, "a"), (&one, "a")] {
-        seen.push(light(&arena, episode, id).await.map(|turn| (turn.reward.unwrap(), turn.done)).unwrap());
+        seen.push(light(episode, id).await.map(|turn| (turn.reward.unwrap(), turn.done)).unwrap());
     }
     assert_eq!(seen, [(0.5, false), (0.5, false), (0.0, false), (0.5, true), (0.0, true)]);
-    assert!(matches!(light(&arena, &one, "b").await, Err(Refusal::Invalid(why)) if why.contains("3 steps")));
+    assert!(matches!(light(&one, "b").await, Err(Refusal::Invalid(why)) if why.contains("3 steps")));
 }
 
 #[tokio::test]
@@ -91,20 +91,21 @@ async fn while_the_model_works_a_plain_step_is_answered_and_another_model_step_i
     let (arena, gate, mut arrivals) = arena();
     let [first, second, plain] =
         [&["fail timeout"][..], &["fail timeout"], &[]].map(|directives| steered(&arena, directives));
-    let mut slow = Box::pin(light(&arena, &first, "a"));
+    let mut slow = Box::pin(light(&first, "a"));
     tokio::select! { _ = arrivals.recv() => {}, _ = &mut slow => panic!("the gate was shut") }
-    assert!(!light(&arena, &plain, "a").await.unwrap().is_error);
-    assert!(matches!(light(&arena, &second, "a").await, Err(Refusal::Busy(_))) && poll!(&mut slow) == Poll::Pending);
+    assert!(!light(&plain, "a").await.unwrap().is_error);
+    assert!(matches!(light(&second, "a").await, Err(Refusal::Busy(_))) && poll!(&mut slow) == Poll::Pending);
     (0..2).for_each(|_| gate.send(()).unwrap());
     assert!(slow.await.unwrap().is_error);
     // The call that was turned away did not use up its fault.
-    assert!(light(&arena, &second, "a").await.unwrap().is_error && second.steps() == 1);
+    assert!(light(&second, "a").await.unwrap().is_error && second.steps() == 1);
 }
 
 #[test]
 fn only_served_scenarios_open_and_only_so_many() {
     let (arena, ..) = arena();
-    let named = |name: &str| arena.begin(Opening { scenario: Some(name.into()), ..Opening::default() }).is_ok();
+    let named =
+        |name: &str| arena.begin(EpisodeOptions { scenario: Some(name.into()), ..EpisodeOptions::default() }).is_ok();
     assert_eq!(["SWITCHES", "retail", "examples/library.yaml"].map(named), [true, false, false]);
     let keep = |key| arena.keep(key, steered(&arena, &[])).is_ok();
     assert_eq!(["a", "b", "c", "b"].map(keep), [true, true, false, true]);

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::induction;
 use super::predictor::Predictor;
+use super::record::AnsweredCall;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs::{self, Event, Log};
 use crate::sim::episode::Moment;
@@ -20,13 +21,6 @@ use crate::sim::world::forecast::Forecast;
 
 const LEAST_LOGS: usize = 10;
 
-#[derive(Clone, Debug)]
-pub struct Exchange {
-    pub action: Action,
-    pub reply: String,
-    pub outcome: Outcome,
-}
-
 pub struct History {
     /// Those that episodes start from.
     logs: Vec<Log>,
@@ -37,33 +31,26 @@ pub struct History {
     /// That in words, a line for each tool.
     pub learned: Vec<String>,
     /// Each logged exchange, with the words that it is found by.
-    exchanges: Vec<(BTreeSet<String>, Exchange)>,
+    exchanges: Vec<(BTreeSet<String>, AnsweredCall)>,
     situations: HashSet<String>,
     pub predictor: Predictor,
     pub digest: String,
 }
 
-fn exchanges(log: &Log) -> Vec<Exchange> {
+fn exchanges(log: &Log) -> Vec<AnsweredCall> {
     let answered = |own: &logs::Exchange| {
-        Some(Exchange { action: own.action.clone(), reply: own.reply.clone()?, outcome: own.outcome })
+        Some(AnsweredCall { action: own.action.clone(), reply: own.reply.clone()?, outcome: own.outcome })
     };
     log.exchanges().filter_map(answered).collect()
 }
 
-impl Exchange {
-    /// A tool's name, or a command's first word.
-    pub fn verb(action: &Action) -> &str {
-        action.command.as_ref().and_then(|line| line.split_whitespace().next()).unwrap_or(&action.name)
-    }
-}
-
 /// Which tool, with which arguments, after what.
-fn situation(before: Option<&Exchange>, action: &Action) -> String {
+fn situation(before: Option<&AnsweredCall>, action: &Action) -> String {
     let names: BTreeSet<_> = action.arguments.keys().collect();
-    spaced(&(before.map(|own| (Exchange::verb(&own.action), own.outcome)), Exchange::verb(action), names))
+    spaced(&(before.map(|own| (AnsweredCall::verb(&own.action), own.outcome)), AnsweredCall::verb(action), names))
 }
 
-fn cues(before: Option<&Exchange>, action: &Action) -> BTreeSet<String> {
+fn cues(before: Option<&AnsweredCall>, action: &Action) -> BTreeSet<String> {
     let earlier =
         before.map_or(vec!["<".into()], |own| words(&own.reply).iter().map(|word| format!("<{word}")).collect());
     words(&action.to_string()).into_iter().chain(earlier).collect()
@@ -153,16 +140,17 @@ impl History {
         Some(unaided)
     }
 
-    pub fn has_seen(&self, before: Option<&Exchange>, action: &Action) -> bool {
+    pub fn has_seen(&self, before: Option<&AnsweredCall>, action: &Action) -> bool {
         self.situations.contains(&situation(before, action))
     }
 
     /// The logged call of that tool which shares the most words with this one and with the reply before it.
-    pub fn nearest(&self, before: Option<&Exchange>, action: &Action) -> Option<&Exchange> {
+    pub fn nearest(&self, before: Option<&AnsweredCall>, action: &Action) -> Option<&AnsweredCall> {
         let wanted = cues(before, action);
         let overlap =
             |own: &BTreeSet<String>| own.intersection(&wanted).count() as f64 / own.union(&wanted).count() as f64;
-        let same_tool = self.exchanges.iter().filter(|(_, own)| Exchange::verb(&own.action) == Exchange::verb(action));
+        let same_tool =
+            self.exchanges.iter().filter(|(_, own)| AnsweredCall::verb(&own.action) == AnsweredCall::verb(action));
         same_tool.map(|(cues, own)| (overlap(cues), own)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, own)| own)
     }
 }

@@ -2,8 +2,9 @@
 
 mod history;
 mod induction;
-mod journal;
 mod predictor;
+mod record;
+mod run_file;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -12,16 +13,16 @@ mod world;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use crate::lab::agent::{self, Agent, Ending, EndpointAgent, ProgramAgent};
 use crate::model::remote::{Client, is_address};
 use crate::sim::scenario::Scenario;
 
 pub use history::History;
-pub use journal::Journal;
+pub use record::EpisodeRecord;
+pub use run_file::RunFile;
 pub use summary::Summary;
-pub use world::{Simulator, Stage, World};
+pub use world::{SeededEpisode, Simulator, World};
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -50,27 +51,17 @@ impl Candidate {
     }
 
     /// An error is the world's, and stops the run. The agent's own end only its episode.
-    pub fn play(&self, stage: &mut Stage, timeout: Duration, is_wanted: &dyn Fn() -> bool) -> Result<Record> {
-        let (scenario, mut rollout) = (stage.scenario.clone(), stage.rollout()?);
-        let ending = match self.start(&scenario, stage.seed, timeout) {
-            Ok(mut agent) => agent::play(&mut *agent, &mut |action| stage.step(&mut rollout, action), is_wanted)?,
+    pub fn play(
+        &self,
+        seeded: &mut SeededEpisode,
+        timeout: Duration,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<EpisodeRecord> {
+        let (scenario, mut rollout) = (seeded.scenario.clone(), seeded.rollout()?);
+        let ending = match self.start(&scenario, seeded.seed, timeout) {
+            Ok(mut agent) => agent::play(&mut *agent, &mut |action| seeded.step(&mut rollout, action), is_wanted)?,
             Err(error) => Ending::Failed(format!("{error:#}")),
         };
-        Ok(stage.record(&self.name, rollout, ending))
+        Ok(seeded.record(&self.name, rollout, ending))
     }
-}
-
-/// One episode of one agent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub agent: String,
-    pub episode: u64,
-    pub fault: Option<String>,
-    pub value: f64,
-    pub ending: Ending,
-    pub actions: Vec<String>,
-    /// Those of them that the logs have nothing like.
-    pub unseen: usize,
-    pub model_letters: usize,
-    pub letters: usize,
 }

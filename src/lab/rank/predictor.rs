@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::history::Exchange;
+use super::record::AnsweredCall;
 use crate::sim::json::outline;
 use crate::sim::text::words;
 
@@ -39,10 +39,10 @@ fn facts(reply: &str) -> Vec<String> {
 }
 
 /// Each call with its outcome: alone, with each fact of its reply, and after each fact of the reply before.
-fn features(episode: &[Exchange]) -> BTreeSet<String> {
+fn features(episode: &[AnsweredCall]) -> BTreeSet<String> {
     let (mut features, mut before) = (BTreeSet::new(), Vec::new());
-    for Exchange { action, reply, outcome } in episode {
-        let (call, own) = (format!("{} {}", Exchange::verb(action), outcome.word()), facts(reply));
+    for AnsweredCall { action, reply, outcome } in episode {
+        let (call, own) = (format!("{} {}", AnsweredCall::verb(action), outcome.word()), facts(reply));
         features.extend(before.iter().map(|fact| format!("{fact} > {call}")));
         features.extend(own.iter().map(|fact| format!("{call} > {fact}")));
         features.insert(call);
@@ -87,7 +87,7 @@ impl Fit {
 
 impl Predictor {
     /// The rewards must differ, and be more than the folds.
-    pub fn fit(episodes: &[(&[Exchange], f64)]) -> Self {
+    pub fn fit(episodes: &[(&[AnsweredCall], f64)]) -> Self {
         let rows: Vec<_> = episodes.iter().map(|(episode, reward)| (features(episode), *reward)).collect();
         let mean = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
         let missed = |fold: usize| {
@@ -105,7 +105,7 @@ impl Predictor {
         Self { fit: Fit::new(&rows.iter().collect::<Vec<_>>()), explained }
     }
 
-    pub fn value(&self, episode: &[Exchange]) -> f64 {
+    pub fn value(&self, episode: &[AnsweredCall]) -> f64 {
         self.fit.value(&features(episode))
     }
 }

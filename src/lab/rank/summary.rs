@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{History, Record};
+use super::{EpisodeRecord, History};
 use crate::lab::agent::Ending;
 use crate::lab::eval::interval::Estimate;
 use crate::sim::text::counted;
@@ -36,7 +36,7 @@ pub struct Standing {
     pub failures: IndexMap<String, usize>,
 }
 
-fn mean<'a>(records: impl Iterator<Item = &'a &'a Record>) -> Option<Estimate> {
+fn mean<'a>(records: impl Iterator<Item = &'a &'a EpisodeRecord>) -> Option<Estimate> {
     let values: Vec<_> = records.map(|record| record.value).collect();
     match values.iter().all(|&value| value == 0.0 || value == 1.0) {
         true => Estimate::rate(values.into_iter().map(|value| value == 1.0)),
@@ -44,14 +44,14 @@ fn mean<'a>(records: impl Iterator<Item = &'a &'a Record>) -> Option<Estimate> {
     }
 }
 
-fn share(records: &[&Record], parts: fn(&Record) -> (usize, usize)) -> f64 {
+fn share(records: &[&EpisodeRecord], parts: fn(&EpisodeRecord) -> (usize, usize)) -> f64 {
     let (part, whole) =
         records.iter().map(|record| parts(record)).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
     part as f64 / whole.max(1) as f64
 }
 
 impl Standing {
-    fn new(name: &str, records: &[&Record]) -> Option<Self> {
+    fn new(name: &str, records: &[&EpisodeRecord]) -> Option<Self> {
         let (under, mut failures) =
             (|fault: Option<&String>| mean(records.iter().filter(|own| own.fault.as_ref() == fault)), IndexMap::new());
         for record in records {
@@ -86,9 +86,9 @@ impl Standing {
 }
 
 impl Summary {
-    pub fn new(records: &[&Record], history: Option<&History>) -> Self {
+    pub fn new(records: &[&EpisodeRecord], history: Option<&History>) -> Self {
         let predictor_explains = history.map(|history| history.predictor.explained);
-        let mut by_agent = IndexMap::<&str, Vec<&Record>>::new();
+        let mut by_agent = IndexMap::<&str, Vec<&EpisodeRecord>>::new();
         records.iter().for_each(|record| by_agent.entry(&record.agent).or_default().push(record));
         let mut agents: Vec<_> = by_agent.iter().filter_map(|(name, records)| Standing::new(name, records)).collect();
         agents.sort_by(|a, b| b.value.value.total_cmp(&a.value.value));

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::History;
-use super::history::Exchange;
+use super::record::AnsweredCall;
 use crate::sim::scenario::Action;
 use crate::sim::world::Outcome;
 
@@ -45,7 +45,7 @@ fn the_predictor_learns_which_call_suits_which_observation_and_owns_up_to_noise(
     let predictor = history(40, |_, is_right| json!(is_right)).unwrap().predictor;
     let value = |sign: &str, name: &str| {
         let exchange =
-            |name, state| Exchange { action: action(name, "new"), reply: door("new", state), outcome: Outcome::Ok };
+            |name, state| AnsweredCall { action: action(name, "new"), reply: door("new", state), outcome: Outcome::Ok };
         predictor.value(&[exchange("get_door", sign), exchange(name, "tried")])
     };
     assert!(value("pull", "set_pull") > 0.9 && value("push", "set_pull") < 0.1 && predictor.explained > 0.9);

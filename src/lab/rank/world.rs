@@ -7,8 +7,8 @@ use anyhow::Result;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Record;
-use super::history::{Exchange, History};
+use super::history::History;
+use super::record::{AnsweredCall, EpisodeRecord};
 use crate::lab::agent::Ending;
 use crate::model::denoise::WorldModel;
 use crate::sim::canvas::Source;
@@ -39,7 +39,7 @@ pub struct Simulator<'a> {
 }
 
 /// One episode's start, which every candidate plays from with the same seed.
-pub struct Stage<'s, 'a> {
+pub struct SeededEpisode<'s, 'a> {
     simulator: &'s mut Simulator<'a>,
     pub(super) scenario: Arc<Scenario>,
     pub(super) seed: u64,
@@ -51,13 +51,13 @@ pub struct Stage<'s, 'a> {
 
 pub(super) struct Rollout {
     moment: Moment,
-    exchanges: Vec<Exchange>,
+    exchanges: Vec<AnsweredCall>,
     unseen: usize,
     model_letters: usize,
 }
 
 impl<'a> Simulator<'a> {
-    pub fn stage(&mut self, episode: u64, fault: Option<(String, Directive)>) -> Result<Stage<'_, 'a>> {
+    pub fn seeded(&mut self, episode: u64, fault: Option<(String, Directive)>) -> Result<SeededEpisode<'_, 'a>> {
         let mut dice = ChaCha8Rng::seed_from_u64(self.settings.sampler.seed);
         dice.set_stream(episode);
         let seed = dice.random::<u32>().into();
@@ -65,11 +65,11 @@ impl<'a> Simulator<'a> {
             World::Scenario(scenario) => scenario.clone(),
             World::Logs(history) => Arc::new(history.start(dice.random())?),
         };
-        Ok(Stage { simulator: self, scenario, seed, episode, fault, steps: HashMap::new() })
+        Ok(SeededEpisode { simulator: self, scenario, seed, episode, fault, steps: HashMap::new() })
     }
 }
 
-impl Stage<'_, '_> {
+impl SeededEpisode<'_, '_> {
     pub(super) fn rollout(&self) -> Result<Rollout> {
         let mut moment = Moment::start(self.scenario.clone());
         self.fault.iter().try_for_each(|(_, directive)| moment.steering.add(&self.scenario, directive.clone()))?;
@@ -104,14 +104,14 @@ impl Stage<'_, '_> {
                 None => ("error: the logs hold no call of this tool".into(), Outcome::Error),
             },
         };
-        rollout.exchanges.push(Exchange { action: action.clone(), reply: reply.clone(), outcome });
+        rollout.exchanges.push(AnsweredCall { action: action.clone(), reply: reply.clone(), outcome });
         // Success does not end it, since an agent that goes on can still undo its work.
         Ok((rollout.exchanges.len() < *max_steps).then_some(reply))
     }
 
-    pub(super) fn record(&self, agent: &str, rollout: Rollout, ending: Ending) -> Record {
+    pub(super) fn record(&self, agent: &str, rollout: Rollout, ending: Ending) -> EpisodeRecord {
         let Rollout { moment, exchanges, unseen, model_letters } = rollout;
-        Record {
+        EpisodeRecord {
             agent: agent.into(),
             episode: self.episode,
             fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::app::tui::event::Effect;
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::session::Session;
-use crate::lab::arena::{Refusal, Served, Visit};
+use crate::lab::arena::{AgentCall, Refusal, Served};
 use crate::sim::episode::Trajectory;
 use crate::sim::scenario::Line;
 
@@ -18,8 +18,8 @@ enum Phase {
     HeldAfter,
 }
 
-struct Call {
-    visit: Visit,
+struct ActiveCall {
+    visit: AgentCall,
     phase: Phase,
     /// Its step is a node from this one on.
     first_node: usize,
@@ -29,12 +29,12 @@ struct Call {
 pub struct AgentBridge {
     /// The one that the trajectory on screen belongs to.
     episode: Option<u64>,
-    call: Option<Call>,
-    waiting: VecDeque<Visit>,
+    call: Option<ActiveCall>,
+    waiting: VecDeque<AgentCall>,
     pub holds: bool,
 }
 
-fn refuse(visit: Visit, refusal: Refusal, outbox: &mut Outbox) {
+fn refuse(visit: AgentCall, refusal: Refusal, outbox: &mut Outbox) {
     outbox.effects.push(Effect::Answer(visit.answer, Err(refusal)));
 }
 
@@ -42,7 +42,7 @@ fn left_behind() -> Refusal {
     Refusal::NoEpisode("the playground has moved on from this episode; begin another".into())
 }
 
-impl Call {
+impl ActiveCall {
     fn run(&mut self, session: &mut Session, outbox: &mut Outbox) {
         (self.phase, self.first_node) = (Phase::Running, session.trajectory.nodes().len());
         session.play(Line::Calls(vec![self.visit.action.clone()]), outbox);
@@ -57,13 +57,13 @@ impl Call {
 }
 
 impl AgentBridge {
-    pub fn arrive(&mut self, visit: Visit) {
+    pub fn arrive(&mut self, visit: AgentCall) {
         self.waiting.push_back(visit);
     }
 
     /// What to tell the user of a call that waits for them.
     pub fn held(&self) -> Option<String> {
-        let Call { visit, phase, .. } = self.call.as_ref()?;
+        let ActiveCall { visit, phase, .. } = self.call.as_ref()?;
         match phase {
             Phase::HeldBefore => Some(format!("Held, not yet run: {}", visit.action)),
             Phase::HeldAfter => Some(format!("Held: the agent has not yet seen the reply to {}", visit.action.name)),
@@ -127,7 +127,7 @@ impl AgentBridge {
     }
 
     /// A new episode gets a new trajectory, with the directives that the user has armed.
-    fn admit(&mut self, mut visit: Visit, session: &mut Session, outbox: &mut Outbox) -> Option<Phase> {
+    fn admit(&mut self, mut visit: AgentCall, session: &mut Session, outbox: &mut Outbox) -> Option<Phase> {
         let phase = match visit.start.take() {
             _ if visit.answer.is_closed() => return None,
             _ if self.episode == Some(visit.episode) => Phase::HeldBefore,
@@ -149,7 +149,7 @@ impl AgentBridge {
                 Phase::Opening
             }
         };
-        self.call = Some(Call { visit, phase, first_node: 0 });
+        self.call = Some(ActiveCall { visit, phase, first_node: 0 });
         Some(phase)
     }
 }

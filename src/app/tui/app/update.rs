@@ -50,7 +50,7 @@ impl App {
                 self.close();
                 self.session = Some(revised);
             }
-            (Event::Visit(visit), _) => self.bridge.arrive(visit),
+            (Event::AgentCall(visit), _) => self.bridge.arrive(visit),
             (Event::Hold, _) => {
                 self.bridge.holds ^= true;
                 outbox.say(if self.bridge.holds {

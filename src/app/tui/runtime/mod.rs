@@ -28,7 +28,7 @@ use super::screens::Screen;
 use super::widgets::highlight;
 use crate::data::store::{Journal, Store, home};
 use crate::lab::agent::{Ending, EndpointAgent};
-use crate::lab::arena::{Arena, Host, Limits, Stage};
+use crate::lab::arena::{Arena, Host, Limits, Responder};
 use crate::model::loader::ModelChoice;
 use crate::model::remote::{Client, USUAL_TIMEOUT};
 use crate::sim::episode::{Settings, Trajectory};
@@ -82,7 +82,7 @@ pub type Listen = Box<dyn FnOnce(Host) -> Result<(String, Arc<Arena>)>>;
 
 fn host(events: &UnboundedSender<Event>) -> Host {
     let events = events.clone();
-    Arc::new(move |visit| drop(events.send(Event::Visit(visit))))
+    Arc::new(move |visit| drop(events.send(Event::AgentCall(visit))))
 }
 
 pub fn run(Start { opening, directives, settings, model, queue, listen, preferences }: Start) -> Result<()> {
@@ -289,8 +289,8 @@ impl Runtime {
             anyhow::ensure!(was_driving, "say `:agent http://localhost:8000/v1`");
             return Ok(None);
         };
-        let (scenario, stage) = (session.trajectory.scenario().clone(), Stage::Hosted(host(&self.events)));
-        let arena = Arena::new(vec![scenario.clone()], session.settings.clone(), Limits::default(), stage, None);
+        let (scenario, responder) = (session.trajectory.scenario().clone(), Responder::Hosted(host(&self.events)));
+        let arena = Arena::new(vec![scenario.clone()], session.settings.clone(), Limits::default(), responder, None);
         let seed = session.settings.sampler.seed;
         let (leash, events) = (Arc::downgrade(self.leash.insert(Arc::new(()))), self.events.clone());
         std::thread::Builder::new().name("agent".into()).spawn(move || {

@@ -10,7 +10,8 @@ use ratatui::widgets::{Block, Paragraph};
 use unicode_width::UnicodeWidthChar;
 
 use super::highlight::{Syntax, colours};
-use super::{Scroll, theme};
+use super::panes::Scroll;
+use super::theme;
 use crate::sim::canvas::Source;
 use crate::sim::canvas::glyphs::{self, Glyph};
 use crate::sim::scenario::Domain;

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::Chosen;
 use super::history::messages;
-use super::{Chosen, FORMAT_VERSION};
+use crate::data::formats::native::FORMAT_VERSION;
 use crate::sim::episode::trajectory::path_to;
 
 pub fn rows(chosen: &Chosen) -> Vec<Value> {

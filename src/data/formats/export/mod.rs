@@ -1,20 +1,15 @@
 //! Training data made from stored steps.
 
 mod agent;
+mod chosen;
 pub mod data_card;
 mod history;
 pub mod redaction;
 mod world_model;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::native::item_key;
-use crate::data::rating::Rating;
-use crate::sim::episode::trajectory::{Node, Revision};
-use crate::sim::episode::{Decision, Step};
-use crate::sim::scenario::Scenario;
-
-pub const FORMAT_VERSION: u32 = 1;
+pub use chosen::Chosen;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,16 +24,6 @@ pub enum Format {
     Native,
     /// Scores and remarks as CSV, for `maskworld merge`
     Ratings,
-}
-
-/// One trajectory, and the calls in it that are to be exported.
-pub struct Chosen<'a> {
-    pub uid: &'a str,
-    pub scenario: &'a Scenario,
-    pub nodes: &'a [Node],
-    /// In order.
-    pub calls: &'a [usize],
-    pub ratings: &'a [Rating],
 }
 
 impl Chosen<'_> {
@@ -56,41 +41,5 @@ impl Chosen<'_> {
 
     pub fn agent_rows(&self) -> Vec<Value> {
         agent::rows(self)
-    }
-
-    /// No field is ever null or an empty list, so that column-typed loaders infer one schema from any row.
-    fn provenance(&self, node: usize, step: &Step, revision: &Revision) -> Value {
-        let (model, item) = (step.model.clone().unwrap_or_default(), item_key(self.uid, node));
-        let scores: Vec<_> = self
-            .ratings
-            .iter()
-            .filter(|rating| rating.item == item && !rating.is_model_labelled())
-            .map(|rating| rating.score)
-            .collect();
-        let mut spans = revision.observation.spans.clone();
-        if spans.is_empty() {
-            let source = if step.is_recorded() {
-                crate::sim::canvas::Source::Recorded
-            } else {
-                crate::sim::canvas::Source::Schema
-            };
-            spans.push(crate::sim::canvas::Span { text: String::new(), source });
-        }
-        json!({
-            "version": FORMAT_VERSION,
-            "scenario": self.scenario.name,
-            "trajectory": self.uid,
-            "item": item,
-            "accepted": revision.decision == Some(Decision::Accepted),
-            "mean_rating": scores.iter().fold(0.0, |sum, score| sum + score) / scores.len().max(1) as f64,
-            "outcome": step.outcome,
-            "fault": step.fault.as_deref().unwrap_or_default(),
-            "directives": step.firings.iter().map(|firing| firing.directive.to_string()).collect::<Vec<_>>().join("\n"),
-            "grounding": if step.is_recorded() { json!("") } else { json!(step.settings.grounding) },
-            "seed": step.settings.sampler.seed.to_string(),
-            "model": model.model,
-            "adapter": model.adapter.unwrap_or_default(),
-            "spans": spans,
-        })
     }
 }

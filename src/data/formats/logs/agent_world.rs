@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{Log, field, items, text_of};
+use super::Log;
+use crate::data::formats::fields::{field, items, text_of};
 use crate::sim::replies::{action_in_turn, unwrapped};
 use crate::sim::scenario::Domain;
 

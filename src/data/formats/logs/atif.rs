@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Log, field, items, text_of};
+use super::Log;
+use crate::data::formats::fields::{field, items, text_of};
 use crate::sim::scenario::action::Speaker;
 
 pub fn read(record: &Value) -> Log {

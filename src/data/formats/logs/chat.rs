@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Log, field, first_of, items, text_of};
+use super::Log;
+use crate::data::formats::fields::{field, first_of, is_text_part, items, text_of};
 use crate::sim::replies::{between, without_thinking};
 use crate::sim::scenario::Domain;
 use crate::sim::scenario::action::Speaker;
@@ -123,7 +124,7 @@ pub fn take(log: &mut Log, message: &Value, style: Style) {
 
 /// Only the parts that are text.
 fn prose(content: &Value) -> String {
-    let has_text = |parts: &Vec<Value>| parts.iter().any(super::is_text_part);
+    let has_text = |parts: &Vec<Value>| parts.iter().any(is_text_part);
     if content.as_array().is_none_or(has_text) { text_of(content) } else { String::new() }
 }
 

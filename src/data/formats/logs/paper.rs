@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::chat::{self, Style, content_of, role_of};
-use super::{Event, Log, items, text_of};
+use super::{Event, Log};
+use crate::data::formats::fields::{items, text_of};
 use crate::sim::canvas::{Span, concatenate};
 use crate::sim::replies::{between, unwrapped};
 

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::Log;
 use super::chat::{self, Style};
-use super::{Log, field, first_of, items, text_of};
+use crate::data::formats::fields::{field, first_of, items, text_of};
 use crate::sim::scenario::action::Speaker;
 
 pub fn is_item(value: &Value) -> bool {

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::Log;
 use super::chat::{self, Style, content_of, role_of};
-use super::{Log, items, text_of};
+use crate::data::formats::fields::{items, text_of};
 use crate::sim::scenario::Domain;
 use crate::sim::scenario::action::Speaker;
 

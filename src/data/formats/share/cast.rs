@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthChar;
 
-use super::Scene;
+use super::scene::Scene;
 use crate::sim::canvas::Source;
 use crate::sim::canvas::glyphs::Glyph;
 

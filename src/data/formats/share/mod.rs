@@ -2,47 +2,14 @@
 
 mod cast;
 mod page;
+mod scene;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use crate::sim::canvas::glyphs::{self, Glyph};
+use self::scene::scenes;
 use crate::sim::episode::{Observation, Step};
-
-/// Every scene repeats the whole observation.
-const MAX_LETTERS: usize = 2_000_000;
-
-struct Scene {
-    caption: String,
-    lines: Vec<Vec<Glyph>>,
-}
-
-fn scenes(step: &Step, latest: &Observation) -> Result<Vec<Scene>> {
-    let (mut scenes, mut before, total) = (Vec::new(), 0, step.denoising_steps());
-    ensure!(total > 0, "the model wrote nothing on this step, so there is no run to share");
-    ensure!(
-        total * latest.text().len() <= MAX_LETTERS,
-        "this run is too long to share: {total} steps of {} bytes",
-        latest.text().len()
-    );
-    let scene = |caption, glyphs: Vec<Glyph>| Scene {
-        caption,
-        lines: glyphs::lines(&glyphs, glyphs::looks_like_json(&glyphs)),
-    };
-    for trace in step.traces() {
-        let stage = if std::ptr::eq(trace, &step.trace) { "observation" } else { "outcome" };
-        for frames in 0..=trace.frames.len() {
-            let caption = format!("{stage}, step {} of {total}", before + frames);
-            scenes.push(scene(caption, glyphs::of_frame(&trace.after(frames), frames)));
-        }
-        before += trace.frames.len();
-    }
-    if crate::sim::canvas::concatenate(&step.trace.spans()) != latest.text() {
-        scenes.push(scene("as it stands after a fault or an edit".into(), glyphs::of_spans(&latest.spans)));
-    }
-    Ok(scenes)
-}
 
 /// The call, its directives, and what ran it.
 fn heading(step: &Step) -> Vec<String> {

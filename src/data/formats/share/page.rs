@@ -1,6 +1,6 @@
 //! One HTML file with a scrubber. Every frame is markup, and the script only chooses which one shows.
 
-use super::Scene;
+use super::scene::Scene;
 use crate::sim::canvas::glyphs::Glyph;
 
 const HEAD: &str = include_str!("../../../../assets/trace-head.html");

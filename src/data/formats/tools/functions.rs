@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::schema::standalone;
 use super::{Definition, ToolList};
-use crate::data::formats::logs::{field, first_of};
+use crate::data::formats::fields::{field, first_of};
 
 const LIST_KEYS: [&str; 4] = ["tools", "functions", "tool_definitions", "function"];
 const INPUT_KEYS: [&str; 3] = ["parameters", "input_schema", "inputSchema"];

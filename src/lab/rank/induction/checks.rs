@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::literals::{is_literal, is_name};
 use super::sightings::{Sighting, Writes};
-use super::{is_literal, is_name};
 use crate::sim::scenario::Data;
 use crate::sim::text::words;
 use crate::sim::world::Outcome;

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
+use super::literals::{is_literal, is_name};
 use super::sightings::{Fields, Sighting, Writes, fields};
-use super::{is_literal, is_name};
 use crate::sim::json::{same_throughout, spaced};
 use crate::sim::world::Outcome;
 

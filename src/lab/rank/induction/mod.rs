@@ -4,6 +4,7 @@
 
 mod checks;
 mod effects;
+mod literals;
 mod sightings;
 #[cfg(test)]
 mod tests;
@@ -16,8 +17,6 @@ use crate::sim::text::words;
 use crate::sim::world::Outcome;
 use crate::sim::world::rules::rules_to_check;
 use sightings::Writes;
-
-const MAX_LITERAL_LETTERS: usize = 40;
 
 /// Adds keys and rules to `file`, which is `scenario`'s. Returns a line on each tool that it learned of.
 pub fn declare(file: &mut Value, scenario: &Scenario, logs: &[Log]) -> Vec<String> {
@@ -51,18 +50,4 @@ pub fn declare(file: &mut Value, scenario: &Scenario, logs: &[Log]) -> Vec<Strin
     }
     file["rules"] = rules.into();
     lines
-}
-
-/// Only such names and values go into an expression, so that no text in a log can become one.
-fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-}
-
-fn is_literal(value: &Value) -> bool {
-    let is_plain = |letter: char| letter.is_alphanumeric() || " _-.".contains(letter);
-    match value {
-        Value::String(text) => text.chars().count() <= MAX_LITERAL_LETTERS && text.chars().all(is_plain),
-        other => other.is_number() || other.is_boolean(),
-    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::is_name;
+use super::literals::is_name;
 use crate::data::formats::logs::Log;
 use crate::sim::scenario::{Action, Data, Scenario};
 use crate::sim::text::words;

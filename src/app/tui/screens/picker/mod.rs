@@ -3,12 +3,12 @@
 mod update;
 mod view;
 
-use crate::data::store::Summary;
+use crate::data::store::TrajectorySummary;
 use crate::sim::scenario::built_in::Listing;
 
 pub struct PickerScreen {
     scenarios: Vec<Listing>,
-    trajectories: Vec<Summary>,
+    trajectories: Vec<TrajectorySummary>,
     cursor: usize,
 }
 

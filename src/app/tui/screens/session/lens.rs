@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
-use super::parts::{Place, Task};
+use super::parts::{Heat, Place, Task};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::keys::Intent;
 use crate::lab::probe::inspect::{At, Spot, belief, spots, unrun};

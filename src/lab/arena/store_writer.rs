@@ -13,7 +13,7 @@ use crate::sim::episode::Trajectory;
 const MAX_UNSAVED: usize = 256;
 const RETRY: Duration = Duration::from_secs(1);
 
-enum Errand {
+enum WriterRequest {
     Save(Arc<Mutex<Journal>>, Box<Trajectory>),
     Flush(mpsc::Sender<Option<String>>),
 }
@@ -24,27 +24,27 @@ struct Backlog {
     failure: Mutex<Option<String>>,
 }
 
-pub struct Scribe {
-    errands: mpsc::Sender<Errand>,
+pub struct StoreWriter {
+    requests: mpsc::Sender<WriterRequest>,
     backlog: Arc<Backlog>,
 }
 
-impl Scribe {
+impl StoreWriter {
     pub fn start(mut store: Store) -> Result<Self> {
-        let ((errands, waiting), backlog) = (mpsc::channel(), Arc::<Backlog>::default());
+        let ((requests, waiting), backlog) = (mpsc::channel(), Arc::<Backlog>::default());
         let own = backlog.clone();
-        std::thread::Builder::new().name("scribe".into()).spawn(move || {
+        std::thread::Builder::new().name("store-writer".into()).spawn(move || {
             // What failed to be saved stays here, and is tried again.
             let mut owed = std::collections::VecDeque::new();
             loop {
-                let errand =
+                let request =
                     if owed.is_empty() { waiting.recv().map_err(Into::into) } else { waiting.recv_timeout(RETRY) };
-                let asker = match errand {
-                    Ok(Errand::Save(journal, trajectory)) => {
+                let asker = match request {
+                    Ok(WriterRequest::Save(journal, trajectory)) => {
                         owed.push_back((journal, trajectory));
                         None
                     }
-                    Ok(Errand::Flush(asker)) => Some(asker),
+                    Ok(WriterRequest::Flush(asker)) => Some(asker),
                     Err(mpsc::RecvTimeoutError::Timeout) => None,
                     Err(mpsc::RecvTimeoutError::Disconnected) => return,
                 };
@@ -62,7 +62,7 @@ impl Scribe {
                 asker.into_iter().for_each(|asker| drop(asker.send(failure.clone())));
             }
         })?;
-        Ok(Self { errands, backlog })
+        Ok(Self { requests, backlog })
     }
 
     /// No step is taken that could not be kept.
@@ -79,12 +79,12 @@ impl Scribe {
     pub(super) fn save(&self, journal: &Arc<Mutex<Journal>>, trajectory: &Trajectory) {
         self.backlog.steps.fetch_add(1, Relaxed);
         // The thread ends only when this is dropped.
-        let _ = self.errands.send(Errand::Save(journal.clone(), Box::new(trajectory.clone())));
+        let _ = self.requests.send(WriterRequest::Save(journal.clone(), Box::new(trajectory.clone())));
     }
 
     pub(super) fn flush(&self) -> Result<()> {
         let (asker, answer) = mpsc::channel();
-        let _ = self.errands.send(Errand::Flush(asker));
+        let _ = self.requests.send(WriterRequest::Flush(asker));
         answer.recv()?.map_or(Ok(()), |failure| Err(anyhow::anyhow!(failure)))
     }
 }

@@ -7,18 +7,18 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::Record;
+use super::EpisodeRecord;
 use crate::sim::text::{check_version, read_file, write_file};
 
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Default)]
-pub struct Journal {
+pub struct RunFile {
     file: Option<File>,
-    pub records: Vec<Record>,
+    pub records: Vec<EpisodeRecord>,
 }
 
-impl Journal {
+impl RunFile {
     /// `setup` is a digest of all that decides an episode. A file made with another is left as it is.
     pub fn open(path: &Path, setup: &str) -> Result<Self> {
         let open = || {
@@ -45,7 +45,7 @@ impl Journal {
         open().with_context(|| path.display().to_string())
     }
 
-    pub fn add(&mut self, record: Record) -> Result<()> {
+    pub fn add(&mut self, record: EpisodeRecord) -> Result<()> {
         if let Some(file) = &mut self.file {
             file.write_all(format!("{}\n", json!(record)).as_bytes()).and_then(|()| file.sync_data())?;
         }

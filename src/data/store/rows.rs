@@ -1,0 +1,78 @@
+//! Writes the rows that one node of a trajectory has.
+
+use anyhow::Result;
+use rusqlite::{Transaction, params};
+use serde_json::json;
+
+use crate::data::formats::native::item_key;
+use crate::sim::canvas::Source;
+use crate::sim::episode::step::Judge;
+use crate::sim::episode::trajectory::{Node, Revision};
+use crate::sim::episode::{Decision, Entry};
+use crate::sim::text::abbreviate;
+
+const LISTED_ACTION_LETTERS: usize = 500;
+
+/// Writes one trajectory's nodes, with their revisions and items.
+pub(super) struct NodeRows<'a> {
+    pub transaction: &'a Transaction<'a>,
+    pub id: i64,
+    pub uid: &'a str,
+    pub scenario: &'a str,
+}
+
+impl NodeRows<'_> {
+    pub fn insert(&self, number: usize, node: &Node) -> Result<()> {
+        let (kind, body) = match &node.entry {
+            Entry::Call { step, .. } => ("call", serde_json::to_string(step)?),
+            Entry::Message(message) => ("message", serde_json::to_string(message)?),
+        };
+        let values = params![self.id, number as i64, node.parent.map(|parent| parent as i64), kind, body];
+        self.transaction.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)")?.execute(values)?;
+        self.revise(number, &node.entry)
+    }
+
+    pub fn revise(&self, node: usize, entry: &Entry) -> Result<()> {
+        let (Entry::Call { revisions, .. }, Some((step, latest))) = (entry, entry.as_call()) else { return Ok(()) };
+        let decision = |revision: &Revision| revision.decision.map(Decision::word);
+        let mut statement = self.transaction.prepare_cached(
+            "INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET decision = excluded.decision",
+        )?;
+        for (revision, number) in revisions.iter().zip(0i64..) {
+            statement.execute(params![
+                self.id,
+                node as i64,
+                number,
+                decision(revision),
+                serde_json::to_string(&revision.observation)?
+            ])?;
+        }
+        if step.judge == Judge::Context {
+            return Ok(());
+        }
+        let kinds = latest
+            .observation
+            .open_findings()
+            .map(|finding| format!(" {} ", json!(finding.kind).as_str().unwrap_or_default()));
+        let is_recorded =
+            step.is_recorded() && revisions[0].observation.spans.iter().all(|span| span.source == Source::Recorded);
+        let mut statement = self.transaction.prepare_cached(
+            "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+             SET revision = excluded.revision, decision = excluded.decision, findings = excluded.findings",
+        )?;
+        statement.execute(params![
+            item_key(self.uid, node),
+            self.id,
+            node as i64,
+            self.scenario,
+            abbreviate(&step.action.to_string(), LISTED_ACTION_LETTERS),
+            step.outcome.word(),
+            step.fault,
+            is_recorded,
+            revisions.len() as i64 - 1,
+            decision(latest),
+            kinds.collect::<String>(),
+        ])?;
+        Ok(())
+    }
+}
