@@ -107,3 +107,18 @@ fn bench_and_scenarios_print_the_promised_fields() {
     let first = &desk.json("scenarios")[0][0];
     assert_eq!((&first["name"], &first["domain"]), (&json!("retail"), &json!("tools")));
 }
+
+#[test]
+fn the_help_fits_a_screen_and_every_released_command_is_in_it_and_answers() {
+    let desk = Desk::with_real_model();
+    let (help, all) = (desk.stdout("--help"), desk.stdout("--help-all"));
+    assert!(help.lines().count() <= 23 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert_eq!([desk.stdout("-h"), desk.stdout("help")], [&*help; 2]);
+    assert!(["--listen", "--steer", "--model"].iter().all(|option| all.contains(option)), "{all}");
+    let released = "run probe surprise serve rank scenarios new check preview test schema import replay library rate \
+        batch merge agreement judge export corpus train tune eval report describe bench config completions";
+    for command in released.split(' ') {
+        assert!(help.split([' ', ',', '\n']).any(|word| word == command) && all.contains(&format!("\n  {command} ")));
+        assert!(desk.stdout(&format!("{command} --help")).contains(&format!("Usage: maskworld {command}")));
+    }
+}

@@ -1,6 +1,6 @@
-//! The examples under each command's `--help`.
+//! The overview that `--help` prints, and the examples under each command's own.
 
-use clap::Command;
+use clap::{Arg, ArgAction, Command};
 
 /// The first word says whose they are.
 const EXAMPLES: &str = r##"
@@ -42,22 +42,49 @@ config
 completions zsh > _maskworld
 "##;
 
-const FIRST_STEPS: &str = r##"Examples:
-  maskworld                       pick a scenario in the playground
-  maskworld retail                open that one
-  maskworld run retail --demo     replay its demo, without a terminal
-  maskworld new pets.yaml --from openapi.json
-  maskworld import logs.jsonl && maskworld rate
-  maskworld export --format world-model > accepted.jsonl
+/// A heading, who it is for, and its commands.
+const GROUPS: [(&str, &str, &str); 5] = [
+    ("Play", "Try an environment, and look into its steps", "run scenarios probe surprise config completions"),
+    ("Author", "Write a scenario, and test it", "new check preview test schema"),
+    (
+        "Curate",
+        "Turn steps and logs into rated training data",
+        "import replay library rate batch merge agreement judge export",
+    ),
+    ("Model", "Train and measure a world model", "corpus train tune eval report describe bench"),
+    ("Serve", "Let agents play, and compare them", "serve rank"),
+];
 
-Each command's --help has examples of its own."##;
+const USAGE: &str = "A playground in which a masked diffusion model plays an agent's environment
+
+Usage: maskworld [SCENARIO] [OPTIONS]    open the playground
+       maskworld COMMAND [ARGUMENTS]
+";
+
+const FIRST_STEPS: &str = "Examples:
+  maskworld                       pick a scenario in the playground
+  maskworld run retail --demo     replay a demo, without a terminal
+  maskworld new pets.yaml --from openapi.json
+
+`maskworld COMMAND --help` has a command's options and examples. --help-all
+explains every command, and options such as --steer, --model and --json.";
+
+pub const HELP_ALL: &str = "help-all";
+
+/// clap can only list commands in one column, which would not fit a screen.
+fn overview() -> String {
+    let groups = GROUPS
+        .map(|(name, purpose, commands)| format!("{name:<8}{purpose}\n          {}\n", commands.replace(' ', ", ")));
+    format!("{USAGE}\n{}\n{FIRST_STEPS}", groups.concat())
+}
 
 fn examples(command: &str) -> impl Iterator<Item = &'static str> {
     EXAMPLES.lines().filter(move |line| line.split(' ').next() == Some(command))
 }
 
 pub fn with_examples(command: Command) -> Command {
-    command.after_help(FIRST_STEPS).mut_subcommands(|command| {
+    let help_all = Arg::new(HELP_ALL).long(HELP_ALL).action(ArgAction::SetTrue);
+    command.override_help(overview()).arg(help_all).mut_subcommands(|command| {
         let own = command.get_after_help().map(|text| format!("{}\n\n", text.to_string().trim_end()));
         let lines: String = examples(command.get_name()).map(|line| format!("\n  maskworld {line}")).collect();
         command.after_help(format!("{}Examples:{lines}", own.unwrap_or_default()))
@@ -69,6 +96,16 @@ mod tests {
     use clap::{CommandFactory, Parser};
 
     use super::super::Cli;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let mut grouped: Vec<_> = super::GROUPS.iter().flat_map(|group| group.2.split(' ')).collect();
+        let cli = Cli::command();
+        let mut all: Vec<_> = cli.get_subcommands().map(|command| command.get_name()).collect();
+        grouped.sort_unstable();
+        all.sort_unstable();
+        assert_eq!(grouped, all);
+    }
 
     #[test]
     fn every_command_has_examples_that_it_accepts() {

@@ -157,6 +157,10 @@ pub fn main() -> ExitCode {
 /// Twice: `--help` and mistakes need no config file, and only the second time has the file's defaults.
 fn parse() -> Result<(Cli, Config)> {
     let given = help::with_examples(Cli::command()).get_matches();
+    if given.get_flag(help::HELP_ALL) {
+        // Prints clap's own help, and exits.
+        Cli::parse_from(["maskworld", "--help"]);
+    }
     let cli = Cli::from_arg_matches(&given)?;
     ensure!(
         cli.command.is_none() || cli.options == PlayOptions::default_parsed() && cli.scenario.is_none(),
