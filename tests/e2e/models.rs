@@ -130,6 +130,7 @@ fn the_playground_shows_two_models_side_by_side_with_what_each_cannot_do() {
 }
 
 #[test]
+#[ignore = "downloads SmolLM2-135M"]
 fn smollm2_comes_from_the_hub_and_words_a_fault_left_to_right() {
     let desk = Desk::with_real_model();
     let text =

@@ -83,8 +83,10 @@ const DRIVER: &str = r#"<script>
 #[test]
 #[ignore = "needs chromium"]
 fn a_shared_page_scrubs_and_plays_in_a_browser() {
-    let desk = Desk::with_real_model();
-    desk.stdout("probe retail --steer 'fail timeout' --action 'get_order(\"#R1042\")' share run.html");
+    let desk = Desk::with_tiny_model();
+    desk.stdout(&format!(
+        "probe retail {QUICK} --steer 'fail timeout' --action 'get_order(\"#R1042\")' share run.html"
+    ));
     desk.write("driven.html", &(desk.read("run.html") + DRIVER));
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync --virtual-time-budget=60000 --dump-dom";

@@ -83,9 +83,9 @@ fn every_public_log_imports_whole_and_opens() {
 #[ignore = "needs ../shared/data"]
 fn a_whole_tau2_episode_and_long_swe_outputs_replay() {
     for (file, calls) in [("tau2/retail-gpt-4.1.json", 3), ("swe-agent/marshmallow-thought-action.traj", 11)] {
-        let desk = Desk::with_real_model();
+        let desk = Desk::with_tiny_model();
         desk.stdout(&format!("import {}", shared(file)));
-        let lines = desk.json("replay 1 --order quota --quota 12");
+        let lines = desk.json("replay 1 --order quota --quota 64");
         assert!(lines.len() >= calls && lines.iter().all(|line| line["steps"].as_u64() > Some(0)), "{file}");
     }
 }

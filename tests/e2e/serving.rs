@@ -187,7 +187,7 @@ fn the_playground_drives_an_agent_and_outlives_one_that_babbles() {
 #[test]
 #[ignore = "needs Python with mcp and openai, and another with openenv; set MASKWORLD_PYTHON and MASKWORLD_OPENENV_PYTHON"]
 fn the_protocols_own_clients_play_episodes() {
-    let desk = Desk::with_real_model();
+    let desk = Desk::with_tiny_model();
     let (_server, url) = start(&desk, "");
     for (check, python) in
         [("openenv", "MASKWORLD_OPENENV_PYTHON"), ("mcp", "MASKWORLD_PYTHON"), ("openai", "MASKWORLD_PYTHON")]

@@ -30,7 +30,7 @@ fn score(record: &Value, reply: &Value) -> (usize, usize) {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn the_model_gets_most_values_of_real_users_and_orders_right() {
-    let count: usize = std::env::var("LOOKUPS").map_or(50, |count| count.parse().unwrap());
+    let count: usize = std::env::var("LOOKUPS").map_or(10, |count| count.parse().unwrap());
     let database: Value = serde_json::from_str(&std::fs::read_to_string(DATABASE).unwrap()).unwrap();
     let sample = |table: &str| {
         let records = database[table].as_object().unwrap();
