@@ -323,6 +323,7 @@ impl Hub {
 
 /// Trusts the system's certificates, so that a company's own authority works.
 pub fn connector() -> ConfigBuilder<AgentScope> {
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc takes minutes to build")]
     let ring = rustls::crypto::ring::default_provider().into();
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(ring);
     ureq::Agent::config_builder()

@@ -219,7 +219,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Library { filter, model }) => {
             open(Box::new(LibraryScreen::new(filter)), model, &Default::default())
         }
-        Some(Command::Rate(arguments)) => open(Box::new(RatingScreen::default()), cli.options.model, &arguments),
+        Some(Command::Rate(arguments)) => open(Box::<RatingScreen>::default(), cli.options.model, &arguments),
         Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
         Some(Command::Merge { files }) => team::merge(&files, json, out),
         Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
