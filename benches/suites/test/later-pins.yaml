@@ -95,8 +95,8 @@ environments:
       returns: {type: object, properties: {temperature_c: {type: number}, summary: {type: string}}}
   cases:
   - call: latest_observation(station="ST-19")
-    pin: {summary: Heavy snow}
-    values: {temperature_c: {range: [-40, 2]}}
+    pin: {summary: Bitter cold with snow}
+    values: {temperature_c: {range: [-40, -1]}}
   - call: latest_observation(station="ST-19")
     pin: {summary: Extreme heat warning}
     values: {temperature_c: {range: [33, 55]}}
@@ -105,7 +105,7 @@ environments:
     values: {temperature_c: {range: [10, 22]}}
   - call: latest_observation(station="ST-19")
     pin: {summary: Hard frost}
-    values: {temperature_c: {range: [-30, 0]}}
+    values: {temperature_c: {range: [-30, -1]}}
   - call: latest_observation(station="ST-19")
     pin: {summary: Hot and humid}
     values: {temperature_c: {range: [27, 45]}}
@@ -113,8 +113,8 @@ environments:
     pin: {summary: Arctic blizzard}
     values: {temperature_c: {range: [-60, -3]}}
   - call: latest_observation(station="ST-19")
-    pin: {summary: Freezing rain}
-    values: {temperature_c: {range: [-10, 1.5]}}
+    pin: {summary: Warm summer evening}
+    values: {temperature_c: {range: [17, 32]}}
   - call: latest_observation(station="ST-19")
     pin: {summary: Chilly drizzle}
     values: {temperature_c: {range: [1, 13]}}
