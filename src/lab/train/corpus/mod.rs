@@ -1,6 +1,6 @@
 //! Generates lessons from a seed: invented worlds, played through the same engine as a user's scenario.
 //!
-//! Nothing here reads a data file. The built-in scenarios and all evaluation data stay out of the corpus.
+//! The generator reads no data file. The built-in scenarios and all evaluation data stay out of the corpus.
 
 mod blend;
 mod label;
