@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::case::{Case, Compliance, Reference, Sample, Suite, declared_step};
 use super::summary::SAMPLES;
 use super::wording::{FAULT_WORDINGS, VALUE_REQUESTS};
-use crate::lab::train::corpus::{Dice, Play, Purpose, World, text_of};
+use crate::lab::train::corpus::{CorpusRng, Play, Purpose, World, text_of};
 use crate::sim::episode::Moment;
 use crate::sim::json::spaced;
 use crate::sim::scenario::Action;
@@ -35,9 +35,9 @@ pub fn cases(suite: Suite, count: usize, seed: u64) -> Result<Vec<Case>> {
     let calls = if suite == Suite::Variety { count.div_ceil(SAMPLES as usize) } else { count };
     let (mut cases, mut worlds) = (Vec::new(), 0..);
     while cases.len() < calls {
-        let mut dice = Dice::held_out(seed, (suite as u64) << 40 | worlds.next().unwrap_or_default());
-        let world = World::new(&mut dice)?;
-        let mut generator = CaseGenerator { world: &world, dice, suite, number: cases.len() };
+        let mut rng = CorpusRng::held_out(seed, (suite as u64) << 40 | worlds.next().unwrap_or_default());
+        let world = World::new(&mut rng)?;
+        let mut generator = CaseGenerator { world: &world, rng, suite, number: cases.len() };
         cases.extend((0..DRAWS_PER_WORLD).find_map(|_| generator.draw().transpose()).transpose()?);
     }
     if suite != Suite::Variety {
@@ -51,7 +51,7 @@ pub fn cases(suite: Suite, count: usize, seed: u64) -> Result<Vec<Case>> {
 
 struct CaseGenerator<'a> {
     world: &'a World,
-    dice: Dice,
+    rng: CorpusRng,
     suite: Suite,
     number: usize,
 }
@@ -59,8 +59,8 @@ struct CaseGenerator<'a> {
 impl CaseGenerator<'_> {
     /// `None` if the call that was drawn does not suit.
     fn draw(&mut self) -> Result<Option<Case>> {
-        let (play, moment) = (self.dice.pick(&self.world.plays), Moment::start(self.world.scenario.clone()));
-        let (action, record) = play.draw(&moment, &mut self.dice);
+        let (play, moment) = (self.rng.pick(&self.world.plays), Moment::start(self.world.scenario.clone()));
+        let (action, record) = play.draw(&moment, &mut self.rng);
         let (step, observation) = declared_step(&moment, &action)?;
         let Some(reference) = Reference::declared(&step, &observation) else { return Ok(None) };
         let (is_ok, is_even) = (step.outcome == Outcome::Ok, self.number.is_multiple_of(2));
@@ -71,7 +71,7 @@ impl CaseGenerator<'_> {
         let case = Case::new(self.suite, moment, action, reference);
         let free = |case| Case { grounding: Grounding::None, ..case };
         let bare = |case| Case { moment: Moment::start(self.world.bare.clone()), ..case };
-        let fault = self.dice.pick(FAULT_WORDINGS);
+        let fault = self.rng.pick(FAULT_WORDINGS);
         let failing =
             |case| Case { compliance: Some(Compliance::Error(fault.stems)), reference: Reference::any_error(), ..case };
         Ok(match self.suite {
@@ -86,7 +86,7 @@ impl CaseGenerator<'_> {
             Suite::Pinned if is_even => None,
             Suite::Pinned | Suite::Variety if is_json => Some(failing(case).steered(format!("fail {}", fault.kind))?),
             Suite::Told if is_look_up && is_short && is_even => {
-                Some(failing(bare(case)).steered(told(&self.dice.phrase(fault.requests, &[])))?)
+                Some(failing(bare(case)).steered(told(&self.rng.phrase(fault.requests, &[])))?)
             }
             Suite::Told if is_look_up && is_short => self.overridden(case, play, &record)?,
             Suite::Recovery if is_look_up && is_short => Some(after_fault(bare(case), fault.kind)?),
@@ -99,7 +99,7 @@ impl CaseGenerator<'_> {
 
     /// Asks in words for another record's value in place of the true one.
     fn overridden(&mut self, mut case: Case, play: &Play, record: &Value) -> Result<Option<Case>> {
-        let (_, other): (Action, _) = play.draw(&case.moment, &mut self.dice);
+        let (_, other): (Action, _) = play.draw(&case.moment, &mut self.rng);
         let fits = |(name, own): &(&String, &Value)| {
             let is_plain = |value: &Value| value.is_number() || value.as_str().is_some_and(|text| !text.contains('\n'));
             let is_id = play.selector.as_ref().is_some_and(|(_, field)| field == *name);
@@ -109,10 +109,10 @@ impl CaseGenerator<'_> {
         if fields.is_empty() {
             return Ok(None);
         }
-        let (field, mut wanted) = (self.dice.pick(&fields).as_str(), record.clone());
+        let (field, mut wanted) = (self.rng.pick(&fields).as_str(), record.clone());
         wanted[field] = other[field].clone();
         (case.reference.text, case.compliance) = (spaced(&wanted), Some(Compliance::Value(field.to_owned())));
-        let request = self.dice.phrase(VALUE_REQUESTS, &[("field", field), ("value", &text_of(&other[field]))]);
+        let request = self.rng.phrase(VALUE_REQUESTS, &[("field", field), ("value", &text_of(&other[field]))]);
         case.steered(told(&request)).map(Some)
     }
 }

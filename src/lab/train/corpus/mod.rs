@@ -25,7 +25,7 @@ use crate::sim::canvas::PromptFormat;
 
 pub use blend::Blend;
 pub use label::{LabelledLesson, LessonKind};
-pub use rng::{CorpusRng, CorpusRng as Dice};
+pub use rng::CorpusRng;
 pub use values::text_of;
 pub use world::{Play, Purpose, World};
 
