@@ -33,16 +33,6 @@ impl Model {
             Self::Remote(model) => model.identity(),
         }
     }
-
-    /// Itself, if it is a ModernBERT that reads passages.
-    pub fn as_default_kind(&mut self) -> Option<&mut LocalModel> {
-        match self {
-            Self::Local(model) if model.config().architecture.is_encoder() && model.abilities().layout.is_none() => {
-                Some(model)
-            }
-            _ => None,
-        }
-    }
 }
 
 impl Deref for Model {
