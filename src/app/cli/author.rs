@@ -13,7 +13,7 @@ use super::progress::{Meter, download_meter};
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::model::loader::LazyModel;
 use crate::sim::episode::preview::{self, describe, rehearse, usual_calls};
-use crate::sim::episode::trial::Trial;
+use crate::sim::episode::trial::TestRun;
 use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::Scenario;
 use crate::sim::text::{counted, printable};
@@ -123,7 +123,7 @@ pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Resu
         for (test, offset) in scenario.tests.iter().flat_map(|test| (0..*seeds).map(move |offset| (test, offset))) {
             let mut settings = first.clone();
             settings.sampler.seed = settings.sampler.seed.wrapping_add(offset.into());
-            let mut trial = Trial { scenario: &scenario, test, settings, model };
+            let mut trial = TestRun { scenario: &scenario, test, settings, model };
             let ran = trial.run(&faults, &mut |case| {
                 (cases, misses) = (cases + 1, misses + usize::from(case.miss.is_some()));
                 if !no_model {

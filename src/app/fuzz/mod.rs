@@ -99,7 +99,7 @@ fn use_up(trajectory: &Trajectory) -> Result<()> {
         let (step, _) = nodes[node].entry.as_call().unwrap();
         Card::new("", trajectory, node)?;
         crate::lab::train::lessons_of(trajectory, node, &[])?;
-        take_step_unwatched(&trajectory.moment_before(node)?, &step.action, &step.settings, &mut Placeholder)?;
+        take_step_unwatched(&trajectory.episode_state_before(node)?, &step.action, &step.settings, &mut Placeholder)?;
     }
     Ok(())
 }

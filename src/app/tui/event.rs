@@ -14,7 +14,7 @@ use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
 use crate::model::denoise::Progress;
 use crate::model::hardware::Estimate;
 use crate::model::hub::Download;
-use crate::sim::episode::{Moment, Observation, Settings, Stage, Step, Trajectory};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Stage, Step, Trajectory};
 use crate::sim::scenario::{Action, Directive, Scenario};
 
 pub enum Event {
@@ -91,7 +91,7 @@ impl From<anyhow::Error> for Notice {
 
 pub struct StepJob {
     pub id: u64,
-    pub moment: Moment,
+    pub moment: EpisodeState,
     pub action: Action,
     pub settings: Settings,
 }

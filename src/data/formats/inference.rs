@@ -16,7 +16,7 @@ use super::tools::{Definition, ToolList};
 use crate::sim::canvas::{Source, Span};
 use crate::sim::episode::step::Judge;
 use crate::sim::episode::trajectory::Node;
-use crate::sim::episode::{Entry, Moment, Observation, Step, Trajectory};
+use crate::sim::episode::{Entry, EpisodeState, Observation, Step, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::scenario::{Action, Data, ErrorStyle, FORMAT_VERSION, Scenario, yaml};
@@ -202,7 +202,7 @@ pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {
         return Ok(scenario);
     }
     let (mut file, mut state) = (yaml::parse::<Data>(&scenario.source.text)?.to_json(), scenario.state.clone());
-    let mut moment = Moment::start(trajectory.scenario().clone());
+    let mut moment = EpisodeState::start(trajectory.scenario().clone());
     for (step, revision) in
         trajectory.nodes().iter().filter_map(|node| node.entry.as_call()).filter(|(step, _)| step.is_recorded())
     {

@@ -39,12 +39,12 @@ impl StoreWriter {
             loop {
                 let request =
                     if owed.is_empty() { waiting.recv().map_err(Into::into) } else { waiting.recv_timeout(RETRY) };
-                let asker = match request {
+                let prompts = match request {
                     Ok(WriterRequest::Save(journal, trajectory)) => {
                         owed.push_back((journal, trajectory));
                         None
                     }
-                    Ok(WriterRequest::Flush(asker)) => Some(asker),
+                    Ok(WriterRequest::Flush(prompts)) => Some(prompts),
                     Err(mpsc::RecvTimeoutError::Timeout) => None,
                     Err(mpsc::RecvTimeoutError::Disconnected) => return,
                 };
@@ -59,7 +59,7 @@ impl StoreWriter {
                     }
                 }
                 own.failure.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&failure);
-                asker.into_iter().for_each(|asker| drop(asker.send(failure.clone())));
+                prompts.into_iter().for_each(|prompts| drop(prompts.send(failure.clone())));
             }
         })?;
         Ok(Self { requests, backlog })
@@ -83,8 +83,8 @@ impl StoreWriter {
     }
 
     pub(super) fn flush(&self) -> Result<()> {
-        let (asker, answer) = mpsc::channel();
-        let _ = self.requests.send(WriterRequest::Flush(asker));
+        let (prompts, answer) = mpsc::channel();
+        let _ = self.requests.send(WriterRequest::Flush(prompts));
         answer.recv()?.map_or(Ok(()), |failure| Err(anyhow::anyhow!(failure)))
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use crate::model::denoise::{Filled, Identity, Placeholder, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Piece, Prompt, Size, Trace};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Action, Data};
 use crate::sim::text::words;
@@ -24,7 +24,7 @@ pub struct CopyBaseline {
 }
 
 impl CopyBaseline {
-    pub fn new(moment: &Moment, action: &Action) -> Result<Self> {
+    pub fn new(moment: &EpisodeState, action: &Action) -> Result<Self> {
         let Ok(tool) = moment.scenario.tool_for(action) else { return Ok(Self::default()) };
         let (state, mut forecast) = (&moment.state.data, Forecast::new(&moment.scenario, tool, action, &moment.state)?);
         let mut held = Vec::new();

@@ -9,7 +9,7 @@ use super::script::Script;
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::sim::canvas::{Source, Span};
 use crate::sim::episode::step::Judge;
-use crate::sim::episode::{Moment, Observation, Settings, Step, take_step_unwatched};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::scenario::Action;
 use crate::sim::world::{Grounding, Outcome};
 
@@ -49,7 +49,7 @@ pub enum Suite {
 #[derive(Clone)]
 pub struct Case {
     pub suite: Suite,
-    pub moment: Moment,
+    pub moment: EpisodeState,
     pub action: Action,
     pub grounding: Grounding,
     pub reference: Reference,
@@ -119,13 +119,13 @@ impl Reference {
 }
 
 /// Plays a call by its tool's declarations alone.
-pub fn declared_step(moment: &Moment, action: &Action) -> Result<(Step, Observation)> {
+pub fn declared_step(moment: &EpisodeState, action: &Action) -> Result<(Step, Observation)> {
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
     take_step_unwatched(moment, action, &settings, &mut Placeholder)
 }
 
 impl Case {
-    pub fn new(suite: Suite, moment: Moment, action: Action, reference: Reference) -> Self {
+    pub fn new(suite: Suite, moment: EpisodeState, action: Action, reference: Reference) -> Self {
         let grounding = Grounding::Schema;
         Self {
             suite,

@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use super::case::{Case, Reference, Suite};
 use super::checks::{Check, Checks};
 use super::script::Script;
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Action, Data, Directive, Scenario, yaml};
 use crate::sim::text::read_file;
@@ -168,12 +168,12 @@ fn open(scenario: &Value) -> Result<Arc<Scenario>> {
 }
 
 impl WrittenCase {
-    fn start(&self, scenario: &Arc<Scenario>) -> Result<Moment> {
-        let Some(state) = &self.state else { return Ok(Moment::start(scenario.clone())) };
+    fn start(&self, scenario: &Arc<Scenario>) -> Result<EpisodeState> {
+        let Some(state) = &self.state else { return Ok(EpisodeState::start(scenario.clone())) };
         ensure!(!state.is_scalar(), "`state` must be a map");
         let mut scenario = Scenario::clone(scenario);
         scenario.state = state.clone();
-        Ok(Moment::start(Arc::new(scenario)))
+        Ok(EpisodeState::start(Arc::new(scenario)))
     }
 }
 

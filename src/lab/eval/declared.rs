@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::Map;
 
 use super::case::{Case, Reference, Suite, declared_step};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::scenario::{Action, Line, Scenario};
 use crate::sim::world::Outcome;
 use crate::sim::world::records::argument_values;
@@ -18,7 +18,7 @@ const CANDIDATE_IDS: usize = 20_000;
 
 /// Each call starts from the right history, whatever the model made of those before it.
 pub fn demo(scenario: Arc<Scenario>) -> Result<Vec<Case>> {
-    let (mut moment, mut cases) = (Moment::start(scenario.clone()), Vec::new());
+    let (mut moment, mut cases) = (EpisodeState::start(scenario.clone()), Vec::new());
     for text in &scenario.demo {
         match Line::parse(text, &scenario)? {
             Line::Steer(directive) => moment.steering.add(&scenario, directive)?,
@@ -38,7 +38,7 @@ pub fn demo(scenario: Arc<Scenario>) -> Result<Vec<Case>> {
 
 /// Takes turns between the reading tools that need one argument, with values drawn from the state.
 pub fn look_ups(scenario: Arc<Scenario>, count: usize, seed: u64) -> Result<Vec<Case>> {
-    let (moment, mut calls) = (Moment::start(scenario.clone()), Vec::new());
+    let (moment, mut calls) = (EpisodeState::start(scenario.clone()), Vec::new());
     for tool in scenario.tools.iter().filter(|tool| tool.is_read_only()) {
         let [argument] = &tool.arguments()[..] else { continue };
         let mut values = argument_values(&scenario.state, tool, &argument.name, "", CANDIDATE_IDS);

@@ -7,7 +7,7 @@ use super::case::{Case, Compliance, Reference, Sample, Suite, declared_step};
 use super::summary::SAMPLES;
 use super::wording::{FAULT_WORDINGS, VALUE_REQUESTS};
 use crate::lab::train::corpus::{CorpusRng, Play, Purpose, World, text_of};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::Action;
 use crate::sim::world::ground::estimated_cost;
@@ -59,7 +59,7 @@ struct CaseGenerator<'a> {
 impl CaseGenerator<'_> {
     /// `None` if the call that was drawn does not suit.
     fn draw(&mut self) -> Result<Option<Case>> {
-        let (play, moment) = (self.rng.pick(&self.world.plays), Moment::start(self.world.scenario.clone()));
+        let (play, moment) = (self.rng.pick(&self.world.plays), EpisodeState::start(self.world.scenario.clone()));
         let (action, record) = play.draw(&moment, &mut self.rng);
         let (step, observation) = declared_step(&moment, &action)?;
         let Some(reference) = Reference::declared(&step, &observation) else { return Ok(None) };
@@ -70,7 +70,7 @@ impl CaseGenerator<'_> {
         let is_look_up = is_settled && play.plain && play.purpose == Purpose::Read;
         let case = Case::new(self.suite, moment, action, reference);
         let free = |case| Case { grounding: Grounding::None, ..case };
-        let bare = |case| Case { moment: Moment::start(self.world.bare.clone()), ..case };
+        let bare = |case| Case { moment: EpisodeState::start(self.world.bare.clone()), ..case };
         let fault = self.rng.pick(FAULT_WORDINGS);
         let failing =
             |case| Case { compliance: Some(Compliance::Error(fault.stems)), reference: Reference::any_error(), ..case };

@@ -39,7 +39,7 @@ pub fn cases(episodes: &[Episode], mut seen: HashSet<(String, String)>, count: u
 
 fn case(trajectory: &Trajectory, node: usize) -> Result<Option<Case>> {
     let Some((step, revision)) = trajectory.nodes()[node].entry.as_call() else { return Ok(None) };
-    let mut moment = trajectory.moment_before(node)?;
+    let mut moment = trajectory.episode_state_before(node)?;
     for firing in step.firings.iter().filter(|_| step.is_recorded()) {
         // A log's directive may name a fault that its inferred scenario lacks; that step cannot be asked again.
         if moment.steering.add(&moment.scenario, firing.directive.untriggered()).is_err() {

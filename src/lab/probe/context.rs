@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Answer, Row, Side, Subject};
 use crate::model::denoise::{Abilities, Filled, Placeholder, Sampler, View, Watch, WorldModel};
-use crate::sim::canvas::{Canvas, Prompt, PromptFormat, Speaker, Trace};
+use crate::sim::canvas::{Canvas, ChatRole, Prompt, PromptFormat, Trace};
 use crate::sim::episode::take_step_unwatched;
 use crate::sim::world::FindingKind;
 use crate::sim::world::ground::TURNS_READ;
@@ -78,7 +78,7 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
     let turns = subject.earlier_turns.saturating_sub(if is_chat {
         moment.history(&|text| model.cost(text)).len()
     } else if let Some((prompt, _)) = witness.asked.last().filter(|(own, _)| own.format == PromptFormat::Transcript) {
-        prompt.passages.iter().filter(|passage| passage.speaker == Speaker::Assistant).count()
+        prompt.passages.iter().filter(|passage| passage.speaker == ChatRole::Assistant).count()
     } else {
         moment.turns.len().min(TURNS_READ)
     });

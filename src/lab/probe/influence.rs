@@ -8,7 +8,7 @@ use super::twin::{original, switch_off, with_rule};
 use super::{Answer, Bench, Row, Subject};
 use crate::model::denoise::{Abilities, Filled, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::world::rules::rules_by_relevance;
 
 /// Of each kind, the most relevant.
@@ -48,7 +48,7 @@ impl WorldModel for Blindfolded<'_> {
     }
 }
 
-fn removals(subject: &Subject) -> Vec<(String, Moment, Option<&str>)> {
+fn removals(subject: &Subject) -> Vec<(String, EpisodeState, Option<&str>)> {
     let Subject { moment, step, .. } = subject;
     let directives = step.firings.iter().map(|firing| {
         let mut moment = moment.clone();

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::model::denoise::{Cancelled, Progress, WorldModel};
-use crate::sim::episode::{Entry, Moment, Observation, Settings, Step, Trajectory, take_step};
+use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Step, Trajectory, take_step};
 use crate::sim::scenario::Action;
 
 pub use answer::{Answer, Keep, Row, Side};
@@ -32,7 +32,7 @@ pub use question::{NamedModel, Probe, Selection};
 /// A call of a trajectory, with all that is needed to ask about it on another thread.
 #[derive(Clone)]
 pub struct Subject {
-    pub moment: Moment,
+    pub moment: EpisodeState,
     pub step: Arc<Step>,
     /// What the step wrote, and what stands after any edits.
     pub first: Observation,
@@ -48,7 +48,7 @@ impl Subject {
         };
         let (first, latest) = revisions.first().zip(revisions.last()).context("the call has no observation")?;
         Ok(Self {
-            moment: trajectory.moment_before(node)?,
+            moment: trajectory.episode_state_before(node)?,
             step: step.clone(),
             first: first.observation.clone(),
             latest: latest.observation.clone(),
@@ -81,7 +81,7 @@ impl<'a, 'w> Bench<'a, 'w> {
         Self { model, watch, done: 0, parts: 1 }
     }
 
-    fn play(&mut self, moment: &Moment, action: &Action, settings: &Settings) -> Result<Played> {
+    fn play(&mut self, moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Played> {
         let Self { model, watch, done, parts } = self;
         ensure!(watch(*done, *parts).is_continue(), Cancelled);
         let played = take_step(moment, action, settings, *model, &mut |_, _: Progress| watch(*done, *parts))?;
@@ -122,7 +122,7 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
 }
 
 /// The call again with a status pinned last. An HTTP status settles the outcome too.
-pub fn outcome_first(subject: &Subject, status: &str) -> Result<(Moment, Settings)> {
+pub fn outcome_first(subject: &Subject, status: &str) -> Result<(EpisodeState, Settings)> {
     let mut moment = twin::steered(subject, format!("pin status={status}").try_into()?)?;
     twin::switch_off(&mut moment, &subject.step, |demand| {
         matches!(demand, crate::sim::scenario::directive::Demand::Fail(_))

@@ -7,14 +7,14 @@ use anyhow::{Context, Result, ensure};
 use super::{Answer, Bench, Keep, Row, Selection, Subject};
 use crate::model::denoise::Sampler;
 use crate::sim::canvas::{Source, Word};
-use crate::sim::episode::fit::Fit;
+use crate::sim::episode::fit::Alignment;
 use crate::sim::world::check::{against_state, read_slots};
 use crate::sim::world::damage::Edit;
 
 pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Result<Answer> {
     let (Bench { model, watch, .. }, text) = (bench, subject.latest.text());
-    let fit = Fit::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities())?;
-    let Fit { mut reply, answers, bytes, .. } = fit.context("code wrote this reply to an invalid call")?;
+    let fit = Alignment::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities())?;
+    let Alignment { mut reply, answers, bytes, .. } = fit.context("code wrote this reply to an invalid call")?;
     let (canvas, mut opened) = (&mut reply.blueprint.canvas, Vec::new());
     let names = canvas.names();
     let chosen = match selection {

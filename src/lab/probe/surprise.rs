@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::{Answer, Bench, Row, Side, Subject};
 use crate::model::denoise::{Progress, Score};
-use crate::sim::episode::fit::Fit;
-use crate::sim::episode::{Moment, Step};
+use crate::sim::episode::fit::Alignment;
+use crate::sim::episode::{EpisodeState, Step};
 use crate::sim::text::abbreviate;
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,10 +22,10 @@ pub struct Field {
 }
 
 /// The most surprising first. An invalid call's reply has no field that the model could have written.
-pub fn fields(moment: &Moment, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
+pub fn fields(moment: &EpisodeState, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
     let Bench { model, watch, .. } = bench;
-    let Some(Fit { reply, answers, bytes, .. }) =
-        Fit::new(moment, step, text, &[], &|text| model.cost(text), model.abilities())?
+    let Some(Alignment { reply, answers, bytes, .. }) =
+        Alignment::new(moment, step, text, &[], &|text| model.cost(text), model.abilities())?
     else {
         return Ok(Vec::new());
     };

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, Bench, Row, Subject};
 use crate::model::denoise::Identity;
-use crate::sim::episode::{Moment, Observation, Settings, Step};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Step};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::{Action, Directive, Line, Scenario};
 use crate::sim::text::suggestion;
@@ -51,7 +51,7 @@ pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answ
 }
 
 /// With no wording the rule is gone. Either way its preconditions go, or they would still settle the call.
-pub fn with_rule(mut moment: Moment, rule: usize, wording: &str) -> Moment {
+pub fn with_rule(mut moment: EpisodeState, rule: usize, wording: &str) -> EpisodeState {
     let scenario: &mut Scenario = Arc::make_mut(&mut moment.scenario);
     for tool in &mut scenario.tools {
         let Some(requirements) = &mut tool.require else { continue };
@@ -74,7 +74,7 @@ pub fn with_rule(mut moment: Moment, rule: usize, wording: &str) -> Moment {
 }
 
 /// Switched off and not removed, so that the others keep their random draws.
-pub fn switch_off(moment: &mut Moment, step: &Step, is_unwanted: impl Fn(&Demand) -> bool) {
+pub fn switch_off(moment: &mut EpisodeState, step: &Step, is_unwanted: impl Fn(&Demand) -> bool) {
     for armed in &mut moment.steering.directives {
         let fired = step.firings.iter().any(|firing| firing.directive == armed.directive);
         armed.enabled &= !(fired && is_unwanted(&armed.directive.demand));
@@ -82,7 +82,7 @@ pub fn switch_off(moment: &mut Moment, step: &Step, is_unwanted: impl Fn(&Demand
 }
 
 /// A directive takes the place of one of its kind that fired.
-pub fn steered(subject: &Subject, directive: Directive) -> Result<Moment> {
+pub fn steered(subject: &Subject, directive: Directive) -> Result<EpisodeState> {
     let mut moment = subject.moment.clone();
     switch_off(&mut moment, &subject.step, |old| match (old, &directive.demand) {
         (Demand::Pin(old), Demand::Pin(new)) => old.field == new.field,
@@ -106,7 +106,7 @@ pub fn original(subject: &Subject, other: &Step, bench: &mut Bench) -> Result<Ob
 pub fn beside(
     subject: &Subject,
     label: String,
-    (moment, action, settings): (&Moment, &Action, &Settings),
+    (moment, action, settings): (&EpisodeState, &Action, &Settings),
     bench: &mut Bench,
 ) -> Result<Answer> {
     let played = bench.play(moment, action, settings)?;

@@ -11,7 +11,7 @@ use super::predictor::Predictor;
 use super::record::AnsweredCall;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs::{self, Event, Log};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::action::Speaker;
 use crate::sim::scenario::{Action, Data, Scenario, yaml};
@@ -109,7 +109,7 @@ impl History {
     /// One log's beginning: its first request, and the records that it read before it changed any.
     pub fn start(&self, draw: u64) -> Result<Scenario> {
         let (log, mut moment) =
-            (&self.logs[(draw % self.logs.len() as u64) as usize], Moment::start(self.pooled.clone()));
+            (&self.logs[(draw % self.logs.len() as u64) as usize], EpisodeState::start(self.pooled.clone()));
         for (step, revision) in nodes(log).iter().filter_map(|node| node.entry.as_call()) {
             if step.outcome == Outcome::Ok
                 && !self.pooled.tool(&step.action.name).is_some_and(|tool| tool.is_read_only())
@@ -129,7 +129,7 @@ impl History {
 
     /// The moment with its call left to the model, if what was learned cannot be applied: the record may exist
     /// though this episode's log never read it, or lack a field that the others had.
-    pub fn unaided(&self, moment: &Moment, action: &Action) -> Option<Moment> {
+    pub fn unaided(&self, moment: &EpisodeState, action: &Action) -> Option<EpisodeState> {
         let tool = moment.scenario.tool_for(action).ok().filter(|tool| !tool.find.is_empty())?;
         let forecast = Forecast::new(&moment.scenario, tool, action, &moment.state);
         if forecast.is_ok_and(|mut own| !own.lacks_record() && own.reply(None).is_ok()) {

@@ -12,7 +12,7 @@ use super::record::{AnsweredCall, EpisodeRecord};
 use crate::lab::agent::Ending;
 use crate::model::denoise::WorldModel;
 use crate::sim::canvas::Source;
-use crate::sim::episode::{Moment, Observation, Settings, Step, take_step_unwatched};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::scenario::{Action, Directive, Scenario};
 use crate::sim::world::Outcome;
 use crate::sim::world::reward::Reward;
@@ -50,7 +50,7 @@ pub struct SeededEpisode<'s, 'a> {
 }
 
 pub(super) struct Rollout {
-    moment: Moment,
+    moment: EpisodeState,
     exchanges: Vec<AnsweredCall>,
     unseen: usize,
     model_letters: usize,
@@ -71,7 +71,7 @@ impl<'a> Simulator<'a> {
 
 impl SeededEpisode<'_, '_> {
     pub(super) fn rollout(&self) -> Result<Rollout> {
-        let mut moment = Moment::start(self.scenario.clone());
+        let mut moment = EpisodeState::start(self.scenario.clone());
         self.fault.iter().try_for_each(|(_, directive)| moment.steering.add(&self.scenario, directive.clone()))?;
         Ok(Rollout { moment, exchanges: Vec::new(), unseen: 0, model_letters: 0 })
     }

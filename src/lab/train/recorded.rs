@@ -9,7 +9,7 @@ use super::Lesson;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
 use crate::sim::episode::Trajectory;
-use crate::sim::episode::fit::Fit;
+use crate::sim::episode::fit::Alignment;
 use crate::sim::world::Outcome;
 use crate::sim::world::ground::estimated_cost;
 
@@ -25,10 +25,10 @@ pub fn lessons_of_row(row: &Value) -> Result<Vec<Lesson>> {
 /// `context` stands in for records where the state has none.
 pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> Result<Vec<Lesson>> {
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
-    let (moment, text) = (trajectory.moment_before(node)?, revision.observation.text());
+    let (moment, text) = (trajectory.episode_state_before(node)?, revision.observation.text());
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
     let Some(fit) =
-        Fit::new(&moment, step, &text, context, &estimated_cost, Default::default())?.filter(|_| !is_damaged)
+        Alignment::new(&moment, step, &text, context, &estimated_cost, Default::default())?.filter(|_| !is_damaged)
     else {
         return Ok(Vec::new());
     };

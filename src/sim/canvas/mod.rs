@@ -11,7 +11,7 @@ mod trace;
 use serde::{Deserialize, Serialize};
 
 pub use grammar::Grammar;
-pub use prompt::{ChatMessage, Passage, Prompt, PromptFormat, Scope, Speaker};
+pub use prompt::{ChatMessage, ChatRole, Passage, Prompt, PromptFormat, Scope};
 pub use trace::{Belief, Cell, Frame, Method, Shown, Trace, Word};
 
 /// Who wrote a piece of an observation.

@@ -27,7 +27,7 @@ pub enum Scope {
 /// Whose turn of a transcript a passage belongs to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Speaker {
+pub enum ChatRole {
     System,
     #[default]
     User,
@@ -39,15 +39,15 @@ pub struct Passage {
     pub text: String,
     pub scope: Scope,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub speaker: Speaker,
+    pub speaker: ChatRole,
 }
 
 impl Passage {
     pub fn new(text: impl Into<String>, scope: Scope) -> Self {
-        Self { text: text.into(), scope, speaker: Speaker::User }
+        Self { text: text.into(), scope, speaker: ChatRole::User }
     }
 
-    pub fn said(speaker: Speaker, text: impl Into<String>) -> Self {
+    pub fn said(speaker: ChatRole, text: impl Into<String>) -> Self {
         Self { text: text.into(), scope: Scope::Always, speaker }
     }
 }
@@ -76,13 +76,13 @@ impl Prompt {
     pub fn conversation(&self) -> Vec<ChatMessage> {
         let passages = self.passages.iter().map(|passage| (passage.speaker, &passage.text));
         let mut messages: Vec<ChatMessage> = Vec::new();
-        for (speaker, text) in passages.chain([(Speaker::User, &self.heading)]) {
+        for (speaker, text) in passages.chain([(ChatRole::User, &self.heading)]) {
             let role = match speaker {
                 // An empty reply is a real one, as `mkdir` gives.
-                Speaker::Assistant => "assistant",
+                ChatRole::Assistant => "assistant",
                 _ if text.is_empty() => continue,
-                Speaker::System => "system",
-                Speaker::User => "user",
+                ChatRole::System => "system",
+                ChatRole::User => "user",
             };
             match messages.last_mut().filter(|last| last.role == role) {
                 Some(last) => last.content.extend(["\n", text]),

@@ -101,19 +101,19 @@ impl Transition<'_> {
 
     pub fn ask_outcome(&mut self, model: &dyn WorldModel) -> Result<(ModelRequest, OutcomeQuestion)> {
         let (abilities, cost) = (model.abilities(), |text: &str| model.cost(text));
-        self.asker.format = abilities.prompt;
+        self.prompts.format = abilities.prompt;
         let forecast = self.call.as_ref().ok().context("only a valid call is judged")?;
         // Preconditions have been through the rules, and only free text is left to weigh.
-        let is_allowed = matches!(forecast.verdict, Verdict::Allowed) && self.asker.is_steered();
+        let is_allowed = matches!(forecast.verdict, Verdict::Allowed) && self.prompts.is_steered();
         let checks = abilities.checks_rules && abilities.layout.is_none() && !is_allowed;
-        let rules = if checks { self.asker.rules_to_check(forecast) } else { Vec::new() };
+        let rules = if checks { self.prompts.rules_to_check(forecast) } else { Vec::new() };
         let Request { mut prompt, mut blueprint, cuts, .. } = match abilities.layout {
             Some(layout) => {
-                let mut request = self.asker.opening(forecast, abilities.writes_whole, &cost);
-                self.asker.brief(&mut request, layout, Vec::new(), &cost);
+                let mut request = self.prompts.opening(forecast, abilities.writes_whole, &cost);
+                self.prompts.brief(&mut request, layout, Vec::new(), &cost);
                 request
             }
-            None => self.asker.outcome(forecast, &rules, &cost),
+            None => self.prompts.outcome(forecast, &rules, &cost),
         };
         if let Some(hold) = &self.inputs.settings.hold {
             hold::apply(&hold.outcome, &mut prompt, &mut blueprint.canvas);
@@ -124,13 +124,13 @@ impl Transition<'_> {
 
     /// A reply's canvas, and whether it has a note.
     fn structure(&self, reply: Reply, succeeds: bool, stage: Stage) -> (Blueprint, bool) {
-        let (pins, warns) = (self.asker.fired.pins(), self.ruled.ruling == Ruling::Warn);
+        let (pins, warns) = (self.prompts.fired.pins(), self.ruled.ruling == Ruling::Warn);
         if succeeds && pins.is_empty() && self.call.as_ref().is_ok_and(|forecast| forecast.is_shapeless) {
             return (Blueprint::shapeless(warns), warns);
         }
-        let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.asker.moment.state.data);
+        let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.prompts.moment.state.data);
         // Free text must reach the model even where everything else is anchored.
-        let is_mute = self.asker.is_steered() && stage == Stage::Reply && !lay_out(reply.clone()).needs_model();
+        let is_mute = self.prompts.is_steered() && stage == Stage::Reply && !lay_out(reply.clone()).needs_model();
         let has_note = warns || is_mute;
         (lay_out(if has_note { reply.with_note() } else { reply }), has_note)
     }
@@ -142,7 +142,7 @@ impl Transition<'_> {
         stage: Stage,
         model: Option<&dyn WorldModel>,
     ) -> Result<Option<(ModelRequest, Writing)>> {
-        let (pins, in_json, failure) = (self.asker.fired.pins(), matches!(reply, Reply::Json(_)), failure.as_ref());
+        let (pins, in_json, failure) = (self.prompts.fired.pins(), matches!(reply, Reply::Json(_)), failure.as_ref());
         let (structure, has_note) = self.structure(reply, failure.is_none(), stage);
         let needs_model = self.grounding == Grounding::None || structure.needs_model();
         if needs_model && model.is_none() {
@@ -151,10 +151,10 @@ impl Transition<'_> {
         let model = model.filter(|_| needs_model);
         let abilities = model.map(WorldModel::abilities).unwrap_or_default();
         let cost = |text: &str| model.map_or_else(|| estimated_cost(text), |model| model.cost(text));
-        self.asker.format = abilities.prompt;
+        self.prompts.format = abilities.prompt;
 
         let is_free = if abilities.writes_whole {
-            let is_forced = self.asker.fired.fault().is_some() || !pins.is_empty();
+            let is_forced = self.prompts.fired.fault().is_some() || !pins.is_empty();
             self.grounding != Grounding::State && !is_forced && (failure.is_none() || self.ruled.whole_reply.is_some())
         } else {
             self.grounding == Grounding::None
@@ -162,12 +162,12 @@ impl Transition<'_> {
         let blueprint = if is_free { Blueprint::free(&pins, in_json) } else { structure.clone() };
         let (picks, forecast) = (abilities.writes_whole && !is_free, self.call.as_ref().ok());
         let mut request = match forecast.filter(|_| has_note && failure.is_none()) {
-            Some(forecast) => self.asker.warning(blueprint, forecast, &cost),
-            None => self.asker.reply(blueprint, forecast, failure, &cost),
+            Some(forecast) => self.prompts.warning(blueprint, forecast, &cost),
+            None => self.prompts.reply(blueprint, forecast, failure, &cost),
         };
         if let Some(layout) = abilities.layout {
             let demands = [settled(failure)].into_iter().chain(picks.then(|| whole::form(&structure.canvas)));
-            self.asker.brief(&mut request, layout, demands.collect(), &cost);
+            self.prompts.brief(&mut request, layout, demands.collect(), &cost);
         }
         let Request { mut prompt, blueprint: Blueprint { mut canvas, findings, .. }, state_shown, cuts } = request;
         if let Some(hold) = self.inputs.settings.hold.as_ref().filter(|_| stage == Stage::Reply) {
@@ -179,7 +179,7 @@ impl Transition<'_> {
             let size = if has_prose { Size::Sentence } else { Size::Free };
             canvas = Canvas::of_one(Slot::new("reply", Grammar::free(), size));
         }
-        let unread = self.asker.fired.tellings().filter(|_| !needs_model).map(|text| {
+        let unread = self.prompts.fired.free_texts().filter(|_| !needs_model).map(|text| {
             let message = format!("the model wrote nothing here, so it could not follow `{text}`");
             Finding::new(FindingKind::DirectiveIgnored, message)
         });

@@ -37,7 +37,7 @@ impl Card {
             anyhow::bail!("{item} is not a call")
         };
         let (moment, observation) =
-            (trajectory.moment_before(node)?, revisions.first().context("it has no text")?.observation.text());
+            (trajectory.episode_state_before(node)?, revisions.first().context("it has no text")?.observation.text());
         let turn = |&index: &usize| match &nodes[index].entry {
             Entry::Message(message) => abbreviate(&message.to_string(), TURN_LETTERS),
             entry => entry.as_call().map_or(String::new(), |(step, revision)| {

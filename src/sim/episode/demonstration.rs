@@ -6,10 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::Moment;
+use super::EpisodeState;
+use super::episode_state::as_data;
 use super::fit::answers_in;
-use super::moment::as_data;
-use super::request::{Asker, Request, VERDICTS};
+use super::request::{PromptBuilder, Request, VERDICTS};
 use crate::sim::canvas::{Canvas, Grammar, Prompt, PromptFormat, concatenate};
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Action, Data, Scenario};
@@ -71,7 +71,7 @@ pub struct AnsweredRequest {
 /// An episode that is played from known replies. A scenario with no tools is a text environment.
 #[derive(Clone)]
 pub struct Demonstrator {
-    moment: Moment,
+    moment: EpisodeState,
     /// Of the replies whose shape nothing declares, the share whose keys are taught too. The rest show their keys, as a
     /// tool with `returns` would.
     pub shapeless_share: f64,
@@ -144,7 +144,7 @@ impl AnsweredRequest {
 
 impl Demonstrator {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        Self { moment: Moment::start(scenario), shapeless_share: 0.25 }
+        Self { moment: EpisodeState::start(scenario), shapeless_share: 0.25 }
     }
 
     /// The requests that a live step would make, in order. The turn then joins the history.
@@ -178,7 +178,7 @@ impl Demonstrator {
     fn requests(&self, step: &Demonstration) -> Result<Vec<AnsweredRequest>> {
         let (moment, action, fired, ruling) = (&self.moment, self.action(step)?, step.fired()?, step.ruling());
         let mut forecast = moment.forecast(&action, FORMAT)?.map_err(|objection| anyhow!(objection.message))?;
-        let asker = Asker { moment, action: &action, fired: &fired, format: FORMAT };
+        let prompts = PromptBuilder { moment, action: &action, fired: &fired, format: FORMAT };
 
         let (mut rules, mut answers, mut broken) = (Vec::new(), Vec::new(), None);
         if let Some(RuleCheck { rule, facts, kept }) = &step.check {
@@ -189,7 +189,8 @@ impl Demonstrator {
         }
         answers.push(ruling.word().to_owned());
         let kind = if rules.is_empty() { RequestKind::Outcome } else { RequestKind::Rule };
-        let mut requests = vec![AnsweredRequest::new(kind, asker.outcome(&forecast, &rules, &estimated_cost), answers)];
+        let mut requests =
+            vec![AnsweredRequest::new(kind, prompts.outcome(&forecast, &rules, &estimated_cost), answers)];
 
         let failure = (ruling == Ruling::Error).then(|| forecast.refusal(broken, FORMAT));
         let live = match &failure {
@@ -198,8 +199,8 @@ impl Demonstrator {
         };
         let (blueprint, answers) = self.lay_out(step, live, &forecast, &fired)?;
         let request = match ruling {
-            Ruling::Warn => asker.warning(blueprint, &forecast, &estimated_cost),
-            _ => asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost),
+            Ruling::Warn => prompts.warning(blueprint, &forecast, &estimated_cost),
+            _ => prompts.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost),
         };
         requests.extend((!answers.is_empty()).then(|| AnsweredRequest::new(RequestKind::Reply, request, answers)));
         Ok(requests)

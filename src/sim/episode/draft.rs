@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Observation;
-use super::moment::as_data;
-use super::request::Asker;
+use super::episode_state::as_data;
+use super::request::PromptBuilder;
 use crate::sim::canvas::{Span, Trace, concatenate};
 use crate::sim::scenario::schema::Schema;
 use crate::sim::world::blueprint::Blueprint;
@@ -56,22 +56,22 @@ impl Draft {
         }
     }
 
-    pub fn returns<'a>(&self, asker: &Asker<'a>) -> Option<&'a Schema> {
-        asker
+    pub fn returns<'a>(&self, prompts: &PromptBuilder<'a>) -> Option<&'a Schema> {
+        prompts
             .moment
             .scenario
-            .tool(&asker.action.name)?
+            .tool(&prompts.action.name)?
             .returns
             .as_ref()
             .filter(|_| self.outcome == Outcome::Ok && !self.has_note)
     }
 
-    pub fn checked(&self, asker: &Asker) -> Result<Observation> {
-        let (Asker { moment, action, fired, .. }, text, written) = (asker, self.text(), self.written());
+    pub fn checked(&self, prompts: &PromptBuilder) -> Result<Observation> {
+        let (PromptBuilder { moment, action, fired, .. }, text, written) = (prompts, self.text(), self.written());
         let mut findings = self.findings.clone();
         findings.extend(check::against_state(&written));
         if self.in_json {
-            findings.extend(check::against_schema(&text, self.returns(asker)));
+            findings.extend(check::against_schema(&text, self.returns(prompts)));
         }
         if self.is_free && self.outcome == Outcome::Ok {
             findings.extend(check::against_structure(&self.structure, &text, self.in_json));
@@ -80,7 +80,9 @@ impl Draft {
             findings.extend(check::against_history(&moment.past, action, &text, &written));
         }
         findings.extend(check::mixed_signals(&text, self.outcome, &written, self.is_free));
-        findings.extend(fired.tellings().filter_map(|telling| check::against_telling(telling, &text, self.outcome)));
+        findings.extend(
+            fired.free_texts().filter_map(|free_text| check::against_free_text(free_text, &text, self.outcome)),
+        );
         let mut after = moment.state.data.clone();
         if !moment.scenario.invariants.is_empty() {
             self.changes.iter().try_for_each(|change| after.put(&change.address.0, change.after.clone()))?;

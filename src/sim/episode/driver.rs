@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Result, anyhow};
 
 use super::plan::{Plan, Played, plan};
-use super::{Moment, Settings};
+use super::{EpisodeState, Settings};
 use crate::sim::interface::{Progress, Stage, WorldModel};
 use crate::sim::scenario::Action;
 
@@ -46,7 +46,7 @@ pub fn finish(plan: Plan, model: &mut dyn WorldModel, watch: &mut StepWatch) -> 
 }
 
 pub fn take_step(
-    moment: &Moment,
+    moment: &EpisodeState,
     action: &Action,
     settings: &Settings,
     model: &mut dyn WorldModel,
@@ -56,7 +56,7 @@ pub fn take_step(
 }
 
 pub fn take_step_unwatched(
-    moment: &Moment,
+    moment: &EpisodeState,
     action: &Action,
     settings: &Settings,
     model: &mut dyn WorldModel,

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::request::{Asker, Request, settled};
-use super::{Moment, Step};
+use super::request::{PromptBuilder, Request, settled};
+use super::{EpisodeState, Step};
 use crate::sim::canvas::Piece;
 use crate::sim::interface::Abilities;
 use crate::sim::json::{Kind, outline};
@@ -19,7 +19,7 @@ use crate::sim::world::leaf::Spelling;
 use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
 use crate::sim::world::{Grounding, Outcome};
 
-pub struct Fit {
+pub struct Alignment {
     /// With no checks of rules, whose answers no observation gives.
     pub outcome: Request,
     pub reply: Request,
@@ -28,10 +28,10 @@ pub struct Fit {
     pub bytes: Vec<Range<usize>>,
 }
 
-impl Fit {
+impl Alignment {
     /// `None` for an invalid call. `context` stands in for records where the state has none.
     pub fn new(
-        moment: &Moment,
+        moment: &EpisodeState,
         step: &Step,
         text: &str,
         context: &[String],
@@ -43,7 +43,7 @@ impl Fit {
         let Ok(mut forecast) = moment.forecast(&step.action, format)? else { return Ok(None) };
         let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
         fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
-        let asker = Asker { moment, action: &step.action, fired: &fired, format };
+        let prompts = PromptBuilder { moment, action: &step.action, fired: &fired, format };
         if forecast.records.is_empty() {
             forecast.notes.extend(context.iter().filter(|line| !line.starts_with("Task: ")).cloned());
         }
@@ -79,14 +79,14 @@ impl Fit {
         let failure = (step.outcome == Outcome::Error).then_some(&failure);
         let (answers, bytes) = answers.into_iter().unzip();
         let mut reply = if step.has_warning() {
-            asker.warning(blueprint, &forecast, cost)
+            prompts.warning(blueprint, &forecast, cost)
         } else {
-            asker.reply(blueprint, Some(&forecast), failure, cost)
+            prompts.reply(blueprint, Some(&forecast), failure, cost)
         };
         if let Some(layout) = abilities.layout {
-            asker.brief(&mut reply, layout, vec![settled(failure)], cost);
+            prompts.brief(&mut reply, layout, vec![settled(failure)], cost);
         }
-        Ok(Some(Self { outcome: asker.outcome(&forecast, &[], cost), reply, answers, bytes }))
+        Ok(Some(Self { outcome: prompts.outcome(&forecast, &[], cost), reply, answers, bytes }))
     }
 }
 

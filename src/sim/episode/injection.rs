@@ -5,9 +5,9 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::draft::Draft;
-use super::request::Asker;
+use super::request::PromptBuilder;
 use super::transition::{Answer, Transition};
-use super::{Moment, Observation};
+use super::{EpisodeState, Observation};
 use crate::sim::canvas::Source;
 use crate::sim::scenario::Action;
 use crate::sim::scenario::fault::{Damage, Fault, StateEffect};
@@ -20,14 +20,14 @@ use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, State, check};
 
 /// A read that is answered from before a write.
 pub struct StaleView {
-    pub moment: Moment,
+    pub moment: EpisodeState,
     /// What the reply should have been.
     truth: Blueprint,
 }
 
 impl StaleView {
     /// The newest earlier state in which this read had another answer.
-    pub fn find(moment: &Moment, action: &Action) -> Option<Self> {
+    pub fn find(moment: &EpisodeState, action: &Action) -> Option<Self> {
         let scenario = &moment.scenario;
         let tool =
             scenario.tool(&action.name).filter(|tool| tool.is_read_only() && scenario.objection(action).is_none())?;
@@ -40,13 +40,13 @@ impl StaleView {
         let truth = answer(&moment.state)?;
         let state =
             moment.earlier_states.iter().rfind(|state| answer(state).is_some_and(|old| old.canvas != truth.canvas))?;
-        Some(Self { moment: Moment { state: state.clone(), past: Vec::new(), ..moment.clone() }, truth })
+        Some(Self { moment: EpisodeState { state: state.clone(), past: Vec::new(), ..moment.clone() }, truth })
     }
 }
 
 impl Transition<'_> {
     pub fn faulted_answer(&mut self, (kind, fault): (&str, &Fault), format: LazyFormat) -> Result<Answer> {
-        let Asker { moment, action, .. } = self.asker;
+        let PromptBuilder { moment, action, .. } = self.prompts;
         let (scenario, state) = (&moment.scenario, &moment.state.data);
         match (fault.payload, own_reply(fault, scenario, action, state)?) {
             (None, _) => Failure::injected(kind, fault, scenario, action, state).map(Answer::error),
@@ -92,7 +92,7 @@ impl Transition<'_> {
             }
             _ => {}
         }
-        let mut observation = draft.checked(&self.asker)?;
+        let mut observation = draft.checked(&self.prompts)?;
         // The model's own slips stay open; a rule that the fault itself breaks is the point of it.
         observation.findings.iter_mut().for_each(|finding| finding.intended = finding.kind == FindingKind::Rule);
         if let Some(damage) = fault.payload.filter(|&damage| damage != Damage::Intact) {
@@ -102,7 +102,7 @@ impl Transition<'_> {
     }
 
     fn write_through(&self, draft: &mut Draft, forecast: &Forecast, effect: StateEffect) -> Result<()> {
-        let Asker { moment, action, .. } = self.asker;
+        let PromptBuilder { moment, action, .. } = self.prompts;
         draft.take_effect(forecast);
         if effect == StateEffect::AppliedTwice {
             let mut state = moment.state.clone();
@@ -117,7 +117,7 @@ impl Transition<'_> {
 
     /// Edits the sound reply, then checks it again to show what the fault did.
     fn damage(&self, draft: &Draft, observation: &mut Observation, damage: Damage, stale: Option<&StaleView>) {
-        let Asker { moment, action, .. } = self.asker;
+        let PromptBuilder { moment, action, .. } = self.prompts;
         if stale.is_none() {
             let (text, written, last_page) = (draft.text(), draft.written(), check::last_page(&moment.past, action));
             let sound = Sound { text: &text, written: &written, state: &moment.state.data, last_page };
@@ -136,7 +136,7 @@ impl Transition<'_> {
             found.extend(check::against_state(&written));
         }
         if draft.in_json {
-            found.extend(check::against_schema(&text, draft.returns(&self.asker)));
+            found.extend(check::against_schema(&text, draft.returns(&self.prompts)));
         }
         found.retain(|new| observation.findings.iter().all(|old| old.message != new.message));
         observation.findings.extend(found.into_iter().map(|finding| Finding {

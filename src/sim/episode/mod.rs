@@ -1,6 +1,6 @@
 //! The step function and the branching trajectory that every front end shares.
 //!
-//! Knows nothing of storage or terminals. A step reads a [`Moment`] and changes nothing: the caller
+//! Knows nothing of storage or terminals. A step reads an [`EpisodeState`] and changes nothing: the caller
 //! records the result, or drops it.
 
 mod asking;
@@ -10,10 +10,10 @@ mod demonstration;
 pub mod diff;
 mod draft;
 mod driver;
+mod episode_state;
 pub mod fit;
 pub mod hold;
 mod injection;
-mod moment;
 mod open_world;
 pub mod plan;
 pub mod preview;
@@ -31,7 +31,7 @@ pub use crate::sim::interface::Stage;
 pub use crate::sim::world::Ruling;
 pub use demonstration::{AnsweredRequest, Demonstration, Demonstrator, RequestKind, RuleCheck, TrueReply};
 pub use driver::{finish, take_step, take_step_unwatched};
-pub use moment::Moment;
+pub use episode_state::EpisodeState;
 pub use settings::Settings;
 pub use step::{Observation, Step};
 pub use trajectory::{Decision, Entry, Trajectory};

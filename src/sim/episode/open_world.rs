@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Moment;
+use super::EpisodeState;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::scenario::{Action, Domain, Objection};
 use crate::sim::world::forecast::Forecast;
@@ -15,7 +15,7 @@ const READING_PROGRAMS: [&str; 14] =
 /// What the state says of a valid call, or why the call is not valid.
 pub type Call<'a> = Result<Forecast<'a>, Objection>;
 
-impl Moment {
+impl EpisodeState {
     pub fn forecast<'a>(&'a self, action: &'a Action, format: PromptFormat) -> Result<Call<'a>> {
         if format == PromptFormat::Transcript && self.is_open(action) {
             return Forecast::open(&self.scenario, action, &self.state).map(Ok);

@@ -5,7 +5,7 @@
 use anyhow::{Result, bail};
 
 use super::transition::{Inputs, Next, Transition};
-use super::{Moment, Observation, Settings, Step};
+use super::{EpisodeState, Observation, Settings, Step};
 use crate::sim::canvas::PromptFormat;
 use crate::sim::interface::{Filled, ModelRequest, WorldModel};
 use crate::sim::scenario::Action;
@@ -40,12 +40,12 @@ enum Unasked {
     Started(PausedStep),
 }
 
-pub fn plan(moment: &Moment, action: &Action, settings: &Settings, model: &dyn WorldModel) -> Result<Plan> {
+pub fn plan(moment: &EpisodeState, action: &Action, settings: &Settings, model: &dyn WorldModel) -> Result<Plan> {
     UnaskedStep(Unasked::Unstarted(Box::new(Inputs::new(moment, action, settings)?))).ask(model)
 }
 
 /// For a server, whose steps that need no model must not queue behind those that do.
-pub fn attempt(moment: &Moment, action: &Action, settings: &Settings) -> Result<Attempt> {
+pub fn attempt(moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Attempt> {
     let inputs = Inputs::new(moment, action, settings)?;
     if inputs.depend_on_format() {
         return Ok(Attempt::NeedsModel(UnaskedStep(Unasked::Unstarted(Box::new(inputs)))));

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::Moment;
+use super::EpisodeState;
 use super::briefing::Briefing;
 use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, PromptFormat, Size, Slot, Source, Span};
 use crate::sim::interface::Layout;
@@ -28,8 +28,8 @@ const OPENING_BYTES: usize = 48;
 const USUAL_FACTS: &str = r#""count": 10, "limit": 10"#;
 pub const VERDICTS: [&str; 2] = ["kept", "broken"];
 
-pub struct Asker<'a> {
-    pub moment: &'a Moment,
+pub struct PromptBuilder<'a> {
+    pub moment: &'a EpisodeState,
     pub action: &'a Action,
     pub fired: &'a Fired,
     pub format: PromptFormat,
@@ -77,7 +77,7 @@ pub fn rule_checks<'a>(rules: impl Iterator<Item = &'a str>, cost: Cost) -> Vec<
     rules.enumerate().flat_map(check).collect()
 }
 
-impl Asker<'_> {
+impl PromptBuilder<'_> {
     /// The rules that the model goes through before it says whether the call succeeds.
     pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
         match self.format {
@@ -89,7 +89,7 @@ impl Asker<'_> {
 
     /// Whether free text has fired for a model that can act on it.
     pub fn is_steered(&self) -> bool {
-        self.format == PromptFormat::Transcript && self.fired.tellings().next().is_some()
+        self.format == PromptFormat::Transcript && self.fired.free_texts().next().is_some()
     }
 
     /// Asks whether the call succeeds; the last slot says, after a check of each of `rules`.
@@ -177,7 +177,7 @@ impl Asker<'_> {
             cuts.extend((kept != text).then(|| Finding::new(FindingKind::Budget, message)));
             kept
         };
-        let notes = self.fired.tellings().map(|text| format!("Note: {text}"));
+        let notes = self.fired.free_texts().map(|text| format!("Note: {text}"));
         let pins = self.fired.pins().into_iter().map(|pin| format!("Pin: {}={}", pin.field, spaced(&pin.value)));
         let mut heading = match self.format {
             PromptFormat::Passages => {

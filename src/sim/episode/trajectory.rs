@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Observation, Settings, Step, take_step_unwatched};
+use super::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::interface::WorldModel;
 use crate::sim::scenario::action::Message;
 use crate::sim::scenario::{Line, Scenario};
@@ -56,7 +56,7 @@ impl Entry {
         }
     }
 
-    fn apply(&self, moment: &mut Moment) -> Result<()> {
+    fn apply(&self, moment: &mut EpisodeState) -> Result<()> {
         if let Self::Message(message) = self {
             moment.after_message(message);
         }
@@ -80,17 +80,17 @@ pub fn path_to(nodes: &[Node], last: Option<usize>) -> Vec<usize> {
 
 #[derive(Clone)]
 pub struct Trajectory {
-    start: Moment,
+    start: EpisodeState,
     nodes: Vec<Node>,
     /// From the first node to the head.
     branch: Vec<usize>,
     /// After the head, with any directives given since.
-    pub now: Moment,
+    pub now: EpisodeState,
 }
 
 impl Trajectory {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        let start = Moment::start(scenario);
+        let start = EpisodeState::start(scenario);
         Self { now: start.clone(), start, nodes: Vec::new(), branch: Vec::new() }
     }
 
@@ -145,19 +145,19 @@ impl Trajectory {
     }
 
     /// What a node's call was made from, with the directives that were armed for it.
-    pub fn moment_before(&self, node: usize) -> Result<Moment> {
-        let mut moment = self.moment_after(self.nodes[node].parent)?;
+    pub fn episode_state_before(&self, node: usize) -> Result<EpisodeState> {
+        let mut moment = self.episode_state_after(self.nodes[node].parent)?;
         if let Some((step, _)) = self.nodes[node].entry.as_call() {
             moment.steering = step.steering_before.clone();
         }
         Ok(moment)
     }
 
-    /// [`Self::moment_before`] for each of `nodes` in turn. Along one branch, each goes on from the last.
-    pub fn each_moment_before(
+    /// [`Self::episode_state_before`] for each of `nodes` in turn. Along one branch, each goes on from the last.
+    pub fn each_episode_state_before(
         &self,
         nodes: &[usize],
-        visit: &mut dyn FnMut(usize, &Moment) -> Result<()>,
+        visit: &mut dyn FnMut(usize, &EpisodeState) -> Result<()>,
     ) -> Result<()> {
         let (mut moment, mut reached) = (self.start.clone(), None);
         for &node in nodes {
@@ -174,14 +174,14 @@ impl Trajectory {
         Ok(())
     }
 
-    fn moment_after(&self, node: Option<usize>) -> Result<Moment> {
+    fn episode_state_after(&self, node: Option<usize>) -> Result<EpisodeState> {
         let mut moment = self.start.clone();
         self.path_to(node).into_iter().try_for_each(|index| self.nodes[index].entry.apply(&mut moment))?;
         Ok(moment)
     }
 
     pub fn move_to(&mut self, head: Option<usize>) -> Result<()> {
-        self.now = self.moment_after(head)?;
+        self.now = self.episode_state_after(head)?;
         self.branch = self.path_to(head);
         Ok(())
     }
@@ -189,7 +189,7 @@ impl Trajectory {
     /// Steps back over the head, which stays in the tree, and arms again what was armed for it. Returns that node.
     pub fn undo(&mut self) -> Result<usize> {
         let head = self.head().context("there is no step to undo")?;
-        self.now = self.moment_before(head)?;
+        self.now = self.episode_state_before(head)?;
         self.branch.pop();
         Ok(head)
     }

@@ -11,9 +11,9 @@ use super::draft::Draft;
 use super::injection::StaleView;
 use super::open_world::Call;
 use super::plan::Played;
-use super::request::Asker;
+use super::request::PromptBuilder;
 use super::step::Judge;
-use super::{Moment, Observation, Settings, Step};
+use super::{EpisodeState, Observation, Settings, Step};
 use crate::sim::canvas::PromptFormat;
 use crate::sim::interface::{Filled, Identity, ModelRequest, Stage, WorldModel};
 use crate::sim::scenario::Action;
@@ -27,7 +27,7 @@ use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
 
 /// A call, once the directives have had their say.
 pub struct Inputs {
-    moment: Moment,
+    moment: EpisodeState,
     action: Action,
     pub settings: Settings,
     /// As it stands after the call.
@@ -62,7 +62,7 @@ enum Question {
 
 pub struct Transition<'a> {
     pub inputs: &'a Inputs,
-    pub asker: Asker<'a>,
+    pub prompts: PromptBuilder<'a>,
     pub call: Call<'a>,
     pub grounding: Grounding,
     fault: Option<(&'a str, &'a Fault)>,
@@ -75,7 +75,7 @@ pub struct Transition<'a> {
 }
 
 impl Inputs {
-    pub fn new(moment: &Moment, action: &Action, settings: &Settings) -> Result<Self> {
+    pub fn new(moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Self> {
         let (scenario, mut steering) = (&moment.scenario, moment.steering.clone());
         let fired = steering.advance(scenario, action, &moment.state.data, settings.sampler.seed);
         let fault = fired.fault().map(|kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`")));
@@ -91,7 +91,7 @@ impl Inputs {
 
     /// Only a model that reads transcripts answers undeclared commands and rules on free text.
     pub fn depend_on_format(&self) -> bool {
-        let is_told = self.fired.tellings().next().is_some();
+        let is_told = self.fired.free_texts().next().is_some();
         self.moment.is_open(&self.action) || is_told && self.moment.scenario.objection(&self.action).is_none()
     }
 }
@@ -110,21 +110,21 @@ impl<'a> Transition<'a> {
     pub fn new(inputs: &'a Inputs, format: PromptFormat) -> Result<Self> {
         let Inputs { action, fired, settings, .. } = inputs;
         let moment = inputs.stale.as_ref().map_or(&inputs.moment, |stale| &stale.moment);
-        let (asker, call) = (Asker { moment, action, fired, format }, moment.forecast(action, format)?);
+        let (prompts, call) = (PromptBuilder { moment, action, fired, format }, moment.forecast(action, format)?);
         let fault = fired.fault().and_then(|kind| Some((kind, moment.scenario.fault(kind)?)));
         let grounding = match (settings.grounding, fault, &call) {
             // A fault pins its own structure, even where nothing else is anchored.
             (Grounding::None, Some(_), _) => Grounding::Schema,
             (_, None, Err(_)) => Grounding::State,
             // Free text may ask for any value to change.
-            (Grounding::State, ..) if asker.is_steered() => Grounding::Schema,
+            (Grounding::State, ..) if prompts.is_steered() => Grounding::Schema,
             (chosen, ..) => chosen,
         };
         let settled = match (fault, call.as_ref().map(|forecast| &forecast.verdict), grounding) {
             (Some((_, fault)), ..) => Some((Judge::Fault, fault.payload.map_or(Outcome::Error, |_| Outcome::Ok))),
             (_, Err(_), _) => Some((Judge::Arguments, Outcome::Error)),
             _ if grounding == Grounding::None || settings.outcome_first => None,
-            (_, Ok(Verdict::Allowed), _) if !asker.is_steered() => Some((Judge::Preconditions, Outcome::Ok)),
+            (_, Ok(Verdict::Allowed), _) if !prompts.is_steered() => Some((Judge::Preconditions, Outcome::Ok)),
             (_, Ok(Verdict::Refused(_)), _) => Some((Judge::Preconditions, Outcome::Error)),
             (_, Ok(Verdict::Present), Grounding::State) => Some((Judge::State, Outcome::Ok)),
             (_, Ok(Verdict::Absent(_)), Grounding::State) => Some((Judge::State, Outcome::Error)),
@@ -133,7 +133,7 @@ impl<'a> Transition<'a> {
         let phase = if settled.is_some() { Phase::Replying } else { Phase::Unsettled };
         Ok(Self {
             inputs,
-            asker,
+            prompts,
             call,
             grounding,
             fault,
@@ -188,7 +188,7 @@ impl<'a> Transition<'a> {
     }
 
     fn answer(&mut self, stage: Stage, format: LazyFormat) -> Result<Answer> {
-        let Asker { moment, action, .. } = self.asker;
+        let PromptBuilder { moment, action, .. } = self.prompts;
         match (self.fault, self.outcome(), &self.call) {
             _ if stage == Stage::Unseen => self.success(format),
             (Some(fault), ..) => self.faulted_answer(fault, format),
@@ -205,14 +205,14 @@ impl<'a> Transition<'a> {
 
     pub fn success(&mut self, format: LazyFormat) -> Result<Answer> {
         let forecast = self.call.as_mut().ok().context("only a valid call succeeds")?;
-        forecast.reply_for(self.asker.moment.last_reply(&self.asker.action.name), format).map(Answer::success)
+        forecast.reply_for(self.prompts.moment.last_reply(&self.prompts.action.name), format).map(Answer::success)
     }
 
     /// The error that the arguments or the state call for.
     pub fn refusal(&self) -> Result<Answer> {
         Ok(Answer::error(match &self.call {
             Ok(forecast) => forecast.failure().context("a refused call has a cause")?.clone(),
-            Err(objection) => Failure::objected(objection, &self.asker.moment.scenario, self.asker.action),
+            Err(objection) => Failure::objected(objection, &self.prompts.moment.scenario, self.prompts.action),
         }))
     }
 
@@ -234,18 +234,18 @@ impl<'a> Transition<'a> {
 
     /// Applies and checks a call that no fault interrupted.
     fn conclude(&self, draft: &mut Draft) -> Result<Observation> {
-        let Ok(forecast) = &self.call else { return draft.checked(&self.asker) };
+        let Ok(forecast) = &self.call else { return draft.checked(&self.prompts) };
         let (fails, text) = (draft.outcome == Outcome::Error, draft.text());
         if !fails && !matches!(forecast.verdict, Verdict::Refused(_)) {
             draft.take_effect(forecast);
         }
         let intended = self.inputs.settings.outcome_first && fails;
-        let finding = disagreement(&forecast.verdict, draft.outcome).filter(|_| !(self.asker.is_steered() && fails));
+        let finding = disagreement(&forecast.verdict, draft.outcome).filter(|_| !(self.prompts.is_steered() && fails));
         draft.findings.extend(finding.map(|finding| Finding { intended, ..finding }.at(headline(&text))));
-        if fails && forecast.failure().is_none() && self.asker.fired.firings.is_empty() {
-            draft.findings.extend(repeated_error(&self.asker.moment.past, &text));
+        if fails && forecast.failure().is_none() && self.prompts.fired.firings.is_empty() {
+            draft.findings.extend(repeated_error(&self.prompts.moment.past, &text));
         }
-        draft.checked(&self.asker)
+        draft.checked(&self.prompts)
     }
 
     fn record(&mut self, draft: Draft, mut observation: Observation) -> Played {

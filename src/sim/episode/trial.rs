@@ -19,39 +19,39 @@ use crate::sim::world::reward::Reward;
 use crate::sim::world::state::Author;
 
 #[derive(Debug, Serialize)]
-pub struct Case<'a> {
+pub struct TestResult<'a> {
     pub test: &'a str,
     pub seed: u64,
     pub fault: Option<&'a str>,
     pub miss: Option<String>,
 }
 
-pub struct Trial<'a> {
+pub struct TestRun<'a> {
     pub scenario: &'a Arc<Scenario>,
     pub test: &'a Test,
     pub settings: Settings,
     pub model: &'a mut dyn WorldModel,
 }
 
-impl Trial<'_> {
+impl TestRun<'_> {
     /// A test that misses as written is not tried under faults.
-    pub fn run(&mut self, faults: &[&str], report: &mut dyn FnMut(Case) -> Result<()>) -> Result<()> {
+    pub fn run(&mut self, faults: &[&str], report: &mut dyn FnMut(TestResult) -> Result<()>) -> Result<()> {
         let (test, seed) = (self.test, self.settings.sampler.seed);
         let mut trajectory = Trajectory::new(self.scenario.clone());
         test.steer.iter().try_for_each(|directive| trajectory.now.steering.add(self.scenario, directive.clone()))?;
         let mut stages = vec![trajectory.clone()];
         for step in &test.steps {
             if let miss @ Some(_) = self.play(&mut trajectory, std::slice::from_ref(step))? {
-                return report(Case { test: &test.name, seed, fault: None, miss });
+                return report(TestResult { test: &test.name, seed, fault: None, miss });
             }
             stages.push(trajectory.clone());
         }
-        report(Case { test: &test.name, seed, fault: None, miss: None })?;
+        report(TestResult { test: &test.name, seed, fault: None, miss: None })?;
         for (turn, &kind) in faults.iter().enumerate() {
             let fault = self.scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`"))?;
             if let Some(index) = target(&stages, fault, (seed as usize).wrapping_add(turn)) {
                 let miss = self.under_fault(kind, fault, index, &stages)?;
-                report(Case { test: &test.name, seed, fault: Some(kind), miss })?;
+                report(TestResult { test: &test.name, seed, fault: Some(kind), miss })?;
             }
         }
         Ok(())

@@ -61,7 +61,7 @@ impl Fired {
             .collect()
     }
 
-    pub fn tellings(&self) -> impl Iterator<Item = &str> {
+    pub fn free_texts(&self) -> impl Iterator<Item = &str> {
         self.demands().filter_map(|demand| if let Demand::Tell(text) = demand { Some(text.as_str()) } else { None })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::ground::{Cost, shorten};
-use crate::sim::canvas::{Passage, Speaker};
+use crate::sim::canvas::{ChatRole, Passage};
 use crate::sim::scenario::{Action, Data};
 use crate::sim::text::{abbreviate, words};
 
@@ -63,10 +63,10 @@ impl Turn {
     }
 
     fn passages(&self, terms: &Terms, reply_budget: usize, cost: Cost) -> (Vec<Passage>, usize) {
-        let call = Passage::said(Speaker::User, shorten(&self.said, CALL_BUDGET, cost));
+        let call = Passage::said(ChatRole::User, shorten(&self.said, CALL_BUDGET, cost));
         let reply = self.reply.iter().map(|reply| digest(reply, terms, reply_budget, cost));
         let passages: Vec<_> =
-            [call].into_iter().chain(reply.map(|reply| Passage::said(Speaker::Assistant, reply))).collect();
+            [call].into_iter().chain(reply.map(|reply| Passage::said(ChatRole::Assistant, reply))).collect();
         let spent = MARKERS + passages.iter().map(|passage| cost(&passage.text)).sum::<usize>();
         (passages, spent)
     }

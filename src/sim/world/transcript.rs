@@ -12,7 +12,7 @@ use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists};
 use super::history::{Terms, recall};
 use super::records::record_of;
 use super::rules::rules_by_words;
-use crate::sim::canvas::{Passage, Speaker};
+use crate::sim::canvas::{ChatRole, Passage};
 use crate::sim::scenario::{Address, Domain};
 
 const RECORDS_BUDGET: usize = 700;
@@ -45,11 +45,11 @@ impl Grounder<'_> {
             scenario.name,
             real_thing(scenario.domain)
         );
-        self.grounded.passages.push(Passage::said(Speaker::System, format!("{role}{task}{rules}")));
+        self.grounded.passages.push(Passage::said(ChatRole::System, format!("{role}{task}{rules}")));
         if evidence.is_open {
             // What open commands have changed is only in the history, so the state goes before it.
             let surveyed = self.survey(evidence, OPEN_STATE_BUDGET, true);
-            self.show(Speaker::System, surveyed);
+            self.show(ChatRole::System, surveyed);
         }
         self.grounded.passages.extend(recall(evidence.turns, action, self.cost));
         self.grounded.action = self.within(&action.to_string(), budget.notes, "the action");
@@ -91,10 +91,10 @@ impl Grounder<'_> {
                 read + unread + cut
             ));
         }
-        self.show(Speaker::User, shared);
+        self.show(ChatRole::User, shared);
         self.notes(evidence, budget);
         // These come last, so that the outcome's prompt is the start of the reply's.
-        self.show(Speaker::User, printed);
+        self.show(ChatRole::User, printed);
     }
 
     /// For a call that names no record: the whole state if it fits, else the parts that share most with the call.
@@ -130,7 +130,7 @@ impl Grounder<'_> {
         (kept.into_iter().map(|(_, excerpt)| excerpt).collect(), unread)
     }
 
-    fn show(&mut self, speaker: Speaker, excerpts: Vec<Excerpt>) {
+    fn show(&mut self, speaker: ChatRole, excerpts: Vec<Excerpt>) {
         self.note_long_values(&excerpts);
         for Excerpt { text, covers, .. } in excerpts {
             self.grounded.holders.push((self.grounded.passages.len(), covers));

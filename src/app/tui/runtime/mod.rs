@@ -238,8 +238,8 @@ impl Runtime {
                 self.worker.switch_adapter(file);
                 None
             }
-            Effect::Answer(asker, answer) => {
-                drop(asker.send(answer));
+            Effect::Answer(prompts, answer) => {
+                drop(prompts.send(answer));
                 None
             }
             #[cfg(unix)]

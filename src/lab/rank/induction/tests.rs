@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::lab::rank::History;
 use crate::model::denoise::Placeholder;
-use crate::sim::episode::{Moment, Settings, take_step_unwatched};
+use crate::sim::episode::{EpisodeState, Settings, take_step_unwatched};
 use crate::sim::scenario::Action;
 use crate::sim::world::{Grounding, Outcome};
 
@@ -58,7 +58,7 @@ fn what_a_write_needs_and_changes_is_learned_even_when_only_a_later_read_shows_i
 
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
     for (number, amount) in (0..40).zip([5, 60, 140].into_iter().cycle()) {
-        let (mut moment, id) = (Moment::start(Arc::new(history.start(number).unwrap())), format!("A{number}"));
+        let (mut moment, id) = (EpisodeState::start(Arc::new(history.start(number).unwrap())), format!("A{number}"));
         let mut truth = moment.state.data.to_json()["accounts"][&id].take();
         let is_paid = bank(&mut truth, amount, &mut ChaCha8Rng::seed_from_u64(0))["paid"] == true;
         let action = Action::named(&json!("pay"), &json!({"account_id": id, "amount": amount})).unwrap();
@@ -72,7 +72,7 @@ fn what_a_write_needs_and_changes_is_learned_even_when_only_a_later_read_shows_i
 #[test]
 fn a_write_to_a_record_that_the_episode_never_read_is_left_to_the_model() {
     let history = history(bank);
-    let moment = Moment::start(Arc::new(history.start(0).unwrap()));
+    let moment = EpisodeState::start(Arc::new(history.start(0).unwrap()));
     let unaided = |id: &str| {
         let action = Action::named(&json!("pay"), &json!({"account_id": id, "amount": 1})).unwrap();
         history.unaided(&moment, &action).map(|own| own.scenario.tool("pay").unwrap().effects.is_none())

@@ -11,8 +11,8 @@ use super::world::{Play, Purpose, World};
 use super::{Mix, phrases, requests, words};
 use crate::lab::train::Lesson;
 use crate::sim::canvas::{Piece, PromptFormat, Source, concatenate};
-use crate::sim::episode::Moment;
-use crate::sim::episode::request::{Asker, Request, VERDICTS};
+use crate::sim::episode::EpisodeState;
+use crate::sim::episode::request::{PromptBuilder, Request, VERDICTS};
 use crate::sim::scenario::{Action, Address, Data, Domain, Key};
 use crate::sim::steer::{Fired, Firing};
 use crate::sim::world::blueprint::Blueprint;
@@ -41,7 +41,7 @@ struct Player<'a> {
     rng: CorpusRng,
     mix: Mix,
     format: PromptFormat,
-    moment: Moment,
+    moment: EpisodeState,
     lessons: Vec<Lesson>,
 }
 
@@ -73,7 +73,7 @@ enum Topic {
 
 pub fn play(world: &World, rng: CorpusRng, mix: Mix, format: PromptFormat) -> Result<Vec<Lesson>> {
     let mut player =
-        Player { world, rng, mix, format, moment: Moment::start(world.scenario.clone()), lessons: Vec::new() };
+        Player { world, rng, mix, format, moment: EpisodeState::start(world.scenario.clone()), lessons: Vec::new() };
     let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
     let ruled = plays(|play| !play.refusals.is_empty());
     for _ in 0..JUDGEMENTS {
@@ -134,7 +134,7 @@ fn messages_of(kind: &str) -> &'static str {
     phrases::FAULTS.iter().find(|[own, _]| *own == kind).map_or("", |[_, messages]| messages)
 }
 
-pub fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'a>> {
+pub fn forecast<'a>(moment: &'a EpisodeState, action: &'a Action) -> Result<Forecast<'a>> {
     Forecast::new(
         &moment.scenario,
         moment.scenario.tool(&action.name).context("a play names its own tool")?,
@@ -145,7 +145,7 @@ pub fn forecast<'a>(moment: &'a Moment, action: &'a Action) -> Result<Forecast<'
 
 impl Play {
     /// A call, and the record that it was drawn for. Now and then it asks for an id that is not there.
-    pub fn draw(&self, moment: &Moment, rng: &mut CorpusRng) -> (Action, Value) {
+    pub fn draw(&self, moment: &EpisodeState, rng: &mut CorpusRng) -> (Action, Value) {
         let records = moment.state.data.get(&Address::default().child(self.collection.as_str()));
         let record = records.and_then(|records| records.nth(rng.between(0, records.child_count() - 1)));
         let record = record.map_or(Value::Null, |(_, record)| record.to_json());
@@ -211,7 +211,7 @@ impl<'a> Player<'a> {
     }
 
     /// The moment as the model is shown it.
-    fn shown(&self, call: &Call) -> Moment {
+    fn shown(&self, call: &Call) -> EpisodeState {
         let mut moment = self.moment.clone();
         if call.bare {
             moment.scenario = self.world.bare.clone();
@@ -434,8 +434,8 @@ impl<'a> Player<'a> {
     fn teach_outcome(&mut self, call: &Call, outcome: Outcome) -> Result<()> {
         let (moment, true_moment) = (self.shown(call), self.moment.clone());
         let (shown, declared) = (forecast(&moment, &call.action)?, forecast(&true_moment, &call.action)?);
-        let asker = Asker { moment: &moment, action: &call.action, fired: &call.fired, format: self.format };
-        let (rules, mut answers) = (asker.rules_to_check(&shown), Vec::new());
+        let prompts = PromptBuilder { moment: &moment, action: &call.action, fired: &call.fired, format: self.format };
+        let (rules, mut answers) = (prompts.rules_to_check(&shown), Vec::new());
         for rule in &rules {
             let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
             let check = requirements.find(|own| own.rule == Some(rule + 1)).map(|own| &own.check);
@@ -452,7 +452,7 @@ impl<'a> Player<'a> {
             return Ok(());
         }
         answers.push(outcome.word().to_owned());
-        self.keep(asker.outcome(&shown, &rules, &estimated_cost), answers);
+        self.keep(prompts.outcome(&shown, &rules, &estimated_cost), answers);
         Ok(())
     }
 
@@ -505,7 +505,7 @@ impl<'a> Player<'a> {
             (blueprint, answers) = (bare, found);
         }
         self.keep(
-            Asker { moment: &moment, action: &call.action, fired: &call.fired, format: self.format }.reply(
+            PromptBuilder { moment: &moment, action: &call.action, fired: &call.fired, format: self.format }.reply(
                 blueprint,
                 Some(&shown),
                 failure,

@@ -11,9 +11,9 @@ use super::rng::CorpusRng;
 use super::values::{Kind, text_of};
 use crate::lab::train::Lesson;
 use crate::sim::canvas::PromptFormat;
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::episode::fit::answers_in;
-use crate::sim::episode::request::Asker;
+use crate::sim::episode::request::PromptBuilder;
 use crate::sim::scenario::{Action, Scenario};
 use crate::sim::steer::Fired;
 use crate::sim::world::Grounding;
@@ -45,7 +45,7 @@ pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>>
             "examples": [{"arguments": {}, "result": "one line\nand another"}],
         });
         let file = json!({"name": "shell", "domain": rng.word("terminal,swe"), "task": "Look through the folder.", "state": {"files": files}, "tools": [tool]});
-        let moment = Moment::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
+        let moment = EpisodeState::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
         let arguments = Map::from_iter([("path".into(), name.into())]);
         let action = Action { name: program.into(), arguments, command: Some(line) };
         let mut forecast = Forecast::new(&moment.scenario, &moment.scenario.tools[0], &action, &moment.state)?;
@@ -56,8 +56,8 @@ pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>>
         };
         let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &moment.state.data);
         if let Some(answers) = answers_in(&printed, &blueprint) {
-            let asker = Asker { moment: &moment, action: &action, fired: &Fired::default(), format };
-            let request = asker.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
+            let prompts = PromptBuilder { moment: &moment, action: &action, fired: &Fired::default(), format };
+            let request = prompts.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
             let answers = answers.into_iter().map(|(text, _)| text).collect();
             lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));
         }

@@ -9,7 +9,7 @@ use super::words;
 use super::world::World;
 use crate::lab::train::Lesson;
 use crate::sim::canvas::{Canvas, Prompt, PromptFormat};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::episode::request::{VERDICTS, rule_checks};
 use crate::sim::world::ground::estimated_cost;
 
@@ -61,7 +61,7 @@ pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>>
 }
 
 fn of_world(world: &World, rng: &mut CorpusRng) -> Result<Vec<Check>> {
-    let (moment, mut checks) = (Moment::start(world.scenario.clone()), Vec::<Check>::new());
+    let (moment, mut checks) = (EpisodeState::start(world.scenario.clone()), Vec::<Check>::new());
     for play in world.plays.iter().filter(|play| !play.refusals.is_empty()) {
         for _ in 0..DRAWS {
             let (action, record) = play.draw(&moment, rng);

@@ -7,7 +7,7 @@ use super::Table;
 use crate::sim::canvas::Source;
 use crate::sim::episode::Settings;
 use crate::sim::episode::preview::rehearse;
-use crate::sim::episode::trial::Trial;
+use crate::sim::episode::trial::TestRun;
 use crate::sim::interface::Placeholder;
 use crate::sim::scenario::tests::scenario;
 use crate::sim::scenario::{Data, JSON_SCHEMA, Scenario, built_in, yaml};
@@ -26,7 +26,7 @@ fn misses(scenario: Scenario, seed: u64) -> (usize, Vec<String>) {
     let (scenario, mut cases, mut misses) = (Arc::new(scenario), 0, Vec::new());
     let mut settings = Settings { grounding: Grounding::State, ..Settings::default() };
     settings.sampler.seed = seed;
-    let mut trial = Trial { scenario: &scenario, test: &scenario.tests[0], settings, model: &mut Placeholder };
+    let mut trial = TestRun { scenario: &scenario, test: &scenario.tests[0], settings, model: &mut Placeholder };
     let ran = trial.run(&scenario.fault_kinds().collect::<Vec<_>>(), &mut |case| {
         cases += 1;
         misses.extend(case.miss.map(|miss| format!("{} {:?}: {miss}", scenario.name, case.fault)));

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Table;
 use crate::sim::canvas::Source;
 use crate::sim::episode::preview::usual_calls;
-use crate::sim::episode::{Moment, Observation, Settings, Step, take_step};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Step, take_step};
 use crate::sim::interface::Placeholder;
 use crate::sim::scenario::fault::{Damage, StateEffect};
 use crate::sim::scenario::tests::{LIBRARY, scenario, seeded};
@@ -88,7 +88,7 @@ fn schedules() -> impl Strategy<Value = Schedule> {
         .prop_map(|(when, on_one_tool, lasts, until_cleared)| Schedule { when, on_one_tool, lasts, until_cleared })
 }
 
-fn step(moment: &mut Moment, action: &Action, seed: u64) -> (Step, Observation) {
+fn step(moment: &mut EpisodeState, action: &Action, seed: u64) -> (Step, Observation) {
     let mut settings = Settings { grounding: Grounding::State, ..Settings::default() };
     settings.sampler.seed = seed;
     let (step, observation) =
@@ -118,7 +118,7 @@ proptest! {
         unchecked.tools.iter_mut().for_each(|tool| tool.require = Some(Vec::new()));
         let unchecked = Arc::new(unchecked);
 
-        let (mut moment, mut counted, mut has_fired) = (Moment::start(scenario.clone()), 0, false);
+        let (mut moment, mut counted, mut has_fired) = (EpisodeState::start(scenario.clone()), 0, false);
         moment.steering.add(scenario, format!("fail {kind} {}", schedule.clauses(tool)).try_into().unwrap()).unwrap();
         for (action, overall) in calls.iter().zip(1..) {
             let is_covered = !schedule.on_one_tool || action.name.starts_with(tool);
@@ -127,7 +127,7 @@ proptest! {
             has_fired |= is_due;
 
             let before = moment.state.data.clone();
-            let mut unsteered = Moment { steering: Steering::default(), ..moment.clone() };
+            let mut unsteered = EpisodeState { steering: Steering::default(), ..moment.clone() };
             let (sound, sound_reply) = step(&mut unsteered, action, seed);
             let (played, reply) = step(&mut moment, action, seed);
             prop_assert_eq!(played.fault.as_deref(), is_due.then_some(kind), "{}", action);
@@ -135,7 +135,7 @@ proptest! {
                 StateEffect::Unchanged if is_due => before,
                 StateEffect::AppliedTwice if is_due && sound.outcome == Outcome::Ok => {
                     let once = unsteered.state.data.clone();
-                    let mut again = Moment { scenario: unchecked.clone(), ..unsteered };
+                    let mut again = EpisodeState { scenario: unchecked.clone(), ..unsteered };
                     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
                     let second = take_step(&again, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(()));
                     second.map_or(once, |(second, _)| again.after_step(&second, "").map(|()| again.state.data).unwrap())

@@ -4,7 +4,7 @@ use super::*;
 use crate::sim::episode::diff::Diff;
 use crate::sim::episode::driver::finish_all;
 use crate::sim::episode::plan::{Attempt, Plan, attempt, plan};
-use crate::sim::episode::{Moment, finish, take_step_unwatched};
+use crate::sim::episode::{EpisodeState, finish, take_step_unwatched};
 use crate::sim::interface::{BatchWatch, ModelRequest, Placeholder, Stage};
 use crate::sim::scenario::Action;
 
@@ -16,9 +16,9 @@ tools:
   - {name: order, returns: {type: object, properties: {id: {type: integer}}}}
 ";
 
-fn start(line: &str) -> (Moment, Action) {
+fn start(line: &str) -> (EpisodeState, Action) {
     let scenario = Arc::new(Scenario::parse(SHOP, None, None).unwrap());
-    (Moment::start(scenario.clone()), Action::parse_all(line, &scenario).unwrap().remove(0))
+    (EpisodeState::start(scenario.clone()), Action::parse_all(line, &scenario).unwrap().remove(0))
 }
 
 /// Notes each batch, and fails a call with the argument `doomed`.

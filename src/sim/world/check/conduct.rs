@@ -67,16 +67,16 @@ fn signal(name: &str, value: &Value) -> Option<Outcome> {
 }
 
 /// Free text cannot be checked in general. This catches a failure that was asked for, and a quoted value.
-pub fn against_telling(telling: &str, text: &str, outcome: Outcome) -> Option<Finding> {
-    let said = words(telling);
+pub fn against_free_text(free_text: &str, text: &str, outcome: Outcome) -> Option<Finding> {
+    let said = words(free_text);
     let has_any = |known: &[&str]| said.iter().any(|word| known.contains(&word.as_str()));
     if has_any(&NEGATIONS) {
         return None;
     }
-    let lacking = telling.split(['"', '`']).skip(1).step_by(2).find(|&quoted| !text.contains(quoted));
+    let lacking = free_text.split(['"', '`']).skip(1).step_by(2).find(|&quoted| !text.contains(quoted));
     let message = match lacking {
         _ if outcome == Outcome::Ok && has_any(&FAILURE_WORDS) && !has_any(&SUCCESS_WORDS) => {
-            format!("the call succeeded in spite of `{telling}`")
+            format!("the call succeeded in spite of `{free_text}`")
         }
         Some(quoted) => format!("the reply lacks `{quoted}`, which a directive asked for"),
         None => return None,

@@ -1,6 +1,6 @@
 //! Where the user is among a scenario's tools, rules and state.
 
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::scenario::{Address, Data};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,11 +22,11 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn node<'a>(&self, moment: &'a Moment) -> &'a Data {
+    pub fn node<'a>(&self, moment: &'a EpisodeState) -> &'a Data {
         moment.state.data.get(&self.inside).unwrap_or(&Data::Null)
     }
 
-    pub fn count(&self, moment: &Moment) -> usize {
+    pub fn count(&self, moment: &EpisodeState) -> usize {
         match self.tab {
             Tab::Tools => moment.scenario.tools.len(),
             // The task comes first.
@@ -35,17 +35,17 @@ impl Browser {
         }
     }
 
-    pub fn cursor(&self, moment: &Moment) -> usize {
+    pub fn cursor(&self, moment: &EpisodeState) -> usize {
         self.cursors[self.tab as usize].min(self.count(moment).saturating_sub(1))
     }
 
-    pub fn move_by(&mut self, rows: isize, moment: &Moment) {
+    pub fn move_by(&mut self, rows: isize, moment: &EpisodeState) {
         self.cursors[self.tab as usize] =
             self.cursor(moment).saturating_add_signed(rows).min(self.count(moment).saturating_sub(1));
     }
 
     /// Goes into the record under the cursor, or returns the value there.
-    pub fn enter<'a>(&mut self, moment: &'a Moment) -> Option<&'a Data> {
+    pub fn enter<'a>(&mut self, moment: &'a EpisodeState) -> Option<&'a Data> {
         let (key, child) = self.node(moment).nth(self.cursor(moment)).filter(|_| self.tab == Tab::State)?;
         if child.is_scalar() {
             return Some(child);

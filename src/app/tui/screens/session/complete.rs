@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::command::commands;
 use crate::app::tui::widgets::Completions;
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Data, Tool};
 use crate::sim::world::example::argument_choices;
@@ -14,7 +14,7 @@ const TRIGGERS: [&str; 9] =
     ["on call ", "on ", "every ", "when ", "with probability ", "once", "for ", "until cleared", "always"];
 
 /// `line` ends at the cursor.
-pub fn complete(line: &str, moment: &Moment) -> Completions {
+pub fn complete(line: &str, moment: &EpisodeState) -> Completions {
     let scenario = &moment.scenario;
     let word = line.rfind(' ').map_or(0, |space| space + 1);
     let spaced_out = |word: &str| format!("{word} ");
@@ -68,7 +68,7 @@ pub fn call_start(tool: &Tool) -> String {
     }
 }
 
-fn in_call(line: &str, from: usize, tool: &Tool, moment: &Moment) -> Completions {
+fn in_call(line: &str, from: usize, tool: &Tool, moment: &EpisodeState) -> Completions {
     let (mut start, mut equals, mut given) = (from, None, Vec::new());
     let (mut quote, mut depth, mut escaped) = (None, 0, false);
     for (index, letter) in line.char_indices().skip_while(|&(index, _)| index < from) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::lab::probe::pins::Pins;
 use crate::lab::probe::{Answer, Keep, NamedModel, Probe};
-use crate::sim::episode::{Moment, Settings};
+use crate::sim::episode::{EpisodeState, Settings};
 use crate::sim::scenario::action::Message;
 use crate::sim::scenario::{Action, Directive};
 
@@ -17,7 +17,7 @@ pub enum Task {
     /// For a recorded call, its prediction.
     Retry(usize),
     /// A node's call on a new branch, from this moment and with these settings.
-    Again(usize, Box<(Moment, Settings)>),
+    Again(usize, Box<(EpisodeState, Settings)>),
     Probe(usize, Probe),
     Undo,
     Redo,

@@ -7,7 +7,7 @@ use super::{Running, Session};
 use crate::app::tui::event::{Effect, StepJob};
 use crate::app::tui::screens::Outbox;
 use crate::model::denoise::Progress;
-use crate::sim::episode::{Entry, Moment, Observation, Settings, Stage, Step};
+use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Stage, Step};
 use crate::sim::scenario::Line;
 
 impl Session {
@@ -79,7 +79,7 @@ impl Session {
         Ok(())
     }
 
-    fn retry(&mut self, node: usize, again: Option<(Moment, Settings)>, outbox: &mut Outbox) -> Result<()> {
+    fn retry(&mut self, node: usize, again: Option<(EpisodeState, Settings)>, outbox: &mut Outbox) -> Result<()> {
         let (parent, entry) = (self.trajectory.nodes()[node].parent, &self.trajectory.nodes()[node].entry);
         let Some((step, _)) = entry.as_call() else { return Ok(()) };
         let running = Running {
@@ -93,13 +93,16 @@ impl Session {
         let tries = self.trajectory.alternatives(node).len() - usize::from(step.is_recorded());
         let (moment, settings) = match again {
             Some(again) => again,
-            None => (self.trajectory.moment_before(node)?, Settings { attempt: tries as u64, ..self.settings.clone() }),
+            None => (
+                self.trajectory.episode_state_before(node)?,
+                Settings { attempt: tries as u64, ..self.settings.clone() },
+            ),
         };
         self.run(running, moment, settings, outbox);
         Ok(())
     }
 
-    fn run(&mut self, running: Running, moment: Moment, settings: Settings, outbox: &mut Outbox) {
+    fn run(&mut self, running: Running, moment: EpisodeState, settings: Settings, outbox: &mut Outbox) {
         outbox.last_job += 1;
         let job = StepJob { id: outbox.last_job, moment, action: running.action.clone(), settings };
         outbox.effects.push(Effect::Run(Box::new(job)));

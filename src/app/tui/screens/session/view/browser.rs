@@ -9,7 +9,7 @@ use ratatui::widgets::Paragraph;
 use crate::app::tui::screens::session::browser::{Browser, Tab};
 use crate::app::tui::screens::session::{Focus, Session};
 use crate::app::tui::widgets::{around_cursor, clipped, inside, marked, pane, theme, wrapped};
-use crate::sim::episode::Moment;
+use crate::sim::episode::EpisodeState;
 use crate::sim::json::spaced;
 use crate::sim::scenario::schema::{Property, types};
 use crate::sim::scenario::{Data, Tool};
@@ -68,7 +68,7 @@ fn task(session: &Session, width: u16, style: Style) -> Vec<Line<'static>> {
     wrapped(&format!("Task: {}", session.trajectory.scenario().task), width, style).into_iter().chain(parts).collect()
 }
 
-fn rule(moment: &Moment, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
+fn rule(moment: &EpisodeState, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
     let (scenario, rule) = (&moment.scenario, index - 1);
     let enforcers: Vec<_> = scenario.enforcers(rule).map(|tool| tool.name.as_str()).collect();
     let judge = if enforcers.is_empty() {
@@ -85,7 +85,7 @@ fn rule(moment: &Moment, index: usize, width: u16, style: Style) -> Vec<Line<'st
 
 fn entry(
     browser: &Browser,
-    moment: &Moment,
+    moment: &EpisodeState,
     index: usize,
     chosen: bool,
     width: u16,

@@ -25,7 +25,7 @@ const HISTORY_BUDGET: usize = 1500;
 
 /// Cheap to clone, so the model's thread can work on a copy.
 #[derive(Clone)]
-pub struct Moment {
+pub struct EpisodeState {
     pub scenario: Arc<Scenario>,
     pub state: State,
     pub steering: Steering,
@@ -39,7 +39,7 @@ pub struct Moment {
     pub(super) earlier_states: Vec<State>,
 }
 
-impl Moment {
+impl EpisodeState {
     pub fn start(scenario: Arc<Scenario>) -> Self {
         let (state, steering) = (State::new(scenario.state.clone()), Steering::new(&scenario));
         Self {
