@@ -5,10 +5,12 @@ use serde_json::{Value, json};
 
 use super::records::each_record;
 use super::{Log, read};
+use crate::data::formats::export::Chosen;
 use crate::data::formats::inference::{Inferrer, completed, nodes};
 use crate::data::formats::native::Archive;
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::tests::Table;
+use crate::sim::scenario::ErrorStyle;
 use crate::sim::scenario::tests::{scenario, seeded};
 use crate::sim::world::{Grounding, Outcome};
 
@@ -193,6 +195,32 @@ fn changing_a_recorded_observation_changes_nothing_that_its_prediction_is_shown(
     // Earlier turns and earlier logs do count.
     assert_ne!(asked(PARCELS, 0, 2), asked(&reshaped("Ghent"), 0, 2));
     assert_ne!(asked(PARCELS, 1, 1), asked(&reshaped("Ghent"), 1, 1));
+}
+
+#[test]
+fn a_logs_plain_errors_stay_plain_and_export_as_a_transcript() {
+    let turn = |id: &str, reply: &str| {
+        let function = json!({"name": "get_box", "arguments": json!({"id": id}).to_string()});
+        [
+            json!({"role": "assistant", "tool_calls": [{"id": id, "type": "function", "function": function}]}),
+            json!({"role": "tool", "tool_call_id": id, "content": reply}),
+        ]
+    };
+    let log = json!({"messages": ([turn("a", "Error: no box"), turn("b", r#"{"size": 2}"#)].concat())});
+    let text = format!("{log}\n{log}\n");
+    let mut table = Table::retail(Grounding::Schema);
+    (table.trajectory, table.model.answers) = (trajectory(&text, 0), vec![("message", "too slow")]);
+    assert_eq!(table.enter("/fail timeout").call(r#"get_box(id="c")"#).text(), "Error: too slow");
+
+    let archive = archives(&text).swap_remove(1);
+    let scenario = archive.scenario.open().unwrap();
+    assert_eq!(scenario.errors, ErrorStyle::Text);
+    let chosen = Chosen { uid: "u", scenario: &scenario, nodes: &archive.nodes, calls: &[0, 1], ratings: &[] };
+    let rows = chosen.transcript_rows().unwrap();
+    let said: Vec<_> =
+        rows[1]["messages"].as_array().unwrap().iter().map(|own| own["content"].as_str().unwrap()).collect();
+    assert_eq!([said[1], said[2], said[4]], [r#"get_box(id="a")"#, "Error: no box", r#"{"size": 2}"#]);
+    assert!(said[3].ends_with("get_box(id=\"b\")\n=> ok"), "{}", said[3]);
 }
 
 #[test]
