@@ -15,6 +15,8 @@ use super::family::Architecture;
 pub const SINGLE_FILE: &str = "model.safetensors";
 pub const SHARD_INDEX: &str = "model.safetensors.index.json";
 const MAX_HEADER_BYTES: u64 = 16 << 20;
+/// Few enough to stay in cache until they are widened.
+const BYTES_READ_AT_ONCE: usize = 1 << 17;
 
 pub struct Weights {
     folder: PathBuf,
@@ -139,23 +141,72 @@ impl Weights {
         self.shards.iter().any(|shard| shard.index.info(name).is_some())
     }
 
-    /// In the checkpoint's own number type.
-    pub fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
-        let read = || -> Result<Tensor> {
+    /// Gives `read` the tensor's number type, and its file at its first byte.
+    fn with_file<R>(&self, name: &str, shape: &[usize], read: impl FnOnce(DType, File) -> Result<R>) -> Result<R> {
+        let open = || {
             let found = self.shards.iter().find_map(|shard| Some((shard, shard.index.info(name)?)));
             let (shard, info) = found.context("it is missing")?;
             ensure!(info.shape == shape, "its shape is {:?}, but config.json implies {shape:?}", info.shape);
             let dtype =
                 DType::try_from(info.dtype).ok().filter(|own| matches!(own, DType::F32 | DType::F16 | DType::BF16));
             let dtype = dtype.with_context(|| format!("it holds {:?}, and not f32, f16 or bf16", info.dtype))?;
-            let (start, end) = info.data_offsets;
             let mut file = File::open(&shard.path)?;
-            file.seek(SeekFrom::Start(shard.data_start + start as u64))?;
-            let mut bytes = vec![0; end - start];
+            file.seek(SeekFrom::Start(shard.data_start + info.data_offsets.0 as u64))?;
+            read(dtype, file)
+        };
+        open().with_context(|| format!("{}: tensor {name}", self.folder.display()))
+    }
+
+    /// In the checkpoint's own number type.
+    pub fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
+        self.with_file(name, shape, |dtype, mut file| {
+            let mut bytes = vec![0; shape.iter().product::<usize>() * dtype.size_in_bytes()];
             file.read_exact(&mut bytes)?;
             Ok(Tensor::from_raw_buffer(&bytes, dtype, shape, &self.device)?)
+        })
+    }
+
+    /// Reads a tensor onto the end of `floats`, with no whole copy on the way. Such copies were most of loading.
+    fn read_floats(&self, name: &str, shape: &[usize], floats: &mut Vec<f32>) -> Result<()> {
+        self.with_file(name, shape, |dtype, mut file| {
+            let (length, mut buffer) =
+                (shape.iter().product::<usize>() * dtype.size_in_bytes(), vec![0; BYTES_READ_AT_ONCE]);
+            for start in (0..length).step_by(BYTES_READ_AT_ONCE) {
+                let bytes = &mut buffer[..BYTES_READ_AT_ONCE.min(length - start)];
+                file.read_exact(bytes)?;
+                match dtype {
+                    DType::F32 => floats.extend(bytes.as_chunks().0.iter().map(|&own| f32::from_le_bytes(own))),
+                    DType::BF16 => {
+                        let widened = |&own: &[u8; 2]| f32::from_bits(u32::from(u16::from_le_bytes(own)) << 16);
+                        floats.extend(bytes.as_chunks().0.iter().map(widened));
+                    }
+                    _ => {
+                        let piece = Tensor::from_raw_buffer(bytes, dtype, &[bytes.len() / 2], &Device::Cpu)?;
+                        floats.extend(piece.to_dtype(DType::F32)?.to_vec1::<f32>()?);
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Matrices one above another, each with its name and its number of outputs.
+    fn stacked(&self, parts: &[(String, usize)], inputs: usize, dtype: DType) -> Result<Matrix> {
+        let shaped = parts.iter().map(|(name, outputs)| (format!("{name}.weight"), [*outputs, inputs]));
+        let weights = if dtype == DType::F32 && self.device.is_cpu() {
+            // Shapes are checked before room is made, since config.json may be wrong about them.
+            shaped.clone().try_for_each(|(name, shape)| self.with_file(&name, &shape, |_, _| Ok(())))?;
+            let outputs = parts.iter().map(|(_, outputs)| outputs).sum::<usize>();
+            let mut floats = Vec::with_capacity(outputs * inputs);
+            shaped.into_iter().try_for_each(|(name, shape)| self.read_floats(&name, &shape, &mut floats))?;
+            Tensor::from_vec(floats, (outputs, inputs), &self.device)?
+        } else {
+            let read = shaped.map(|(name, shape)| Ok(self.stored(&name, &shape)?.to_dtype(dtype)?));
+            Tensor::cat(&read.collect::<Result<Vec<_>>>()?, 0)?
         };
-        read().with_context(|| format!("{}: tensor {name}", self.folder.display()))
+        let biases =
+            parts.iter().map(|(name, outputs)| self.bias(name, *outputs)).collect::<Result<Option<Vec<_>>>>()?;
+        Ok(Matrix { weights, bias: biases.map(|biases| Tensor::cat(&biases, 0)).transpose()? })
     }
 
     pub fn gain(&self, name: &str, width: usize) -> Result<Tensor> {
@@ -168,8 +219,7 @@ impl Weights {
     }
 
     pub fn matrix(&self, name: &str, (outputs, inputs): (usize, usize), dtype: DType) -> Result<Matrix> {
-        let weights = self.stored(&format!("{name}.weight"), &[outputs, inputs])?.to_dtype(dtype)?;
-        Ok(Matrix { weights, bias: self.bias(name, outputs)? })
+        self.stacked(&[(name.to_owned(), outputs)], inputs, dtype)
     }
 
     pub fn layer(&self, config: &Config, index: usize, dtype: DType) -> Result<LayerWeights> {
@@ -179,14 +229,7 @@ impl Weights {
             let (parts, (outputs, inputs)) = (names.projections[projection as usize], config.shape(projection));
             let (queries, keys) = config.attention_widths();
             let widths = if parts.len() == 3 { [queries, keys, keys] } else { [outputs / parts.len(); 3] };
-            let parts = parts.iter().zip(widths).map(|(part, width)| self.matrix(&name(part), (width, inputs), dtype));
-            let (weights, biases): (Vec<_>, Vec<_>) =
-                parts.map(|part| part.map(|part| (part.weights, part.bias))).collect::<Result<_>>()?;
-            let biases: Option<Vec<_>> = biases.into_iter().collect();
-            anyhow::Ok(Matrix {
-                weights: Tensor::cat(&weights, 0)?,
-                bias: biases.map(|biases| Tensor::cat(&biases, 0)).transpose()?,
-            })
+            self.stacked(&Vec::from_iter(parts.iter().map(|part| name(part)).zip(widths)), inputs, dtype)
         };
         let [attention_norm, mlp_norm] = names.norms.map(|norm| self.gain(&name(norm), config.hidden_size));
         let [queries, keys] = ["self_attn.q_norm", "self_attn.k_norm"].map(name);

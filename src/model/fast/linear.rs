@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 use rayon::prelude::*;
 
-use super::matmul::{Addend, Packed, matrix, multiply, multiply_into, transposed};
+use super::matmul::{Addend, Packed, add_product, matrix, multiply_into, transposed};
 use super::simd::add_to;
 use super::{Packing, ROWS_PER_TASK, floats, with_floats};
 use crate::model::adapter::Factors;
@@ -45,6 +45,15 @@ impl LowRank<'_> {
     }
 }
 
+/// `out += thin' * wide`, a few rows at a time: the processor fetches ahead along only so many.
+fn add_outer_products(out: &mut [f32], thin: &[f32], wide: &[f32], width: usize) {
+    const ROWS_AT_ONCE: usize = 20;
+    let rank = out.len() / width;
+    for (thin, wide) in thin.chunks(ROWS_AT_ONCE * rank).zip(wide.chunks(ROWS_AT_ONCE * width)) {
+        add_product(out, matrix(thin, rank).transposed(), matrix(wide, width));
+    }
+}
+
 impl Frozen {
     pub fn new(Matrix { weights, bias }: &Matrix, packing: Packing) -> Result<Self> {
         let inputs = weights.dim(1)?;
@@ -75,7 +84,7 @@ impl Frozen {
         }
     }
 
-    /// Returns the gradient of `x` and writes the adapter's into `of_adapter`. The frozen matrix gets none.
+    /// Returns the gradient of `x` and writes the adapter's into `of_adapter`, which starts as zeros. The frozen matrix gets none.
     pub(super) fn backward(
         &self,
         x: &[f32],
@@ -87,13 +96,10 @@ impl Frozen {
         let Packed { inputs, outputs, .. } = self.0.forward;
         let (LowRank { values, factors, .. }, rank) = (adapter, adapter.rank);
         let of_middle = adapter.narrowed(gradient, &transposed(&values[factors.up.clone()], outputs));
-        multiply_into(
-            &mut of_adapter[factors.up.clone()],
-            matrix(middle, rank).transposed(),
-            matrix(gradient, outputs),
-        );
+        add_outer_products(&mut of_adapter[factors.up.clone()], middle, gradient, outputs);
         // Computed transposed, because the kernels are fastest on wide rows.
-        let of_down = multiply(matrix(&of_middle, rank).transposed(), matrix(x, inputs));
+        let mut of_down = vec![0.0; rank * inputs];
+        add_outer_products(&mut of_down, &of_middle, x, inputs);
         of_adapter[factors.down.clone()].copy_from_slice(&transposed(&of_down, inputs));
         let right = &transposed(&values[factors.down.clone()], rank);
         self.input_gradient(gradient, Addend { left: &of_middle, right, rank })

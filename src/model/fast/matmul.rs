@@ -54,12 +54,6 @@ pub fn add_product(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>) {
     product(out, a, b, true);
 }
 
-pub fn multiply(a: Matrix<f32>, b: Matrix<f32>) -> Vec<f32> {
-    let mut out = vec![0.0; a.rows() * b.cols()];
-    multiply_into(&mut out, a, b);
-    out
-}
-
 /// A thin product to add to a frozen one: `[rows, rank]` times `[rank, outputs]`.
 #[derive(Clone, Copy, Default)]
 pub struct Addend<'a> {
@@ -150,7 +144,7 @@ impl Packed {
 }
 
 /// The bare kernel's best rate, in operations a second, with every thread multiplying its own
-/// packed operands in cache. Benchmarks report their speed as a share of this.
+/// packed operands in cache; with VNNI, the bare instruction's. Benchmarks report their speed as a share of this.
 pub fn kernel_peak(precision: Precision) -> f64 {
     const ROWS: usize = 192;
     const DEPTH: usize = 768;
@@ -176,6 +170,8 @@ pub fn kernel_peak(precision: Precision) -> f64 {
     }
     let trial = |_| match precision {
         Precision::F32 => rate(&float()),
+        #[cfg(target_arch = "x86_64")]
+        Precision::Int8 if avx512::int8::is_available() => rayon::broadcast(|_| avx512::int8::peak()).iter().sum(),
         Precision::Int8 => rate(&int8()),
     };
     (0..5).map(trial).fold(0.0, f64::max)

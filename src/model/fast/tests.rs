@@ -4,7 +4,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::Precision;
-use super::matmul::{Addend, Packed, add_product, matrix, multiply, transposed};
+use super::matmul::{Addend, Packed, add_product, matrix, multiply_into, transposed};
 use super::simd::exp_below_zero;
 use crate::model::tests::relative_error;
 
@@ -28,7 +28,9 @@ fn float_products_match_plain_loops() {
     for (rows, depth, columns) in [(1, 1, 1), (15, 7, 16), (23, 33, 17), (11, 5, 40), (17, 20, 133)] {
         let (a, b, before) = (random(rows * depth, 1), random(columns * depth, 2), random(rows * columns, 3));
         let (wanted, b) = (dots(&a, &b, depth), transposed(&b, depth));
-        assert!(relative_error(&multiply(matrix(&a, depth), matrix(&b, columns)), &wanted) < 1e-5);
+        let mut out = before.clone();
+        multiply_into(&mut out, matrix(&a, depth), matrix(&b, columns));
+        assert!(relative_error(&out, &wanted) < 1e-5, "{rows} {depth} {columns}");
         let mut out = before.clone();
         add_product(&mut out, matrix(&transposed(&a, depth), rows).transposed(), matrix(&b, columns));
         assert!(relative_error(&out, &sum(&wanted, &before)) < 1e-5, "{rows} {depth} {columns}");

@@ -4,7 +4,9 @@
 //! meanwhile. Weights are therefore read from memory once a pass, however many rows it has.
 
 use std::arch::x86_64::*;
+use std::hint::black_box;
 use std::ops::Range;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -138,6 +140,7 @@ impl Weights {
                             weights,
                             ahead: weights.wrapping_add(size + number * share),
                             ahead_step: (PANEL * QUAD).div_ceil(tiles.len()),
+                            is_first: number == 0,
                             scales: &span.scales[column..][..PANEL],
                             offsets: &span.offsets[column..][..PANEL],
                             left: addend.left[row * addend.rank..].as_ptr(),
@@ -161,6 +164,27 @@ impl Weights {
     }
 }
 
+/// This thread's rate, in operations a second, with every operand in a register.
+pub fn peak() -> f64 {
+    const STEPS: usize = 1 << 20;
+    const SUMS: usize = 16;
+    #[target_feature(enable = "avx512f,avx512vnni")]
+    fn spin() {
+        let (mut sums, factor) = black_box(([_mm512_setzero_si512(); SUMS], _mm512_set1_epi8(3)));
+        for _ in 0..STEPS {
+            for sum in &mut sums {
+                *sum = _mm512_dpbusd_epi32(*sum, factor, factor);
+            }
+        }
+        black_box(sums);
+    }
+    assert!(is_available());
+    let started = Instant::now();
+    // SAFETY: the processor was checked above.
+    unsafe { spin() };
+    (2 * LINE * SUMS * STEPS) as f64 / started.elapsed().as_secs_f64()
+}
+
 /// One tile times one panel. Pointers are to its first row and column.
 struct Product<'a> {
     tile: &'a Tile,
@@ -168,6 +192,8 @@ struct Product<'a> {
     /// This tile's share of the next panel, to fetch so many bytes further at each step.
     ahead: *const u8,
     ahead_step: usize,
+    /// The panel's first tile also fetches its part of `right`.
+    is_first: bool,
     scales: &'a [f32],
     offsets: &'a [i32],
     left: *const f32,
@@ -199,6 +225,11 @@ unsafe fn kernel<const ROWS: usize>(product: &Product) {
                 _mm_prefetch::<_MM_HINT_T1>(out.wrapping_add(row * stride + vector * LANES).cast());
             }
         }
+        for step in 0..if product.is_first { rank } else { 0 } {
+            for vector in 0..VECTORS {
+                _mm_prefetch::<_MM_HINT_T1>(right.wrapping_add(step * stride + vector * LANES).cast());
+            }
+        }
         for lines in tile.levels.as_chunks::<TILE_ROWS>().0 {
             for step in 0..LINE / QUAD {
                 let mut across = [_mm512_setzero_si512(); VECTORS];
@@ -206,6 +237,11 @@ unsafe fn kernel<const ROWS: usize>(product: &Product) {
                     across[vector] = _mm512_load_si512(weights.add(vector * LINE).cast());
                 }
                 _mm_prefetch::<_MM_HINT_T1>(ahead.cast());
+                if ahead_step > LINE {
+                    for vector in 1..VECTORS {
+                        _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(vector * LINE).cast());
+                    }
+                }
                 for row in 0..ROWS {
                     let quad = _mm512_set1_epi32(*lines[row].0.as_ptr().cast::<i32>().add(step));
                     for vector in 0..VECTORS {
