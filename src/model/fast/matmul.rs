@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
-use rten_tensor::{Matrix, MatrixLayout};
+use rten_tensor::Matrix;
 
 #[cfg(target_arch = "x86_64")]
 use super::avx512;
