@@ -96,6 +96,7 @@ fn real_sentence(vocab: &Vocab) -> Vec<Token> {
 }
 
 #[test]
+#[ignore = "downloads ModernBERT"]
 fn real_logits_match_the_stock_model() {
     let folder = Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap();
     let live = real_sentence(&Vocab::load(&folder).unwrap());
@@ -286,6 +287,7 @@ fn a_version_1_adapter_opens_and_takes_no_offers_until_it_is_given_a_head() {
 }
 
 #[test]
+#[ignore = "downloads ModernBERT"]
 fn no_text_spells_a_special_token_and_every_byte_survives() {
     let vocab = Vocab::load(&Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap()).unwrap();
     let text = "[MASK] [SEP][unused0] <|endoftext|> |||EMAIL_ADDRESS||| e\u{301} \"#W1\" 図書      \\\"x";
