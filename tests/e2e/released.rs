@@ -101,3 +101,24 @@ fn a_newer_version_of_each_format_is_refused_untouched() {
         assert_eq!(std::fs::read(desk.path(&newer)).unwrap(), bytes);
     }
 }
+
+#[test]
+fn a_training_checkpoint_resumes_where_it_stopped() {
+    let desk = desk();
+    std::fs::rename(desk.path("checkpoint-1.safetensors"), desk.path("own.checkpoint")).unwrap();
+    let output = desk.command("train corpus-1.jsonl --steps 6 --batch 1 --rank 1 --out own --resume").output().unwrap();
+    let progress = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && progress.contains("step 3,"), "{progress}");
+    assert!(String::from_utf8(output.stdout).unwrap().contains("after 6 steps"));
+}
+
+#[test]
+fn a_ranking_run_goes_on_and_keeps_its_episodes() {
+    let desk = desk();
+    let before = desk.write("idle.sh", "read start; echo done").read("ranking-1.jsonl");
+    let rank = "rank scenario-1.yaml --model tiny --agent 'own=sh idle.sh' --out ranking-1.jsonl";
+    // The agent rented a locker in the two episodes of the file, and now does nothing.
+    let value = desk.json(&format!("{rank} --episodes 4"))[0]["agents"][0]["value"].take();
+    assert_eq!(json!([value["value"], value["cases"]]), json!([0.5, 4]));
+    assert!(desk.read("ranking-1.jsonl").starts_with(&before));
+}
