@@ -19,7 +19,6 @@ from transformers import AutoTokenizer
 from transformers.trainer_utils import get_last_checkpoint
 from trl import GRPOConfig, GRPOTrainer
 from trl.models import unwrap_model_for_generation
-
 from world import Episode, Server
 
 # A model this small never stumbles on a command, and so never earns anything, without examples.
