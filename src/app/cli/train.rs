@@ -70,7 +70,10 @@ pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Re
     let recipe = Recipe { length: length(minutes, steps)?, batch: batch.into(), rate, seed };
     let fit = Fit { recipe, rank, objective: arguments.objective, out: &arguments.out, resume };
     fit.check()?;
-    let training = fit.run(&Corpus::read(&arguments.corpus)?, &arguments.model)?;
+    let training = fit.run(
+        &Corpus::read(&arguments.corpus, || arguments.model.prompt_format(&mut download_meter()))?,
+        &arguments.model,
+    )?;
     Ok(if json { writeln!(out, "{}", serde_json::json!(training)) } else { writeln!(out, "{training}") }?)
 }
 

@@ -11,11 +11,12 @@ use super::episodes::EpisodeChoice;
 use super::eval::Evaluator;
 use super::export::split_of;
 use super::options::PlayOptions;
-use super::progress::is_interrupted;
+use super::progress::{download_meter, is_interrupted};
 use super::train::{Fit, length, parse_rate};
 use crate::lab::eval::{Case, recorded};
 use crate::lab::train::{Corpus, Recipe, corpus, lessons_of};
 use crate::model::loader::ModelChoice;
+use crate::sim::canvas::PromptFormat;
 use crate::sim::text::{check_writable, printable};
 
 const BATCH: usize = 6;
@@ -65,10 +66,11 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         learned.extend(held_out.pop());
     }
 
+    let format = options.model.prompt_format(&mut download_meter())?;
     let (mut seen, mut lessons) = (HashSet::new(), Vec::new());
     for episode in &learned {
         for &node in episode.calls.iter().filter(|&&node| episode.exchange(node).is_some_and(|own| seen.insert(own))) {
-            lessons.extend(lessons_of(&episode.trajectory, node, &[])?);
+            lessons.extend(lessons_of(&episode.trajectory, node, &[], format)?);
         }
     }
     let (steps_learned, own) = (seen.len(), lessons.len());
@@ -80,11 +82,12 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         "every held-out step repeats one that is learned from; add trajectories, or try another --seed"
     );
     // Generated lessons fill a third of each batch, so that what the user's steps never show is not forgotten.
+    let mix = if format == PromptFormat::Passages { corpus::Mix::Broad } else { corpus::Mix::Mechanics };
     for world in (0..).filter(|&world| !corpus::runs_programs(world)) {
         if 2 * lessons.len() >= 3 * own {
             break;
         }
-        lessons.extend(corpus::lessons(seed, world, corpus::Mix::Broad)?);
+        lessons.extend(corpus::lessons_as(seed, world, mix, format)?);
     }
     let length = length(arguments.minutes, (STEPS_PER_LESSON * own as u64).min(MAX_STEPS))?;
     let fit = Fit {

@@ -21,6 +21,7 @@ use crate::data::formats::tools::ToolList;
 use crate::data::formats::{logs, ratings};
 use crate::data::store::Filter;
 use crate::model::denoise::Placeholder;
+use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::card::Card;
 use crate::sim::episode::preview::{preview, rehearse, usual_calls};
 use crate::sim::episode::{Settings, Trajectory, take_step_unwatched};
@@ -98,7 +99,9 @@ fn use_up(trajectory: &Trajectory) -> Result<()> {
     for &node in &calls {
         let (step, _) = nodes[node].entry.as_call().unwrap();
         Card::new("", trajectory, node)?;
-        crate::lab::train::lessons_of(trajectory, node, &[])?;
+        for format in [PromptFormat::Passages, PromptFormat::Transcript] {
+            crate::lab::train::lessons_of(trajectory, node, &[], format)?;
+        }
         take_step_unwatched(&trajectory.episode_state_before(node)?, &step.action, &step.settings, &mut Placeholder)?;
     }
     Ok(())

@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::sim::canvas::{Canvas, Prompt};
+use crate::sim::canvas::{Canvas, Prompt, PromptFormat};
 use crate::sim::text::{check_version, digest, read_file};
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 adds transcripts. Passages are still written as version 1.
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -21,13 +22,14 @@ pub struct Lesson {
 
 impl Lesson {
     pub fn new(prompt: Prompt, canvas: Canvas, answers: Vec<String>) -> Self {
-        Self { version: FORMAT_VERSION, prompt, canvas, answers }
+        let version = if prompt.format == PromptFormat::Passages { 1 } else { FORMAT_VERSION };
+        Self { version, prompt, canvas, answers }
     }
 
-    fn parse(line: &str) -> Result<Vec<Self>> {
+    fn parse(line: &str, format: impl FnOnce() -> Result<PromptFormat>) -> Result<Vec<Self>> {
         let json: serde_json::Value = serde_json::from_str(line)?;
         if json.get("canvas").is_none() && json.get("version").is_none() {
-            return super::recorded::lessons_of_row(&json);
+            return super::recorded::lessons_of_row(&json, format()?);
         }
         check_version("corpus", json["version"].as_u64(), FORMAT_VERSION)?;
         let lesson: Self = serde_json::from_value(json)?;
@@ -47,13 +49,17 @@ impl Corpus {
         Ok(Self { digest: digest(&serde_json::to_vec(&lessons)?), lessons })
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = read_file(path)?;
-        let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
-        let lessons = lines.map(|(index, line)| {
-            Lesson::parse(line).with_context(|| format!("{}: line {}", path.display(), index + 1))
-        });
-        let lessons: Vec<_> = lessons.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    /// Exported rows are worded as the lessons before them are, or else in the `usual` format.
+    pub fn read(path: &Path, usual: impl Fn() -> Result<PromptFormat>) -> Result<Self> {
+        let (text, mut lessons) = (read_file(path)?, Vec::<Lesson>::new());
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            let place = || format!("{}: line {}", path.display(), index + 1);
+            let format = lessons.first().map(|first| first.prompt.format);
+            let more = Lesson::parse(line, || format.map_or_else(&usual, Ok)).with_context(place)?;
+            let agrees = more.iter().all(|lesson| format.is_none_or(|format| lesson.prompt.format == format));
+            ensure!(agrees, "{}: transcripts and passages cannot share a corpus", place());
+            lessons.extend(more);
+        }
         ensure!(!lessons.is_empty(), "{} holds no lessons", path.display());
         Ok(Self { lessons, digest: digest(text.as_bytes()) })
     }

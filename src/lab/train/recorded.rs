@@ -8,27 +8,35 @@ use serde_json::Value;
 use super::Lesson;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
+use crate::model::denoise::Abilities;
+use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::fit::Alignment;
 use crate::sim::world::Outcome;
 use crate::sim::world::ground::estimated_cost;
 
-pub fn lessons_of_row(row: &Value) -> Result<Vec<Lesson>> {
+pub fn lessons_of_row(row: &Value, prompt: PromptFormat) -> Result<Vec<Lesson>> {
     let logs = logs::read(row, &Value::Null)?;
     let log = logs.first().filter(|log| log.last_only).context("this is neither a lesson nor a world-model row")?;
     let (scenario, nodes) = (Arc::new(Inferrer::new("export").scenario(log)?.open()?), nodes(log));
     let last = nodes.iter().rposition(|node| node.entry.as_call().is_some()).context("it has no observation")?;
-    lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context)
+    lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, prompt)
 }
 
 /// The outcome and the reply. A payload fault or an invalid call gives none, since code writes those.
 /// `context` stands in for records where the state has none.
-pub fn lessons_of(trajectory: &Trajectory, node: usize, context: &[String]) -> Result<Vec<Lesson>> {
+pub fn lessons_of(
+    trajectory: &Trajectory,
+    node: usize,
+    context: &[String],
+    prompt: PromptFormat,
+) -> Result<Vec<Lesson>> {
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
     let (moment, text) = (trajectory.episode_state_before(node)?, revision.observation.text());
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
     let Some(fit) =
-        Alignment::new(&moment, step, &text, context, &estimated_cost, Default::default())?.filter(|_| !is_damaged)
+        Alignment::new(&moment, step, &text, context, &estimated_cost, Abilities { prompt, ..Abilities::default() })?
+            .filter(|_| !is_damaged)
     else {
         return Ok(Vec::new());
     };

@@ -85,7 +85,8 @@ fn a_bad_lesson_is_named_by_its_line() {
     let good = serde_json::to_string(&lesson("a", "ok")).unwrap();
     std::fs::write(&file, format!("{good}\r\n\r\n{}", good.replace("[\"ok\"]", "[]"))).unwrap();
     assert!(
-        Corpus::read(file.path()).is_err_and(|error| format!("{error:#}").contains("line 3: it has 1 slots and 0"))
+        Corpus::read(file.path(), || Ok(Default::default()))
+            .is_err_and(|error| format!("{error:#}").contains("line 3: it has 1 slots and 0"))
     );
 }
 
@@ -104,7 +105,8 @@ fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
         let (call, steering) = lines.split_last().unwrap();
         steering.iter().for_each(|line| _ = table.enter(line));
         let text = table.call(call).text();
-        let Lesson { canvas, answers, .. } = super::lessons_of(&table.trajectory, 0, &[]).unwrap().pop().unwrap();
+        let Lesson { canvas, answers, .. } =
+            super::lessons_of(&table.trajectory, 0, &[], Default::default()).unwrap().pop().unwrap();
         assert_eq!(concatenate(&canvas.spans(&answers)), text);
         assert!(if steering.is_empty() { answers.len() > 2 } else { answers.len() == 1 }, "{answers:?}");
     }

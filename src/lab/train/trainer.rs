@@ -182,7 +182,7 @@ impl<'a> Trainer<'a> {
         let sizes = [&optimiser.values, &optimiser.mean, &optimiser.variance].map(Vec::len);
         ensure!(
             sizes == [self.optimiser.values.len(); 3] && position.cursors.len() == own.cursors.len(),
-            "{name} was made for another model or rank"
+            "{name} was made for another model or rank; pass the --model that it began with, such as modernbert"
         );
         (self.optimiser, self.position) = (optimiser, position);
         Ok(())

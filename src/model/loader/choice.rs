@@ -19,6 +19,7 @@ use crate::model::hub::Hub;
 use crate::model::network::Setup;
 use crate::model::remote::{Client, RemoteModel, USUAL_TIMEOUT, is_address};
 use crate::model::{Adapter, Backend, Network, Vocab};
+use crate::sim::canvas::PromptFormat;
 use crate::sim::text::{digest, name_of};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -197,6 +198,16 @@ impl ModelChoice {
                 .and_then(|bytes| read(&bytes))
                 .with_context(|| format!("adapter {}", path.display())),
         }
+    }
+
+    /// How lessons for this model are worded: as its adapter reads them, or as a new one would.
+    pub fn prompt_format(&self, progress: &mut dyn FnMut(Loading)) -> Result<PromptFormat> {
+        let checkpoint = self.checkpoint(progress)?;
+        Ok(match self.adapter(&checkpoint)? {
+            Some((adapter, _)) => adapter.prompt_format(),
+            None if checkpoint.config.architecture.is_encoder() => PromptFormat::Passages,
+            None => PromptFormat::Transcript,
+        })
     }
 
     fn layout(&self, name: &str) -> Layout {

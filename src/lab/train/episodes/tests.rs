@@ -128,7 +128,7 @@ fn a_blend_has_its_share_of_generated_transcripts_and_reads_back() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, blended.iter().map(|lesson| format!("{}\n", json!(lesson))).collect::<String>()).unwrap();
     let lessons: Vec<_> = blended.into_iter().map(|own| own.lesson).collect();
-    assert_eq!(Corpus::read(file.path()).unwrap().lessons, lessons);
+    assert_eq!(Corpus::read(file.path(), || Ok(Default::default())).unwrap().lessons, lessons);
 }
 
 #[test]
