@@ -68,9 +68,9 @@ pub fn length(minutes: Option<f64>, steps: u64) -> Result<Length> {
 pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let TrainArguments { steps, minutes, batch, rate, rank, seed, resume, .. } = *arguments;
     let recipe = Recipe { length: length(minutes, steps)?, batch: batch.into(), rate, seed };
-    let fit = Fit { recipe, rank, objective: arguments.objective, out: &arguments.out, resume };
-    fit.check()?;
-    let training = fit.run(
+    let training_run = TrainingRun { recipe, rank, objective: arguments.objective, out: &arguments.out, resume };
+    training_run.check()?;
+    let training = training_run.run(
         &Corpus::read(&arguments.corpus, || arguments.model.prompt_format(&mut download_meter()))?,
         &arguments.model,
     )?;
@@ -78,7 +78,7 @@ pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Re
 }
 
 /// A training run with progress and checkpoints.
-pub struct Fit<'a> {
+pub struct TrainingRun<'a> {
     pub recipe: Recipe,
     /// Of a new adapter.
     pub rank: usize,
@@ -101,7 +101,7 @@ impl std::fmt::Display for Training {
     }
 }
 
-impl Fit<'_> {
+impl TrainingRun<'_> {
     fn checkpoint(&self) -> PathBuf {
         self.out.with_added_extension("checkpoint")
     }

@@ -12,7 +12,7 @@ use super::eval::Evaluator;
 use super::export::split_of;
 use super::options::PlayOptions;
 use super::progress::{download_meter, is_interrupted};
-use super::train::{Fit, length, parse_rate};
+use super::train::{TrainingRun, length, parse_rate};
 use crate::lab::eval::{Case, recorded};
 use crate::lab::train::{Corpus, Recipe, corpus, lessons_of};
 use crate::model::loader::ModelChoice;
@@ -90,14 +90,14 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         lessons.extend(corpus::lessons_as(seed, world, mix, format)?);
     }
     let length = length(arguments.minutes, (STEPS_PER_LESSON * own as u64).min(MAX_STEPS))?;
-    let fit = Fit {
+    let training_run = TrainingRun {
         recipe: Recipe { length, batch: BATCH, rate: *rate, seed },
         rank: 16,
         objective: Default::default(),
         out: &arguments.out,
         resume: *resume,
     };
-    fit.check()?;
+    training_run.check()?;
     eprintln!(
         "learning from {steps_learned} steps of {} trajectories; scoring {} held-out steps",
         learned.len(),
@@ -110,7 +110,7 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         Ok(report)
     };
     let before = score(&options.model)?;
-    let training = fit.run(&Corpus::of(lessons)?, &options.model)?;
+    let training = training_run.run(&Corpus::of(lessons)?, &options.model)?;
     let mut tuned = options.model.clone();
     tuned.adapter = Some(arguments.out.clone());
     let after = score(&tuned)?;

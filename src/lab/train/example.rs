@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 
 use super::Lesson;
 use crate::model::adapter::Objective;
-use crate::model::denoise::board::{Board, Live, Place, Window, slot_tokens};
+use crate::model::denoise::token_canvas::{Live, Place, TokenCanvas, Window, slot_tokens};
 use crate::model::loss::{Target, cross_entropy};
 use crate::model::memory::PassageCache;
 use crate::model::vocab::Input;
@@ -67,17 +67,17 @@ impl Gradient {
 }
 
 pub fn examples(lesson: &Lesson, vocab: &Vocab, objective: Objective, rng: &mut impl Rng) -> Vec<Example> {
-    let board = Board::new(&lesson.prompt, &lesson.canvas, vocab);
+    let token_canvas = TokenCanvas::new(&lesson.prompt, &lesson.canvas, vocab);
     let slots = lesson.canvas.slots().zip(&lesson.answers);
     let answers = slots
-        .map(|((piece, slot), answer)| (piece, slot_tokens(answer, slot, board.slot(piece).spaced, vocab)))
+        .map(|((piece, slot), answer)| (piece, slot_tokens(answer, slot, token_canvas.slot(piece).spaced, vocab)))
         .collect();
-    let mut teacher = Teacher { board, answers, vocab, objective, examples: Vec::new() };
-    for window in teacher.board.windows() {
+    let mut teacher = Teacher { token_canvas, answers, vocab, objective, examples: Vec::new() };
+    for window in teacher.token_canvas.windows() {
         teacher.teach(&window, rng);
-        for (piece, _) in teacher.board.slots_in(&window) {
-            while teacher.board.slot(piece).cells.len() <= teacher.answers[&piece].len() {
-                let rest = teacher.board.widen(piece, teacher.board.growth(piece), false);
+        for (piece, _) in teacher.token_canvas.slots_in(&window) {
+            while teacher.token_canvas.slot(piece).cells.len() <= teacher.answers[&piece].len() {
+                let rest = teacher.token_canvas.widen(piece, teacher.token_canvas.growth(piece), false);
                 teacher.teach(&rest, rng);
             }
         }
@@ -101,7 +101,7 @@ enum Progress {
 }
 
 struct Teacher<'a> {
-    board: Board<'a>,
+    token_canvas: TokenCanvas<'a>,
     answers: HashMap<usize, Vec<Token>>,
     vocab: &'a Vocab,
     objective: Objective,
@@ -114,14 +114,14 @@ impl Teacher<'_> {
     }
 
     fn reveal(&mut self, place: Place) {
-        if let Some(slot) = self.board.with(place, self.answer(place)) {
-            self.board.replace(place.piece, slot);
+        if let Some(slot) = self.token_canvas.with(place, self.answer(place)) {
+            self.token_canvas.replace(place.piece, slot);
         }
     }
 
     /// Fills what the sampler might have filled some steps into a window. At least one mask stays.
     fn begin(&mut self, window: &Window, rng: &mut impl Rng) -> Progress {
-        let (places, slots) = (self.board.live(window).places, self.board.slots_in(window));
+        let (places, slots) = (self.token_canvas.live(window).places, self.token_canvas.slots_in(window));
         let is_all_prose = slots.iter().all(|(_, slot)| is_prose(&slot.size));
         let concludes = slots.iter().any(|(_, slot)| slot.waits);
         // The sampler starts every window fully masked, and mostly finishes values in a step or two.
@@ -172,8 +172,8 @@ impl Teacher<'_> {
 
     /// One pass teaches every token of the window.
     fn teach_next_tokens(&mut self, window: &Window) {
-        self.board.live(window).places.into_iter().for_each(|place| self.reveal(place));
-        self.keep(window, self.board.live_to_first_mask(window), |_| 1.0);
+        self.token_canvas.live(window).places.into_iter().for_each(|place| self.reveal(place));
+        self.keep(window, self.token_canvas.live_to_first_mask(window), |_| 1.0);
     }
 
     fn keep(&mut self, window: &Window, live: Live, weight: impl Fn(&Place) -> f32) {
@@ -182,15 +182,15 @@ impl Teacher<'_> {
         let targets =
             live.places.iter().map(|place| Target { token: self.answer(*place), weight: weight(place) * scale });
         let (targets, passages) =
-            (targets.collect(), self.board.passages(window).into_iter().map(<[_]>::to_vec).collect());
+            (targets.collect(), self.token_canvas.passages(window).into_iter().map(<[_]>::to_vec).collect());
         self.examples.push(Example { passages, targets, inputs: live.inputs, positions: live.positions });
     }
 
     fn teach_unmasking(&mut self, window: &Window, rng: &mut impl Rng) {
         let sizes: HashMap<_, _> =
-            self.board.slots_in(window).into_iter().map(|(piece, slot)| (piece, &slot.size)).collect();
+            self.token_canvas.slots_in(window).into_iter().map(|(piece, slot)| (piece, &slot.size)).collect();
         let progress = self.begin(window, rng);
-        let live = self.board.live(window);
+        let live = self.token_canvas.live(window);
         let offers = live.positions.iter().map(|&position| live.inputs[position as usize].offer());
         let unoffered: Vec<_> = (live.places.iter().zip(offers))
             .filter_map(|(&place, offer)| offer.is_none_or(|offer| offer.token != self.answer(place)).then_some(place))

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::automaton::{Automaton, State};
-use super::board::SlotCells;
+use super::token_canvas::SlotCells;
 use crate::model::{Token, Vocab};
 use crate::sim::canvas::Grammar;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::board::{Board, Window};
 use super::constraint::Constraint;
 use super::reader::{Drafting, Pass, Reader, Reading};
+use super::token_canvas::{TokenCanvas, Window};
 use super::{Abilities, Filled, Identity, Layout, Sampler, Score, View, Watch, WorldModel, run, scoring};
 use crate::model::adapter::Objective;
 use crate::model::config::Config;
@@ -61,12 +61,12 @@ impl LocalModel {
         Some(if self.config().pretraining.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
     }
 
-    pub(super) fn enter(&mut self, board: &Board, window: &Window, watch: &mut Watch) -> Result<()> {
-        self.reader.enter(&self.network, board, window, watch)
+    pub(super) fn enter(&mut self, token_canvas: &TokenCanvas, window: &Window, watch: &mut Watch) -> Result<()> {
+        self.reader.enter(&self.network, token_canvas, window, watch)
     }
 
-    pub(super) fn pass(&mut self, board: &Board, window: &Window, drafting: Drafting) -> Result<Pass> {
-        self.reader.pass((&self.network, self.adapter.as_ref()), board, window, drafting)
+    pub(super) fn pass(&mut self, token_canvas: &TokenCanvas, window: &Window, drafting: Drafting) -> Result<Pass> {
+        self.reader.pass((&self.network, self.adapter.as_ref()), token_canvas, window, drafting)
     }
 
     pub(super) fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {

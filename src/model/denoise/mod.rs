@@ -2,7 +2,6 @@
 //!
 //! Anchors never change, a finished slot always fits its grammar, and every frame is one pass of the model.
 
-pub mod board;
 mod constraint;
 mod local;
 pub mod reader;
@@ -11,6 +10,7 @@ mod sampler;
 mod scoring;
 #[cfg(test)]
 pub mod tests;
+pub mod token_canvas;
 
 pub use local::LocalModel;
 pub use reader::Reading;

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::board::{Board, Place, SlotCells, Window, held_tokens};
 use super::constraint::Ending;
 use super::reader::infill::rows::TAIL_MASKS;
 use super::reader::{Checked, Drafting, Pass, Scores};
 use super::sampler::Proposal;
+use super::token_canvas::{Place, SlotCells, TokenCanvas, Window, held_tokens};
 use super::{Cancelled, Filled, LocalModel, Order, Progress, Sampler, Watch};
 use crate::model::family::Family;
 use crate::sim::canvas::{Belief, Canvas, Cell, Frame, Piece, Prompt, Shown, Size, Slot, Trace, Word};
@@ -28,7 +28,7 @@ pub fn fill(
 ) -> Result<Filled> {
     let vocab = model.vocab.clone();
     let mut run = Run {
-        board: model.reader.board(prompt, canvas, &vocab),
+        token_canvas: model.reader.token_canvas(prompt, canvas, &vocab),
         trace: Trace { names: canvas.names(), method: model.method(), ..Trace::default() },
         model,
         sampler,
@@ -47,7 +47,7 @@ pub fn fill(
     });
     run.trace.start = shown.collect();
     run.report(Progress::Started(run.trace.clone()))?;
-    for window in run.model.reader.windows(&run.board) {
+    for window in run.model.reader.windows(&run.token_canvas) {
         run.fill_window(&window)?;
     }
     let by = run.model.identity().clone();
@@ -56,7 +56,7 @@ pub fn fill(
 
 struct Run<'a, 'w> {
     model: &'a mut LocalModel,
-    board: Board<'a>,
+    token_canvas: TokenCanvas<'a>,
     sampler: &'a Sampler,
     rng: ChaCha8Rng,
     watch: &'a mut Watch<'w>,
@@ -78,10 +78,10 @@ impl Run<'_, '_> {
 
     /// Takes in what a slot holds already, or else keeps its masks within the budget.
     fn prepare(&mut self, piece: usize, content: &Piece, name: &str) -> Result<()> {
-        let (Piece::Slot(slot), cells) = (content, self.board.slot(piece)) else { return Ok(()) };
+        let (Piece::Slot(slot), cells) = (content, self.token_canvas.slot(piece)) else { return Ok(()) };
         if slot.held.is_none() {
             let masks = cells.cells.len().min(self.budget(slot));
-            self.board.replace(piece, SlotCells { cells: vec![None; masks], ..*cells });
+            self.token_canvas.replace(piece, SlotCells { cells: vec![None; masks], ..*cells });
             return Ok(());
         }
         let held = held_tokens(slot, cells.spaced, &self.model.vocab);
@@ -97,26 +97,29 @@ impl Run<'_, '_> {
 
     fn fill_window(&mut self, window: &Window) -> Result<()> {
         let is_ended = |&(piece, _): &(usize, &Slot)| {
-            let cells = &self.board.slot(piece).cells;
+            let cells = &self.token_canvas.slot(piece).cells;
             !cells.contains(&None) && cells.last() == Some(&Some(self.model.vocab.filler))
         };
-        if self.board.slots_in(window).iter().all(is_ended) {
+        if self.token_canvas.slots_in(window).iter().all(is_ended) {
             return Ok(());
         }
-        self.model.enter(&self.board, window, self.watch)?;
+        self.model.enter(&self.token_canvas, window, self.watch)?;
         self.denoise(window)?;
-        for (piece, slot) in self.board.slots_in(window) {
-            let constraint = self.model.constraint(slot, self.board.slot(piece).spaced)?;
+        for (piece, slot) in self.token_canvas.slots_in(window) {
+            let constraint = self.model.constraint(slot, self.token_canvas.slot(piece).spaced)?;
             while let (Ending::Open { least, room }, false) =
-                (constraint.ending(self.board.slot(piece)), self.board.slot(piece).closing)
+                (constraint.ending(self.token_canvas.slot(piece)), self.token_canvas.slot(piece).closing)
             {
-                let room = room.min(self.budget(slot).saturating_sub(self.board.slot(piece).cells.len()));
-                if self.board.slot(piece).cells.len() >= self.budget(slot) {
+                let room = room.min(self.budget(slot).saturating_sub(self.token_canvas.slot(piece).cells.len()));
+                if self.token_canvas.slot(piece).cells.len() >= self.budget(slot) {
                     self.cut_short.push(piece);
                 }
                 let closing = room == 0;
-                let rest =
-                    self.board.widen(piece, if closing { least } else { self.board.growth(piece).min(room) }, closing);
+                let rest = self.token_canvas.widen(
+                    piece,
+                    if closing { least } else { self.token_canvas.growth(piece).min(room) },
+                    closing,
+                );
                 self.denoise(&rest)?;
             }
         }
@@ -125,25 +128,29 @@ impl Run<'_, '_> {
 
     /// Under a sliding window, gives a slot masks for as long as it can go on, and takes them away once it cannot.
     fn keep_open(&mut self, piece: usize) -> Result<()> {
-        let (slot, cells) = (self.board.definition(piece), self.board.slot(piece));
+        let (slot, cells) = (self.token_canvas.definition(piece), self.token_canvas.slot(piece));
         if !self.model.reader.slides() || cells.closing || cells.cells.last() == Some(&Some(self.model.vocab.filler)) {
             return Ok(());
         }
-        let (tail, growth) = (cells.tail(), self.board.growth(piece));
+        let (tail, growth) = (cells.tail(), self.token_canvas.growth(piece));
         let bare = SlotCells { cells: cells.cells[..cells.cells.len() - tail].to_vec(), ..*cells };
         let left = self.budget(slot).saturating_sub(bare.cells.len());
         if bare.cells.contains(&None) {
             // Whether it can go on is known only once its gaps are filled.
-            self.board.widen(piece, usize::from(tail == 0 && left > 0 && slot.grammar.max_bytes.is_none()), false);
+            self.token_canvas.widen(
+                piece,
+                usize::from(tail == 0 && left > 0 && slot.grammar.max_bytes.is_none()),
+                false,
+            );
             return Ok(());
         }
         let ending = self.model.constraint(slot, bare.spaced)?.ending(&bare);
-        self.board.replace(piece, bare);
+        self.token_canvas.replace(piece, bare);
         if let Ending::Open { least, room } = ending {
             self.cut_short.extend((left == 0).then_some(piece));
             match room.min(left) {
-                0 => self.board.widen(piece, least, true),
-                room => self.board.widen(piece, room.min(if tail > TAIL_MASKS { tail } else { growth }), false),
+                0 => self.token_canvas.widen(piece, least, true),
+                room => self.token_canvas.widen(piece, room.min(if tail > TAIL_MASKS { tail } else { growth }), false),
             };
         }
         Ok(())
@@ -151,8 +158,8 @@ impl Run<'_, '_> {
 
     fn denoise(&mut self, window: &Window) -> Result<()> {
         let drafting = if self.sampler.order == Order::Runs { Drafting::Guessed } else { Drafting::Off };
-        while self.board.slots_in(window).iter().any(|&(piece, _)| self.board.has_masks(piece)) {
-            let Pass { masks, drafts } = self.model.pass(&self.board, window, drafting)?;
+        while self.token_canvas.slots_in(window).iter().any(|&(piece, _)| self.token_canvas.has_masks(piece)) {
+            let Pass { masks, drafts } = self.model.pass(&self.token_canvas, window, drafting)?;
             let (proposals, mut changed) = (self.propose(&masks)?, BTreeSet::new());
             let mut beliefs: Vec<_> = proposals.iter().map(|proposal| self.belief(proposal)).collect();
             if drafting == Drafting::Off || drafts.is_empty() {
@@ -183,7 +190,7 @@ impl Run<'_, '_> {
     ) -> Result<()> {
         for Checked { place, guess, scores } in draft {
             // A slot that its grammar has ended has no cell for the filler.
-            if self.board.slot(place.piece).cells.get(place.cell) == Some(&None) {
+            if self.token_canvas.slot(place.piece).cells.get(place.cell) == Some(&None) {
                 let proposal = self.propose_at(&[(*place, scores)])?[0];
                 beliefs.retain(|belief| (belief.piece, belief.cell) != (place.piece, place.cell));
                 beliefs.push(self.belief(&proposal));
@@ -192,7 +199,7 @@ impl Run<'_, '_> {
                 }
                 changed.extend(self.commit(&proposal)?);
             }
-            if !guess.is_some_and(|guess| self.board.holds(*place, guess)) {
+            if !guess.is_some_and(|guess| self.token_canvas.holds(*place, guess)) {
                 break;
             }
         }
@@ -202,9 +209,12 @@ impl Run<'_, '_> {
     /// Returns the piece, unless another proposal of the same pass has ruled this one out.
     fn commit(&mut self, &Proposal { place, token, probability, .. }: &Proposal) -> Result<Option<usize>> {
         let (piece, step) = (place.piece, self.trace.frames.len() + 1);
-        let constraint = self.model.constraint(self.board.definition(piece), self.board.slot(piece).spaced)?;
-        let Some(slot) = self.board.with(place, token).filter(|slot| constraint.allows(slot)) else { return Ok(None) };
-        self.board.replace(piece, slot);
+        let constraint =
+            self.model.constraint(self.token_canvas.definition(piece), self.token_canvas.slot(piece).spaced)?;
+        let Some(slot) = self.token_canvas.with(place, token).filter(|slot| constraint.allows(slot)) else {
+            return Ok(None);
+        };
+        self.token_canvas.replace(piece, slot);
         self.commits.insert((piece, place.cell), Word { probability, step, ..Word::held("") });
         self.keep_open(piece)?;
         Ok(Some(piece))
@@ -214,11 +224,11 @@ impl Run<'_, '_> {
         self.propose_at(&scores.iter().map(|(place, row)| (*place, row)).collect::<Vec<_>>())
     }
 
-    /// A token for each of some masks, which are in board order.
+    /// A token for each of some masks, which are in canvas order.
     fn propose_at(&mut self, scores: &[(Place, &Vec<f32>)]) -> Result<Vec<Proposal>> {
         let mut proposals = Vec::new();
         for own in scores.chunk_by(|a, b| a.0.piece == b.0.piece) {
-            let (slot, cells) = (self.board.definition(own[0].0.piece), self.board.slot(own[0].0.piece));
+            let (slot, cells) = (self.token_canvas.definition(own[0].0.piece), self.token_canvas.slot(own[0].0.piece));
             let constraint = self.model.constraint(slot, cells.spaced)?;
             let paths = constraint.paths(cells);
             for &(place, row) in own {
@@ -231,7 +241,7 @@ impl Run<'_, '_> {
 
     fn belief(&self, Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {
         let rounded = |figure: f32| (figure * 1e3).round() / 1e3;
-        let space = usize::from(place.cell == 0 && self.board.slot(place.piece).spaced);
+        let space = usize::from(place.cell == 0 && self.token_canvas.slot(place.piece).spaced);
         let spelled = |&(token, probability): &(_, f32)| {
             let spelling = self.model.vocab.spelling(token);
             (String::from_utf8_lossy(spelling.get(space..).unwrap_or_default()).into_owned(), rounded(probability))
@@ -242,11 +252,11 @@ impl Run<'_, '_> {
 
     /// A slot as text. A character split over tokens appears with the last of them.
     fn cells(&self, piece: usize) -> Vec<Cell> {
-        let slot = self.board.slot(piece);
+        let slot = self.token_canvas.slot(piece);
         let (mut pending, vocab) = (Vec::new(), &self.model.vocab);
         // The line break before ModernBERT-chat's `[/Answer]` is part of that marker.
         let ends_turn =
-            self.model.config().family == Family::ModernBertChat && piece + 1 == self.board.canvas.pieces.len();
+            self.model.config().family == Family::ModernBertChat && piece + 1 == self.token_canvas.canvas.pieces.len();
         let cells = slot.cells.iter().enumerate().map(|(index, cell)| {
             let Some(token) = cell else {
                 pending.clear();

@@ -5,7 +5,7 @@ use candle_core::{Device, Tensor};
 use candle_transformers::generation::{LogitsProcessor, Sampling};
 use rand::{Rng, RngExt};
 
-use super::board::Place;
+use super::token_canvas::Place;
 use super::{Order, Sampler};
 use crate::model::Token;
 use crate::sim::canvas::{Size, Slot};
@@ -87,11 +87,10 @@ impl Sampler {
 
     /// Whether a slot takes this token while an earlier slot is still open.
     pub(super) fn runs_ahead(&self, proposal: &Proposal) -> bool {
-        let tuned = |name: &str, usual: f32| std::env::var(name).ok().and_then(|own| own.parse().ok()).unwrap_or(usual);
-        proposal.probability >= tuned("AHEAD", self.threshold)
+        proposal.probability >= self.threshold
     }
 
-    /// Takes proposals in board order and returns those to commit, best first.
+    /// Takes proposals in canvas order and returns those to commit, best first.
     pub(super) fn choose(&self, mut proposals: Vec<Proposal>, filler: Token) -> Vec<Proposal> {
         if self.order == Order::Runs {
             let slots = proposals.chunk_by(|a, b| a.place.piece == b.place.piece);

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::board::SlotCells;
 use super::reader::{Drafting, Pass, spelled};
+use super::token_canvas::SlotCells;
 use super::{Cancelled, LocalModel, Progress, Score, View, Watch};
 use crate::model::Token;
 use crate::sim::canvas::{Canvas, Prompt};
@@ -25,11 +25,11 @@ pub fn score(
 ) -> Result<Vec<Score>> {
     let (vocab, mut canvas) = (model.vocab.clone(), canvas.clone());
     canvas.hold_all(answers);
-    let (mut board, mut scores) = (model.reader.board(prompt, &canvas, &vocab), Vec::new());
-    for window in model.reader.windows(&board) {
-        model.enter(&board, &window, watch)?;
-        for (piece, _) in board.slots_in(&window) {
-            let SlotCells { cells: whole, spaced, .. } = board.slot(piece);
+    let (mut token_canvas, mut scores) = (model.reader.token_canvas(prompt, &canvas, &vocab), Vec::new());
+    for window in model.reader.windows(&token_canvas) {
+        model.enter(&token_canvas, &window, watch)?;
+        for (piece, _) in token_canvas.slots_in(&window) {
+            let SlotCells { cells: whole, spaced, .. } = token_canvas.slot(piece);
             let (tokens, spaced): (Vec<Token>, _) = (whole.iter().flatten().copied().collect(), *spaced);
             let with = |known: usize, masks: usize| {
                 let cells = tokens[..known].iter().copied().map(Some).chain(vec![None; masks]).collect();
@@ -37,8 +37,8 @@ pub fn score(
             };
             let (mut known, mut doubts, mut worst) = (0, 0, Score::default());
             while known < tokens.len().min(MAX_SCORED_TOKENS) && doubts < MAX_DOUBTS {
-                board.replace(piece, with(known, (tokens.len() - known + SPARE_MASKS).min(MASKS_IN_A_PASS)));
-                let Pass { masks, drafts } = model.pass(&board, &window, Drafting::Given(&tokens[known..]))?;
+                token_canvas.replace(piece, with(known, (tokens.len() - known + SPARE_MASKS).min(MASKS_IN_A_PASS)));
+                let Pass { masks, drafts } = model.pass(&token_canvas, &window, Drafting::Given(&tokens[known..]))?;
                 let is_exact = !drafts.is_empty();
                 let rows: Vec<_> = match drafts.into_iter().next() {
                     Some(draft) => draft.into_iter().map(|checked| checked.scores).collect(),
@@ -57,7 +57,7 @@ pub fn score(
                     }
                 }
             }
-            board.replace(piece, with(tokens.len(), 0));
+            token_canvas.replace(piece, with(tokens.len(), 0));
             scores.push(worst);
             ensure!(watch(Progress::Scored).is_continue(), Cancelled);
         }
@@ -75,14 +75,15 @@ fn surprise(logits: &[f32], token: Token) -> (f32, Token) {
 pub fn views(model: &LocalModel, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {
     let (reader, mut finished) = (&model.reader, canvas.clone());
     finished.hold_all(answers);
-    let [mut board, finished] = [canvas, &finished].map(|canvas| reader.board(prompt, canvas, &model.vocab));
+    let [mut token_canvas, finished] =
+        [canvas, &finished].map(|canvas| reader.token_canvas(prompt, canvas, &model.vocab));
     let view = |window| {
-        let view = reader.view(&board, &window);
-        for (piece, _) in board.slots_in(&window) {
+        let view = reader.view(&token_canvas, &window);
+        for (piece, _) in token_canvas.slots_in(&window) {
             let slot = finished.slot(piece);
-            board.replace(piece, SlotCells { cells: slot.cells.clone(), ..*slot });
+            token_canvas.replace(piece, SlotCells { cells: slot.cells.clone(), ..*slot });
         }
         view
     };
-    reader.windows(&reader.board(prompt, canvas, &model.vocab)).into_iter().map(view).collect()
+    reader.windows(&reader.token_canvas(prompt, canvas, &model.vocab)).into_iter().map(view).collect()
 }

@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::board::Place;
 use super::sampler::Proposal;
+use super::token_canvas::Place;
 use super::{Cancelled, Filled, Identity, LocalModel, Order, Progress, Sampler, WorldModel};
 use crate::model::tests::{headless_length, random_adapter, tiny_folder};
 use crate::model::{Backend, Network, Vocab};

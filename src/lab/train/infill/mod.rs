@@ -13,11 +13,11 @@ use rand::{Rng, RngExt};
 use super::Lesson;
 use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
-use crate::model::denoise::board::{Board, Cues, Place, SlotCells, slot_tokens};
 use crate::model::denoise::reader::infill::encode;
 use crate::model::denoise::reader::infill::ending::Automata;
 use crate::model::denoise::reader::infill::rows::{Rows, TAIL_MASKS};
 use crate::model::denoise::reader::prefix::Prefix;
+use crate::model::denoise::token_canvas::{Cues, Place, SlotCells, TokenCanvas, slot_tokens};
 use crate::model::loss::{Target, cross_entropy};
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Network, Token, Vocab};
@@ -64,9 +64,9 @@ pub struct InfillTeacher<'a> {
     pub automata: Automata,
 }
 
-/// A lesson's board, and what belongs in each of its slots.
+/// A lesson's canvas, and what belongs in each of its slots.
 struct Answered<'a> {
-    board: Board<'a>,
+    token_canvas: TokenCanvas<'a>,
     prompt: Vec<Token>,
     /// By piece. Each ends with the filler.
     answers: BTreeMap<usize, Vec<Token>>,
@@ -79,7 +79,7 @@ impl Answered<'_> {
             let shown = count(piece, answer.len()).min(answer.len());
             let masks = if shown < answer.len() { TAIL_MASKS + 1 } else { 0 };
             let cells = answer[..shown].iter().copied().map(Some).chain(vec![None; masks]).collect();
-            self.board.replace(piece, SlotCells { cells, ..*self.board.slot(piece) });
+            self.token_canvas.replace(piece, SlotCells { cells, ..*self.token_canvas.slot(piece) });
         }
     }
 
@@ -114,7 +114,7 @@ impl Answered<'_> {
             if cells.last() == Some(&None) {
                 cells.extend([None; TAIL_MASKS]);
             }
-            self.board.replace(piece, SlotCells { cells, ..*self.board.slot(piece) });
+            self.token_canvas.replace(piece, SlotCells { cells, ..*self.token_canvas.slot(piece) });
         }
     }
 
@@ -125,7 +125,7 @@ impl Answered<'_> {
 
     fn verifying(&self) -> Result<Rows> {
         let mut truth = |place: Place, _: &[Token]| Ok(self.answers[&place.piece][place.cell..].to_vec());
-        Rows::verifying(&self.prompt, &self.board, DRAFT_TOKENS, &mut truth)
+        Rows::verifying(&self.prompt, &self.token_canvas, DRAFT_TOKENS, &mut truth)
     }
 
     /// The first open slot's draft has up to `first` tokens, and the others' up to `later`.
@@ -135,19 +135,19 @@ impl Answered<'_> {
             let rest = self.answers[&place.piece].iter().skip(place.cell);
             Ok(rest.take(std::mem::replace(&mut limit, later)).copied().collect())
         };
-        Rows::denoising(&self.prompt, &self.board, &mut truth)
+        Rows::denoising(&self.prompt, &self.token_canvas, &mut truth)
     }
 }
 
 impl InfillTeacher<'_> {
     pub fn example(&mut self, lesson: &Lesson, rng: &mut impl Rng) -> Result<InfillExample> {
-        let board = Board::with_cues(&lesson.prompt, &lesson.canvas, self.vocab, Cues::Values);
+        let token_canvas = TokenCanvas::with_cues(&lesson.prompt, &lesson.canvas, self.vocab, Cues::Values);
         let answers = lesson.canvas.slots().zip(&lesson.answers).map(|((piece, slot), answer)| {
-            let tokens = slot_tokens(answer, slot, board.slot(piece).spaced, self.vocab);
+            let tokens = slot_tokens(answer, slot, token_canvas.slot(piece).spaced, self.vocab);
             (piece, [tokens, vec![self.vocab.filler]].concat())
         });
         let (answers, prompt) = (answers.collect(), encode(&lesson.prompt, self.template, self.vocab)?);
-        let mut answered = Answered { board, prompt, answers };
+        let mut answered = Answered { token_canvas, prompt, answers };
         let passes = self.passes(&mut answered, rng)?;
         self.with_targets(passes, &answered)
     }
@@ -156,18 +156,18 @@ impl InfillTeacher<'_> {
         let places = answered.places();
         let (Some(&start), Some(&anywhere)) = (places.first(), places.choose(rng)) else { return Ok(Vec::new()) };
         answered.show(|_, length| length);
-        let is_long = answered.board.finished_length() > DRAFT_TOKENS;
+        let is_long = answered.token_canvas.finished_length() > DRAFT_TOKENS;
         let early = places[rng.random_range(0..places.len().div_ceil(2))];
         answered.show_before(if is_long && rng.random_bool(0.5) { early } else { start });
         let whole = answered.verifying()?;
         if self.objective == Objective::LeftToRight {
             return Ok(vec![whole]);
         }
-        let mut passes = vec![whole.with_later_pins(&answered.board)];
-        if answered.board.deliberates() {
+        let mut passes = vec![whole.with_later_pins(&answered.token_canvas)];
+        if answered.token_canvas.deliberates() {
             return Ok(passes);
         }
-        let has_pins = !answered.board.pins_from(start.piece + 1).is_empty();
+        let has_pins = !answered.token_canvas.pins_from(start.piece + 1).is_empty();
         let is_short = places.len() <= SHORT_ANSWER;
         if has_pins || is_short {
             // The sampler would not reach for one long draft here.
@@ -190,7 +190,7 @@ impl InfillTeacher<'_> {
     fn with_targets(&mut self, passes: Vec<Rows>, answered: &Answered) -> Result<InfillExample> {
         let mut endings = HashMap::new();
         for &piece in answered.answers.keys() {
-            endings.insert(piece, self.automata.ending(&answered.board, piece)?.taught);
+            endings.insert(piece, self.automata.ending(&answered.token_canvas, piece)?.taught);
         }
         let (mut taught, mut first_row) = (BTreeMap::new(), 0);
         for pass in &passes {
@@ -206,7 +206,7 @@ impl InfillTeacher<'_> {
                 let token = if place.cell + 1 < answer.len() { answer[place.cell] } else { endings[&place.piece] };
                 let weight = match place.cell {
                     cell if cell >= answer.len() => PAST_THE_END_WEIGHT,
-                    0 if answered.board.definition(place.piece).waits => VERDICT_WEIGHT,
+                    0 if answered.token_canvas.definition(place.piece).waits => VERDICT_WEIGHT,
                     _ => weight,
                 };
                 taught.insert((first_row + row) as u32, Target { token, weight });

@@ -8,7 +8,7 @@ use super::prefix::Prefix;
 use super::{Drafting, Pass, Reader, Scores, spelled};
 use crate::model::chat::ChatTemplate;
 use crate::model::config::{Blocks, Config};
-use crate::model::denoise::board::{Board, Cues, Place, Window};
+use crate::model::denoise::token_canvas::{Cues, Place, TokenCanvas, Window};
 use crate::model::denoise::{View, Watch};
 use crate::model::family::{Family, Pretraining};
 use crate::model::memory::Memory;
@@ -40,9 +40,9 @@ impl Chat {
         Self { template, config, prompt: Vec::new(), prefix: Prefix::default() }
     }
 
-    fn encode(&self, board: &Board) -> Result<Vec<Token>> {
-        let messages = board.prompt.chat.iter().map(|message| (message.role, message.content.as_str()));
-        Some(self.template.encode(messages, board.vocab)?)
+    fn encode(&self, token_canvas: &TokenCanvas) -> Result<Vec<Token>> {
+        let messages = token_canvas.prompt.chat.iter().map(|message| (message.role, message.content.as_str()));
+        Some(self.template.encode(messages, token_canvas.vocab)?)
             .filter(|own| !own.is_empty())
             .context("the chat template gave no prompt")
     }
@@ -54,15 +54,15 @@ impl Chat {
         self.config.block_size.map(|size| Blocks { size, padding: padding(size) })
     }
 
-    fn sequence(&self, prompt: &[Token], board: &Board, window: &Window) -> Sequence {
-        let (vocab, Config { architecture, pretraining, .. }) = (board.vocab, &self.config);
+    fn sequence(&self, prompt: &[Token], token_canvas: &TokenCanvas, window: &Window) -> Sequence {
+        let (vocab, Config { architecture, pretraining, .. }) = (token_canvas.vocab, &self.config);
         let (mut tokens, mut masks, mut is_closed) = (prompt.to_vec(), Vec::new(), true);
-        for (piece, content) in board.canvas.pieces.iter().enumerate() {
+        for (piece, content) in token_canvas.canvas.pieces.iter().enumerate() {
             let Piece::Slot(slot) = content else {
-                tokens.extend(board.tokens(piece));
+                tokens.extend(token_canvas.tokens(piece));
                 continue;
             };
-            let cells = &board.slot(piece).cells;
+            let cells = &token_canvas.slot(piece).cells;
             for (cell, &token) in cells.iter().enumerate().filter(|&(_, &token)| token != Some(vocab.filler)) {
                 masks.extend(
                     (token.is_none() && window.pieces.contains(&piece))
@@ -71,8 +71,8 @@ impl Chat {
                 tokens.push(token.unwrap_or(vocab.mask));
             }
             // Until a slot has ended, nobody knows in which block its sequel falls, or how long a free reply runs.
-            let is_open = board.has_masks(piece) && cells.last() != Some(&Some(vocab.filler));
-            let is_last = piece + 1 == board.canvas.pieces.len();
+            let is_open = token_canvas.has_masks(piece) && cells.last() != Some(&Some(vocab.filler));
+            let is_last = piece + 1 == token_canvas.canvas.pieces.len();
             if is_open && (pretraining.is_block_causal() || is_last && slot.size == Size::Free) {
                 is_closed = false;
                 break;
@@ -97,8 +97,8 @@ impl Chat {
     }
 
     /// The tokens with which the model would go on after this slot.
-    fn endings(&self, board: &Board, piece: usize) -> Vec<Token> {
-        let (vocab, rest) = (board.vocab, &board.canvas.pieces[piece + 1..]);
+    fn endings(&self, token_canvas: &TokenCanvas, piece: usize) -> Vec<Token> {
+        let (vocab, rest) = (token_canvas.vocab, &token_canvas.canvas.pieces[piece + 1..]);
         let anchors =
             rest.iter().map_while(|piece| if let Piece::Anchor(span) = piece { Some(&span.text[..]) } else { None });
         let sequel = anchors.collect::<String>().into_bytes();
@@ -119,22 +119,22 @@ impl Chat {
 }
 
 impl Reader for Chat {
-    fn board<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Board<'a> {
-        let mut board = Board::with_cues(prompt, canvas, vocab, Cues::None);
+    fn token_canvas<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> TokenCanvas<'a> {
+        let mut token_canvas = TokenCanvas::with_cues(prompt, canvas, vocab, Cues::None);
         if matches!(&canvas.pieces[..], [Piece::Slot(slot)] if slot.size == Size::Free && slot.held.is_none()) {
-            board.widen(0, FREE_REPLY_MASKS.saturating_sub(board.slot(0).cells.len()), false);
+            token_canvas.widen(0, FREE_REPLY_MASKS.saturating_sub(token_canvas.slot(0).cells.len()), false);
         }
-        board
+        token_canvas
     }
 
-    fn windows(&self, board: &Board) -> Vec<Window> {
-        let slots: Vec<_> = board.canvas.slots().map(|(piece, _)| piece).collect();
+    fn windows(&self, token_canvas: &TokenCanvas) -> Vec<Window> {
+        let slots: Vec<_> = token_canvas.canvas.slots().map(|(piece, _)| piece).collect();
         let together = if self.config.pretraining.is_block_causal() { 1 } else { slots.len().max(1) };
         slots.chunks(together).map(|own| Window::over(own[0]..=own[own.len() - 1])).collect()
     }
 
-    fn enter(&mut self, network: &Network, board: &Board, _: &Window, watch: &mut Watch) -> Result<()> {
-        self.prompt = self.encode(board)?;
+    fn enter(&mut self, network: &Network, token_canvas: &TokenCanvas, _: &Window, watch: &mut Watch) -> Result<()> {
+        self.prompt = self.encode(token_canvas)?;
         let Some(blocks) = self.blocks(self.prompt.len()).filter(|_| self.config.pretraining.is_block_causal()) else {
             return Ok(());
         };
@@ -147,12 +147,12 @@ impl Reader for Chat {
     fn pass(
         &mut self,
         (network, _): (&Network, Option<&Adapter>),
-        board: &Board,
+        token_canvas: &TokenCanvas,
         window: &Window,
         _: Drafting,
     ) -> Result<Pass> {
         let (Sequence { tokens, masks }, pretraining) =
-            (self.sequence(&self.prompt, board, window), self.config.pretraining);
+            (self.sequence(&self.prompt, token_canvas, window), self.config.pretraining);
         let inputs: Vec<_> = tokens.into_iter().map(Input::text).collect();
         let positions: Vec<_> =
             masks.iter().map(|&(at, _)| at as u32 - u32::from(pretraining.shifts_logits())).collect();
@@ -161,21 +161,22 @@ impl Reader for Chat {
             false => network.logits(&Memory::default(), &inputs, &positions, None)?,
         };
         let mut scores: Scores =
-            masks.into_iter().map(|(_, place)| place).zip(logits.rows(board.vocab.filler)?).collect();
+            masks.into_iter().map(|(_, place)| place).zip(logits.rows(token_canvas.vocab.filler)?).collect();
         for slot in scores.chunk_by_mut(|a, b| a.0.piece == b.0.piece) {
-            let endings = self.endings(board, slot[0].0.piece);
+            let endings = self.endings(token_canvas, slot[0].0.piece);
             for (_, row) in slot {
                 let logits = || endings.iter().map(|&token| row[token as usize]);
                 let best = logits().fold(f32::MIN, f32::max);
-                row[board.vocab.filler as usize] = best + logits().map(|logit| (logit - best).exp()).sum::<f32>().ln();
+                row[token_canvas.vocab.filler as usize] =
+                    best + logits().map(|logit| (logit - best).exp()).sum::<f32>().ln();
             }
         }
         Ok(scores.into())
     }
 
-    fn view(&self, board: &Board, window: &Window) -> Result<View> {
-        let prompt = self.encode(board)?;
-        let reply = self.sequence(&prompt, board, window).tokens.into_iter().skip(prompt.len());
-        Ok(View { passages: Vec::new(), live: spelled(reply, board.vocab) })
+    fn view(&self, token_canvas: &TokenCanvas, window: &Window) -> Result<View> {
+        let prompt = self.encode(token_canvas)?;
+        let reply = self.sequence(&prompt, token_canvas, window).tokens.into_iter().skip(prompt.len());
+        Ok(View { passages: Vec::new(), live: spelled(reply, token_canvas.vocab) })
     }
 }

@@ -1,4 +1,4 @@
-//! How a board is put to a network: as passages and a window, or as a conversation.
+//! How a canvas is put to a network: as passages and a window, or as a conversation.
 
 mod chat;
 pub mod infill;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::board::{Board, Place, Window};
+use super::token_canvas::{Place, TokenCanvas, Window};
 use super::{Layout, View, Watch};
 use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
@@ -37,7 +37,7 @@ impl Reading {
     }
 }
 
-/// Every token's score at some masks, in board order. The filler's is that of ending the slot there.
+/// Every token's score at some masks, in canvas order. The filler's is that of ending the slot there.
 pub type Scores = Vec<(Place, Vec<f32>)>;
 
 /// What a pass checks besides its masks, in a model that can.
@@ -70,9 +70,9 @@ impl From<Scores> for Pass {
 }
 
 pub trait Reader {
-    fn board<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Board<'a>;
+    fn token_canvas<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> TokenCanvas<'a>;
 
-    fn windows(&self, board: &Board) -> Vec<Window>;
+    fn windows(&self, token_canvas: &TokenCanvas) -> Vec<Window>;
 
     /// Whether each pass moves on to the first open slot, so that a slot must never run out of masks before it ends.
     fn slides(&self) -> bool {
@@ -80,18 +80,24 @@ pub trait Reader {
     }
 
     /// Reads what stays the same through a window's steps.
-    fn enter(&mut self, network: &Network, board: &Board, window: &Window, watch: &mut Watch) -> Result<()>;
+    fn enter(
+        &mut self,
+        network: &Network,
+        token_canvas: &TokenCanvas,
+        window: &Window,
+        watch: &mut Watch,
+    ) -> Result<()>;
 
     /// One pass of the model, over those of the window's masks that may be filled next. It must have one.
     fn pass(
         &mut self,
         model: (&Network, Option<&Adapter>),
-        board: &Board,
+        token_canvas: &TokenCanvas,
         window: &Window,
         drafting: Drafting,
     ) -> Result<Pass>;
 
-    fn view(&self, board: &Board, window: &Window) -> Result<View>;
+    fn view(&self, token_canvas: &TokenCanvas, window: &Window) -> Result<View>;
 }
 
 pub fn spelled(tokens: impl Iterator<Item = Token>, vocab: &Vocab) -> String {

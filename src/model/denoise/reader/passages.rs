@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::prefix::Prefix;
 use super::{Drafting, Pass, Reader, Scores, spelled};
 use crate::model::config::Config;
-use crate::model::denoise::board::{Board, Live, Window};
+use crate::model::denoise::token_canvas::{Live, TokenCanvas, Window};
 use crate::model::denoise::{Cancelled, Progress, View, Watch};
 use crate::model::memory::{Memory, PassageCache};
 use crate::model::{Adapter, Network, Vocab};
@@ -33,26 +33,32 @@ impl Passages {
         Self { cache: PassageCache::new(CACHED_TOKENS), context }
     }
 
-    fn live(&self, board: &Board, window: &Window) -> Live {
+    fn live(&self, token_canvas: &TokenCanvas, window: &Window) -> Live {
         match self.context {
-            Context::BothWays(_) => board.live(window),
-            Context::LeftToRight(_) => board.live_to_first_mask(window),
+            Context::BothWays(_) => token_canvas.live(window),
+            Context::LeftToRight(_) => token_canvas.live_to_first_mask(window),
         }
     }
 }
 
 impl Reader for Passages {
-    fn board<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> Board<'a> {
-        Board::new(prompt, canvas, vocab)
+    fn token_canvas<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> TokenCanvas<'a> {
+        TokenCanvas::new(prompt, canvas, vocab)
     }
 
-    fn windows(&self, board: &Board) -> Vec<Window> {
-        board.windows()
+    fn windows(&self, token_canvas: &TokenCanvas) -> Vec<Window> {
+        token_canvas.windows()
     }
 
-    fn enter(&mut self, network: &Network, board: &Board, window: &Window, watch: &mut Watch) -> Result<()> {
+    fn enter(
+        &mut self,
+        network: &Network,
+        token_canvas: &TokenCanvas,
+        window: &Window,
+        watch: &mut Watch,
+    ) -> Result<()> {
         let mut encoded = Vec::new();
-        for tokens in board.passages(window) {
+        for tokens in token_canvas.passages(window) {
             ensure!(watch(Progress::Reading).is_continue(), Cancelled);
             encoded.push(self.cache.encoded(network, tokens)?);
         }
@@ -66,11 +72,11 @@ impl Reader for Passages {
     fn pass(
         &mut self,
         (network, adapter): (&Network, Option<&Adapter>),
-        board: &Board,
+        token_canvas: &TokenCanvas,
         window: &Window,
         _: Drafting,
     ) -> Result<Pass> {
-        let Live { inputs, positions, places, .. } = self.live(board, window);
+        let Live { inputs, positions, places, .. } = self.live(token_canvas, window);
         let (logits, places) = match &mut self.context {
             Context::BothWays(memory) => (network.logits(memory, &inputs, &positions, adapter)?, &places[..]),
             Context::LeftToRight(prefix) => {
@@ -78,11 +84,11 @@ impl Reader for Passages {
                 (prefix.logits(network, adapter, &inputs, &positions[last..])?, &places[last..])
             }
         };
-        Ok(places.iter().copied().zip(logits.rows(board.vocab.filler)?).collect::<Scores>().into())
+        Ok(places.iter().copied().zip(logits.rows(token_canvas.vocab.filler)?).collect::<Scores>().into())
     }
 
-    fn view(&self, board: &Board, window: &Window) -> Result<View> {
-        let live = spelled(self.live(board, window).inputs.iter().map(|input| input.token), board.vocab);
-        Ok(View { passages: board.reading(window), live })
+    fn view(&self, token_canvas: &TokenCanvas, window: &Window) -> Result<View> {
+        let live = spelled(self.live(token_canvas, window).inputs.iter().map(|input| input.token), token_canvas.vocab);
+        Ok(View { passages: token_canvas.reading(window), live })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::ending::Ending;
-use crate::model::denoise::board::{Board, Place};
+use super::ending::EndTokens;
+use crate::model::denoise::token_canvas::{Place, TokenCanvas};
 use crate::model::{Token, copy};
 
 /// After a match this long, a copy is likelier than what the masks foresaw.
@@ -15,11 +15,17 @@ const TOKENS_PER_MATCHED: usize = 4;
 pub type Foreseen = HashMap<Place, Token>;
 
 /// Copies what followed the longest earlier match of `text`, or else takes what the last pass foresaw.
-pub fn guess(board: &Board, place: Place, text: &[Token], ending: &Ending, foreseen: &Foreseen) -> Vec<Token> {
-    let (slot, value) = (board.slot(place.piece), board.slot(place.piece).written());
+pub fn guess(
+    token_canvas: &TokenCanvas,
+    place: Place,
+    text: &[Token],
+    ending: &EndTokens,
+    foreseen: &Foreseen,
+) -> Vec<Token> {
+    let (slot, value) = (token_canvas.slot(place.piece), token_canvas.slot(place.piece).written());
     let (matched, sequels) = copy::longest_matches(text, &[text]);
     let sequel = sequels.last().copied().unwrap_or_default();
-    let is_long = matched >= 2 * SURE_MATCH || board.definition(place.piece).passage.is_some();
+    let is_long = matched >= 2 * SURE_MATCH || token_canvas.definition(place.piece).passage.is_some();
     let length = if is_long { sequel.len() } else { sequel.len().min(TOKENS_PER_MATCHED * matched) };
     let copied = ending.fit(&value, &sequel[..length]);
     let ahead: Vec<_> = (0..).map_while(|offset| foreseen.get(&place.after(offset)).copied()).collect();
@@ -28,7 +34,7 @@ pub fn guess(board: &Board, place: Place, text: &[Token], ending: &Ending, fores
         copied
     } else if ahead.is_empty() && value.is_empty() && slot.spaced {
         // Digits take no space with them, so a number begins with a token of its own.
-        ending.fit(&value, &board.vocab.encode(" "))
+        ending.fit(&value, &token_canvas.vocab.encode(" "))
     } else {
         ahead
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::model::denoise::automaton::{Automaton, State};
-use crate::model::denoise::board::Board;
+use crate::model::denoise::token_canvas::TokenCanvas;
 use crate::model::{Token, Vocab};
 use crate::sim::canvas::{Grammar, Size};
 
@@ -17,7 +17,7 @@ const CACHED_AUTOMATA: usize = 256;
 pub struct Automata(HashMap<(Grammar, bool), Arc<Automaton>>);
 
 /// The tokens that say that one slot's value is over.
-pub struct Ending<'a> {
+pub struct EndTokens<'a> {
     automaton: Arc<Automaton>,
     vocab: &'a Vocab,
     /// A byte that begins the sequel, and that no whole value can go on with.
@@ -27,19 +27,19 @@ pub struct Ending<'a> {
 }
 
 impl Automata {
-    pub fn ending<'a>(&mut self, board: &Board<'a>, piece: usize) -> Result<Ending<'a>> {
-        let (slot, vocab) = (board.definition(piece), board.vocab);
+    pub fn ending<'a>(&mut self, token_canvas: &TokenCanvas<'a>, piece: usize) -> Result<EndTokens<'a>> {
+        let (slot, vocab) = (token_canvas.definition(piece), token_canvas.vocab);
         if self.0.len() >= CACHED_AUTOMATA {
             self.0.clear();
         }
-        let key = (slot.grammar.clone(), board.slot(piece).spaced);
+        let key = (slot.grammar.clone(), token_canvas.slot(piece).spaced);
         let automaton = match self.0.get(&key) {
             Some(automaton) => automaton.clone(),
             None => Arc::new(Automaton::new(&key.0, key.1)?),
         };
         self.0.insert(key, automaton.clone());
 
-        let sequel = board.token_after(piece);
+        let sequel = token_canvas.token_after(piece);
         let spelling = sequel.map_or(&[][..], |token| vocab.spelling(token));
         let byte = spelling.first().copied().filter(|&byte| automaton.stops_at(byte));
         // A value could hold `"}` or ` =>`, but hardly ever as that one token.
@@ -47,11 +47,11 @@ impl Automata {
             && spelling.len() > 1
             && spelling.iter().all(|byte| byte.is_ascii_punctuation() || *byte == b' ');
         let taught = sequel.filter(|_| byte.is_some() || is_marker).unwrap_or(vocab.filler);
-        Ok(Ending { automaton, vocab, byte, taught })
+        Ok(EndTokens { automaton, vocab, byte, taught })
     }
 }
 
-impl Ending<'_> {
+impl EndTokens<'_> {
     fn is_spelled_by(&self, token: Token) -> bool {
         let begins_sequel = self.byte.is_some() && self.vocab.spelling(token).first().copied() == self.byte;
         begins_sequel || token == self.taught || self.vocab.stops.contains(&token)

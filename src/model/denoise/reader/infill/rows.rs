@@ -9,7 +9,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use crate::model::Token;
-use crate::model::denoise::board::{Board, Item, Place};
+use crate::model::denoise::token_canvas::{Item, Place, TokenCanvas};
 use crate::model::memory::AttentionPlan;
 use crate::model::vocab::{Input, Role};
 
@@ -64,13 +64,13 @@ pub struct Rows {
     /// The prompt and the start of the reply.
     pub context: Vec<Token>,
     rows: Vec<Row>,
-    /// The masks that are scored, in board order, each with the row that predicts it.
+    /// The masks that are scored, in canvas order, each with the row that predicts it.
     pub masks: Vec<(usize, Place)>,
     /// The first is the first open slot's.
     pub drafts: Vec<Vec<Check>>,
 }
 
-/// A board from its first mask on.
+/// A canvas from its first mask on.
 struct Frontier {
     /// The prompt and all before that mask.
     text: Vec<Token>,
@@ -78,8 +78,8 @@ struct Frontier {
 }
 
 impl Frontier {
-    fn new(prompt: &[Token], board: &Board) -> Self {
-        let mut items = board.items();
+    fn new(prompt: &[Token], token_canvas: &TokenCanvas) -> Self {
+        let mut items = token_canvas.items();
         let rest = items.split_off(items.iter().position(|(_, item)| item.token().is_none()).unwrap_or(items.len()));
         Self { text: prompt.iter().copied().chain(items.iter().filter_map(|(_, item)| item.token())).collect(), rest }
     }
@@ -98,12 +98,12 @@ impl Rows {
     }
 
     /// The next few open slots at once, each with a draft of its own.
-    pub fn denoising(prompt: &[Token], board: &Board, drafter: &mut Drafter) -> Result<Self> {
-        let Frontier { mut text, rest } = Frontier::new(prompt, board);
+    pub fn denoising(prompt: &[Token], token_canvas: &TokenCanvas, drafter: &mut Drafter) -> Result<Self> {
+        let Frontier { mut text, rest } = Frontier::new(prompt, token_canvas);
         let mut own = Self::leading(&text, LEAD, &Sight::Canvas);
-        let mask = |offset| Input { token: board.vocab.mask, role: Role::Mask { offset, offer: None } };
+        let mask = |offset| Input { token: token_canvas.vocab.mask, role: Role::Mask { offset, offer: None } };
         let (mut last, mut position, mut trail) = (own.rows.len() - 1, text.len(), 0);
-        let mut unseen = board.canvas.pieces.len();
+        let mut unseen = token_canvas.canvas.pieces.len();
         for (piece, item) in rest {
             let is_full = own.drafts.len() >= OPEN_SLOTS || own.rows.len() >= USUAL_ROWS;
             if trail >= if is_full { SHORT_TRAIL } else { LONG_TRAIL } || own.rows.len() >= MAX_ROWS {
@@ -127,27 +127,32 @@ impl Rows {
                 for offset in 0..TAIL_MASKS {
                     last = own.push(mask(offset), position + offset, Sight::Canvas);
                     let ahead = place.after(offset + 1);
-                    own.masks.extend((ahead.cell < board.slot(piece).cells.len()).then_some((last, ahead)));
+                    own.masks.extend((ahead.cell < token_canvas.slot(piece).cells.len()).then_some((last, ahead)));
                 }
                 if is_first_gap {
                     let (draft, sight) = (drafter(place, &text)?, Sight::Draft { number: own.drafts.len(), masks });
                     let draft = &draft[..draft.len().min(TAIL_POSITIONS)];
-                    text.extend(own.hang(&mut checks, draft, board.vocab.filler, position, &sight));
+                    text.extend(own.hang(&mut checks, draft, token_canvas.vocab.filler, position, &sight));
                 }
                 position += TAIL_POSITIONS;
             }
             own.drafts.extend(is_first_gap.then_some(checks));
             trail = 0;
         }
-        own.show_pins(board, unseen, position);
+        own.show_pins(token_canvas, unseen, position);
         Ok(own)
     }
 
     /// One draft of up to `limit` tokens, which runs on through anchors for as long as its slots end.
-    pub fn verifying(prompt: &[Token], board: &Board, limit: usize, drafter: &mut Drafter) -> Result<Self> {
-        let (Frontier { mut text, rest }, filler) = (Frontier::new(prompt, board), board.vocab.filler);
+    pub fn verifying(
+        prompt: &[Token],
+        token_canvas: &TokenCanvas,
+        limit: usize,
+        drafter: &mut Drafter,
+    ) -> Result<Self> {
+        let (Frontier { mut text, rest }, filler) = (Frontier::new(prompt, token_canvas), token_canvas.vocab.filler);
         let (sight, start) = (Sight::Draft { number: 0, masks: 0..0 }, text.len());
-        let lead = if board.deliberates() { (LEAD + start - prompt.len()).min(DELIBERATING_LEAD) } else { LEAD };
+        let lead = if token_canvas.deliberates() { (LEAD + start - prompt.len()).min(DELIBERATING_LEAD) } else { LEAD };
         let (mut own, mut checks) = (Self::leading(&text, lead, &sight), Vec::new());
         for (_, item) in rest {
             let Some(room) = limit.checked_sub(text.len() - start) else { break };
@@ -171,9 +176,9 @@ impl Rows {
     }
 
     /// Lets a verifying pass read the pins that come after its first mask.
-    pub fn with_later_pins(mut self, board: &Board) -> Self {
+    pub fn with_later_pins(mut self, token_canvas: &TokenCanvas) -> Self {
         if let Some(&(row, place)) = self.masks.first() {
-            self.show_pins(board, place.piece + 1, self.rows[row].position + 1 + LONGEST_DRAFT);
+            self.show_pins(token_canvas, place.piece + 1, self.rows[row].position + 1 + LONGEST_DRAFT);
         }
         self
     }
@@ -199,8 +204,8 @@ impl Rows {
         draft.iter().copied().filter(|&token| token != filler).collect()
     }
 
-    fn show_pins(&mut self, board: &Board, first_piece: usize, position: usize) {
-        for (token, position) in board.pins_from(first_piece).into_iter().take(PIN_ROWS).zip(position..) {
+    fn show_pins(&mut self, token_canvas: &TokenCanvas, first_piece: usize, position: usize) {
+        for (token, position) in token_canvas.pins_from(first_piece).into_iter().take(PIN_ROWS).zip(position..) {
             self.push(Input::text(token), position, Sight::Canvas);
         }
     }
