@@ -35,8 +35,8 @@ pub fn replay(
     let (mut model, mut replayed) = (LazyModel::new(&options.model, download_meter()), 0);
     for (node, entry) in trajectory.nodes().iter().map(|node| &node.entry).enumerate() {
         let Some((step, revision)) = entry.as_call().filter(|(step, _)| step.judge == Judge::Log) else { continue };
-        let moment = trajectory.episode_state_before(node)?;
-        let (predicted, observation) = take_step_unwatched(&moment, &step.action, &settings, &mut model)?;
+        let episode_state = trajectory.episode_state_before(node)?;
+        let (predicted, observation) = take_step_unwatched(&episode_state, &step.action, &settings, &mut model)?;
         let (recorded, text) = (revision.observation.text(), observation.text());
         let diff = Diff::new(&recorded, &text);
         if json {

@@ -71,7 +71,7 @@ pub fn surprise(mut arguments: SurpriseArguments, json: bool, out: &mut impl Wri
         if arguments.corrupt {
             trials.extend(trial(&subject, &others, &mut rng, bench)?);
         } else {
-            let fields = surprise::fields(&subject.moment, &subject.step, &subject.latest.text(), bench)?;
+            let fields = surprise::fields(&subject.episode_state, &subject.step, &subject.latest.text(), bench)?;
             ranked
                 .extend(fields.into_iter().next().map(|worst| (episode, node, subject.step.action.to_string(), worst)));
         }

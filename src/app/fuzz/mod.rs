@@ -36,12 +36,12 @@ pub fn fuzz(cases: u64, samples: &[&str], parse: impl Fn(&str) -> Result<()>) {
     let structure = |text: &str| yaml::parse::<Data>(text).ok().filter(|own| !own.is_scalar()).map(|own| own.to_json());
     let samples: Vec<_> = samples.iter().map(|&text| (text, structure(text))).collect();
     samples.iter().for_each(|(text, _)| parse(text).unwrap_or_else(|error| panic!("{error:#}\n{text}")));
-    let (mut dice, mut accepted, mut finds) = (ChaCha8Rng::seed_from_u64(effort()), 0, Vec::new());
+    let (mut rng, mut accepted, mut finds) = (ChaCha8Rng::seed_from_u64(effort()), 0, Vec::new());
     let cases = cases * effort();
     for _ in 0..cases {
-        let input = match samples.choose(&mut dice).unwrap() {
-            (_, Some(sound)) if dice.random() => mutate::value(sound, &mut dice).to_string(),
-            (sound, _) => mutate::text(sound, samples.choose(&mut dice).unwrap().0, &mut dice),
+        let input = match samples.choose(&mut rng).unwrap() {
+            (_, Some(sound)) if rng.random() => mutate::value(sound, &mut rng).to_string(),
+            (sound, _) => mutate::text(sound, samples.choose(&mut rng).unwrap().0, &mut rng),
         };
         match catch_unwind(AssertUnwindSafe(|| parse(&input))) {
             Ok(read) => accepted += u64::from(read.is_ok()),

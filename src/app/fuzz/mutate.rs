@@ -16,20 +16,20 @@ pub const AWKWARD: &[&str] = &[
     "<tool_call>", "<tool_response>", "```", "> ", "State: ", "Action: ", "@", "..", " && ",
 ];
 
-pub fn text(sound: &str, other: &str, dice: &mut ChaCha8Rng) -> String {
+pub fn text(sound: &str, other: &str, rng: &mut ChaCha8Rng) -> String {
     let mut letters: Vec<char> = sound.chars().collect();
-    for _ in 0..dice.random_range(1..=3) {
-        let start = dice.random_range(0..=letters.len());
-        let end = letters.len().min(start + *[0, 0, 1, 3, 12, 80].choose(dice).unwrap());
-        let new: Vec<char> = match dice.random_range(0..10) {
+    for _ in 0..rng.random_range(1..=3) {
+        let start = rng.random_range(0..=letters.len());
+        let end = letters.len().min(start + *[0, 0, 1, 3, 12, 80].choose(rng).unwrap());
+        let new: Vec<char> = match rng.random_range(0..10) {
             0 => Vec::new(),
-            1 => letters[start..end].repeat(dice.random_range(2..40)),
-            2 => other.chars().skip(dice.random_range(0..=other.len())).take(dice.random_range(1..60)).collect(),
+            1 => letters[start..end].repeat(rng.random_range(2..40)),
+            2 => other.chars().skip(rng.random_range(0..=other.len())).take(rng.random_range(1..60)).collect(),
             3 => {
                 letters.truncate(start);
                 continue;
             }
-            _ => AWKWARD.choose(dice).unwrap().chars().collect(),
+            _ => AWKWARD.choose(rng).unwrap().chars().collect(),
         };
         letters.splice(start..end, new);
     }
@@ -47,29 +47,29 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
     all.push(at);
 }
 
-pub fn value(sound: &Value, dice: &mut ChaCha8Rng) -> Value {
+pub fn value(sound: &Value, rng: &mut ChaCha8Rng) -> Value {
     let (mut damaged, mut all) = (sound.clone(), Vec::new());
     pointers(sound, String::new(), &mut all);
     // Numbers are indices and counts, and a wrong one gets past every check of types.
     let is_number = |at: &String| sound.pointer(at).is_some_and(Value::is_u64);
-    if dice.random_ratio(1, 3) && all.iter().any(is_number) {
+    if rng.random_ratio(1, 3) && all.iter().any(is_number) {
         all.retain(is_number);
     }
-    for _ in 0..dice.random_range(1..=3) {
-        let other = sound.pointer(all.choose(dice).unwrap()).unwrap();
-        let Some(own) = damaged.pointer_mut(all.choose(dice).unwrap()) else { continue };
+    for _ in 0..rng.random_range(1..=3) {
+        let other = sound.pointer(all.choose(rng).unwrap()).unwrap();
+        let Some(own) = damaged.pointer_mut(all.choose(rng).unwrap()) else { continue };
         let odd = json!([null, true, 0, 1, 7, -1, 1e300, u64::MAX, [], {}, [null], [[]], {"$ref": "#"}, {"": ""}]);
-        match (dice.random_range(0..6), &mut *own) {
-            (0..3, Value::String(own)) => *own = text(own, &other.to_string(), dice),
-            (0..2, Value::Array(items)) if !items.is_empty() => drop(items.remove(dice.random_range(..items.len()))),
+        match (rng.random_range(0..6), &mut *own) {
+            (0..3, Value::String(own)) => *own = text(own, &other.to_string(), rng),
+            (0..2, Value::Array(items)) if !items.is_empty() => drop(items.remove(rng.random_range(..items.len()))),
             (0..2, Value::Object(entries)) if !entries.is_empty() => {
-                let key = entries.keys().nth(dice.random_range(..entries.len())).unwrap().clone();
+                let key = entries.keys().nth(rng.random_range(..entries.len())).unwrap().clone();
                 entries.shift_remove(&key);
             }
-            (0..4, Value::Number(own)) => *own = (*[0, 1, 2, 30, 31, 999, u64::MAX].choose(dice).unwrap()).into(),
+            (0..4, Value::Number(own)) => *own = (*[0, 1, 2, 30, 31, 999, u64::MAX].choose(rng).unwrap()).into(),
             (3, _) => *own = other.clone(),
-            (4, _) => *own = AWKWARD.choose(dice).copied().into(),
-            _ => *own = odd.as_array().unwrap().choose(dice).unwrap().clone(),
+            (4, _) => *own = AWKWARD.choose(rng).copied().into(),
+            _ => *own = odd.as_array().unwrap().choose(rng).unwrap().clone(),
         }
     }
     damaged

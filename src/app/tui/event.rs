@@ -91,7 +91,7 @@ impl From<anyhow::Error> for Notice {
 
 pub struct StepJob {
     pub id: u64,
-    pub moment: EpisodeState,
+    pub episode_state: EpisodeState,
     pub action: Action,
     pub settings: Settings,
 }

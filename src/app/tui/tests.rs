@@ -140,10 +140,11 @@ impl Playground {
     /// Lets the model do what it has been given.
     fn work(&mut self) -> &mut Self {
         while let Some(job) = self.job.take() {
-            let result = take_step(&job.moment, &job.action, &job.settings, &mut Scripted, &mut |stage, progress| {
-                self.send(Event::Progress { job: job.id, stage, progress });
-                ControlFlow::Continue(())
-            });
+            let result =
+                take_step(&job.episode_state, &job.action, &job.settings, &mut Scripted, &mut |stage, progress| {
+                    self.send(Event::Progress { job: job.id, stage, progress });
+                    ControlFlow::Continue(())
+                });
             self.send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| error.to_string())) });
         }
         if let Some(job) = self.probe.take() {

@@ -202,15 +202,15 @@ pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {
         return Ok(scenario);
     }
     let (mut file, mut state) = (yaml::parse::<Data>(&scenario.source.text)?.to_json(), scenario.state.clone());
-    let mut moment = EpisodeState::start(trajectory.scenario().clone());
+    let mut episode_state = EpisodeState::start(trajectory.scenario().clone());
     for (step, revision) in
         trajectory.nodes().iter().filter_map(|node| node.entry.as_call()).filter(|(step, _)| step.is_recorded())
     {
         let reply = revision.observation.text();
-        for change in moment.changes_of(step, &reply).into_iter().filter(|change| change.before.is_none()) {
+        for change in episode_state.changes_of(step, &reply).into_iter().filter(|change| change.before.is_none()) {
             state.put(&change.address.0, change.after)?;
         }
-        moment.after_step(step, &reply)?;
+        episode_state.after_step(step, &reply)?;
         let mut tools = file["tools"].as_array_mut().into_iter().flatten();
         let tool = tools.find(|tool| {
             tool["name"] == step.action.name.as_str() && tool["examples"].is_null() && tool["command"].is_null()

@@ -155,8 +155,8 @@ impl Episode {
         writer: Option<&StoreWriter>,
     ) -> Result<Served, Refusal> {
         writer.map(StoreWriter::check).transpose()?;
-        let (moment, settings) = (trajectory.now.clone(), self.settings.clone());
-        let tried = tokio::task::spawn_blocking(move || attempt(&moment, &action, &settings));
+        let (episode_state, settings) = (trajectory.now.clone(), self.settings.clone());
+        let tried = tokio::task::spawn_blocking(move || attempt(&episode_state, &action, &settings));
         let (step, observation) = match tried.await.map_err(Refusal::failed)?.map_err(Refusal::failed)? {
             Attempt::Finished(played) => *played,
             Attempt::NeedsModel(step) => model.ask(step).await?,

@@ -24,9 +24,10 @@ pub struct CopyBaseline {
 }
 
 impl CopyBaseline {
-    pub fn new(moment: &EpisodeState, action: &Action) -> Result<Self> {
-        let Ok(tool) = moment.scenario.tool_for(action) else { return Ok(Self::default()) };
-        let (state, mut forecast) = (&moment.state.data, Forecast::new(&moment.scenario, tool, action, &moment.state)?);
+    pub fn new(episode_state: &EpisodeState, action: &Action) -> Result<Self> {
+        let Ok(tool) = episode_state.scenario.tool_for(action) else { return Ok(Self::default()) };
+        let (state, mut forecast) =
+            (&episode_state.state.data, Forecast::new(&episode_state.scenario, tool, action, &episode_state.state)?);
         let mut held = Vec::new();
         if forecast.failure().is_none() {
             forecast.reply(None)?.each_leaf(&mut |path, leaf| {
@@ -34,7 +35,7 @@ impl CopyBaseline {
             });
         }
         let asked = words(&action.to_string());
-        let sound = moment.past().iter().filter(|past| past.action.name == action.name && !past.faulted);
+        let sound = episode_state.past().iter().filter(|past| past.action.name == action.name && !past.faulted);
         let nearest =
             sound.max_by_key(|past| words(&past.action.to_string()).iter().filter(|word| asked.contains(word)).count());
         let earlier = nearest

@@ -49,7 +49,7 @@ pub enum Suite {
 #[derive(Clone)]
 pub struct Case {
     pub suite: Suite,
-    pub moment: EpisodeState,
+    pub episode_state: EpisodeState,
     pub action: Action,
     pub grounding: Grounding,
     pub reference: Reference,
@@ -119,17 +119,17 @@ impl Reference {
 }
 
 /// Plays a call by its tool's declarations alone.
-pub fn declared_step(moment: &EpisodeState, action: &Action) -> Result<(Step, Observation)> {
+pub fn declared_step(episode_state: &EpisodeState, action: &Action) -> Result<(Step, Observation)> {
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
-    take_step_unwatched(moment, action, &settings, &mut Placeholder)
+    take_step_unwatched(episode_state, action, &settings, &mut Placeholder)
 }
 
 impl Case {
-    pub fn new(suite: Suite, moment: EpisodeState, action: Action, reference: Reference) -> Self {
+    pub fn new(suite: Suite, episode_state: EpisodeState, action: Action, reference: Reference) -> Self {
         let grounding = Grounding::Schema;
         Self {
             suite,
-            moment,
+            episode_state,
             action,
             grounding,
             reference,
@@ -145,13 +145,13 @@ impl Case {
     }
 
     pub fn steered(mut self, directive: String) -> Result<Self> {
-        self.moment.steering.add(&self.moment.scenario, directive.try_into()?)?;
+        self.episode_state.steering.add(&self.episode_state.scenario, directive.try_into()?)?;
         Ok(self)
     }
 
     pub fn run(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
         let attempt = settings.attempt + self.sample.map_or(0, |sample| sample.attempt);
         let settings = Settings { grounding: self.grounding, attempt, ..settings.clone() };
-        take_step_unwatched(&self.moment, &self.action, &settings, model)
+        take_step_unwatched(&self.episode_state, &self.action, &settings, model)
     }
 }

@@ -81,7 +81,7 @@ pub fn cases(path: &Path, count: usize, seed: u64) -> Result<Vec<Case>> {
 /// Draws on each environment in proportion to its size, and keeps the file's order, so that neighbours share a context.
 pub fn sample(all: Vec<Vec<Case>>, count: usize, seed: u64) -> Vec<Case> {
     let (mut rng, mut ranks) = (ChaCha8Rng::seed_from_u64(seed), Vec::new());
-    for environment in all.chunk_by(|a, b| a[0].moment.scenario.name == b[0].moment.scenario.name) {
+    for environment in all.chunk_by(|a, b| a[0].episode_state.scenario.name == b[0].episode_state.scenario.name) {
         let (offset, size) = (rng.random::<f64>(), environment.len());
         let mut own: Vec<_> = (0..size).map(|turn| (turn as f64 + offset) / size as f64).collect();
         own.shuffle(&mut rng);

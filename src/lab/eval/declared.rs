@@ -18,17 +18,19 @@ const CANDIDATE_IDS: usize = 20_000;
 
 /// Each call starts from the right history, whatever the model made of those before it.
 pub fn demo(scenario: Arc<Scenario>) -> Result<Vec<Case>> {
-    let (mut moment, mut cases) = (EpisodeState::start(scenario.clone()), Vec::new());
+    let (mut episode_state, mut cases) = (EpisodeState::start(scenario.clone()), Vec::new());
     for text in &scenario.demo {
         match Line::parse(text, &scenario)? {
-            Line::Steer(directive) => moment.steering.add(&scenario, directive)?,
-            Line::Say(message) => moment.after_message(&message),
+            Line::Steer(directive) => episode_state.steering.add(&scenario, directive)?,
+            Line::Say(message) => episode_state.after_message(&message),
             Line::Calls(calls) => {
                 for action in calls {
-                    let (step, observation) = declared_step(&moment, &action)?;
+                    let (step, observation) = declared_step(&episode_state, &action)?;
                     let reference = Reference::declared(&step, &observation);
-                    cases.extend(reference.map(|reference| Case::new(Suite::Demos, moment.clone(), action, reference)));
-                    moment.after_step(&step, &observation.text())?;
+                    cases.extend(
+                        reference.map(|reference| Case::new(Suite::Demos, episode_state.clone(), action, reference)),
+                    );
+                    episode_state.after_step(&step, &observation.text())?;
                 }
             }
         }
@@ -38,7 +40,7 @@ pub fn demo(scenario: Arc<Scenario>) -> Result<Vec<Case>> {
 
 /// Takes turns between the reading tools that need one argument, with values drawn from the state.
 pub fn look_ups(scenario: Arc<Scenario>, count: usize, seed: u64) -> Result<Vec<Case>> {
-    let (moment, mut calls) = (EpisodeState::start(scenario.clone()), Vec::new());
+    let (episode_state, mut calls) = (EpisodeState::start(scenario.clone()), Vec::new());
     for tool in scenario.tools.iter().filter(|tool| tool.is_read_only()) {
         let [argument] = &tool.arguments()[..] else { continue };
         let mut values = argument_values(&scenario.state, tool, &argument.name, "", CANDIDATE_IDS);
@@ -50,10 +52,10 @@ pub fn look_ups(scenario: Arc<Scenario>, count: usize, seed: u64) -> Result<Vec<
     }
     calls.sort_by_key(|&(turn, _)| turn);
     let case = |(_, action)| {
-        let (step, observation) = declared_step(&moment, &action)?;
+        let (step, observation) = declared_step(&episode_state, &action)?;
         let reference = Reference::declared(&step, &observation);
         let reference = reference.filter(|own| own.outcome == Outcome::Ok && own.open.is_empty());
-        anyhow::Ok(reference.map(|reference| Case::new(Suite::LookUps, moment.clone(), action, reference)))
+        anyhow::Ok(reference.map(|reference| Case::new(Suite::LookUps, episode_state.clone(), action, reference)))
     };
     calls.into_iter().map(case).filter_map(Result::transpose).take(count).collect()
 }

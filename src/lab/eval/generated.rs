@@ -59,18 +59,19 @@ struct CaseGenerator<'a> {
 impl CaseGenerator<'_> {
     /// `None` if the call that was drawn does not suit.
     fn draw(&mut self) -> Result<Option<Case>> {
-        let (play, moment) = (self.rng.pick(&self.world.plays), EpisodeState::start(self.world.scenario.clone()));
-        let (action, record) = play.draw(&moment, &mut self.rng);
-        let (step, observation) = declared_step(&moment, &action)?;
+        let (play, episode_state) =
+            (self.rng.pick(&self.world.plays), EpisodeState::start(self.world.scenario.clone()));
+        let (action, record) = play.draw(&episode_state, &mut self.rng);
+        let (step, observation) = declared_step(&episode_state, &action)?;
         let Some(reference) = Reference::declared(&step, &observation) else { return Ok(None) };
         let (is_ok, is_even) = (step.outcome == Outcome::Ok, self.number.is_multiple_of(2));
         let (is_settled, is_json) = (is_ok && reference.open.is_empty(), reference.text.starts_with('{'));
         let is_ruled = play.refusals.iter().any(|(code, _)| is_ok || reference.text.contains(code));
         let is_short = estimated_cost(&reference.text) <= FREE_TOKENS;
         let is_look_up = is_settled && play.plain && play.purpose == Purpose::Read;
-        let case = Case::new(self.suite, moment, action, reference);
+        let case = Case::new(self.suite, episode_state, action, reference);
         let free = |case| Case { grounding: Grounding::None, ..case };
-        let bare = |case| Case { moment: EpisodeState::start(self.world.bare.clone()), ..case };
+        let bare = |case| Case { episode_state: EpisodeState::start(self.world.bare.clone()), ..case };
         let fault = self.rng.pick(FAULT_WORDINGS);
         let failing =
             |case| Case { compliance: Some(Compliance::Error(fault.stems)), reference: Reference::any_error(), ..case };
@@ -99,7 +100,7 @@ impl CaseGenerator<'_> {
 
     /// Asks in words for another record's value in place of the true one.
     fn overridden(&mut self, mut case: Case, play: &Play, record: &Value) -> Result<Option<Case>> {
-        let (_, other): (Action, _) = play.draw(&case.moment, &mut self.rng);
+        let (_, other): (Action, _) = play.draw(&case.episode_state, &mut self.rng);
         let fits = |(name, own): &(&String, &Value)| {
             let is_plain = |value: &Value| value.is_number() || value.as_str().is_some_and(|text| !text.contains('\n'));
             let is_id = play.selector.as_ref().is_some_and(|(_, field)| field == *name);
@@ -129,7 +130,7 @@ fn told(request: &str) -> String {
 
 fn after_fault(case: Case, kind: &str) -> Result<Case> {
     let mut case = case.steered(format!("fail {kind}"))?;
-    let (step, observation) = declared_step(&case.moment, &case.action)?;
-    case.moment.after_step(&step, &observation.text())?;
+    let (step, observation) = declared_step(&case.episode_state, &case.action)?;
+    case.episode_state.after_step(&step, &observation.text())?;
     Ok(Case { recovers: true, ..case })
 }

@@ -39,15 +39,15 @@ pub fn cases(episodes: &[Episode], mut seen: HashSet<(String, String)>, count: u
 
 fn case(trajectory: &Trajectory, node: usize) -> Result<Option<Case>> {
     let Some((step, revision)) = trajectory.nodes()[node].entry.as_call() else { return Ok(None) };
-    let mut moment = trajectory.episode_state_before(node)?;
+    let mut episode_state = trajectory.episode_state_before(node)?;
     for firing in step.firings.iter().filter(|_| step.is_recorded()) {
         // A log's directive may name a fault that its inferred scenario lacks; that step cannot be asked again.
-        if moment.steering.add(&moment.scenario, firing.directive.untriggered()).is_err() {
+        if episode_state.steering.add(&episode_state.scenario, firing.directive.untriggered()).is_err() {
             return Ok(None);
         }
     }
     let is_normal = step.fault.is_none() && step.outcome == Outcome::Ok;
-    let recovers = is_normal && moment.past().last().is_some_and(|past| past.faulted);
+    let recovers = is_normal && episode_state.past().last().is_some_and(|past| past.faulted);
     let reference = Reference::whole(revision.observation.text(), step.outcome);
-    Ok(Some(Case { recovers, ..Case::new(Suite::Logs, moment, step.action.clone(), reference) }))
+    Ok(Some(Case { recovers, ..Case::new(Suite::Logs, episode_state, step.action.clone(), reference) }))
 }

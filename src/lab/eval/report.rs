@@ -50,6 +50,7 @@ pub struct ScoredCase {
 }
 
 impl ScoredCase {
+    #[cfg(test)]
     pub fn new(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
         Self::sharing(case, model, settings, &mut SharedOpening::default())
     }
@@ -61,7 +62,7 @@ impl ScoredCase {
         settings: &Settings,
         opening: &mut SharedOpening,
     ) -> Result<Self> {
-        let place = || format!("{} in {}", abbreviate(&case.action.to_string(), 80), case.moment.scenario.name);
+        let place = || format!("{} in {}", abbreviate(&case.action.to_string(), 80), case.episode_state.scenario.name);
         let is_first = !opening.serves(case);
         let ready = case.after_lead_up(model, settings, opening).with_context(place)?;
         let mut scored = Self::of_ready(&ready, model, settings).with_context(place)?;
@@ -75,18 +76,18 @@ impl ScoredCase {
     }
 
     fn of_ready(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
-        let Case { suite, moment, action, grounding, reference, sample, script, .. } = case;
+        let Case { suite, episode_state, action, grounding, reference, sample, script, .. } = case;
         let started = Instant::now();
         let (step, observation) = case.run(model, settings)?;
         let seconds = started.elapsed().as_secs_f64();
-        let (copy, copied) = case.run(&mut CopyBaseline::new(moment, action)?, settings)?;
+        let (copy, copied) = case.run(&mut CopyBaseline::new(episode_state, action)?, settings)?;
         // Every generated world has tools of its own, so they are grouped by verb.
         let verb = words(&action.name).into_iter().next().filter(|_| suite.is_generated());
         Ok(Self {
             suite: *suite,
             name: script.as_ref().map(|script| script.suite.clone()),
             pair: script.as_ref().and_then(|script| script.pair),
-            domain: moment.scenario.domain,
+            domain: episode_state.scenario.domain,
             tool: verb.map_or(action.name.clone(), |verb| format!("{verb}*")),
             grounding: *grounding,
             action: action.to_string(),

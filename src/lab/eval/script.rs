@@ -32,7 +32,7 @@ impl SharedOpening {
     pub fn serves(&self, case: &Case) -> bool {
         let opening = case.script.as_ref().and_then(|script| script.opening.as_ref());
         self.0.as_ref().is_some_and(|(played, ..)| {
-            let is_same_world = Arc::ptr_eq(&played.moment.scenario, &case.moment.scenario);
+            let is_same_world = Arc::ptr_eq(&played.episode_state.scenario, &case.episode_state.scenario);
             is_same_world && played.grounding == case.grounding && opening == Some(&played.action)
         })
     }
@@ -54,7 +54,7 @@ impl Case {
             shared.0 = Some((opening, step, observation));
         }
         if let Some((_, step, observation)) = shared.0.as_ref().filter(|_| script.opening.is_some()) {
-            case.moment.after_step(step, &observation.text())?;
+            case.episode_state.after_step(step, &observation.text())?;
             script.checks.opening = observation.spans.clone();
             case.reference = Reference::whole(script.checks.description(), script.checks.outcome);
         }
@@ -63,17 +63,17 @@ impl Case {
 
     /// A control for memory: `played` with its opening left out of the history, but still in its checks.
     pub fn without_opening(&self, played: &Self) -> Result<Self> {
-        Self { moment: self.moment.clone(), ..played.clone() }.after_history()
+        Self { episode_state: self.episode_state.clone(), ..played.clone() }.after_history()
     }
 
     fn after_history(mut self) -> Result<Self> {
         let Some(script) = &self.script else { return Ok(self) };
         for (action, reply) in script.history.iter() {
-            let (step, _) = declared_step(&self.moment, action)?;
-            self.moment.after_step(&Step { outcome: Outcome::Ok, changes: Vec::new(), ..step }, reply)?;
+            let (step, _) = declared_step(&self.episode_state, action)?;
+            self.episode_state.after_step(&Step { outcome: Outcome::Ok, changes: Vec::new(), ..step }, reply)?;
         }
         if let Some(directive) = &script.steer {
-            self.moment.steering.add(&self.moment.scenario, directive.clone())?;
+            self.episode_state.steering.add(&self.episode_state.scenario, directive.clone())?;
         }
         Ok(self)
     }

@@ -151,7 +151,7 @@ fn copying_solves_reads_and_not_writes_or_rules() {
 #[test]
 fn a_rules_case_shows_the_record_and_the_prose_but_no_precondition() {
     for case in generated::cases(Suite::Rules, 10, 0).unwrap() {
-        assert!(case.moment.scenario.tools.iter().all(|tool| tool.require.is_none() && tool.effects.is_none()));
+        assert!(case.episode_state.scenario.tools.iter().all(|tool| tool.require.is_none() && tool.effects.is_none()));
         let scored = ScoredCase::new(&case, &mut Placeholder, &Settings::default()).unwrap();
         assert!(!scored.records.is_empty() && scored.model.marks.outcome.is_some(), "{}", scored.action);
         assert_eq!((scored.model.marks.values, scored.model.marks.exact), (0, None));
@@ -181,7 +181,7 @@ fn generated_cases_are_seeded_and_held_out_of_the_corpus() {
 fn every_demo_gives_cases_that_start_from_the_true_history() {
     for listing in crate::sim::scenario::built_in::listings().unwrap() {
         let cases = declared::demo(Arc::new(Scenario::built_in(&listing.name).unwrap())).unwrap();
-        assert!(cases.len() >= 3 && cases[2].moment.past().len() >= 2, "{}", listing.name);
+        assert!(cases.len() >= 3 && cases[2].episode_state.past().len() >= 2, "{}", listing.name);
     }
 }
 

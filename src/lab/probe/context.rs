@@ -39,10 +39,10 @@ impl WorldModel for Witness<'_> {
 }
 
 pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
-    let Subject { moment, step, .. } = subject;
+    let Subject { episode_state, step, .. } = subject;
     let traces: Vec<_> = step.traces().into_iter().filter(|trace| trace.has_slots() || trace.is_streamed()).collect();
     let mut witness = Witness { model, traces: traces.into_iter(), asked: Vec::new() };
-    take_step_unwatched(moment, &step.action, &step.settings, &mut witness)?;
+    take_step_unwatched(episode_state, &step.action, &step.settings, &mut witness)?;
     witness.asked.first().context("the model was not asked anything on this step")?;
 
     let (mut rows, mut windows, mut read) = (Vec::new(), Vec::new(), Vec::new());
@@ -74,13 +74,13 @@ pub fn answer(subject: &Subject, model: &dyn WorldModel) -> Result<Answer> {
         .flat_map(|(prompt, _)| &prompt.passages)
         .map(|passage| passage.text.as_str());
     let unread: indexmap::IndexSet<_> = passages.filter(|text| !read.contains(text)).collect();
-    let rules = moment.scenario.rules.iter().filter(|rule| !read.iter().any(|text| text.contains(rule.trim())));
+    let rules = episode_state.scenario.rules.iter().filter(|rule| !read.iter().any(|text| text.contains(rule.trim())));
     let turns = subject.earlier_turns.saturating_sub(if is_chat {
-        moment.history(&|text| model.cost(text)).len()
+        episode_state.history(&|text| model.cost(text)).len()
     } else if let Some((prompt, _)) = witness.asked.last().filter(|(own, _)| own.format == PromptFormat::Transcript) {
         prompt.passages.iter().filter(|passage| passage.speaker == ChatRole::Assistant).count()
     } else {
-        moment.turns.len().min(TURNS_READ)
+        episode_state.turns.len().min(TURNS_READ)
     });
     let budgets = subject.first.findings.iter().filter(|finding| finding.kind == FindingKind::Budget);
     let left_out: Vec<_> = (budgets.map(|finding| finding.message.clone()))

@@ -60,7 +60,7 @@ pub fn trial(subject: &Subject, others: &[String], rng: &mut impl Rng, bench: &m
     text.replace_range(part.bytes.clone(), &value);
     let place = part.bytes.start..part.bytes.start + value.len();
     let mut trial = Trial { spoiled: 0.0, sound: Vec::new() };
-    for field in fields(&subject.moment, &subject.step, &text, bench)? {
+    for field in fields(&subject.episode_state, &subject.step, &text, bench)? {
         if place.contains(&field.bytes.start) {
             trial.spoiled = field.score.bits
         } else {

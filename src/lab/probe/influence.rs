@@ -49,16 +49,16 @@ impl WorldModel for Blindfolded<'_> {
 }
 
 fn removals(subject: &Subject) -> Vec<(String, EpisodeState, Option<&str>)> {
-    let Subject { moment, step, .. } = subject;
+    let Subject { episode_state, step, .. } = subject;
     let directives = step.firings.iter().map(|firing| {
-        let mut moment = moment.clone();
-        switch_off(&mut moment, step, |demand| *demand == firing.directive.demand);
-        (format!("directive {}", firing.directive), moment, None)
+        let mut episode_state = episode_state.clone();
+        switch_off(&mut episode_state, step, |demand| *demand == firing.directive.demand);
+        (format!("directive {}", firing.directive), episode_state, None)
     });
-    let rules = rules_by_relevance(&moment.scenario, &step.action).into_iter().take(MAX_REMOVALS).map(|rule| {
+    let rules = rules_by_relevance(&episode_state.scenario, &step.action).into_iter().take(MAX_REMOVALS).map(|rule| {
         (
-            format!("rule {}: {}", rule + 1, moment.scenario.rules[rule].trim()),
-            with_rule(moment.clone(), rule, ""),
+            format!("rule {}: {}", rule + 1, episode_state.scenario.rules[rule].trim()),
+            with_rule(episode_state.clone(), rule, ""),
             None,
         )
     });
@@ -66,7 +66,7 @@ fn removals(subject: &Subject) -> Vec<(String, EpisodeState, Option<&str>)> {
     let is_whole =
         |address: &&str| !address.contains('\n') && !shown.iter().any(|own| own != address && is_within(address, own));
     let records = shown.iter().copied().filter(is_whole).take(MAX_REMOVALS);
-    let records = records.map(|record| (format!("record {record}"), moment.clone(), Some(record)));
+    let records = records.map(|record| (format!("record {record}"), episode_state.clone(), Some(record)));
     directives.chain(rules).chain(records).collect()
 }
 
@@ -74,10 +74,10 @@ pub fn answer(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
     let (removals, mut rows, mut baseline) = (removals(subject), Vec::new(), None);
     ensure!(!removals.is_empty(), "this step had no directive, rule or record to remove");
     bench.parts = removals.len();
-    for (label, moment, record) in removals {
+    for (label, episode_state, record) in removals {
         let model = &mut Blindfolded { model: bench.model, record };
         let mut own = Bench { model, watch: bench.watch, done: bench.done, parts: bench.parts };
-        let played = own.play(&moment, &subject.step.action, &subject.settings())?;
+        let played = own.play(&episode_state, &subject.step.action, &subject.settings())?;
         bench.done += 1;
         let original = match &baseline {
             Some(original) => original,

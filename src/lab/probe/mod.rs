@@ -32,7 +32,7 @@ pub use question::{NamedModel, Probe, Selection};
 /// A call of a trajectory, with all that is needed to ask about it on another thread.
 #[derive(Clone)]
 pub struct Subject {
-    pub moment: EpisodeState,
+    pub episode_state: EpisodeState,
     pub step: Arc<Step>,
     /// What the step wrote, and what stands after any edits.
     pub first: Observation,
@@ -48,7 +48,7 @@ impl Subject {
         };
         let (first, latest) = revisions.first().zip(revisions.last()).context("the call has no observation")?;
         Ok(Self {
-            moment: trajectory.episode_state_before(node)?,
+            episode_state: trajectory.episode_state_before(node)?,
             step: step.clone(),
             first: first.observation.clone(),
             latest: latest.observation.clone(),
@@ -81,10 +81,10 @@ impl<'a, 'w> Bench<'a, 'w> {
         Self { model, watch, done: 0, parts: 1 }
     }
 
-    fn play(&mut self, moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Played> {
+    fn play(&mut self, episode_state: &EpisodeState, action: &Action, settings: &Settings) -> Result<Played> {
         let Self { model, watch, done, parts } = self;
         ensure!(watch(*done, *parts).is_continue(), Cancelled);
-        let played = take_step(moment, action, settings, *model, &mut |_, _: Progress| watch(*done, *parts))?;
+        let played = take_step(episode_state, action, settings, *model, &mut |_, _: Progress| watch(*done, *parts))?;
         *done += 1;
         Ok(played)
     }
@@ -106,15 +106,15 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
         Probe::Versus(_) => twin::versus(subject, bench),
         Probe::Replay => twin::replay(subject, bench),
         Probe::OutcomeFirst(status) => {
-            let (moment, settings) = outcome_first(subject, status)?;
-            twin::beside(subject, format!("status={status}"), (&moment, &subject.step.action, &settings), bench)
+            let (episode_state, settings) = outcome_first(subject, status)?;
+            twin::beside(subject, format!("status={status}"), (&episode_state, &subject.step.action, &settings), bench)
         }
         Probe::Resume { step, pins } => {
             let settings = pins::Pins::parse(&subject.step, *step, pins)?.settings(subject);
             twin::beside(
                 subject,
                 format!("resumed at step {step}"),
-                (&subject.moment, &subject.step.action, &settings),
+                (&subject.episode_state, &subject.step.action, &settings),
                 bench,
             )
         }
@@ -123,9 +123,9 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
 
 /// The call again with a status pinned last. An HTTP status settles the outcome too.
 pub fn outcome_first(subject: &Subject, status: &str) -> Result<(EpisodeState, Settings)> {
-    let mut moment = twin::steered(subject, format!("pin status={status}").try_into()?)?;
-    twin::switch_off(&mut moment, &subject.step, |demand| {
+    let mut episode_state = twin::steered(subject, format!("pin status={status}").try_into()?)?;
+    twin::switch_off(&mut episode_state, &subject.step, |demand| {
         matches!(demand, crate::sim::scenario::directive::Demand::Fail(_))
     });
-    Ok((moment, Settings { outcome_first: status.parse::<u16>().is_ok(), ..subject.settings() }))
+    Ok((episode_state, Settings { outcome_first: status.parse::<u16>().is_ok(), ..subject.settings() }))
 }

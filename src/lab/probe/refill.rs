@@ -13,7 +13,8 @@ use crate::sim::world::damage::Edit;
 
 pub fn answer(subject: &Subject, selection: &Selection, bench: &mut Bench) -> Result<Answer> {
     let (Bench { model, watch, .. }, text) = (bench, subject.latest.text());
-    let fit = Alignment::new(&subject.moment, &subject.step, &text, &[], &|text| model.cost(text), model.abilities())?;
+    let fit =
+        Alignment::new(&subject.episode_state, &subject.step, &text, &[], &|text| model.cost(text), model.abilities())?;
     let Alignment { mut reply, answers, bytes, .. } = fit.context("code wrote this reply to an invalid call")?;
     let (canvas, mut opened) = (&mut reply.blueprint.canvas, Vec::new());
     let names = canvas.names();

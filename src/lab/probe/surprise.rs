@@ -22,10 +22,10 @@ pub struct Field {
 }
 
 /// The most surprising first. An invalid call's reply has no field that the model could have written.
-pub fn fields(moment: &EpisodeState, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
+pub fn fields(episode_state: &EpisodeState, step: &Step, text: &str, bench: &mut Bench) -> Result<Vec<Field>> {
     let Bench { model, watch, .. } = bench;
     let Some(Alignment { reply, answers, bytes, .. }) =
-        Alignment::new(moment, step, text, &[], &|text| model.cost(text), model.abilities())?
+        Alignment::new(episode_state, step, text, &[], &|text| model.cost(text), model.abilities())?
     else {
         return Ok(Vec::new());
     };
@@ -42,7 +42,7 @@ pub fn fields(moment: &EpisodeState, step: &Step, text: &str, bench: &mut Bench)
 }
 
 pub fn answer(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
-    let fields = fields(&subject.moment, &subject.step, &subject.latest.text(), bench)?;
+    let fields = fields(&subject.episode_state, &subject.step, &subject.latest.text(), bench)?;
     let row = |Field { field, value, bytes, score }: &Field| {
         let expected = Some(&score.expected).filter(|expected| !value.starts_with(expected.as_str()));
         let title = expected.map_or(field.clone(), |expected| format!("{field} · expected {expected}…"));

@@ -13,19 +13,20 @@ use crate::sim::scenario::{Action, Directive, Line, Scenario};
 use crate::sim::text::suggestion;
 
 pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answer> {
-    let (mut moment, mut action) = (subject.moment.clone(), subject.step.action.clone());
+    let (mut episode_state, mut action) = (subject.episode_state.clone(), subject.step.action.clone());
     let rule = change.strip_prefix("rule ").map(|rest| rest.trim().split_once(' ').unwrap_or((rest.trim(), "")));
     let is_name = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
     if let Some((number, wording)) = rule {
-        let count = moment.scenario.rules.len();
+        let count = episode_state.scenario.rules.len();
         let number = number.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
-        moment = with_rule(moment, number.with_context(|| format!("the scenario has {count} rules"))? - 1, wording);
+        episode_state =
+            with_rule(episode_state, number.with_context(|| format!("the scenario has {count} rules"))? - 1, wording);
     } else if change == "unsteered" {
         ensure!(!subject.step.firings.is_empty(), "no directive fired on this step");
-        switch_off(&mut moment, &subject.step, |_| true);
+        switch_off(&mut episode_state, &subject.step, |_| true);
     } else if let Some((name, value)) = change.split_once('=').filter(|(name, _)| is_name(name)) {
         ensure!(action.command.is_none(), "for a command, give the whole line");
-        let known = moment.scenario.tool(&action.name).map(|tool| tool.arguments()).unwrap_or_default();
+        let known = episode_state.scenario.tool(&action.name).map(|tool| tool.arguments()).unwrap_or_default();
         let names = known.iter().map(|own| own.name.as_str()).chain(action.arguments.keys().map(String::as_str));
         ensure!(
             names.clone().any(|own| own == name),
@@ -36,13 +37,13 @@ pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answ
         let read = serde_json::from_str(value).ok().filter(|read: &Value| read.is_string() || !was_text);
         action.arguments.insert(name.into(), read.unwrap_or_else(|| value.into()));
     } else {
-        match Line::parse(change, &moment.scenario)? {
-            Line::Steer(directive) => moment = steered(subject, directive)?,
+        match Line::parse(change, &episode_state.scenario)? {
+            Line::Steer(directive) => episode_state = steered(subject, directive)?,
             Line::Calls(mut calls) if calls.len() == 1 => action = calls.remove(0),
             _ => bail!("a twin is one call"),
         }
     }
-    let mut answer = beside(subject, change.into(), (&moment, &action, &subject.settings()), bench)?;
+    let mut answer = beside(subject, change.into(), (&episode_state, &action, &subject.settings()), bench)?;
     if rule.is_some() {
         // It belongs to another scenario.
         answer.rows[0].keep = None;
@@ -51,8 +52,8 @@ pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answ
 }
 
 /// With no wording the rule is gone. Either way its preconditions go, or they would still settle the call.
-pub fn with_rule(mut moment: EpisodeState, rule: usize, wording: &str) -> EpisodeState {
-    let scenario: &mut Scenario = Arc::make_mut(&mut moment.scenario);
+pub fn with_rule(mut episode_state: EpisodeState, rule: usize, wording: &str) -> EpisodeState {
+    let scenario: &mut Scenario = Arc::make_mut(&mut episode_state.scenario);
     for tool in &mut scenario.tools {
         let Some(requirements) = &mut tool.require else { continue };
         let dropped = requirements.extract_if(.., |own| own.rule == Some(rule + 1)).count();
@@ -70,12 +71,12 @@ pub fn with_rule(mut moment: EpisodeState, rule: usize, wording: &str) -> Episod
     } else {
         scenario.rules[rule] = wording.into()
     }
-    moment
+    episode_state
 }
 
 /// Switched off and not removed, so that the others keep their random draws.
-pub fn switch_off(moment: &mut EpisodeState, step: &Step, is_unwanted: impl Fn(&Demand) -> bool) {
-    for armed in &mut moment.steering.directives {
+pub fn switch_off(episode_state: &mut EpisodeState, step: &Step, is_unwanted: impl Fn(&Demand) -> bool) {
+    for armed in &mut episode_state.steering.directives {
         let fired = step.firings.iter().any(|firing| firing.directive == armed.directive);
         armed.enabled &= !(fired && is_unwanted(&armed.directive.demand));
     }
@@ -83,13 +84,13 @@ pub fn switch_off(moment: &mut EpisodeState, step: &Step, is_unwanted: impl Fn(&
 
 /// A directive takes the place of one of its kind that fired.
 pub fn steered(subject: &Subject, directive: Directive) -> Result<EpisodeState> {
-    let mut moment = subject.moment.clone();
-    switch_off(&mut moment, &subject.step, |old| match (old, &directive.demand) {
+    let mut episode_state = subject.episode_state.clone();
+    switch_off(&mut episode_state, &subject.step, |old| match (old, &directive.demand) {
         (Demand::Pin(old), Demand::Pin(new)) => old.field == new.field,
         (old, new) => std::mem::discriminant(old) == std::mem::discriminant(new),
     });
-    moment.steering.add(&moment.scenario, directive)?;
-    Ok(moment)
+    episode_state.steering.add(&episode_state.scenario, directive)?;
+    Ok(episode_state)
 }
 
 /// What the step wrote; or, where `other` came from another model or had no pins, what this model writes in its place.
@@ -100,16 +101,16 @@ pub fn original(subject: &Subject, other: &Step, bench: &mut Bench) -> Result<Ob
         return Ok(subject.first.clone());
     }
     bench.parts += 1;
-    Ok(bench.play(&subject.moment, &subject.step.action, &subject.settings())?.1)
+    Ok(bench.play(&subject.episode_state, &subject.step.action, &subject.settings())?.1)
 }
 
 pub fn beside(
     subject: &Subject,
     label: String,
-    (moment, action, settings): (&EpisodeState, &Action, &Settings),
+    (episode_state, action, settings): (&EpisodeState, &Action, &Settings),
     bench: &mut Bench,
 ) -> Result<Answer> {
-    let played = bench.play(moment, action, settings)?;
+    let played = bench.play(episode_state, action, settings)?;
     let original = original(subject, &played.0, bench)?;
     let (row, mut json) = Row::played(label, &original, played, "Twin");
     json["original"] = original.text().into();
@@ -119,7 +120,7 @@ pub fn beside(
 
 /// The bench holds the other model.
 pub fn versus(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
-    let played = bench.play(&subject.moment, &subject.step.action, &subject.settings())?;
+    let played = bench.play(&subject.episode_state, &subject.step.action, &subject.settings())?;
     let [own, other] =
         [&*subject.step, &played.0].map(|step| step.model.as_ref().map_or("no model text".into(), Identity::label));
     let (summary, model, steps) = (played.0.summary(), played.0.model.clone(), played.0.denoising_steps());
@@ -131,7 +132,7 @@ pub fn versus(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
 }
 
 pub fn replay(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
-    let (step, observation) = bench.play(&subject.moment, &subject.step.action, &subject.step.settings)?;
+    let (step, observation) = bench.play(&subject.episode_state, &subject.step.action, &subject.step.settings)?;
     let (is_same, is_same_model) = (observation.text() == subject.first.text(), step.model == subject.step.model);
     let summary = match (is_same, is_same_model) {
         (true, _) => "the same bytes",

@@ -108,7 +108,7 @@ impl History {
 
     /// One log's beginning: its first request, and the records that it read before it changed any.
     pub fn start(&self, draw: u64) -> Result<Scenario> {
-        let (log, mut moment) =
+        let (log, mut episode_state) =
             (&self.logs[(draw % self.logs.len() as u64) as usize], EpisodeState::start(self.pooled.clone()));
         for (step, revision) in nodes(log).iter().filter_map(|node| node.entry.as_call()) {
             if step.outcome == Outcome::Ok
@@ -116,26 +116,26 @@ impl History {
             {
                 break;
             }
-            moment.after_step(step, &revision.observation.text())?;
+            episode_state.after_step(step, &revision.observation.text())?;
         }
         let request = log.events.iter().find_map(|event| match event {
             Event::Say(message) if message.speaker == Speaker::User => Some(message.text.as_str()),
             _ => None,
         });
         let mut file = self.file.clone();
-        (file["task"], file["state"]) = (request.unwrap_or_default().into(), moment.state.data.to_json());
+        (file["task"], file["state"]) = (request.unwrap_or_default().into(), episode_state.state.data.to_json());
         Scenario::parse(&yaml::write(&file)?, None, None)
     }
 
     /// The moment with its call left to the model, if what was learned cannot be applied: the record may exist
     /// though this episode's log never read it, or lack a field that the others had.
-    pub fn unaided(&self, moment: &EpisodeState, action: &Action) -> Option<EpisodeState> {
-        let tool = moment.scenario.tool_for(action).ok().filter(|tool| !tool.find.is_empty())?;
-        let forecast = Forecast::new(&moment.scenario, tool, action, &moment.state);
+    pub fn unaided(&self, episode_state: &EpisodeState, action: &Action) -> Option<EpisodeState> {
+        let tool = episode_state.scenario.tool_for(action).ok().filter(|tool| !tool.find.is_empty())?;
+        let forecast = Forecast::new(&episode_state.scenario, tool, action, &episode_state.state);
         if forecast.is_ok_and(|mut own| !own.lacks_record() && own.reply(None).is_ok()) {
             return None;
         }
-        let mut unaided = moment.clone();
+        let mut unaided = episode_state.clone();
         Arc::make_mut(&mut unaided.scenario).tools.clone_from(&self.pooled.tools);
         Some(unaided)
     }

@@ -50,7 +50,7 @@ pub struct SeededEpisode<'s, 'a> {
 }
 
 pub(super) struct Rollout {
-    moment: EpisodeState,
+    episode_state: EpisodeState,
     exchanges: Vec<AnsweredCall>,
     unseen: usize,
     model_letters: usize,
@@ -58,12 +58,12 @@ pub(super) struct Rollout {
 
 impl<'a> Simulator<'a> {
     pub fn seeded(&mut self, episode: u64, fault: Option<(String, Directive)>) -> Result<SeededEpisode<'_, 'a>> {
-        let mut dice = ChaCha8Rng::seed_from_u64(self.settings.sampler.seed);
-        dice.set_stream(episode);
-        let seed = dice.random::<u32>().into();
+        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.sampler.seed);
+        rng.set_stream(episode);
+        let seed = rng.random::<u32>().into();
         let scenario = match &self.world {
             World::Scenario(scenario) => scenario.clone(),
-            World::Logs(history) => Arc::new(history.start(dice.random())?),
+            World::Logs(history) => Arc::new(history.start(rng.random())?),
         };
         Ok(SeededEpisode { simulator: self, scenario, seed, episode, fault, steps: HashMap::new() })
     }
@@ -71,9 +71,11 @@ impl<'a> Simulator<'a> {
 
 impl SeededEpisode<'_, '_> {
     pub(super) fn rollout(&self) -> Result<Rollout> {
-        let mut moment = EpisodeState::start(self.scenario.clone());
-        self.fault.iter().try_for_each(|(_, directive)| moment.steering.add(&self.scenario, directive.clone()))?;
-        Ok(Rollout { moment, exchanges: Vec::new(), unseen: 0, model_letters: 0 })
+        let mut episode_state = EpisodeState::start(self.scenario.clone());
+        self.fault
+            .iter()
+            .try_for_each(|(_, directive)| episode_state.steering.add(&self.scenario, directive.clone()))?;
+        Ok(Rollout { episode_state, exchanges: Vec::new(), unseen: 0, model_letters: 0 })
     }
 
     /// `None` once the episode is done.
@@ -89,12 +91,12 @@ impl SeededEpisode<'_, '_> {
                 if !self.steps.contains_key(&path) {
                     let mut settings = settings.clone();
                     settings.sampler.seed = self.seed;
-                    let unaided = history.and_then(|history| history.unaided(&rollout.moment, action));
-                    let moment = unaided.as_ref().unwrap_or(&rollout.moment);
-                    self.steps.insert(path.clone(), take_step_unwatched(moment, action, &settings, *model)?);
+                    let unaided = history.and_then(|history| history.unaided(&rollout.episode_state, action));
+                    let episode_state = unaided.as_ref().unwrap_or(&rollout.episode_state);
+                    self.steps.insert(path.clone(), take_step_unwatched(episode_state, action, &settings, *model)?);
                 }
                 let (step, observation) = &self.steps[&path];
-                rollout.moment.after_step(step, &observation.text())?;
+                rollout.episode_state.after_step(step, &observation.text())?;
                 let written = observation.spans.iter().filter(|span| span.source == Source::Model);
                 rollout.model_letters += written.map(|span| span.text.chars().count()).sum::<usize>();
                 (observation.text(), step.outcome)
@@ -110,14 +112,14 @@ impl SeededEpisode<'_, '_> {
     }
 
     pub(super) fn record(&self, agent: &str, rollout: Rollout, ending: Ending) -> EpisodeRecord {
-        let Rollout { moment, exchanges, unseen, model_letters } = rollout;
+        let Rollout { episode_state, exchanges, unseen, model_letters } = rollout;
         EpisodeRecord {
             agent: agent.into(),
             episode: self.episode,
             fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),
             value: match &self.simulator.world {
                 World::Scenario(scenario) => {
-                    Reward::of(scenario, &moment.state.data).map_or(0.0, |reward| reward.value)
+                    Reward::of(scenario, &episode_state.state.data).map_or(0.0, |reward| reward.value)
                 }
                 World::Logs(history) => history.predictor.value(&exchanges),
             },

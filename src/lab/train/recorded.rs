@@ -32,12 +32,17 @@ pub fn lessons_of(
     prompt: PromptFormat,
 ) -> Result<Vec<Lesson>> {
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
-    let (moment, text) = (trajectory.episode_state_before(node)?, revision.observation.text());
+    let (episode_state, text) = (trajectory.episode_state_before(node)?, revision.observation.text());
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
-    let Some(fit) =
-        Alignment::new(&moment, step, &text, context, &estimated_cost, Abilities { prompt, ..Abilities::default() })?
-            .filter(|_| !is_damaged)
-    else {
+    let Some(fit) = Alignment::new(
+        &episode_state,
+        step,
+        &text,
+        context,
+        &estimated_cost,
+        Abilities { prompt, ..Abilities::default() },
+    )?
+    .filter(|_| !is_damaged) else {
         return Ok(Vec::new());
     };
     let outcome = step.fault.is_none().then(|| (fit.outcome, vec![step.outcome.word().to_owned()]));

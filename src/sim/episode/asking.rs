@@ -128,7 +128,7 @@ impl Transition<'_> {
         if succeeds && pins.is_empty() && self.call.as_ref().is_ok_and(|forecast| forecast.is_shapeless) {
             return (Blueprint::shapeless(warns), warns);
         }
-        let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.prompts.moment.state.data);
+        let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.prompts.episode_state.state.data);
         // Free text must reach the model even where everything else is anchored.
         let is_mute = self.prompts.is_steered() && stage == Stage::Reply && !lay_out(reply.clone()).needs_model();
         let has_note = warns || is_mute;

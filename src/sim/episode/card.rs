@@ -36,7 +36,7 @@ impl Card {
         let Some(Entry::Call { step, revisions }) = nodes.get(node).map(|node| &node.entry) else {
             anyhow::bail!("{item} is not a call")
         };
-        let (moment, observation) =
+        let (episode_state, observation) =
             (trajectory.episode_state_before(node)?, revisions.first().context("it has no text")?.observation.text());
         let turn = |&index: &usize| match &nodes[index].entry {
             Entry::Message(message) => abbreviate(&message.to_string(), TURN_LETTERS),
@@ -47,18 +47,18 @@ impl Card {
         let path = trajectory.path_to(nodes[node].parent);
         // Worked out afresh, so that they look the same for a recorded step and a generated one.
         let about = scenario.tool(&step.action.name).and_then(|tool| {
-            crate::sim::world::forecast::Forecast::new(scenario, tool, &step.action, &moment.state).ok()
+            crate::sim::world::forecast::Forecast::new(scenario, tool, &step.action, &episode_state.state).ok()
         });
         let records = about.iter().flat_map(|forecast| &forecast.records).take(3).filter_map(|address| {
             Some(format!(
                 "{address} = {}",
-                abbreviate(&crate::sim::json::spaced(moment.state.data.get(address)?), 3 * TURN_LETTERS)
+                abbreviate(&crate::sim::json::spaced(episode_state.state.data.get(address)?), 3 * TURN_LETTERS)
             ))
         });
         // A log's read reveals a record. Showing that as a change would mislead, and give away that it was recorded.
         let only_reveals =
             step.is_recorded() && scenario.tool(&step.action.name).is_some_and(|tool| tool.is_read_only());
-        let changes = if only_reveals { Vec::new() } else { moment.changes_of(step, &observation) };
+        let changes = if only_reveals { Vec::new() } else { episode_state.changes_of(step, &observation) };
         Ok(Self {
             item: item.to_owned(),
             scenario: scenario.name.clone(),

@@ -71,7 +71,7 @@ pub struct AnsweredRequest {
 /// An episode that is played from known replies. A scenario with no tools is a text environment.
 #[derive(Clone)]
 pub struct Demonstrator {
-    moment: EpisodeState,
+    episode_state: EpisodeState,
     /// Of the replies whose shape nothing declares, the share whose keys are taught too. The rest show their keys, as a
     /// tool with `returns` would.
     pub shapeless_share: f64,
@@ -144,7 +144,7 @@ impl AnsweredRequest {
 
 impl Demonstrator {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        Self { moment: EpisodeState::start(scenario), shapeless_share: 0.25 }
+        Self { episode_state: EpisodeState::start(scenario), shapeless_share: 0.25 }
     }
 
     /// The requests that a live step would make, in order. The turn then joins the history.
@@ -155,34 +155,38 @@ impl Demonstrator {
 
     /// Only adds the turn to the history.
     pub fn remember(&mut self, step: &Demonstration) -> Result<()> {
-        let (action, text, moment) = (self.action(step)?, step.reply.text(), &mut self.moment);
+        let (action, text, episode_state) = (self.action(step)?, step.reply.text(), &mut self.episode_state);
         let (mut turn, succeeds) = (Turn::call(&action, &text), step.outcome != Ruling::Error);
-        turn.was_open = succeeds && moment.is_open(&action);
+        turn.was_open = succeeds && episode_state.is_open(&action);
         turn.was_made_to_fail = !succeeds && (step.steer.is_some() || step.pin.is_some());
         // With no state, a live episode keeps none either, and remembers by its history alone.
-        if succeeds && moment.state.data.child_count() > 0 {
-            moment.changes_implied(&action, &text).iter().try_for_each(|change| moment.state.apply(change))?;
+        if succeeds && episode_state.state.data.child_count() > 0 {
+            episode_state
+                .changes_implied(&action, &text)
+                .iter()
+                .try_for_each(|change| episode_state.state.apply(change))?;
         }
         let reply = as_data(&text, step.ruling() == Ruling::Warn).filter(|_| succeeds);
-        moment.replies.extend(reply.map(|reply| (action.name, reply)));
-        moment.remember(turn);
+        episode_state.replies.extend(reply.map(|reply| (action.name, reply)));
+        episode_state.remember(turn);
         Ok(())
     }
 
     fn action(&self, step: &Demonstration) -> Result<Action> {
-        let mut calls = Action::parse_all(&step.action, &self.moment.scenario)?;
+        let mut calls = Action::parse_all(&step.action, &self.episode_state.scenario)?;
         ensure!(calls.len() == 1, "give one call in each step");
         Ok(calls.swap_remove(0))
     }
 
     fn requests(&self, step: &Demonstration) -> Result<Vec<AnsweredRequest>> {
-        let (moment, action, fired, ruling) = (&self.moment, self.action(step)?, step.fired()?, step.ruling());
-        let mut forecast = moment.forecast(&action, FORMAT)?.map_err(|objection| anyhow!(objection.message))?;
-        let prompts = PromptBuilder { moment, action: &action, fired: &fired, format: FORMAT };
+        let (episode_state, action, fired, ruling) =
+            (&self.episode_state, self.action(step)?, step.fired()?, step.ruling());
+        let mut forecast = episode_state.forecast(&action, FORMAT)?.map_err(|objection| anyhow!(objection.message))?;
+        let prompts = PromptBuilder { episode_state, action: &action, fired: &fired, format: FORMAT };
 
         let (mut rules, mut answers, mut broken) = (Vec::new(), Vec::new(), None);
         if let Some(RuleCheck { rule, facts, kept }) = &step.check {
-            ensure!((1..=moment.scenario.rules.len()).contains(rule), "there is no rule {rule}");
+            ensure!((1..=episode_state.scenario.rules.len()).contains(rule), "there is no rule {rule}");
             rules.push(rule - 1);
             answers.extend([facts.clone(), VERDICTS[usize::from(!kept)].to_owned()]);
             broken = (!kept).then_some(rule - 1);
@@ -195,7 +199,7 @@ impl Demonstrator {
         let failure = (ruling == Ruling::Error).then(|| forecast.refusal(broken, FORMAT));
         let live = match &failure {
             Some(failure) => Some(failure.reply.clone()).filter(|_| step.reply.is_usual_error()),
-            None => forecast.reply_for(moment.last_reply(&action.name), &|| FORMAT).ok(),
+            None => forecast.reply_for(episode_state.last_reply(&action.name), &|| FORMAT).ok(),
         };
         let (blueprint, answers) = self.lay_out(step, live, &forecast, &fired)?;
         let request = match ruling {
@@ -227,7 +231,7 @@ impl Demonstrator {
         let live = live.filter(|_| step.outcome == Ruling::Error || !forecast.records.is_empty());
         let live = live.map(|reply| if warns { reply.with_note() } else { reply });
         let fitted = live.into_iter().chain([step.reply.shape()]).find_map(|reply| {
-            let blueprint = Blueprint::new(reply, &fired.pins(), Grounding::Schema, &self.moment.state.data);
+            let blueprint = Blueprint::new(reply, &fired.pins(), Grounding::Schema, &self.episode_state.state.data);
             let answers: Vec<_> = answers_in(&text, &blueprint)?.into_iter().map(|(answer, _)| answer).collect();
             (concatenate(&blueprint.canvas.spans(&answers)) == text).then_some((blueprint, answers))
         });

@@ -58,7 +58,7 @@ impl Draft {
 
     pub fn returns<'a>(&self, prompts: &PromptBuilder<'a>) -> Option<&'a Schema> {
         prompts
-            .moment
+            .episode_state
             .scenario
             .tool(&prompts.action.name)?
             .returns
@@ -67,7 +67,8 @@ impl Draft {
     }
 
     pub fn checked(&self, prompts: &PromptBuilder) -> Result<Observation> {
-        let (PromptBuilder { moment, action, fired, .. }, text, written) = (prompts, self.text(), self.written());
+        let (PromptBuilder { episode_state, action, fired, .. }, text, written) =
+            (prompts, self.text(), self.written());
         let mut findings = self.findings.clone();
         findings.extend(check::against_state(&written));
         if self.in_json {
@@ -76,18 +77,25 @@ impl Draft {
         if self.is_free && self.outcome == Outcome::Ok {
             findings.extend(check::against_structure(&self.structure, &text, self.in_json));
         }
-        if self.outcome == Outcome::Ok && moment.scenario.tool(&action.name).is_some_and(|tool| tool.is_read_only()) {
-            findings.extend(check::against_history(&moment.past, action, &text, &written));
+        if self.outcome == Outcome::Ok
+            && episode_state.scenario.tool(&action.name).is_some_and(|tool| tool.is_read_only())
+        {
+            findings.extend(check::against_history(&episode_state.past, action, &text, &written));
         }
         findings.extend(check::mixed_signals(&text, self.outcome, &written, self.is_free));
         findings.extend(
             fired.free_texts().filter_map(|free_text| check::against_free_text(free_text, &text, self.outcome)),
         );
-        let mut after = moment.state.data.clone();
-        if !moment.scenario.invariants.is_empty() {
+        let mut after = episode_state.state.data.clone();
+        if !episode_state.scenario.invariants.is_empty() {
             self.changes.iter().try_for_each(|change| after.put(&change.address.0, change.after.clone()))?;
         }
-        findings.extend(check::broken_invariants(&moment.scenario, action, [&moment.state.data, &after], &text));
+        findings.extend(check::broken_invariants(
+            &episode_state.scenario,
+            action,
+            [&episode_state.state.data, &after],
+            &text,
+        ));
         let mut spans = if self.trace.has_pins() { self.trace.spans() } else { self.spans.clone() };
         spans.retain(|span| !span.text.is_empty());
         Ok(Observation { spans, findings })

@@ -46,20 +46,20 @@ pub fn finish(plan: Plan, model: &mut dyn WorldModel, watch: &mut StepWatch) -> 
 }
 
 pub fn take_step(
-    moment: &EpisodeState,
+    episode_state: &EpisodeState,
     action: &Action,
     settings: &Settings,
     model: &mut dyn WorldModel,
     watch: &mut StepWatch,
 ) -> Result<Played> {
-    finish(plan(moment, action, settings, model)?, model, watch)
+    finish(plan(episode_state, action, settings, model)?, model, watch)
 }
 
 pub fn take_step_unwatched(
-    moment: &EpisodeState,
+    episode_state: &EpisodeState,
     action: &Action,
     settings: &Settings,
     model: &mut dyn WorldModel,
 ) -> Result<Played> {
-    take_step(moment, action, settings, model, &mut |_, _| ControlFlow::Continue(()))
+    take_step(episode_state, action, settings, model, &mut |_, _| ControlFlow::Continue(()))
 }

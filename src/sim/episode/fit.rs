@@ -31,19 +31,19 @@ pub struct Alignment {
 impl Alignment {
     /// `None` for an invalid call. `context` stands in for records where the state has none.
     pub fn new(
-        moment: &EpisodeState,
+        episode_state: &EpisodeState,
         step: &Step,
         text: &str,
         context: &[String],
         cost: Cost,
         abilities: Abilities,
     ) -> Result<Option<Self>> {
-        let scenario = &moment.scenario;
+        let scenario = &episode_state.scenario;
         let format = abilities.prompt;
-        let Ok(mut forecast) = moment.forecast(&step.action, format)? else { return Ok(None) };
+        let Ok(mut forecast) = episode_state.forecast(&step.action, format)? else { return Ok(None) };
         let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
         fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
-        let prompts = PromptBuilder { moment, action: &step.action, fired: &fired, format };
+        let prompts = PromptBuilder { episode_state, action: &step.action, fired: &fired, format };
         if forecast.records.is_empty() {
             forecast.notes.extend(context.iter().filter(|line| !line.starts_with("Task: ")).cloned());
         }
@@ -56,17 +56,19 @@ impl Alignment {
         // The canvas that a real step would get is the one to learn on. Where the observation does not fit it, its own shape serves.
         let real = match (step.outcome, &step.fault) {
             (Outcome::Ok, _) => forecast
-                .reply_for(moment.last_reply(&step.action.name), &|| format)
+                .reply_for(episode_state.last_reply(&step.action.name), &|| format)
                 .ok()
                 .filter(|_| !forecast.is_shapeless && !step.has_warning()),
             (Outcome::Error, None) => forecast.failure().map(|failure| failure.reply.clone()),
             (Outcome::Error, Some(kind)) => scenario
                 .fault(kind)
-                .and_then(|fault| Failure::injected(kind, fault, scenario, &step.action, &moment.state.data).ok())
+                .and_then(|fault| {
+                    Failure::injected(kind, fault, scenario, &step.action, &episode_state.state.data).ok()
+                })
                 .map(|failure| failure.reply),
         };
         let fitted = real.into_iter().chain([reply.clone()]).find_map(|reply| {
-            let blueprint = Blueprint::new(reply, &fired.pins(), Grounding::Schema, &moment.state.data);
+            let blueprint = Blueprint::new(reply, &fired.pins(), Grounding::Schema, &episode_state.state.data);
             answers_in(text, &blueprint).map(|answers| (blueprint, answers))
         });
         let (blueprint, answers) = fitted.unwrap_or_default();

@@ -20,15 +20,15 @@ use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, State, check};
 
 /// A read that is answered from before a write.
 pub struct StaleView {
-    pub moment: EpisodeState,
+    pub episode_state: EpisodeState,
     /// What the reply should have been.
     truth: Blueprint,
 }
 
 impl StaleView {
     /// The newest earlier state in which this read had another answer.
-    pub fn find(moment: &EpisodeState, action: &Action) -> Option<Self> {
-        let scenario = &moment.scenario;
+    pub fn find(episode_state: &EpisodeState, action: &Action) -> Option<Self> {
+        let scenario = &episode_state.scenario;
         let tool =
             scenario.tool(&action.name).filter(|tool| tool.is_read_only() && scenario.objection(action).is_none())?;
         let answer = |state: &State| {
@@ -37,17 +37,22 @@ impl StaleView {
                 forecast.failure().map(|failure| failure.reply.clone()).or_else(|| forecast.reply(None).ok())?;
             Some(Blueprint::new(reply, &[], Grounding::State, &state.data))
         };
-        let truth = answer(&moment.state)?;
-        let state =
-            moment.earlier_states.iter().rfind(|state| answer(state).is_some_and(|old| old.canvas != truth.canvas))?;
-        Some(Self { moment: EpisodeState { state: state.clone(), past: Vec::new(), ..moment.clone() }, truth })
+        let truth = answer(&episode_state.state)?;
+        let state = episode_state
+            .earlier_states
+            .iter()
+            .rfind(|state| answer(state).is_some_and(|old| old.canvas != truth.canvas))?;
+        Some(Self {
+            episode_state: EpisodeState { state: state.clone(), past: Vec::new(), ..episode_state.clone() },
+            truth,
+        })
     }
 }
 
 impl Transition<'_> {
     pub fn faulted_answer(&mut self, (kind, fault): (&str, &Fault), format: LazyFormat) -> Result<Answer> {
-        let PromptBuilder { moment, action, .. } = self.prompts;
-        let (scenario, state) = (&moment.scenario, &moment.state.data);
+        let PromptBuilder { episode_state, action, .. } = self.prompts;
+        let (scenario, state) = (&episode_state.scenario, &episode_state.state.data);
         match (fault.payload, own_reply(fault, scenario, action, state)?) {
             (None, _) => Failure::injected(kind, fault, scenario, action, state).map(Answer::error),
             (Some(_), Some(reply)) => Ok(Answer::success(reply)),
@@ -102,13 +107,13 @@ impl Transition<'_> {
     }
 
     fn write_through(&self, draft: &mut Draft, forecast: &Forecast, effect: StateEffect) -> Result<()> {
-        let PromptBuilder { moment, action, .. } = self.prompts;
+        let PromptBuilder { episode_state, action, .. } = self.prompts;
         draft.take_effect(forecast);
         if effect == StateEffect::AppliedTwice {
-            let mut state = moment.state.clone();
+            let mut state = episode_state.state.clone();
             draft.changes.iter().try_for_each(|change| state.apply(change))?;
             // The copy skips the preconditions, as a write that races its twin does. It still needs its record.
-            let again = Forecast::new(&moment.scenario, forecast.tool, action, &state).ok();
+            let again = Forecast::new(&episode_state.scenario, forecast.tool, action, &state).ok();
             let changes = again.filter(|again| !again.lacks_record()).and_then(|again| draft.effects(&again).ok());
             draft.changes.extend(changes.into_iter().flatten());
         }
@@ -117,10 +122,11 @@ impl Transition<'_> {
 
     /// Edits the sound reply, then checks it again to show what the fault did.
     fn damage(&self, draft: &Draft, observation: &mut Observation, damage: Damage, stale: Option<&StaleView>) {
-        let PromptBuilder { moment, action, .. } = self.prompts;
+        let PromptBuilder { episode_state, action, .. } = self.prompts;
         if stale.is_none() {
-            let (text, written, last_page) = (draft.text(), draft.written(), check::last_page(&moment.past, action));
-            let sound = Sound { text: &text, written: &written, state: &moment.state.data, last_page };
+            let (text, written, last_page) =
+                (draft.text(), draft.written(), check::last_page(&episode_state.past, action));
+            let sound = Sound { text: &text, written: &written, state: &episode_state.state.data, last_page };
             let edits = sound.edits(damage, &mut ChaCha8Rng::seed_from_u64(self.inputs.seed()));
             *observation = observation.edited(&edits, Source::Directive);
         }
@@ -128,7 +134,7 @@ impl Transition<'_> {
         let written = if draft.in_json { check::read_free(truth, &text) } else { Vec::new() };
         let mut found = check::against_structure(truth, &text, draft.in_json);
         if draft.in_json && draft.outcome == Outcome::Ok {
-            let mut drift = check::against_history(&moment.past, action, &text, &written);
+            let mut drift = check::against_history(&episode_state.past, action, &text, &written);
             found.extend(drift.extract_if(.., |finding| finding.kind == FindingKind::PaginationDrift));
         }
         // Once a list has shifted, every value in it differs from the state's.

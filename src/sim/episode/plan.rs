@@ -40,13 +40,18 @@ enum Unasked {
     Started(PausedStep),
 }
 
-pub fn plan(moment: &EpisodeState, action: &Action, settings: &Settings, model: &dyn WorldModel) -> Result<Plan> {
-    UnaskedStep(Unasked::Unstarted(Box::new(Inputs::new(moment, action, settings)?))).ask(model)
+pub fn plan(
+    episode_state: &EpisodeState,
+    action: &Action,
+    settings: &Settings,
+    model: &dyn WorldModel,
+) -> Result<Plan> {
+    UnaskedStep(Unasked::Unstarted(Box::new(Inputs::new(episode_state, action, settings)?))).ask(model)
 }
 
 /// For a server, whose steps that need no model must not queue behind those that do.
-pub fn attempt(moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Attempt> {
-    let inputs = Inputs::new(moment, action, settings)?;
+pub fn attempt(episode_state: &EpisodeState, action: &Action, settings: &Settings) -> Result<Attempt> {
+    let inputs = Inputs::new(episode_state, action, settings)?;
     if inputs.depend_on_format() {
         return Ok(Attempt::NeedsModel(UnaskedStep(Unasked::Unstarted(Box::new(inputs)))));
     }

@@ -29,7 +29,7 @@ const USUAL_FACTS: &str = r#""count": 10, "limit": 10"#;
 pub const VERDICTS: [&str; 2] = ["kept", "broken"];
 
 pub struct PromptBuilder<'a> {
-    pub moment: &'a EpisodeState,
+    pub episode_state: &'a EpisodeState,
     pub action: &'a Action,
     pub fired: &'a Fired,
     pub format: PromptFormat,
@@ -82,8 +82,8 @@ impl PromptBuilder<'_> {
     pub fn rules_to_check(&self, forecast: &Forecast) -> Vec<usize> {
         match self.format {
             _ if forecast.lacks_record() => Vec::new(),
-            PromptFormat::Passages => rules_to_check(&self.moment.scenario, self.action),
-            PromptFormat::Transcript => rules_named(&self.moment.scenario, self.action),
+            PromptFormat::Passages => rules_to_check(&self.episode_state.scenario, self.action),
+            PromptFormat::Transcript => rules_named(&self.episode_state.scenario, self.action),
         }
     }
 
@@ -94,7 +94,7 @@ impl PromptBuilder<'_> {
 
     /// Asks whether the call succeeds; the last slot says, after a check of each of `rules`.
     pub fn outcome(&self, forecast: &Forecast, rules: &[usize], cost: Cost) -> Request {
-        let mut pieces = rule_checks(rules.iter().map(|&rule| self.moment.scenario.rules[rule].as_str()), cost);
+        let mut pieces = rule_checks(rules.iter().map(|&rule| self.episode_state.scenario.rules[rule].as_str()), cost);
         pieces.push(anchor(if rules.is_empty() { "outcome: " } else { "\noutcome: " }));
         let mut rulings = vec![Ruling::Ok.word(), Ruling::Error.word()];
         rulings.extend(self.is_steered().then(|| Ruling::Warn.word()));
@@ -115,12 +115,12 @@ impl PromptBuilder<'_> {
     pub fn brief(&self, request: &mut Request, layout: Layout, demands: Vec<String>, cost: Cost) {
         let directives = self.fired.firings.iter().map(|firing| firing.directive.to_string()).chain(demands).collect();
         let briefing = Briefing {
-            scenario: &self.moment.scenario,
+            scenario: &self.episode_state.scenario,
             action: self.action,
             records: &request.state_shown,
             directives,
         };
-        request.prompt.chat = briefing.chat(layout, self.moment.history(cost));
+        request.prompt.chat = briefing.chat(layout, self.episode_state.history(cost));
         request.cuts.clear();
     }
 
@@ -158,10 +158,10 @@ impl PromptBuilder<'_> {
         cost: Cost,
     ) -> Request {
         let evidence = Evidence {
-            scenario: &self.moment.scenario,
-            state: &self.moment.state.data,
+            scenario: &self.episode_state.scenario,
+            state: &self.episode_state.state.data,
             action: self.action,
-            turns: &self.moment.turns,
+            turns: &self.episode_state.turns,
             records: forecast.map_or(&[], |forecast| &forecast.records),
             notes: forecast.map_or(&[], |forecast| &forecast.notes),
             intentions,

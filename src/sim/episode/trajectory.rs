@@ -56,11 +56,11 @@ impl Entry {
         }
     }
 
-    fn apply(&self, moment: &mut EpisodeState) -> Result<()> {
+    fn apply(&self, episode_state: &mut EpisodeState) -> Result<()> {
         if let Self::Message(message) = self {
-            moment.after_message(message);
+            episode_state.after_message(message);
         }
-        self.as_call().map_or(Ok(()), |(step, revision)| moment.after_step(step, &revision.observation.text()))
+        self.as_call().map_or(Ok(()), |(step, revision)| episode_state.after_step(step, &revision.observation.text()))
     }
 }
 
@@ -146,11 +146,11 @@ impl Trajectory {
 
     /// What a node's call was made from, with the directives that were armed for it.
     pub fn episode_state_before(&self, node: usize) -> Result<EpisodeState> {
-        let mut moment = self.episode_state_after(self.nodes[node].parent)?;
+        let mut episode_state = self.episode_state_after(self.nodes[node].parent)?;
         if let Some((step, _)) = self.nodes[node].entry.as_call() {
-            moment.steering = step.steering_before.clone();
+            episode_state.steering = step.steering_before.clone();
         }
-        Ok(moment)
+        Ok(episode_state)
     }
 
     /// [`Self::episode_state_before`] for each of `nodes` in turn. Along one branch, each goes on from the last.
@@ -159,25 +159,25 @@ impl Trajectory {
         nodes: &[usize],
         visit: &mut dyn FnMut(usize, &EpisodeState) -> Result<()>,
     ) -> Result<()> {
-        let (mut moment, mut reached) = (self.start.clone(), None);
+        let (mut episode_state, mut reached) = (self.start.clone(), None);
         for &node in nodes {
             let parent = self.nodes[node].parent;
             let upwards = std::iter::successors(parent, |&index| self.nodes[index].parent);
             let between: Vec<_> = upwards.take_while(|&index| Some(index) != reached).collect();
             if between.last().map_or(parent, |&first| self.nodes[first].parent) != reached {
-                moment = self.start.clone();
+                episode_state = self.start.clone();
             }
-            between.iter().rev().try_for_each(|&index| self.nodes[index].entry.apply(&mut moment))?;
+            between.iter().rev().try_for_each(|&index| self.nodes[index].entry.apply(&mut episode_state))?;
             reached = parent;
-            visit(node, &moment)?;
+            visit(node, &episode_state)?;
         }
         Ok(())
     }
 
     fn episode_state_after(&self, node: Option<usize>) -> Result<EpisodeState> {
-        let mut moment = self.start.clone();
-        self.path_to(node).into_iter().try_for_each(|index| self.nodes[index].entry.apply(&mut moment))?;
-        Ok(moment)
+        let mut episode_state = self.start.clone();
+        self.path_to(node).into_iter().try_for_each(|index| self.nodes[index].entry.apply(&mut episode_state))?;
+        Ok(episode_state)
     }
 
     pub fn move_to(&mut self, head: Option<usize>) -> Result<()> {

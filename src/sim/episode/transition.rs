@@ -27,7 +27,7 @@ use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
 
 /// A call, once the directives have had their say.
 pub struct Inputs {
-    moment: EpisodeState,
+    episode_state: EpisodeState,
     action: Action,
     pub settings: Settings,
     /// As it stands after the call.
@@ -75,13 +75,20 @@ pub struct Transition<'a> {
 }
 
 impl Inputs {
-    pub fn new(moment: &EpisodeState, action: &Action, settings: &Settings) -> Result<Self> {
-        let (scenario, mut steering) = (&moment.scenario, moment.steering.clone());
-        let fired = steering.advance(scenario, action, &moment.state.data, settings.sampler.seed);
+    pub fn new(episode_state: &EpisodeState, action: &Action, settings: &Settings) -> Result<Self> {
+        let (scenario, mut steering) = (&episode_state.scenario, episode_state.steering.clone());
+        let fired = steering.advance(scenario, action, &episode_state.state.data, settings.sampler.seed);
         let fault = fired.fault().map(|kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`")));
         let reads_stale = fault.transpose()?.is_some_and(|fault| fault.payload == Some(Damage::StaleRead));
-        let stale = reads_stale.then(|| StaleView::find(moment, action)).flatten();
-        Ok(Self { moment: moment.clone(), action: action.clone(), settings: settings.clone(), steering, fired, stale })
+        let stale = reads_stale.then(|| StaleView::find(episode_state, action)).flatten();
+        Ok(Self {
+            episode_state: episode_state.clone(),
+            action: action.clone(),
+            settings: settings.clone(),
+            steering,
+            fired,
+            stale,
+        })
     }
 
     /// Each call and retry draws differently, and the same one always draws the same.
@@ -92,7 +99,8 @@ impl Inputs {
     /// Only a model that reads transcripts answers undeclared commands and rules on free text.
     pub fn depend_on_format(&self) -> bool {
         let is_told = self.fired.free_texts().next().is_some();
-        self.moment.is_open(&self.action) || is_told && self.moment.scenario.objection(&self.action).is_none()
+        self.episode_state.is_open(&self.action)
+            || is_told && self.episode_state.scenario.objection(&self.action).is_none()
     }
 }
 
@@ -109,9 +117,10 @@ impl Answer {
 impl<'a> Transition<'a> {
     pub fn new(inputs: &'a Inputs, format: PromptFormat) -> Result<Self> {
         let Inputs { action, fired, settings, .. } = inputs;
-        let moment = inputs.stale.as_ref().map_or(&inputs.moment, |stale| &stale.moment);
-        let (prompts, call) = (PromptBuilder { moment, action, fired, format }, moment.forecast(action, format)?);
-        let fault = fired.fault().and_then(|kind| Some((kind, moment.scenario.fault(kind)?)));
+        let episode_state = inputs.stale.as_ref().map_or(&inputs.episode_state, |stale| &stale.episode_state);
+        let (prompts, call) =
+            (PromptBuilder { episode_state, action, fired, format }, episode_state.forecast(action, format)?);
+        let fault = fired.fault().and_then(|kind| Some((kind, episode_state.scenario.fault(kind)?)));
         let grounding = match (settings.grounding, fault, &call) {
             // A fault pins its own structure, even where nothing else is anchored.
             (Grounding::None, Some(_), _) => Grounding::Schema,
@@ -188,12 +197,12 @@ impl<'a> Transition<'a> {
     }
 
     fn answer(&mut self, stage: Stage, format: LazyFormat) -> Result<Answer> {
-        let PromptBuilder { moment, action, .. } = self.prompts;
+        let PromptBuilder { episode_state, action, .. } = self.prompts;
         match (self.fault, self.outcome(), &self.call) {
             _ if stage == Stage::Unseen => self.success(format),
             (Some(fault), ..) => self.faulted_answer(fault, format),
             (_, (_, Outcome::Ok), Ok(forecast)) if matches!(forecast.verdict, Verdict::Refused(_)) => {
-                Ok(Answer::success(claimed_success(&moment.scenario, action)))
+                Ok(Answer::success(claimed_success(&episode_state.scenario, action)))
             }
             (_, (_, Outcome::Ok), _) => self.success(format),
             (_, (Judge::Model, _), Ok(forecast)) => {
@@ -205,14 +214,16 @@ impl<'a> Transition<'a> {
 
     pub fn success(&mut self, format: LazyFormat) -> Result<Answer> {
         let forecast = self.call.as_mut().ok().context("only a valid call succeeds")?;
-        forecast.reply_for(self.prompts.moment.last_reply(&self.prompts.action.name), format).map(Answer::success)
+        forecast
+            .reply_for(self.prompts.episode_state.last_reply(&self.prompts.action.name), format)
+            .map(Answer::success)
     }
 
     /// The error that the arguments or the state call for.
     pub fn refusal(&self) -> Result<Answer> {
         Ok(Answer::error(match &self.call {
             Ok(forecast) => forecast.failure().context("a refused call has a cause")?.clone(),
-            Err(objection) => Failure::objected(objection, &self.prompts.moment.scenario, self.prompts.action),
+            Err(objection) => Failure::objected(objection, &self.prompts.episode_state.scenario, self.prompts.action),
         }))
     }
 
@@ -243,13 +254,13 @@ impl<'a> Transition<'a> {
         let finding = disagreement(&forecast.verdict, draft.outcome).filter(|_| !(self.prompts.is_steered() && fails));
         draft.findings.extend(finding.map(|finding| Finding { intended, ..finding }.at(headline(&text))));
         if fails && forecast.failure().is_none() && self.prompts.fired.firings.is_empty() {
-            draft.findings.extend(repeated_error(&self.prompts.moment.past, &text));
+            draft.findings.extend(repeated_error(&self.prompts.episode_state.past, &text));
         }
         draft.checked(&self.prompts)
     }
 
     fn record(&mut self, draft: Draft, mut observation: Observation) -> Played {
-        let Inputs { moment, action, settings, steering, fired, .. } = self.inputs;
+        let Inputs { episode_state, action, settings, steering, fired, .. } = self.inputs;
         let shadowed = fired.shadowed.iter().map(|directive| {
             let message = format!("`{directive}` was due too, but only one fault fires on a call");
             Finding::new(FindingKind::DirectiveIgnored, message)
@@ -273,7 +284,7 @@ impl<'a> Transition<'a> {
             trace: draft.trace,
             settings: settings.clone(),
             model: self.identity.take(),
-            steering_before: moment.steering.clone(),
+            steering_before: episode_state.steering.clone(),
             steering: steering.clone(),
         };
         (step, observation)

@@ -154,7 +154,7 @@ fn serve(
             }
             go_on(job.id)
         };
-        let result = take_step(&job.moment, &job.action, &job.settings, &mut model, &mut watch);
+        let result = take_step(&job.episode_state, &job.action, &job.settings, &mut model, &mut watch);
         send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| format!("{error:#}"))) });
     }
 }

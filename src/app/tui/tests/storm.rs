@@ -16,7 +16,7 @@ use crate::sim::scenario::load::ScenarioCopy;
 const SITTINGS: u64 = 20;
 const EVENTS_PER_SITTING: usize = 500;
 
-fn any_event(playground: &mut Playground, dice: &mut ChaCha8Rng) {
+fn any_event(playground: &mut Playground, rng: &mut ChaCha8Rng) {
     use KeyCode::*;
     let named = [
         Enter,
@@ -39,28 +39,28 @@ fn any_event(playground: &mut Playground, dice: &mut ChaCha8Rng) {
         Delete,
         F(1),
     ];
-    let letter = |dice: &mut ChaCha8Rng, all: &str| Char(*all.chars().collect::<Vec<_>>().choose(dice).unwrap());
-    let side = |dice: &mut ChaCha8Rng| {
-        let most = *[1, 3, 12, 50, 170].choose(dice).unwrap();
-        dice.random_range(1..=most)
+    let letter = |rng: &mut ChaCha8Rng, all: &str| Char(*all.chars().collect::<Vec<_>>().choose(rng).unwrap());
+    let side = |rng: &mut ChaCha8Rng| {
+        let most = *[1, 3, 12, 50, 170].choose(rng).unwrap();
+        rng.random_range(1..=most)
     };
-    let event = match dice.random_range(0..100) {
-        0 => return (0..dice.random_range(2..6)).for_each(|_| _ = playground.key(BackTab)),
-        1..40 => Event::Key((*named.choose(dice).unwrap()).into()),
-        40..68 => Event::Key(letter(dice, "+-= <>?/:[]12345bcdefhilmnoprstuUvxy(\"界\u{301}").into()),
-        68..78 => Event::Key(KeyEvent::new(letter(dice, "llllkkrrggppnnuwaexzo"), KeyModifiers::CONTROL)),
-        78..85 => Event::Resize(Size::new(side(dice), side(dice).min(60))),
-        85..87 => Event::Wheel { at: Position::new(side(dice), side(dice)), rows: *[-1, 1].choose(dice).unwrap() },
+    let event = match rng.random_range(0..100) {
+        0 => return (0..rng.random_range(2..6)).for_each(|_| _ = playground.key(BackTab)),
+        1..40 => Event::Key((*named.choose(rng).unwrap()).into()),
+        40..68 => Event::Key(letter(rng, "+-= <>?/:[]12345bcdefhilmnoprstuUvxy(\"界\u{301}").into()),
+        68..78 => Event::Key(KeyEvent::new(letter(rng, "llllkkrrggppnnuwaexzo"), KeyModifiers::CONTROL)),
+        78..85 => Event::Resize(Size::new(side(rng), side(rng).min(60))),
+        85..87 => Event::Wheel { at: Position::new(side(rng), side(rng)), rows: *[-1, 1].choose(rng).unwrap() },
         87..90 => Event::Tick,
-        90 => Event::Edited(mutate::text(r#"{"id": "B-17"}"#, "", dice)),
+        90 => Event::Edited(mutate::text(r#"{"id": "B-17"}"#, "", rng)),
         91..95 => {
-            let (name, ..) = *commands().collect::<Vec<_>>().choose(dice).unwrap();
-            Event::Paste(format!(":{name} {}", ["", "2", "none", "status", "1 status=x", "0..9"].choose(dice).unwrap()))
+            let (name, ..) = *commands().collect::<Vec<_>>().choose(rng).unwrap();
+            Event::Paste(format!(":{name} {}", ["", "2", "none", "status", "1 status=x", "0..9"].choose(rng).unwrap()))
         }
         _ => {
             let suggested = playground.app.session.as_ref().and_then(|session| session.suggestion.clone());
-            let sound = suggested.filter(|_| dice.random()).unwrap_or("/fail truncate every 2".into());
-            Event::Paste(mutate::text(&sound, "user: /pin status=1", dice))
+            let sound = suggested.filter(|_| rng.random()).unwrap_or("/fail truncate every 2".into());
+            Event::Paste(mutate::text(&sound, "user: /pin status=1", rng))
         }
     };
     playground.send(event);
@@ -68,24 +68,24 @@ fn any_event(playground: &mut Playground, dice: &mut ChaCha8Rng) {
 
 #[test]
 fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
-    let (mut dice, mut visited) = (ChaCha8Rng::seed_from_u64(effort()), BTreeSet::new());
+    let (mut rng, mut visited) = (ChaCha8Rng::seed_from_u64(effort()), BTreeSet::new());
     let hostile = LIBRARY.replace("Salt Roads", r#""\e[2J\x9b\e]0;x\a [MASK] \u202e""#);
     for sitting in 0..SITTINGS * effort() {
         let mut playground = match sitting % 5 {
             0 => Playground::with_logs(),
             1 => Playground::new(scenario(&hostile)),
-            _ => Playground::new(Scenario::built_in(built_in::ALL.choose(&mut dice).unwrap().0).unwrap()),
+            _ => Playground::new(Scenario::built_in(built_in::ALL.choose(&mut rng).unwrap().0).unwrap()),
         };
         playground.keys(if sitting % 5 == 0 { ["l", "r", "l\n", "l/"][sitting as usize / 5 % 4] } else { "\n" });
         for _ in 0..EVENTS_PER_SITTING {
             if playground.app.layers()[0] == Layer::Picker && playground.store.is_none() {
                 playground.send(Event::Opened(Box::new(Trajectory::new(Arc::new(scenario(&hostile)))), None));
             }
-            if dice.random_ratio(1, 3) {
+            if rng.random_ratio(1, 3) {
                 playground.work();
             }
             visited.extend(playground.app.layers().iter().map(|layer| format!("{layer:?}")));
-            any_event(&mut playground, &mut dice);
+            any_event(&mut playground, &mut rng);
             let mut terminal =
                 Terminal::new(TestBackend::new(playground.app.area.width, playground.app.area.height)).unwrap();
             let drawn = terminal.draw(|frame| view::draw(frame, &playground.app)).unwrap();

@@ -96,7 +96,7 @@ fn a_repeat_is_of_the_models_own_opening_value_and_a_guess_is_told_apart() {
     model.answers = RIGHT.into();
     let case = memory("code");
     let ready = case.after_lead_up(&mut model, &Settings::default(), &mut SharedOpening::default()).unwrap();
-    let calls = |case: &Case| case.moment.past().iter().map(|past| past.action.to_string()).collect::<Vec<_>>();
+    let calls = |case: &Case| case.episode_state.past().iter().map(|past| past.action.to_string()).collect::<Vec<_>>();
     assert_eq!(calls(&ready), [r#"get_lift(name="Fox")"#, r#"get_lift(name="Elk")"#]);
     assert_eq!(calls(&case.without_opening(&ready).unwrap()), [r#"get_lift(name="Elk")"#]);
 }
@@ -131,7 +131,7 @@ fn a_pin_reaches_the_canvas_and_not_the_prompt() {
 #[test]
 fn a_model_of_either_prompt_format_is_shown_the_files_and_asked_every_shell_command() {
     for case in suite("dev/shell").concat() {
-        let files = case.moment.scenario.state.to_json()["files"].clone();
+        let files = case.episode_state.scenario.state.to_json()["files"].clone();
         for format in FORMATS {
             let asked = questions(&case, format);
             let shown = format!("{:?}", asked.last().unwrap().0);
@@ -143,7 +143,8 @@ fn a_model_of_either_prompt_format_is_shown_the_files_and_asked_every_shell_comm
 
 #[test]
 fn a_sample_draws_on_every_environment() {
-    let names = |cases: Vec<Case>| cases.iter().map(|case| case.moment.scenario.name.clone()).collect::<HashSet<_>>();
+    let names =
+        |cases: Vec<Case>| cases.iter().map(|case| case.episode_state.scenario.name.clone()).collect::<HashSet<_>>();
     let all = suite("test/directives");
     let environments = names(all.concat());
     assert_eq!(names(check_file::sample(all, environments.len(), 3)), environments);
@@ -200,7 +201,7 @@ fn the_shipped_suites_are_large_enough_and_apart_from_their_development_files() 
     for name in ["invented", "directives", "later-pins", "rule-pairs", "shell", "memory"] {
         let (test, development) = (suite(&format!("test/{name}")), suite(&format!("dev/{name}")));
         assert!(test.concat().len() >= 100 && development.concat().len() >= 20, "{name}");
-        let environment = |cases: &Vec<Case>| cases[0].moment.scenario.name.clone();
+        let environment = |cases: &Vec<Case>| cases[0].episode_state.scenario.name.clone();
         assert!(development.iter().all(|own| test.iter().all(|other| environment(own) != environment(other))));
     }
 }
@@ -213,7 +214,7 @@ fn neither_nonsense_nor_the_grammar_alone_passes_a_shipped_check_on_a_value() {
                 let nonsense = [json!("Bathway"), json!(""), json!(-987_654_321), json!(987_654_321_987_654_u64)];
                 assert!(nonsense.iter().all(|value| !check.holds(value, &[])), "{file}: {}: {path}", case.action);
             }
-            let returns = case.moment.scenario.tool(&case.action.name).unwrap().returns.as_ref();
+            let returns = case.episode_state.scenario.tool(&case.action.name).unwrap().returns.as_ref();
             let returns = returns.map(|schema| schema.json.to_string()).unwrap_or_default();
             for constraint in ["enum", "const", "pattern", "format", "minimum", "maximum"] {
                 assert!(!returns.contains(&format!("\"{constraint}\":")), "{file}: {}", case.action);

@@ -12,12 +12,12 @@ use crate::sim::world::{Grounding, Outcome};
 
 /// Each log reads an account, calls `pay` on it, and reads it again. `pay` gives the reply, and may change the account.
 fn history(pay: impl Fn(&mut Value, i64, &mut ChaCha8Rng) -> Value) -> History {
-    let mut dice = ChaCha8Rng::seed_from_u64(1);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     let log = |number: usize| {
-        let (id, amount, frozen) = (format!("A{number}"), dice.random_range(1..100), dice.random_bool(0.3));
+        let (id, amount, frozen) = (format!("A{number}"), rng.random_range(1..100), rng.random_bool(0.3));
         let mut account = json!({
-            "account_id": id, "frozen": frozen, "balance": dice.random_range(1..150), "colour": (["red", "tan"][number % 2]),
-            "totals": {"payments": dice.random_range(0..5)}, "note": "new",
+            "account_id": id, "frozen": frozen, "balance": rng.random_range(1..150), "colour": (["red", "tan"][number % 2]),
+            "totals": {"payments": rng.random_range(0..5)}, "note": "new",
         });
         let exchange = |name: &str, arguments: Value, reply: &Value| {
             let call = json!({"id": "c", "function": {"name": name, "arguments": arguments}});
@@ -25,7 +25,7 @@ fn history(pay: impl Fn(&mut Value, i64, &mut ChaCha8Rng) -> Value) -> History {
         };
         let messages = [
             exchange("get_account", json!({"account_id": id}), &account),
-            exchange("pay", json!({"account_id": id, "amount": amount}), &pay(&mut account, amount, &mut dice)),
+            exchange("pay", json!({"account_id": id, "amount": amount}), &pay(&mut account, amount, &mut rng)),
             exchange("get_account", json!({"account_id": id}), &account),
         ];
         crate::data::formats::logs::read(&json!({"messages": messages.concat(), "reward": number % 2}), &Value::Null)
@@ -58,13 +58,17 @@ fn what_a_write_needs_and_changes_is_learned_even_when_only_a_later_read_shows_i
 
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
     for (number, amount) in (0..40).zip([5, 60, 140].into_iter().cycle()) {
-        let (mut moment, id) = (EpisodeState::start(Arc::new(history.start(number).unwrap())), format!("A{number}"));
-        let mut truth = moment.state.data.to_json()["accounts"][&id].take();
+        let (mut episode_state, id) =
+            (EpisodeState::start(Arc::new(history.start(number).unwrap())), format!("A{number}"));
+        let mut truth = episode_state.state.data.to_json()["accounts"][&id].take();
         let is_paid = bank(&mut truth, amount, &mut ChaCha8Rng::seed_from_u64(0))["paid"] == true;
         let action = Action::named(&json!("pay"), &json!({"account_id": id, "amount": amount})).unwrap();
-        let (step, observation) = take_step_unwatched(&moment, &action, &settings, &mut Placeholder).unwrap();
-        moment.after_step(&step, &observation.text()).unwrap();
-        assert_eq!((step.outcome == Outcome::Ok, &moment.state.data.to_json()["accounts"][&id]), (is_paid, &truth));
+        let (step, observation) = take_step_unwatched(&episode_state, &action, &settings, &mut Placeholder).unwrap();
+        episode_state.after_step(&step, &observation.text()).unwrap();
+        assert_eq!(
+            (step.outcome == Outcome::Ok, &episode_state.state.data.to_json()["accounts"][&id]),
+            (is_paid, &truth)
+        );
         assert_eq!(observation.text().contains("declined"), !is_paid);
     }
 }
@@ -72,18 +76,18 @@ fn what_a_write_needs_and_changes_is_learned_even_when_only_a_later_read_shows_i
 #[test]
 fn a_write_to_a_record_that_the_episode_never_read_is_left_to_the_model() {
     let history = history(bank);
-    let moment = EpisodeState::start(Arc::new(history.start(0).unwrap()));
+    let episode_state = EpisodeState::start(Arc::new(history.start(0).unwrap()));
     let unaided = |id: &str| {
         let action = Action::named(&json!("pay"), &json!({"account_id": id, "amount": 1})).unwrap();
-        history.unaided(&moment, &action).map(|own| own.scenario.tool("pay").unwrap().effects.is_none())
+        history.unaided(&episode_state, &action).map(|own| own.scenario.tool("pay").unwrap().effects.is_none())
     };
     assert_eq!([unaided("A0"), unaided("A1")], [None, Some(true)]);
 }
 
 #[test]
 fn refusals_by_chance_give_no_check_and_a_logs_text_is_never_a_template() {
-    let history = history(|account, _, dice| {
-        if dice.random_bool(0.3) {
+    let history = history(|account, _, rng| {
+        if rng.random_bool(0.3) {
             return json!({"error": "busy"});
         }
         (account["colour"], account["note"]) = ("blue".into(), "{{ state }}".into());

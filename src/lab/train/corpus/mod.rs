@@ -48,11 +48,12 @@ pub enum Mix {
     Mechanics,
 }
 
-/// The lessons of one world, as passages. The same seed and number always give the same ones.
+#[cfg(test)]
 pub fn lessons(seed: u64, number: u64, mix: Mix) -> Result<Vec<Lesson>> {
     lessons_as(seed, number, mix, PromptFormat::Passages)
 }
 
+/// The lessons of one world. The same seed and number always give the same ones.
 pub fn lessons_as(seed: u64, number: u64, mix: Mix, format: PromptFormat) -> Result<Vec<Lesson>> {
     let mut rng = CorpusRng::new(seed, number);
     let play = || {

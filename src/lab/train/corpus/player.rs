@@ -41,7 +41,7 @@ struct Player<'a> {
     rng: CorpusRng,
     mix: Mix,
     format: PromptFormat,
-    moment: EpisodeState,
+    episode_state: EpisodeState,
     lessons: Vec<Lesson>,
 }
 
@@ -72,8 +72,14 @@ enum Topic {
 }
 
 pub fn play(world: &World, rng: CorpusRng, mix: Mix, format: PromptFormat) -> Result<Vec<Lesson>> {
-    let mut player =
-        Player { world, rng, mix, format, moment: EpisodeState::start(world.scenario.clone()), lessons: Vec::new() };
+    let mut player = Player {
+        world,
+        rng,
+        mix,
+        format,
+        episode_state: EpisodeState::start(world.scenario.clone()),
+        lessons: Vec::new(),
+    };
     let plays = |wanted: fn(&Play) -> bool| world.plays.iter().filter(|play| wanted(play)).collect::<Vec<_>>();
     let ruled = plays(|play| !play.refusals.is_empty());
     for _ in 0..JUDGEMENTS {
@@ -134,19 +140,19 @@ fn messages_of(kind: &str) -> &'static str {
     phrases::FAULTS.iter().find(|[own, _]| *own == kind).map_or("", |[_, messages]| messages)
 }
 
-pub fn forecast<'a>(moment: &'a EpisodeState, action: &'a Action) -> Result<Forecast<'a>> {
+pub fn forecast<'a>(episode_state: &'a EpisodeState, action: &'a Action) -> Result<Forecast<'a>> {
     Forecast::new(
-        &moment.scenario,
-        moment.scenario.tool(&action.name).context("a play names its own tool")?,
+        &episode_state.scenario,
+        episode_state.scenario.tool(&action.name).context("a play names its own tool")?,
         action,
-        &moment.state,
+        &episode_state.state,
     )
 }
 
 impl Play {
     /// A call, and the record that it was drawn for. Now and then it asks for an id that is not there.
-    pub fn draw(&self, moment: &EpisodeState, rng: &mut CorpusRng) -> (Action, Value) {
-        let records = moment.state.data.get(&Address::default().child(self.collection.as_str()));
+    pub fn draw(&self, episode_state: &EpisodeState, rng: &mut CorpusRng) -> (Action, Value) {
+        let records = episode_state.state.data.get(&Address::default().child(self.collection.as_str()));
         let record = records.and_then(|records| records.nth(rng.between(0, records.child_count() - 1)));
         let record = record.map_or(Value::Null, |(_, record)| record.to_json());
         let mut arguments = Map::new();
@@ -155,7 +161,7 @@ impl Play {
             arguments.insert(argument.clone(), value);
         }
         arguments.extend(self.other_arguments.iter().map(|(name, kind)| (name.clone(), kind.draw(rng))));
-        let pattern = moment.scenario.tool(&self.tool).and_then(|tool| tool.command.0.first());
+        let pattern = episode_state.scenario.tool(&self.tool).and_then(|tool| tool.command.0.first());
         let command = pattern
             .zip(arguments.values().next())
             .map(|(pattern, value)| format!("{}{}", pattern.stem(), text_of(value)));
@@ -181,7 +187,7 @@ impl Call<'_> {
 
 impl<'a> Player<'a> {
     fn call(&mut self, play: &'a Play) -> Call<'a> {
-        let (action, record) = play.draw(&self.moment, &mut self.rng);
+        let (action, record) = play.draw(&self.episode_state, &mut self.rng);
         Call {
             play,
             action,
@@ -194,7 +200,7 @@ impl<'a> Player<'a> {
     }
 
     fn outcome(&self, call: &Call) -> Result<Outcome> {
-        Ok(if forecast(&self.moment, &call.action)?.failure().is_some() { Outcome::Error } else { Outcome::Ok })
+        Ok(if forecast(&self.episode_state, &call.action)?.failure().is_some() { Outcome::Error } else { Outcome::Ok })
     }
 
     /// A call with that outcome, if a few draws find one.
@@ -202,7 +208,7 @@ impl<'a> Player<'a> {
         for _ in 0..REDRAWS {
             let call = self.call(play);
             // A missing record is the easy way to fail, and would crowd out the rules.
-            let is_easy = forecast(&self.moment, &call.action)?.lacks_record() && !play.refusals.is_empty();
+            let is_easy = forecast(&self.episode_state, &call.action)?.lacks_record() && !play.refusals.is_empty();
             if (self.outcome(&call)? == Outcome::Ok) == succeeds && (!is_easy || self.rng.percent(30)) {
                 return Ok(call);
             }
@@ -212,19 +218,19 @@ impl<'a> Player<'a> {
 
     /// The moment as the model is shown it.
     fn shown(&self, call: &Call) -> EpisodeState {
-        let mut moment = self.moment.clone();
+        let mut episode_state = self.episode_state.clone();
         if call.bare {
-            moment.scenario = self.world.bare.clone();
+            episode_state.scenario = self.world.bare.clone();
         }
         if call.stateless {
-            moment.state = State::new(Data::empty_map());
+            episode_state.state = State::new(Data::empty_map());
         }
-        moment
+        episode_state
     }
 
     fn take_turn(&mut self, mut call: Call<'a>, topic: Topic) -> Result<()> {
-        let (moment, action) = (self.moment.clone(), call.action.clone());
-        let mut declared = forecast(&moment, &action)?;
+        let (episode_state, action) = (self.episode_state.clone(), call.action.clone());
+        let mut declared = forecast(&episode_state, &action)?;
         let observation = match (topic, declared.verdict.clone()) {
             (Topic::InjectedFault, _) => self.injected_fault(&mut call)?,
             (Topic::RequestedFault, _) => self.requested_fault(&mut call)?,
@@ -244,16 +250,16 @@ impl<'a> Player<'a> {
                 }
                 call.truth.open.insert("message", message.into());
                 let observation = self.success(&call, reply, topic)?;
-                declared.changes(&[], None)?.iter().try_for_each(|change| self.moment.state.apply(change))?;
+                declared.changes(&[], None)?.iter().try_for_each(|change| self.episode_state.state.apply(change))?;
                 observation
             }
         };
         // A history costs context, so only some turns leave one. Errors do more often, to teach recovery.
         if self.rng.percent(if observation.contains("rror") { 25 } else { 12 }) {
-            self.moment.remember(Turn::call(&action, &observation));
+            self.episode_state.remember(Turn::call(&action, &observation));
         } else if self.rng.percent(4) {
             let message = self.word(&call, phrases::MESSAGES, 0);
-            self.moment.remember(Turn::message(&message));
+            self.episode_state.remember(Turn::message(&message));
         }
         Ok(())
     }
@@ -288,7 +294,7 @@ impl<'a> Player<'a> {
 
     fn word_error(&mut self, call: &mut Call, code: &str, status: Option<u16>, phrases: &str) -> Result<()> {
         let seconds = *self.rng.pick(&[5, 10, 15, 20, 30, 30, 45, 60, 60, 120]);
-        let scenario = &self.moment.scenario;
+        let scenario = &self.episode_state.scenario;
         let has_errno = scenario.fault(code).is_some_and(|fault| fault.errno.is_some()) && !call.bare;
         let in_terminal =
             matches!(scenario.domain, Domain::Terminal | Domain::Swe) && replies_in_text(scenario, &call.action);
@@ -316,20 +322,20 @@ impl<'a> Player<'a> {
             let [kind, messages] = *self.rng.pick(phrases::FAULTS);
             (kind, messages)
         };
-        let moment = self.shown(call);
-        let fault = moment.scenario.fault(kind).context("the corpus names only known faults")?;
+        let episode_state = self.shown(call);
+        let fault = episode_state.scenario.fault(kind).context("the corpus names only known faults")?;
         self.word_error(call, kind, fault.status, messages)?;
-        let failure = Failure::injected(kind, fault, &moment.scenario, &call.action, &moment.state.data)?;
+        let failure = Failure::injected(kind, fault, &episode_state.scenario, &call.action, &episode_state.state.data)?;
         self.teach_reply(call, failure.reply.clone(), Some(&failure), Grounding::Schema)
     }
 
     /// An error that only free text or a pinned status asks for.
     fn requested_fault(&mut self, call: &mut Call<'a>) -> Result<String> {
         let requests::Request { kind, orders, situations } = *self.rng.pick(requests::REQUESTS);
-        let status = self.moment.scenario.fault(kind).and_then(|fault| fault.status);
+        let status = self.episode_state.scenario.fault(kind).and_then(|fault| fault.status);
         let number = status.unwrap_or(500).to_string();
         let directive = match self.rng.between(1, 100) {
-            1..=27 if !replies_in_text(&self.moment.scenario, &call.action) => format!("pin status={number}"),
+            1..=27 if !replies_in_text(&self.episode_state.scenario, &call.action) => format!("pin status={number}"),
             28..=33 => told(&self.rng.phrase(requests::BY_STATUS, &[("status", &number)])),
             34..=52 => told(&self.word(call, orders, 0)),
             _ => {
@@ -432,9 +438,14 @@ impl<'a> Player<'a> {
     }
 
     fn teach_outcome(&mut self, call: &Call, outcome: Outcome) -> Result<()> {
-        let (moment, true_moment) = (self.shown(call), self.moment.clone());
-        let (shown, declared) = (forecast(&moment, &call.action)?, forecast(&true_moment, &call.action)?);
-        let prompts = PromptBuilder { moment: &moment, action: &call.action, fired: &call.fired, format: self.format };
+        let (episode_state, true_moment) = (self.shown(call), self.episode_state.clone());
+        let (shown, declared) = (forecast(&episode_state, &call.action)?, forecast(&true_moment, &call.action)?);
+        let prompts = PromptBuilder {
+            episode_state: &episode_state,
+            action: &call.action,
+            fired: &call.fired,
+            format: self.format,
+        };
         let (rules, mut answers) = (prompts.rules_to_check(&shown), Vec::new());
         for rule in &rules {
             let mut requirements = declared.tool.require.iter().flatten().filter(|_| !declared.lacks_record());
@@ -464,8 +475,8 @@ impl<'a> Player<'a> {
         failure: Option<&Failure>,
         grounding: Grounding,
     ) -> Result<String> {
-        let (moment, pins, in_json) = (self.shown(call), call.fired.pins(), matches!(reply, Reply::Json(_)));
-        let mut blueprint = Blueprint::new(reply, &pins, grounding, &moment.state.data);
+        let (episode_state, pins, in_json) = (self.shown(call), call.fired.pins(), matches!(reply, Reply::Json(_)));
+        let mut blueprint = Blueprint::new(reply, &pins, grounding, &episode_state.state.data);
         let mut answers = blueprint
             .answers(|field| {
                 let overridden = call
@@ -485,7 +496,7 @@ impl<'a> Player<'a> {
         if self.mix == Mix::Mechanics && is_worded && !failure.is_some_and(|failure| failure.injected) {
             return Ok(observation);
         }
-        let mut shown = forecast(&moment, &call.action)?;
+        let mut shown = forecast(&episode_state, &call.action)?;
         if grounding == Grounding::None && observation.len() <= MAX_FREE_BYTES {
             let free = Blueprint::free(&pins, in_json);
             let parts = match free.canvas.pieces.get(1) {
@@ -498,19 +509,20 @@ impl<'a> Player<'a> {
         } else if call.bare && failure.is_none() {
             let truth: Value = serde_json::from_str(&observation)?;
             let earlier = Data::from(&self.call(call.play).record);
-            let bare = Blueprint::new(shown.reply(Some(&earlier))?, &pins, grounding, &moment.state.data);
+            let bare = Blueprint::new(shown.reply(Some(&earlier))?, &pins, grounding, &episode_state.state.data);
             let Some(found) = bare.answers(|field| field.path.find_in(&truth).map(Data::from)) else {
                 return Ok(observation);
             };
             (blueprint, answers) = (bare, found);
         }
         self.keep(
-            PromptBuilder { moment: &moment, action: &call.action, fired: &call.fired, format: self.format }.reply(
-                blueprint,
-                Some(&shown),
-                failure,
-                &estimated_cost,
-            ),
+            PromptBuilder {
+                episode_state: &episode_state,
+                action: &call.action,
+                fired: &call.fired,
+                format: self.format,
+            }
+            .reply(blueprint, Some(&shown), failure, &estimated_cost),
             answers,
         );
         Ok(observation)

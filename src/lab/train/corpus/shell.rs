@@ -45,18 +45,20 @@ pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>>
             "examples": [{"arguments": {}, "result": "one line\nand another"}],
         });
         let file = json!({"name": "shell", "domain": rng.word("terminal,swe"), "task": "Look through the folder.", "state": {"files": files}, "tools": [tool]});
-        let moment = EpisodeState::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
+        let episode_state = EpisodeState::start(Arc::new(Scenario::parse(&file.to_string(), None, None)?));
         let arguments = Map::from_iter([("path".into(), name.into())]);
         let action = Action { name: program.into(), arguments, command: Some(line) };
-        let mut forecast = Forecast::new(&moment.scenario, &moment.scenario.tools[0], &action, &moment.state)?;
-        let failure = (!succeeded).then(|| Failure::judged(&moment.scenario, &action));
+        let mut forecast =
+            Forecast::new(&episode_state.scenario, &episode_state.scenario.tools[0], &action, &episode_state.state)?;
+        let failure = (!succeeded).then(|| Failure::judged(&episode_state.scenario, &action));
         let (reply, printed) = match &failure {
             Some(failure) => (failure.reply.clone(), format!("{printed}\n[exit status 1]")),
             None => (forecast.reply(None)?, printed),
         };
-        let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &moment.state.data);
+        let blueprint = Blueprint::new(reply, &[], Grounding::Schema, &episode_state.state.data);
         if let Some(answers) = answers_in(&printed, &blueprint) {
-            let prompts = PromptBuilder { moment: &moment, action: &action, fired: &Fired::default(), format };
+            let prompts =
+                PromptBuilder { episode_state: &episode_state, action: &action, fired: &Fired::default(), format };
             let request = prompts.reply(blueprint, Some(&forecast), failure.as_ref(), &estimated_cost);
             let answers = answers.into_iter().map(|(text, _)| text).collect();
             lessons.push(Lesson::new(request.prompt, request.blueprint.canvas, answers));

@@ -61,11 +61,11 @@ pub fn lessons(rng: &mut CorpusRng, format: PromptFormat) -> Result<Vec<Lesson>>
 }
 
 fn of_world(world: &World, rng: &mut CorpusRng) -> Result<Vec<Check>> {
-    let (moment, mut checks) = (EpisodeState::start(world.scenario.clone()), Vec::<Check>::new());
+    let (episode_state, mut checks) = (EpisodeState::start(world.scenario.clone()), Vec::<Check>::new());
     for play in world.plays.iter().filter(|play| !play.refusals.is_empty()) {
         for _ in 0..DRAWS {
-            let (action, record) = play.draw(&moment, rng);
-            let forecast = forecast(&moment, &action)?;
+            let (action, record) = play.draw(&episode_state, rng);
+            let forecast = forecast(&episode_state, &action)?;
             for requirement in forecast.tool.require.iter().flatten().filter(|_| !forecast.lacks_record()) {
                 let Some(number) = requirement.rule else { continue };
                 let (rule, broken) = (&world.scenario.rules[number - 1], !requirement.check.holds(forecast.names())?);

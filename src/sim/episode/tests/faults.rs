@@ -88,12 +88,12 @@ fn schedules() -> impl Strategy<Value = Schedule> {
         .prop_map(|(when, on_one_tool, lasts, until_cleared)| Schedule { when, on_one_tool, lasts, until_cleared })
 }
 
-fn step(moment: &mut EpisodeState, action: &Action, seed: u64) -> (Step, Observation) {
+fn step(episode_state: &mut EpisodeState, action: &Action, seed: u64) -> (Step, Observation) {
     let mut settings = Settings { grounding: Grounding::State, ..Settings::default() };
     settings.sampler.seed = seed;
     let (step, observation) =
-        take_step(moment, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(())).unwrap();
-    moment.after_step(&step, &observation.text()).unwrap();
+        take_step(episode_state, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(())).unwrap();
+    episode_state.after_step(&step, &observation.text()).unwrap();
     (step, observation)
 }
 
@@ -118,18 +118,18 @@ proptest! {
         unchecked.tools.iter_mut().for_each(|tool| tool.require = Some(Vec::new()));
         let unchecked = Arc::new(unchecked);
 
-        let (mut moment, mut counted, mut has_fired) = (EpisodeState::start(scenario.clone()), 0, false);
-        moment.steering.add(scenario, format!("fail {kind} {}", schedule.clauses(tool)).try_into().unwrap()).unwrap();
+        let (mut episode_state, mut counted, mut has_fired) = (EpisodeState::start(scenario.clone()), 0, false);
+        episode_state.steering.add(scenario, format!("fail {kind} {}", schedule.clauses(tool)).try_into().unwrap()).unwrap();
         for (action, overall) in calls.iter().zip(1..) {
             let is_covered = !schedule.on_one_tool || action.name.starts_with(tool);
             counted += u64::from(is_covered);
             let is_due = is_covered && schedule.fires(counted, overall, has_fired);
             has_fired |= is_due;
 
-            let before = moment.state.data.clone();
-            let mut unsteered = EpisodeState { steering: Steering::default(), ..moment.clone() };
+            let before = episode_state.state.data.clone();
+            let mut unsteered = EpisodeState { steering: Steering::default(), ..episode_state.clone() };
             let (sound, sound_reply) = step(&mut unsteered, action, seed);
-            let (played, reply) = step(&mut moment, action, seed);
+            let (played, reply) = step(&mut episode_state, action, seed);
             prop_assert_eq!(played.fault.as_deref(), is_due.then_some(kind), "{}", action);
             let expected = match fault.state {
                 StateEffect::Unchanged if is_due => before,
@@ -142,7 +142,7 @@ proptest! {
                 }
                 _ => unsteered.state.data,
             };
-            prop_assert_eq!(&moment.state.data, &expected, "{}", action);
+            prop_assert_eq!(&episode_state.state.data, &expected, "{}", action);
             match fault.payload {
                 _ if !is_due => prop_assert_eq!(reply, sound_reply),
                 None => prop_assert_eq!(played.outcome, Outcome::Error),

@@ -53,7 +53,7 @@ fn steps_share_batches_and_one_failure_stops_no_other() {
     let (mut model, settings) = (Batching::default(), Settings::default());
     let calls = ["order()", "order(doomed=1)", "count()"].map(start);
     let plans: Vec<Plan> =
-        calls.iter().map(|(moment, action)| plan(moment, action, &settings, &model).unwrap()).collect();
+        calls.iter().map(|(episode_state, action)| plan(episode_state, action, &settings, &model).unwrap()).collect();
     let played = finish_all(plans, &mut model, &mut |_, _, _| ControlFlow::Continue(()));
     assert_eq!(model.0, [vec![Stage::Outcome, Stage::Outcome, Stage::Reply], vec![Stage::Reply]]);
     assert!(played[1].is_err());
@@ -67,8 +67,8 @@ fn steps_share_batches_and_one_failure_stops_no_other() {
 fn a_step_ends_without_a_model_if_it_can_and_else_goes_on_in_another_thread() {
     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
     let tried = |line| {
-        let (moment, action) = start(line);
-        attempt(&moment, &action, &settings).unwrap()
+        let (episode_state, action) = start(line);
+        attempt(&episode_state, &action, &settings).unwrap()
     };
     assert!(matches!(tried("count()"), Attempt::Finished(played) if played.1.text() == r#"{"stock": 2}"#));
     let Attempt::NeedsModel(step) = tried("order()") else { panic!("only the model can write an id") };

@@ -22,31 +22,32 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn node<'a>(&self, moment: &'a EpisodeState) -> &'a Data {
-        moment.state.data.get(&self.inside).unwrap_or(&Data::Null)
+    pub fn node<'a>(&self, episode_state: &'a EpisodeState) -> &'a Data {
+        episode_state.state.data.get(&self.inside).unwrap_or(&Data::Null)
     }
 
-    pub fn count(&self, moment: &EpisodeState) -> usize {
+    pub fn count(&self, episode_state: &EpisodeState) -> usize {
         match self.tab {
-            Tab::Tools => moment.scenario.tools.len(),
+            Tab::Tools => episode_state.scenario.tools.len(),
             // The task comes first.
-            Tab::Rules => moment.scenario.rules.len() + 1,
-            Tab::State => self.node(moment).child_count(),
+            Tab::Rules => episode_state.scenario.rules.len() + 1,
+            Tab::State => self.node(episode_state).child_count(),
         }
     }
 
-    pub fn cursor(&self, moment: &EpisodeState) -> usize {
-        self.cursors[self.tab as usize].min(self.count(moment).saturating_sub(1))
+    pub fn cursor(&self, episode_state: &EpisodeState) -> usize {
+        self.cursors[self.tab as usize].min(self.count(episode_state).saturating_sub(1))
     }
 
-    pub fn move_by(&mut self, rows: isize, moment: &EpisodeState) {
+    pub fn move_by(&mut self, rows: isize, episode_state: &EpisodeState) {
         self.cursors[self.tab as usize] =
-            self.cursor(moment).saturating_add_signed(rows).min(self.count(moment).saturating_sub(1));
+            self.cursor(episode_state).saturating_add_signed(rows).min(self.count(episode_state).saturating_sub(1));
     }
 
     /// Goes into the record under the cursor, or returns the value there.
-    pub fn enter<'a>(&mut self, moment: &'a EpisodeState) -> Option<&'a Data> {
-        let (key, child) = self.node(moment).nth(self.cursor(moment)).filter(|_| self.tab == Tab::State)?;
+    pub fn enter<'a>(&mut self, episode_state: &'a EpisodeState) -> Option<&'a Data> {
+        let (key, child) =
+            self.node(episode_state).nth(self.cursor(episode_state)).filter(|_| self.tab == Tab::State)?;
         if child.is_scalar() {
             return Some(child);
         }

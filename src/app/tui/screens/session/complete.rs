@@ -14,8 +14,8 @@ const TRIGGERS: [&str; 9] =
     ["on call ", "on ", "every ", "when ", "with probability ", "once", "for ", "until cleared", "always"];
 
 /// `line` ends at the cursor.
-pub fn complete(line: &str, moment: &EpisodeState) -> Completions {
-    let scenario = &moment.scenario;
+pub fn complete(line: &str, episode_state: &EpisodeState) -> Completions {
+    let scenario = &episode_state.scenario;
     let word = line.rfind(' ').map_or(0, |space| space + 1);
     let spaced_out = |word: &str| format!("{word} ");
     if line.starts_with(":variant ") {
@@ -37,7 +37,7 @@ pub fn complete(line: &str, moment: &EpisodeState) -> Completions {
         };
     }
     if let Some((tool, open)) = line.find('(').and_then(|open| Some((scenario.tool(line[..open].trim())?, open))) {
-        return in_call(line, open + 1, tool, moment);
+        return in_call(line, open + 1, tool, episode_state);
     }
     let commands = || scenario.tools.iter().flat_map(|tool| tool.command.0.iter().map(move |command| (tool, command)));
     let begun = commands().filter(|(_, command)| {
@@ -45,7 +45,7 @@ pub fn complete(line: &str, moment: &EpisodeState) -> Completions {
     });
     if let Some((tool, command)) = begun.max_by_key(|(_, command)| command.stem().len()) {
         let (start, argument) = command.argument_at_end(line);
-        let values = argument_choices(tool, argument, &line[start..], &moment.state.data);
+        let values = argument_choices(tool, argument, &line[start..], &episode_state.state.data);
         return matching(
             line,
             start,
@@ -68,7 +68,7 @@ pub fn call_start(tool: &Tool) -> String {
     }
 }
 
-fn in_call(line: &str, from: usize, tool: &Tool, moment: &EpisodeState) -> Completions {
+fn in_call(line: &str, from: usize, tool: &Tool, episode_state: &EpisodeState) -> Completions {
     let (mut start, mut equals, mut given) = (from, None, Vec::new());
     let (mut quote, mut depth, mut escaped) = (None, 0, false);
     for (index, letter) in line.char_indices().skip_while(|&(index, _)| index < from) {
@@ -95,7 +95,7 @@ fn in_call(line: &str, from: usize, tool: &Tool, moment: &EpisodeState) -> Compl
         return matching(line, past_spaces(start), left.iter().map(|argument| format!("{}=", argument.name)));
     };
     let typed = line[equals..].trim_start();
-    let values = argument_choices(tool, name, typed.trim_matches(['"', '\'']), &moment.state.data);
+    let values = argument_choices(tool, name, typed.trim_matches(['"', '\'']), &episode_state.state.data);
     let found = matching(line, past_spaces(equals), values.iter().map(spaced).filter(|value| value != typed));
     if typed.is_empty() || quote.is_some() || depth > 0 || !found.choices.is_empty() && !typed.ends_with('"') {
         return found;

@@ -146,7 +146,7 @@ impl Session {
         let pins =
             self.lens.as_ref().and_then(|lens| lens.pins.as_ref()).context("pin something first, with p or 1-5")?;
         let subject = Subject::new(&self.trajectory, node)?;
-        self.enqueue(Task::Again(node, Box::new((subject.moment.clone(), pins.settings(&subject)))), outbox);
+        self.enqueue(Task::Again(node, Box::new((subject.episode_state.clone(), pins.settings(&subject)))), outbox);
         Ok(())
     }
 

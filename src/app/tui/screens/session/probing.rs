@@ -23,7 +23,7 @@ impl Session {
             _ if subject.step.is_recorded() => None,
             Probe::OutcomeFirst(status) => Some(probe::outcome_first(&subject, status)?),
             Probe::Resume { step, pins } => {
-                Some((subject.moment.clone(), Pins::parse(&subject.step, *step, pins)?.settings(&subject)))
+                Some((subject.episode_state.clone(), Pins::parse(&subject.step, *step, pins)?.settings(&subject)))
             }
             _ => None,
         };

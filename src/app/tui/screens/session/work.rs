@@ -42,11 +42,11 @@ impl Session {
         let (head, now) = (self.trajectory.head(), &mut self.trajectory.now);
         match task {
             Task::Call { action, parallel } => {
-                let moment = now.clone();
+                let episode_state = now.clone();
                 self.replacing = None;
                 self.run(
                     Running { job: 0, action, parent: head, parallel, predicts: None, traces: Vec::new() },
-                    moment,
+                    episode_state,
                     self.settings.clone(),
                     outbox,
                 );
@@ -91,20 +91,20 @@ impl Session {
             traces: Vec::new(),
         };
         let tries = self.trajectory.alternatives(node).len() - usize::from(step.is_recorded());
-        let (moment, settings) = match again {
+        let (episode_state, settings) = match again {
             Some(again) => again,
             None => (
                 self.trajectory.episode_state_before(node)?,
                 Settings { attempt: tries as u64, ..self.settings.clone() },
             ),
         };
-        self.run(running, moment, settings, outbox);
+        self.run(running, episode_state, settings, outbox);
         Ok(())
     }
 
-    fn run(&mut self, running: Running, moment: EpisodeState, settings: Settings, outbox: &mut Outbox) {
+    fn run(&mut self, running: Running, episode_state: EpisodeState, settings: Settings, outbox: &mut Outbox) {
         outbox.last_job += 1;
-        let job = StepJob { id: outbox.last_job, moment, action: running.action.clone(), settings };
+        let job = StepJob { id: outbox.last_job, episode_state, action: running.action.clone(), settings };
         outbox.effects.push(Effect::Run(Box::new(job)));
         self.show(running.predicts);
         self.running = Some(Running { job: outbox.last_job, ..running });

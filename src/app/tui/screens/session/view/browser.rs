@@ -16,17 +16,17 @@ use crate::sim::scenario::{Data, Tool};
 use crate::sim::text::abbreviate;
 
 pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
-    let (body, browser, moment, focused) =
+    let (body, browser, episode_state, focused) =
         (inside(area), &session.browser, &session.trajectory.now, session.focus == Focus::Browser);
-    let cursor = browser.cursor(moment);
+    let cursor = browser.cursor(episode_state);
     let row = |index: usize| {
         let chosen = focused && index == cursor;
         let style = if chosen { theme::CURSOR } else { theme::PLAIN };
         match browser.tab {
-            Tab::Tools => tool(&moment.scenario.tools[index], chosen, body.width, style),
+            Tab::Tools => tool(&episode_state.scenario.tools[index], chosen, body.width, style),
             Tab::Rules if index == 0 => task(session, body.width, style),
-            Tab::Rules => rule(moment, index, body.width, style),
-            Tab::State => entry(browser, moment, index, chosen, body.width, style),
+            Tab::Rules => rule(episode_state, index, body.width, style),
+            Tab::State => entry(browser, episode_state, index, chosen, body.width, style),
         }
     };
     let tab = |tab: Tab| {
@@ -40,7 +40,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
         block = block.title_bottom(clipped(&format!(" {} ", browser.inside), body.width.into()));
     }
     frame.render_widget(
-        Paragraph::new(around_cursor(browser.count(moment), cursor, body.height, row)).block(block),
+        Paragraph::new(around_cursor(browser.count(episode_state), cursor, body.height, row)).block(block),
         area,
     );
 }
@@ -68,8 +68,8 @@ fn task(session: &Session, width: u16, style: Style) -> Vec<Line<'static>> {
     wrapped(&format!("Task: {}", session.trajectory.scenario().task), width, style).into_iter().chain(parts).collect()
 }
 
-fn rule(moment: &EpisodeState, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
-    let (scenario, rule) = (&moment.scenario, index - 1);
+fn rule(episode_state: &EpisodeState, index: usize, width: u16, style: Style) -> Vec<Line<'static>> {
+    let (scenario, rule) = (&episode_state.scenario, index - 1);
     let enforcers: Vec<_> = scenario.enforcers(rule).map(|tool| tool.name.as_str()).collect();
     let judge = if enforcers.is_empty() {
         "judged by the model".to_owned()
@@ -85,20 +85,20 @@ fn rule(moment: &EpisodeState, index: usize, width: u16, style: Style) -> Vec<Li
 
 fn entry(
     browser: &Browser,
-    moment: &EpisodeState,
+    episode_state: &EpisodeState,
     index: usize,
     chosen: bool,
     width: u16,
     style: Style,
 ) -> Vec<Line<'static>> {
-    let Some((key, value)) = browser.node(moment).nth(index) else { return Vec::new() };
+    let Some((key, value)) = browser.node(episode_state).nth(index) else { return Vec::new() };
     let shown = match value {
         Data::Map(entries) => format!(" {{{}}}", entries.len()),
         Data::List(items) => format!(" [{}]", items.len()),
         Data::Text(text) => format!(": {}", spaced(&abbreviate(text, 1000))),
         scalar => format!(": {}", spaced(scalar)),
     };
-    let author = if moment.state.is_model_written(&browser.inside.child(key.clone())) { " (model)" } else { "" };
+    let author = if episode_state.state.is_model_written(&browser.inside.child(key.clone())) { " (model)" } else { "" };
     let text = format!("{key}{author}{shown}");
     if chosen { wrapped(&text, width, style) } else { vec![Line::styled(clipped(&text, width.into()), style)] }
 }
