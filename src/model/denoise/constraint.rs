@@ -25,6 +25,7 @@ pub struct Constraint {
     automaton: Automaton,
     vocab: Arc<Vocab>,
     max_bytes: Option<usize>,
+    is_quoted: bool,
     edges: Vec<OnceCell<Edges>>,
     ended: Edges,
 }
@@ -46,6 +47,7 @@ impl Constraint {
             edges: vec![OnceCell::new(); automaton.state_count()],
             ended: vec![(ENDED, vec![vocab.filler])],
             max_bytes: grammar.max_bytes.map(|most| most + usize::from(spaced)),
+            is_quoted: grammar.form.ends_with('"'),
             automaton,
             vocab,
         })
@@ -100,10 +102,12 @@ impl Constraint {
         paths
     }
 
-    /// Bytes left under a long `maxLength`, after keeping one for each mask.
+    /// Bytes left under a long `maxLength`, after keeping one for each mask and for a closing quotation mark.
     fn room(&self, slot: &SlotCells) -> isize {
         let used: usize = slot.cells.iter().map(|cell| cell.map_or(1, |token| self.vocab.spelling(token).len())).sum();
-        self.max_bytes.map_or(isize::MAX - 1, |most| most.min(1 << 30) as isize - used as isize)
+        let end = || slot.cells.iter().try_fold(self.automaton.start, |state, &cell| self.after(state, cell?));
+        let closer = || usize::from(self.is_quoted && !end().is_some_and(|state| self.is_complete(state)));
+        self.max_bytes.map_or(isize::MAX - 1, |most| most.min(1 << 30) as isize - (used + closer()) as isize)
     }
 
     pub fn allows(&self, slot: &SlotCells) -> bool {

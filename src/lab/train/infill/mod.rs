@@ -170,8 +170,8 @@ impl InfillTeacher<'_> {
         let has_pins = !answered.token_canvas.pins_from(start.piece + 1).is_empty();
         let is_short = places.len() <= SHORT_ANSWER;
         if has_pins || is_short {
-            // The sampler would not reach for one long draft here.
-            passes.truncate(usize::from(!is_short));
+            // The sampler reaches for one long draft in a short reply only to copy.
+            passes.truncate(usize::from(!is_short || answered.token_canvas.copies()));
             answered.show_before(start);
             passes.push(answered.denoising(SHORT_ANSWER, SHORT_ANSWER)?);
         }

@@ -49,6 +49,12 @@ impl TokenCanvas<'_> {
         items
     }
 
+    /// Whether it begins with a record that is there to be copied.
+    pub fn copies(&self) -> bool {
+        let slots = || self.canvas.slots().map(|(_, slot)| slot);
+        slots().all(|slot| slot.held.is_none()) && slots().take(2).any(|slot| slot.passage.is_some())
+    }
+
     /// How many tokens come before the first mask.
     pub fn finished_length(&self) -> usize {
         self.items().iter().take_while(|(_, item)| item.token().is_some()).count()

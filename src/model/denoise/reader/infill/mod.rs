@@ -117,9 +117,7 @@ impl Reader for Infill {
 
     fn enter(&mut self, network: &Network, token_canvas: &TokenCanvas, _: &Window, watch: &mut Watch) -> Result<()> {
         self.prompt = encode(token_canvas.prompt, &self.template, token_canvas.vocab)?;
-        let slots = || token_canvas.canvas.slots().map(|(_, slot)| slot);
-        let copies = slots().all(|slot| slot.held.is_none()) && slots().take(2).any(|slot| slot.passage.is_some());
-        (self.stride, self.last) = (if copies { FIRST_STRIDE } else { 0 }, None);
+        (self.stride, self.last) = (if token_canvas.copies() { FIRST_STRIDE } else { 0 }, None);
         self.foreseen.clear();
         let context = Self::rows(self.objective, &self.prompt, token_canvas, 0, &mut |_, _| Ok(Vec::new()))?.context;
         self.prefix.read(network, &context.into_iter().map(Input::text).collect::<Vec<_>>(), watch)
@@ -134,8 +132,9 @@ impl Reader for Infill {
     ) -> Result<Pass> {
         self.adjust_stride(token_canvas);
         let rows = self.lay_out(token_canvas, drafting)?;
-        let last_guess = rows.drafts.iter().take(1).flatten().filter_map(|check| Some((check.place, check.guess?)));
-        self.last = Some((token_canvas.finished_length(), last_guess.last()));
+        let mut last_guess =
+            rows.drafts.first().into_iter().flatten().filter_map(|check| Some((check.place, check.guess?)));
+        self.last = Some((token_canvas.finished_length(), last_guess.next_back()));
 
         let checks = rows.drafts.iter().flatten().map(|check| check.row);
         let mut asked: Vec<_> = rows.masks.iter().map(|&(row, _)| row).chain(checks).collect();
