@@ -186,6 +186,10 @@ impl PromptBuilder<'_> {
             }
             PromptFormat::Transcript => {
                 blueprint.loosen_lone_text();
+                // The model has learned what a note means for the outcome far better than what a number does.
+                let failing =
+                    self.fired.pins().into_iter().filter(|_| outcome.is_none()).filter_map(|pin| pin.error_status());
+                let notes = notes.chain(failing.map(|status| format!("Note: it fails with status {status}")));
                 let notes = within(notes.collect::<Vec<_>>().join("\n"), 2 * DIRECTIVE_BUDGET, "directives");
                 // A reply's pins are on its canvas, which the model reads both ways.
                 let last = match outcome {

@@ -34,6 +34,14 @@ pub struct Pin {
     pub value: Value,
 }
 
+impl Pin {
+    /// The HTTP status that it pins, if that is an error's.
+    pub fn error_status(&self) -> Option<u64> {
+        let is_status = self.field.rsplit('.').next() == Some("status");
+        self.value.as_u64().filter(|status| is_status && (400..600).contains(status))
+    }
+}
+
 /// Every condition that is set must hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trigger {

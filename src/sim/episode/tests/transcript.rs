@@ -78,6 +78,15 @@ fn a_pin_is_in_the_outcomes_prompt_and_only_on_the_replys_canvas() {
 }
 
 #[test]
+fn a_pinned_error_status_is_put_to_the_model_in_words() {
+    for (status, is_worded) in [(429, true), (200, false)] {
+        let mut table = table(notes(), Grounding::Schema, &[("outcome", "ok")]);
+        table.enter(&format!("/pin status={status}")).call("get_office()");
+        assert_eq!(spelled(&table.model.asked[0].0).contains("Note: it fails with status"), is_worded);
+    }
+}
+
+#[test]
 fn a_value_from_the_first_turn_is_recalled_from_the_middle_of_a_long_reply() {
     let mut demonstrator = Demonstrator::new(Arc::new(notes()));
     let rows: Vec<_> = (0..80).map(|row| json!({"id": format!("n{row}"), "owner": format!("owner{row}")})).collect();
