@@ -22,6 +22,8 @@ pub struct EndTokens<'a> {
     vocab: &'a Vocab,
     /// A byte that begins the sequel, and that no whole value can go on with.
     byte: Option<u8>,
+    /// A text's value that is shown as a JSON string also ends where another field would begin.
+    is_cued_string: bool,
     /// What training teaches. Where the sequel could be more of the value, this is the end of the turn.
     pub taught: Token,
 }
@@ -47,14 +49,16 @@ impl Automata {
             && spelling.len() > 1
             && spelling.iter().all(|byte| byte.is_ascii_punctuation() || *byte == b' ');
         let taught = sequel.filter(|_| byte.is_some() || is_marker).unwrap_or(vocab.filler);
-        Ok(EndTokens { automaton, vocab, byte, taught })
+        let is_cued_string = slot.cue.is_some() && is_marker && spelling.starts_with(b"\"");
+        Ok(EndTokens { automaton, vocab, byte, is_cued_string, taught })
     }
 }
 
 impl EndTokens<'_> {
     fn is_spelled_by(&self, token: Token) -> bool {
         let begins_sequel = self.byte.is_some() && self.vocab.spelling(token).first().copied() == self.byte;
-        begins_sequel || token == self.taught || self.vocab.stops.contains(&token)
+        let closes_string = self.is_cued_string && matches!(self.vocab.spelling(token), [b'"', b',' | b'}', ..]);
+        begins_sequel || closes_string || token == self.taught || self.vocab.stops.contains(&token)
     }
 
     fn state_after(&self, value: &[Token]) -> Option<State> {
