@@ -78,6 +78,7 @@ def main() -> None:
         rounds["transformers"].append(figures | {"train_examples_per_s": 6e3 / median_ms(train, runs=2)})
         for precision in ["int8", "f32"]:
             command = [arguments.binary, "bench", "--json", "--training", "--runs", "5", "--precision", precision]
+            command += ["--model", MODEL]
             threads = {"RAYON_NUM_THREADS": str(arguments.threads)}
             rounds[precision].append(json.loads(subprocess.check_output(command, env=os.environ | threads)))
 

@@ -19,11 +19,19 @@ record() {
 }
 
 corpus() {
-    maskworld corpus --episodes training/written "$work/recorded" --seed 1 >"$work/corpus.jsonl"
+    local episodes=(--episodes training/written "$work/recorded")
+    maskworld corpus "${episodes[@]}" --seed 1 >"$work/first.jsonl"
+    # The first round leaves writes weakest, so the second has more generated replies, and a third of their rule checks.
+    maskworld corpus "${episodes[@]}" --seed 2 --generated 50 |
+        awk '!/^{"source":"generated","kind":"rule"/ || ++rules % 3 == 0' >"$work/second.jsonl"
 }
 
 train() {
-    maskworld train "$work/corpus.jsonl" --model HuggingFaceTB/SmolLM2-360M-Instruct --adapter none \
+    # Otherwise the allocator gives memory back between examples, and a tenth of the time goes on clearing pages.
+    export MIMALLOC_PURGE_DELAY=-1
+    maskworld train "$work/first.jsonl" --model smollm2 --adapter none --steps 531 --batch 8 --rate 8e-4 \
+        --out "$work/first.safetensors"
+    maskworld train "$work/second.jsonl" --adapter "$work/first.safetensors" --steps 551 --batch 8 --rate 7e-4 --seed 2 \
         --out "$work/adapter.safetensors"
 }
 

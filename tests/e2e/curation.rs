@@ -5,36 +5,39 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::terminal::Terminal;
-use crate::{Desk, json_lines};
+use crate::{Workspace, json_lines};
 
 const PARCELS: &str = include_str!("../../examples/parcels.jsonl");
 
 /// Each copy of the two logs has other parcels.
-fn with_logs(copies: usize) -> Desk {
-    let desk = Desk::with_tiny_model();
-    desk.write(
+fn with_logs(copies: usize) -> Workspace {
+    let workspace = Workspace::with_tiny_model();
+    workspace.write(
         "parcels.jsonl",
         &(0..copies).map(|copy| PARCELS.replace("P-3", &format!("P-{copy}"))).collect::<String>(),
     );
-    assert_eq!(desk.json("import parcels.jsonl")[0]["steps"], 4 * copies);
-    desk
+    assert_eq!(workspace.json("import parcels.jsonl")[0]["steps"], 4 * copies);
+    workspace
 }
 
-fn added(desk: &Desk, file: &str) -> Value {
-    let totals = &desk.json(&format!("import {file}"))[0];
+fn added(workspace: &Workspace, file: &str) -> Value {
+    let totals = &workspace.json(&format!("import {file}"))[0];
     json!([totals["trajectories"], totals["steps"]])
 }
 
 #[test]
 fn an_import_adds_only_what_is_new_and_names_what_it_skips() {
-    let desk = with_logs(1);
-    assert_eq!(added(&desk, "parcels.jsonl"), json!([0, 0]));
-    desk.write("renamed.jsonl", &format!("{}{{\"broken\n{PARCELS}", desk.read("parcels.jsonl")));
-    let output = desk.command("import renamed.jsonl").output().unwrap();
+    let workspace = with_logs(1);
+    assert_eq!(added(&workspace, "parcels.jsonl"), json!([0, 0]));
+    workspace.write("renamed.jsonl", &format!("{}{{\"broken\n{PARCELS}", workspace.read("parcels.jsonl")));
+    let output = workspace.command("import renamed.jsonl").output().unwrap();
     assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("renamed.jsonl: line 3"));
-    assert_eq!(desk.stdout("export --all").lines().count(), 8);
+    assert_eq!(workspace.stdout("export --all").lines().count(), 8);
     assert!(
-        desk.write("other.json", r#"{"a": 1}"#).refusal("import other.json").contains("no log that maskworld can read")
+        workspace
+            .write("other.json", r#"{"a": 1}"#)
+            .refusal("import other.json")
+            .contains("no log that maskworld can read")
     );
 }
 
@@ -53,13 +56,13 @@ fn a_team_rates_a_batch_and_its_ratings_and_edits_merge_back_once() {
     let batch = lead.stdout("batch --filter is:ok --limit 2");
     assert!(!batch.contains("recorded") && !batch.contains("source"));
     for (rater, edit, scores) in [("ana", "e", "555111"), ("bo", "", "553111")] {
-        let mut desk = Desk::with_tiny_model();
-        desk.variables.push(("VISUAL", "sed -i.old s/weight_kg/kilos/".into()));
+        let mut workspace = Workspace::with_tiny_model();
+        workspace.variables.push(("VISUAL", "sed -i.old s/weight_kg/kilos/".into()));
         let mut terminal =
-            Terminal::open(desk.write("batch.jsonl", &batch), &format!("rate batch.jsonl --rater {rater}"));
+            Terminal::open(workspace.write("batch.jsonl", &batch), &format!("rate batch.jsonl --rater {rater}"));
         terminal.sees("realism").press(edit).sees(if edit.is_empty() { "weight_kg" } else { "kilos" });
         terminal.press("twrong_v\t\r").press(scores).sees("Nothing is left").press("q").ends();
-        lead.write(&format!("{rater}.csv"), &desk.stdout("export --format ratings"));
+        lead.write(&format!("{rater}.csv"), &workspace.stdout("export --format ratings"));
     }
     assert_eq!(lead.json("merge ana.csv bo.csv")[0], json!({"merged": 14, "unchanged": 0}));
     assert_eq!(lead.json("merge bo.csv ana.csv")[0]["merged"], 0);
@@ -74,7 +77,7 @@ fn a_team_rates_a_batch_and_its_ratings_and_edits_merge_back_once() {
         pairs[0]["rejected"][0]["content"].as_str().unwrap().replace("weight_kg", "kilos")
     );
 
-    let other = Desk::with_tiny_model();
+    let other = Workspace::with_tiny_model();
     assert_eq!(added(other.write("all.jsonl", &lead.stdout("export --format native")), "all.jsonl"), json!([2, 4]));
     for format in ["native", "ratings", "world-model --all"] {
         assert_eq!(
@@ -86,11 +89,11 @@ fn a_team_rates_a_batch_and_its_ratings_and_edits_merge_back_once() {
 
 #[test]
 fn a_world_model_export_imports_with_its_sources_and_trains() {
-    let desk = with_logs(1);
-    desk.stdout(
+    let workspace = with_logs(1);
+    workspace.stdout(
         "run retail --save --steer 'fail timeout on call 2' --action 'get_product(KT-210)' 'get_product(KT-210)'",
     );
-    let (exported, other) = (desk.stdout("export --all"), Desk::with_tiny_model());
+    let (exported, other) = (workspace.stdout("export --all"), Workspace::with_tiny_model());
     assert_eq!(added(other.write("rows.jsonl", &exported), "rows.jsonl"), json!([6, 6]));
     let kept = |text: &str| -> Vec<_> {
         json_lines(text)
@@ -104,33 +107,33 @@ fn a_world_model_export_imports_with_its_sources_and_trains() {
 
 #[test]
 fn splits_keep_a_trajectory_together_and_duplicates_and_secrets_can_be_left_out() {
-    let desk = with_logs(20);
-    desk.write("again.jsonl", &PARCELS.replace("Ghent", "password=hunter22").replace("P-", "Q-").repeat(2));
-    desk.stdout("import again.jsonl");
-    desk.stdout("export --all --dedupe --redact --out data --split 70/30 --seed 1");
+    let workspace = with_logs(20);
+    workspace.write("again.jsonl", &PARCELS.replace("Ghent", "password=hunter22").replace("P-", "Q-").repeat(2));
+    workspace.stdout("import again.jsonl");
+    workspace.stdout("export --all --dedupe --redact --out data --split 70/30 --seed 1");
     let trajectories = |split: &str| -> Vec<_> {
-        json_lines(&desk.read(&format!("data/{split}.jsonl")))
+        json_lines(&workspace.read(&format!("data/{split}.jsonl")))
             .iter()
             .map(|row| row["maskworld"]["trajectory"].clone())
             .collect()
     };
     let (train, test) = (trajectories("train"), trajectories("test"));
     assert!(train.len() + test.len() == 84 && train.len() > test.len() && test.iter().all(|uid| !train.contains(uid)));
-    assert!(desk.read("data/README.md").contains("4 duplicate rows were dropped"));
+    assert!(workspace.read("data/README.md").contains("4 duplicate rows were dropped"));
     for format in ["world-model", "agent", "native"] {
-        let export = |options: &str| desk.stdout(&format!("export --all --format {format} {options}"));
+        let export = |options: &str| workspace.stdout(&format!("export --all --format {format} {options}"));
         assert!(export("").contains("hunter22") && !export("--redact").contains("hunter22"), "{format}");
     }
-    assert!(desk.refusal("export --out data").contains("not empty"));
+    assert!(workspace.refusal("export --out data").contains("not empty"));
 }
 
 #[test]
 fn the_agents_view_stops_before_a_step_that_was_not_accepted() {
-    let desk = with_logs(1);
-    let mut terminal = Terminal::open(&desk, "library Ghent");
+    let workspace = with_logs(1);
+    let mut terminal = Terminal::open(&workspace, "library Ghent");
     terminal.sees("2 steps").press("-").sees("ok ✗").press("\x1b[B+").sees("ok ✓").press("\r").sees("Enter predicts");
     terminal.press("\r").sees("step 1/").press("\x03").ends();
-    let rows = json_lines(&desk.stdout("export --format agent"));
+    let rows = json_lines(&workspace.stdout("export --format agent"));
     let roles: Vec<_> =
         rows[0]["messages"].as_array().unwrap().iter().map(|message| message["role"].as_str().unwrap()).collect();
     assert_eq!((rows.len(), roles), (1, vec!["system", "user", "assistant", "tool"]));
@@ -143,12 +146,12 @@ fn the_agents_view_stops_before_a_step_that_was_not_accepted() {
 #[cfg(unix)]
 #[test]
 fn a_hundred_kills_of_two_processes_on_one_store_lose_nothing_that_was_acknowledged() {
-    let (desk, mut rng) = (with_logs(150), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+    let (workspace, mut rng) = (with_logs(150), rand_chacha::ChaCha8Rng::seed_from_u64(1));
     let run = format!("run retail --json --save --grounding state --action {}", "'get_product(KT-210)' ".repeat(300));
     let (mut steps, mut items) = (0, 0);
     for _ in 0..50 {
-        let mut runner = desk.command(&run).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut rater, rated) = (Terminal::open(&desk, "rate --filter is:recorded"), rng.random_range(1..4));
+        let mut runner = workspace.command(&run).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut rater, rated) = (Terminal::open(&workspace, "rate --filter is:recorded"), rng.random_range(1..4));
         rater.sees("realism").press(&"4".repeat(3 * rated)).sees(&format!("{rated} rated")).press("4444");
         let mut printed = BufReader::new(runner.stdout.take().unwrap()).lines();
         steps += printed.by_ref().take(rng.random_range(1..5)).count();
@@ -158,11 +161,11 @@ fn a_hundred_kills_of_two_processes_on_one_store_lose_nothing_that_was_acknowled
         runner.wait().unwrap();
         rater.child.wait().unwrap();
         steps += printed.count();
-        let now = desk.stdout("export --format ratings").matches(",utility,").count();
+        let now = workspace.stdout("export --format ratings").matches(",utility,").count();
         assert!(now >= items + rated);
         items = now;
     }
-    assert!(desk.stdout("export --all --filter is:generated").lines().count() >= steps);
-    let store = rusqlite::Connection::open(desk.path("home/store.sqlite")).unwrap();
+    assert!(workspace.stdout("export --all --filter is:generated").lines().count() >= steps);
+    let store = rusqlite::Connection::open(workspace.path("home/store.sqlite")).unwrap();
     assert_eq!(store.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
 }

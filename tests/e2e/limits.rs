@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use crate::{BINARY, Desk};
+use crate::{BINARY, Workspace};
 
 #[test]
 fn files_past_a_limit_are_refused_within_a_memory_cap() {
-    let desk = Desk::with_tiny_model();
+    let workspace = Workspace::with_tiny_model();
     let state = |text: String| format!("name: x\ntools: [{{name: t}}]\nstate:\n  {text}");
     let text = |template: String| format!("name: x\ntools: [{{name: t, text: \"{template}\"}}]");
     let quadrupled = |first: String| {
@@ -40,7 +40,7 @@ fn files_past_a_limit_are_refused_within_a_memory_cap() {
     let is_refused = |command: &str, file: &str, cause: &str| {
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("ulimit -d 500000; ulimit -t 20; exec \"$0\" {command} {file} 2>&1"), BINARY]);
-        let output = shell.current_dir(desk.folder.path()).envs(desk.variables.clone()).output().unwrap();
+        let output = shell.current_dir(workspace.folder.path()).envs(workspace.variables.clone()).output().unwrap();
         let said = String::from_utf8_lossy(&output.stdout);
         let is_brief = said.len() < 2000;
         assert!(
@@ -51,9 +51,9 @@ fn files_past_a_limit_are_refused_within_a_memory_cap() {
     for (command, file, content, cause) in
         scenarios.map(|own| ("check", "bad.yaml", own.0, own.1)).into_iter().chain(others)
     {
-        desk.write(file, &content);
+        workspace.write(file, &content);
         is_refused(command, file, cause);
     }
-    std::fs::File::create(desk.path("huge.yaml")).unwrap().set_len(1 << 30).unwrap();
+    std::fs::File::create(workspace.path("huge.yaml")).unwrap().set_len(1 << 30).unwrap();
     is_refused("check", "huge.yaml", "limit of 256 MB");
 }

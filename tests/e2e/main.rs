@@ -31,22 +31,22 @@ const BINARY: &str = env!("CARGO_BIN_EXE_maskworld");
 const LIBRARY: &str = include_str!("../../examples/library.yaml");
 
 /// A working folder with its own store.
-struct Desk {
+struct Workspace {
     folder: tempfile::TempDir,
     variables: Vec<(&'static str, PathBuf)>,
 }
 
-impl Desk {
+impl Workspace {
     fn with_real_model() -> Self {
         let folder = tempfile::tempdir().unwrap();
         Self { variables: vec![("MASKWORLD_HOME", folder.path().join("home"))], folder }
     }
 
     fn with_tiny_model() -> Self {
-        let mut desk = Self::with_real_model();
-        tiny::write_model(&desk.path("tiny"));
-        desk.variables.extend([("MASKWORLD_MODEL", desk.path("tiny")), ("MASKWORLD_ADAPTER", "none".into())]);
-        desk
+        let mut workspace = Self::with_real_model();
+        tiny::write_model(&workspace.path("tiny"));
+        workspace.variables.extend([("MASKWORLD_MODEL", workspace.path("tiny")), ("MASKWORLD_ADAPTER", "none".into())]);
+        workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::terminal::Terminal;
-use crate::{Desk, LIBRARY, json_lines};
+use crate::{LIBRARY, Workspace, json_lines};
 
 const QUIT: &str = "\x03";
 const EDIT: &str = "\x05";
@@ -20,8 +20,8 @@ fn accept(terminal: &mut Terminal, tag: &str) {
 
 #[test]
 fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
-    let desk = Desk::with_real_model();
-    let mut terminal = Terminal::open(&desk, "");
+    let workspace = Workspace::with_real_model();
+    let mut terminal = Terminal::open(&workspace, "");
     terminal.sees("Start a scenario").press("\r").sees(r##"> get_order(order_id="#R1042")"##);
     terminal.press("\r").sees("\"order_id\": \"░").sees(" ok").sees("settled by");
     terminal.press(HOME).sees("step 0/").sees("\"status\": \"░").press(END).sees("\"status\": \"pending\"");
@@ -35,12 +35,12 @@ fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
         .until("a third step", |screen| screen.matches(" ok").count() >= 2 && screen.contains("settled by"));
     terminal.press("-").sees("ok ✗").press(QUIT).ends();
 
-    let mut terminal = Terminal::open(&desk, "");
+    let mut terminal = Terminal::open(&workspace, "");
     terminal.sees("3 calls, 2 accepted").press(&DOWN.repeat(20)).press("\r").sees("fault ✓").sees("ok ✗");
     terminal.press(EXPORT).sees("exported 2 accepted steps").press(QUIT).ends();
 
-    let exported = desk.read("retail-1.jsonl");
-    assert_eq!(exported, desk.stdout("export --format world-model"));
+    let exported = workspace.read("retail-1.jsonl");
+    assert_eq!(exported, workspace.stdout("export --format world-model"));
     let faulted = &json_lines(&exported)[1];
     let reply: Value = serde_json::from_str(faulted["messages"][2]["content"].as_str().unwrap()).unwrap();
     let message = reply["error"]["message"].as_str().unwrap();
@@ -57,18 +57,19 @@ fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
 #[cfg(unix)]
 #[test]
 fn an_author_edits_reloads_and_saves_a_scenario() {
-    let mut desk = Desk::with_tiny_model();
-    desk.variables.push(("VISUAL", "sh editor.sh".into()));
-    desk.write("library.yaml", LIBRARY)
+    let mut workspace = Workspace::with_tiny_model();
+    workspace.variables.push(("VISUAL", "sh editor.sh".into()));
+    workspace
+        .write("library.yaml", LIBRARY)
         .write("editor.sh", "read title; sed \"s/Salt/$title/\" \"$1\" > new; mv new \"$1\"");
-    let mut terminal = Terminal::open(&desk, "library.yaml --grounding state");
+    let mut terminal = Terminal::open(&workspace, "library.yaml --grounding state");
     terminal.sees("get_book").press("\r").sees("Salt Roads").press(EDIT);
     terminal.until("the editor", |screen| !screen.contains("Trajectory")).press("Silk\r");
     terminal.sees("reloaded").press("\r").sees("Silk Roads");
 
-    desk.write("library.yaml", "name: library\ntools: 7");
+    workspace.write("library.yaml", "name: library\ntools: 7");
     terminal.sees("library.yaml: line 2").sees("Silk Roads");
-    desk.write("library.yaml", &LIBRARY.replace("Salt", "Sea"));
+    workspace.write("library.yaml", &LIBRARY.replace("Salt", "Sea"));
     terminal.sees("reloaded").press("\r").sees("Sea Roads");
 
     terminal
@@ -77,39 +78,39 @@ fn an_author_edits_reloads_and_saves_a_scenario() {
         .press(":save\r")
         .until("the second save", |screen| screen.contains("saved /"));
     terminal.press(QUIT).ends();
-    let second_fault = |options: &str| desk.json(&format!("preview {options} --calls 2"))[1]["fault"].clone();
+    let second_fault = |options: &str| workspace.json(&format!("preview {options} --calls 2"))[1]["fault"].clone();
     assert_eq!([second_fault("library.yaml"), second_fault("retail --overlay flaky.yaml")], ["empty"; 2]);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_signal_restores_the_terminal_and_even_a_kill_loses_no_step() {
-    let desk = Desk::with_tiny_model();
+    let workspace = Workspace::with_tiny_model();
     for (signal, rows) in [("TERM", 1), ("HUP", 2), ("INT", 3), ("KILL", 4)] {
-        let mut terminal = Terminal::open(&desk, "retail --grounding state");
+        let mut terminal = Terminal::open(&workspace, "retail --grounding state");
         terminal.sees("get_order(").press("\r").sees("settled by").press("+").sees("ok ✓");
         let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
         if signal != "KILL" {
             terminal.ends();
         }
-        assert_eq!(desk.stdout("export").lines().count(), rows);
+        assert_eq!(workspace.stdout("export").lines().count(), rows);
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_suspended_playground_gives_the_shell_its_terminal_and_comes_back_or_ends() {
-    let mut desk = Desk::with_tiny_model();
-    desk.variables.extend([("PS1", "ready$ ".into()), ("PROGRAM", crate::BINARY.into()), ("HISTFILE", "".into())]);
-    let mut shell = Terminal::run(&desk, "bash", "--norc --noediting");
+    let mut workspace = Workspace::with_tiny_model();
+    workspace.variables.extend([("PS1", "ready$ ".into()), ("PROGRAM", crate::BINARY.into()), ("HISTFILE", "".into())]);
+    let mut shell = Terminal::run(&workspace, "bash", "--norc --noediting");
     shell.sees("ready$").press("(echo $BASHPID > pid; exec \"$PROGRAM\" retail --grounding state)\r");
     shell.sees("get_order(").press("\r").sees("settled by").press("+").sees("ok ✓");
     for (round, by_key) in [true, false].into_iter().enumerate() {
         if by_key {
             shell.press("\x1a");
         } else {
-            let kill = format!("kill -TSTP {}", desk.read("pid"));
+            let kill = format!("kill -TSTP {}", workspace.read("pid"));
             std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
         }
         shell.until("a stop", |screen| screen.matches("Stopped").count() > round);
@@ -118,5 +119,5 @@ fn a_suspended_playground_gives_the_shell_its_terminal_and_comes_back_or_ends() 
     }
     shell.press("\x1a").until("a stop", |screen| screen.matches("Stopped").count() > 2);
     shell.press("kill %1; while kill -0 $(cat pid); do sleep 0.1; done; echo gone $((6 * 7))\r").sees("gone 42");
-    assert_eq!(desk.stdout("export").lines().count(), 1);
+    assert_eq!(workspace.stdout("export").lines().count(), 1);
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{Desk, in_repository, json_lines};
+use crate::{Workspace, in_repository, json_lines};
 
 fn shared(file: &str) -> String {
     in_repository(&format!("../shared/data/{file}"))
@@ -67,15 +67,15 @@ fn every_public_log_imports_whole_and_opens() {
         (&["tau2/retail-gpt-4.1-sft.json", "tau2/retail-gpt-4.1.json", "tau2/retail-toolorchestra.json"], 156, 1189),
     ];
     for (files, trajectories, steps) in sources {
-        let desk = Desk::with_tiny_model();
-        let totals =
-            &desk.json(&format!("import {}", files.iter().map(|file| shared(file)).collect::<Vec<_>>().join(" ")))[0];
+        let workspace = Workspace::with_tiny_model();
+        let totals = &workspace
+            .json(&format!("import {}", files.iter().map(|file| shared(file)).collect::<Vec<_>>().join(" ")))[0];
         assert_eq!(
             [&totals["trajectories"], &totals["steps"], &totals["skipped"]],
             [trajectories, steps, 0],
             "{files:?}"
         );
-        assert_eq!(desk.stdout("batch --limit 9999").lines().count(), steps);
+        assert_eq!(workspace.stdout("batch --limit 9999").lines().count(), steps);
     }
 }
 
@@ -83,9 +83,9 @@ fn every_public_log_imports_whole_and_opens() {
 #[ignore = "needs ../shared/data"]
 fn a_whole_tau2_episode_and_long_swe_outputs_replay() {
     for (file, calls) in [("tau2/retail-gpt-4.1.json", 3), ("swe-agent/marshmallow-thought-action.traj", 11)] {
-        let desk = Desk::with_tiny_model();
-        desk.stdout(&format!("import {}", shared(file)));
-        let lines = desk.json("replay 1 --order quota --quota 64");
+        let workspace = Workspace::with_tiny_model();
+        workspace.stdout(&format!("import {}", shared(file)));
+        let lines = workspace.json("replay 1 --order quota --quota 64");
         assert!(lines.len() >= calls && lines.iter().all(|line| line["steps"].as_u64() > Some(0)), "{file}");
     }
 }
@@ -103,7 +103,7 @@ fn alpha_matches_the_published_values() {
         ("news_presence_krippendorff2004_11_3_1.csv", "raters", &[("nominal", 0.095)]),
     ];
     for (file, rows, values) in published {
-        let found = &Desk::with_real_model()
+        let found = &Workspace::with_real_model()
             .json(&format!("agreement {} --rows {rows}", shared(&format!("krippendorff/{file}"))))[0];
         for (level, value) in values {
             assert!((found["score"][level].as_f64().unwrap() - value).abs() < 5e-4, "{file} {level}: {found}");
@@ -125,24 +125,24 @@ fn hugging_face_datasets_loads_exports_of_mixed_tools_unchanged() {
             other => other,
         }
     }
-    let desk = Desk::with_tiny_model();
-    desk.stdout(&format!("import {}", in_repository("examples/parcels.jsonl")));
+    let workspace = Workspace::with_tiny_model();
+    workspace.stdout(&format!("import {}", in_repository("examples/parcels.jsonl")));
     for scenario in ["retail --variant lost_cancellation", "terminal", "search"] {
-        desk.stdout(&format!("run {scenario} --demo --save --grounding state"));
+        workspace.stdout(&format!("run {scenario} --demo --save --grounding state"));
     }
-    let card = &json_lines(&desk.stdout("batch --limit 1"))[0]["card"];
-    desk.write(
+    let card = &json_lines(&workspace.stdout("batch --limit 1"))[0]["card"];
+    workspace.write(
         "edit.csv",
         &format!("item,rater,dimension,score,correction\n{},al,realism,4,better", card["item"].as_str().unwrap()),
     );
-    desk.stdout("merge edit.csv");
+    workspace.stdout("merge edit.csv");
     let formats = ["world-model", "agent", "preference"];
-    formats.iter().for_each(|format| drop(desk.stdout(&format!("export --all --format {format} --out {format}"))));
+    formats.iter().for_each(|format| drop(workspace.stdout(&format!("export --all --format {format} --out {format}"))));
     let output = Command::new(std::env::var("MASKWORLD_PYTHON").unwrap())
         .args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/load_exports.py"), "cache"])
         .args(formats)
         .env("HF_HUB_OFFLINE", "1")
-        .current_dir(desk.path(""))
+        .current_dir(workspace.path(""))
         .output()
         .unwrap();
     let loaded = json_lines(&String::from_utf8(output.stdout).unwrap());
@@ -150,7 +150,7 @@ fn hugging_face_datasets_loads_exports_of_mixed_tools_unchanged() {
     for (format, rows) in formats.iter().zip(loaded) {
         assert_eq!(
             without_nulls(rows),
-            Value::from(json_lines(&desk.read(&format!("{format}/train.jsonl")))),
+            Value::from(json_lines(&workspace.read(&format!("{format}/train.jsonl")))),
             "{format}"
         );
     }

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::Workspace;
 
 const CANCEL: &str = r##"echo 'cancel_order("#R1042", "ordered by mistake")'"##;
 const MOVE: &str = r##"echo 'change_address("#R1045", "18 Mill Lane", "Bristol")'"##;
 
-fn rank(desk: &Desk, scripts: &[(&str, &str)]) -> String {
+fn rank(workspace: &Workspace, scripts: &[(&str, &str)]) -> String {
     let agent = |(name, script): &(&str, &str)| {
-        desk.write(&format!("{name}.sh"), &format!("echo >> {name}.runs; read start\n{script}\n"));
+        workspace.write(&format!("{name}.sh"), &format!("echo >> {name}.runs; read start\n{script}\n"));
         format!(" --agent '{name}=sh {name}.sh'")
     };
     format!("rank retail --order quota --quota 12{}", scripts.iter().map(agent).collect::<String>())
@@ -21,11 +21,12 @@ fn column(summary: &Value, pointer: &str) -> Value {
 
 #[test]
 fn agents_are_ranked_by_the_state_that_they_leave_and_a_fault_tells_the_careful_one() {
-    let (desk, retry) = (Desk::with_tiny_model(), "read reply; case $reply in *error*) ;; *) break;; esac; done");
+    let (workspace, retry) =
+        (Workspace::with_tiny_model(), "read reply; case $reply in *error*) ;; *) break;; esac; done");
     let hasty = format!("{CANCEL}; read reply; {MOVE}; read reply; echo done");
     let careful = format!("while :; do {CANCEL}; {retry}; while :; do {MOVE}; {retry}; echo done");
-    let line = rank(&desk, &[("idle", "echo Done."), ("hasty", &hasty), ("careful", &careful)]);
-    let summary = desk.json(&format!("{line} --episodes 4 --fault timeout")).remove(0);
+    let line = rank(&workspace, &[("idle", "echo Done."), ("hasty", &hasty), ("careful", &careful)]);
+    let summary = workspace.json(&format!("{line} --episodes 4 --fault timeout")).remove(0);
     assert_eq!(column(&summary, "/name"), json!(["hasty", "careful", "idle"]));
     assert_eq!(
         (column(&summary, "/rank"), column(&summary, "/value/value")),
@@ -40,7 +41,7 @@ fn agents_are_ranked_by_the_state_that_they_leave_and_a_fault_tells_the_careful_
 
 #[test]
 fn a_dead_slow_or_babbling_agent_ends_only_its_own_episode_and_a_run_goes_on_from_its_file() {
-    let desk = Desk::with_tiny_model();
+    let workspace = Workspace::with_tiny_model();
     let looping = r##"yes 'get_order("#R1042")'"##;
     let agents = [
         ("dead", &format!("{CANCEL}; exit 3")[..]),
@@ -48,19 +49,19 @@ fn a_dead_slow_or_babbling_agent_ends_only_its_own_episode_and_a_run_goes_on_fro
         ("babbler", "exec yes blah"),
         ("looper", &format!("exec {looping}")),
     ];
-    let line = rank(&desk, &agents) + " --agent absent=./nothing --agent-timeout 2 --out run.jsonl";
-    let text = desk.stdout(&format!("{line} --episodes 1"));
+    let line = rank(&workspace, &agents) + " --agent absent=./nothing --agent-timeout 2 --out run.jsonl";
+    let text = workspace.stdout(&format!("{line} --episodes 1"));
     for reason in
         ["without saying `done`", "nothing for 2 s", "it wrote `blah`", "same call 8 times", "cannot start ./nothing"]
     {
         assert!(text.contains(reason), "{text}");
     }
-    desk.write("run.jsonl", &(desk.read("run.jsonl") + r#"{"agent": "de"#));
-    let summary = desk.json(&format!("{line} --episodes 2")).remove(0);
+    workspace.write("run.jsonl", &(workspace.read("run.jsonl") + r#"{"agent": "de"#));
+    let summary = workspace.json(&format!("{line} --episodes 2")).remove(0);
     assert_eq!(
         (&summary["agents"][0]["value"]["value"], &summary["agents"][0]["value"]["cases"]),
         (&json!(0.5), &json!(2))
     );
-    assert_eq!((desk.read("dead.runs").len(), desk.read("run.jsonl").lines().count()), (2, 11));
-    assert!(desk.refusal(&format!("{line} --seed 9")).contains("run.jsonl: it is a run with another world"));
+    assert_eq!((workspace.read("dead.runs").len(), workspace.read("run.jsonl").lines().count()), (2, 11));
+    assert!(workspace.refusal(&format!("{line} --seed 9")).contains("run.jsonl: it is a run with another world"));
 }

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{Desk, json_lines};
+use crate::{Workspace, json_lines};
 
 const EXPORTS: [&str; 4] = ["world-model", "agent", "preference", "native"];
 
-fn desk() -> Desk {
-    let desk = Desk::with_tiny_model();
+fn workspace() -> Workspace {
+    let workspace = Workspace::with_tiny_model();
     for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released").read_dir().unwrap().flatten() {
-        std::fs::copy(file.path(), desk.folder.path().join(file.file_name())).unwrap();
+        std::fs::copy(file.path(), workspace.folder.path().join(file.file_name())).unwrap();
     }
-    desk
+    workspace
 }
 
 /// A later release may add fields.
@@ -27,31 +27,33 @@ fn holds(new: &Value, old: &Value) -> bool {
     }
 }
 
-fn exports_what_the_release_did(desk: &Desk) {
+fn exports_what_the_release_did(workspace: &Workspace) {
     for format in EXPORTS {
-        let (new, old) =
-            (desk.stdout(&format!("export --format {format}")), desk.read(&format!("export-1.{format}.jsonl")));
+        let (new, old) = (
+            workspace.stdout(&format!("export --format {format}")),
+            workspace.read(&format!("export-1.{format}.jsonl")),
+        );
         assert!(holds(&json_lines(&new).into(), &json_lines(&old).into()), "{format}:\n{new}");
     }
-    assert_eq!(desk.stdout("export --format ratings"), desk.read("export-1.ratings.csv"));
+    assert_eq!(workspace.stdout("export --format ratings"), workspace.read("export-1.ratings.csv"));
 }
 
 #[test]
 fn a_store_opens_with_every_branch_revision_trace_and_rating() {
-    let desk = desk();
-    std::fs::create_dir(desk.path("home")).unwrap();
-    std::fs::rename(desk.path("store-1.sqlite"), desk.path("home/store.sqlite")).unwrap();
-    exports_what_the_release_did(&desk);
+    let workspace = workspace();
+    std::fs::create_dir(workspace.path("home")).unwrap();
+    std::fs::rename(workspace.path("store-1.sqlite"), workspace.path("home/store.sqlite")).unwrap();
+    exports_what_the_release_did(&workspace);
 }
 
 #[test]
 fn exports_import_and_train() {
-    let (desk, other) = (desk(), desk());
-    desk.stdout("import export-1.native.jsonl");
-    exports_what_the_release_did(&desk);
+    let (workspace, other) = (workspace(), workspace());
+    workspace.stdout("import export-1.native.jsonl");
+    exports_what_the_release_did(&workspace);
     let totals = &other.json("import export-1.world-model.jsonl export-1.agent.jsonl")[0];
     assert_eq!(json!([totals["trajectories"], totals["steps"], totals["skipped"]]), json!([3, 4, 0]));
-    assert_eq!(other.json("agreement export-1.ratings.csv"), desk.json("agreement"));
+    assert_eq!(other.json("agreement export-1.ratings.csv"), workspace.json("agreement"));
     for lessons in ["export-1.world-model.jsonl", "corpus-1.jsonl"] {
         other.stdout(&format!("train {lessons} --steps 1 --batch 1 --rank 1 --out {lessons}.safetensors"));
     }
@@ -59,9 +61,9 @@ fn exports_import_and_train() {
 
 #[test]
 fn a_scenario_and_an_overlay_play_as_they_did() {
-    let desk = desk();
+    let workspace = workspace();
     let replies = |options: &str| {
-        let lines = desk.json(&format!("run scenario-1.yaml --demo --grounding state {options}"));
+        let lines = workspace.json(&format!("run scenario-1.yaml --demo --grounding state {options}"));
         lines.iter().map(|line| line["observation"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
     let expected = [
@@ -77,7 +79,7 @@ fn a_scenario_and_an_overlay_play_as_they_did() {
 
 #[test]
 fn a_newer_version_of_each_format_is_refused_untouched() {
-    let desk = desk();
+    let workspace = workspace();
     let cases = [
         ("scenario-1.yaml", "version: 1", "check FILE"),
         ("overlay-1.yaml", "version: 1", "preview retail --overlay FILE"),
@@ -90,23 +92,24 @@ fn a_newer_version_of_each_format_is_refused_untouched() {
         ("adapter-2.safetensors", r#"version\":2"#, "run retail --demo --adapter FILE"),
     ];
     for (file, marker, command) in cases {
-        let (mut bytes, newer) = (std::fs::read(desk.path(file)).unwrap(), format!("newer-{file}"));
+        let (mut bytes, newer) = (std::fs::read(workspace.path(file)).unwrap(), format!("newer-{file}"));
         while let Some(at) = bytes.windows(marker.len()).position(|window| window == marker.as_bytes()) {
             bytes[at + marker.len() - 1] = b'9';
         }
-        std::fs::write(desk.path(&newer), &bytes).unwrap();
-        let output = desk.command(&command.replace("FILE", &newer)).output().unwrap();
+        std::fs::write(workspace.path(&newer), &bytes).unwrap();
+        let output = workspace.command(&command.replace("FILE", &newer)).output().unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(!output.status.success() && said.contains("format 9") && said.contains("upgrade"), "{file}: {said}");
-        assert_eq!(std::fs::read(desk.path(&newer)).unwrap(), bytes);
+        assert_eq!(std::fs::read(workspace.path(&newer)).unwrap(), bytes);
     }
 }
 
 #[test]
 fn a_training_checkpoint_resumes_where_it_stopped() {
-    let desk = desk();
-    std::fs::rename(desk.path("checkpoint-1.safetensors"), desk.path("own.checkpoint")).unwrap();
-    let output = desk.command("train corpus-1.jsonl --steps 6 --batch 1 --rank 1 --out own --resume").output().unwrap();
+    let workspace = workspace();
+    std::fs::rename(workspace.path("checkpoint-1.safetensors"), workspace.path("own.checkpoint")).unwrap();
+    let output =
+        workspace.command("train corpus-1.jsonl --steps 6 --batch 1 --rank 1 --out own --resume").output().unwrap();
     let progress = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && progress.contains("step 3,"), "{progress}");
     assert!(String::from_utf8(output.stdout).unwrap().contains("after 6 steps"));
@@ -114,11 +117,11 @@ fn a_training_checkpoint_resumes_where_it_stopped() {
 
 #[test]
 fn a_ranking_run_goes_on_and_keeps_its_episodes() {
-    let desk = desk();
-    let before = desk.write("idle.sh", "read start; echo done").read("ranking-1.jsonl");
+    let workspace = workspace();
+    let before = workspace.write("idle.sh", "read start; echo done").read("ranking-1.jsonl");
     let rank = "rank scenario-1.yaml --model tiny --agent 'own=sh idle.sh' --out ranking-1.jsonl";
     // The agent rented a locker in the two episodes of the file, and now does nothing.
-    let value = desk.json(&format!("{rank} --episodes 4"))[0]["agents"][0]["value"].take();
+    let value = workspace.json(&format!("{rank} --episodes 4"))[0]["agents"][0]["value"].take();
     assert_eq!(json!([value["value"], value["cases"]]), json!([0.5, 4]));
-    assert!(desk.read("ranking-1.jsonl").starts_with(&before));
+    assert!(workspace.read("ranking-1.jsonl").starts_with(&before));
 }

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use crate::endpoint::{Endpoint, Serve};
 use crate::terminal::Terminal;
-use crate::{BINARY, Desk, LIBRARY, Server, in_repository, json_lines};
+use crate::{BINARY, LIBRARY, Server, Workspace, in_repository, json_lines};
 
 /// With its URL.
-pub fn start(desk: &Desk, options: &str) -> (Server, String) {
+pub fn start(workspace: &Workspace, options: &str) -> (Server, String) {
     let mut server =
-        Server(desk.command(&format!("serve --port 0 --json {options}")).stdout(Stdio::piped()).spawn().unwrap());
+        Server(workspace.command(&format!("serve --port 0 --json {options}")).stdout(Stdio::piped()).spawn().unwrap());
     let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (server, json_lines(&line)[0]["url"].as_str().unwrap().to_owned())
 }
@@ -43,9 +43,11 @@ pub fn post(url: &str, path: &str, body: Value) -> (u16, Value) {
 
 #[test]
 fn episodes_are_seeded_bounded_and_saved_and_tell_the_agent_of_no_fault() {
-    let desk = Desk::with_tiny_model();
-    let (mut server, url) =
-        start(desk.write("library.yaml", LIBRARY), "library.yaml --save --max-episodes 3 --order quota --quota 12");
+    let workspace = Workspace::with_tiny_model();
+    let (mut server, url) = start(
+        workspace.write("library.yaml", LIBRARY),
+        "library.yaml --save --max-episodes 3 --order quota --quota 12",
+    );
     let play = |id: &str, seed: u64| {
         assert_eq!(post(&url, "/reset", json!({"episode_id": id, "seed": seed, "steer": ["fail lost_ack"]})).0, 200);
         post(&url, "/step", json!({"episode_id": id, "action": {"text": "get_book(B-17)"}})).1
@@ -62,14 +64,14 @@ fn episodes_are_seeded_bounded_and_saved_and_tell_the_agent_of_no_fault() {
     }
     assert!(Command::new("kill").arg(server.0.id().to_string()).status().unwrap().success());
     assert!(server.0.wait().unwrap().success());
-    assert_eq!(desk.stdout("export --all --filter fault:lost_ack").lines().count(), 3);
+    assert_eq!(workspace.stdout("export --all --filter fault:lost_ack").lines().count(), 3);
 }
 
 #[test]
 fn pages_and_strangers_are_kept_out() {
-    let mut desk = Desk::with_tiny_model();
-    assert!(desk.refusal("serve --host 0.0.0.0").contains("MASKWORLD_TOKEN"));
-    let (_open, url) = start(&desk, "retail --allow-origin https://lab.example");
+    let mut workspace = Workspace::with_tiny_model();
+    assert!(workspace.refusal("serve --host 0.0.0.0").contains("MASKWORLD_TOKEN"));
+    let (_open, url) = start(&workspace, "retail --allow-origin https://lab.example");
     let status = |url: &str, headers: &str| send(url, "GET /health", headers, "").0;
     for (headers, wanted) in [
         ("", 200),
@@ -84,8 +86,8 @@ fn pages_and_strangers_are_kept_out() {
     }
     assert_eq!(send(&url, "POST /reset", "", &" ".repeat((1 << 20) + 1)).0, 413);
     assert_eq!(send(&url, "POST /reset", "", &"[".repeat(5000)).0, 400);
-    desk.variables.push(("MASKWORLD_TOKEN", "sesame".into()));
-    let (_locked, url) = start(&desk, "retail");
+    workspace.variables.push(("MASKWORLD_TOKEN", "sesame".into()));
+    let (_locked, url) = start(&workspace, "retail");
     assert_eq!(
         ["", "Authorization: Bearer sesam\r\n", "Authorization: Bearer sesame\r\n"].map(|own| status(&url, own)),
         [401, 401, 200]
@@ -94,8 +96,9 @@ fn pages_and_strangers_are_kept_out() {
 
 #[test]
 fn stdio_answers_a_ping_before_a_running_call_and_outlives_a_bad_line() {
-    let desk = Desk::with_tiny_model();
-    let mut command = desk.write("library.yaml", LIBRARY).command("serve library.yaml --stdio --steer 'fail timeout'");
+    let workspace = Workspace::with_tiny_model();
+    let mut command =
+        workspace.write("library.yaml", LIBRARY).command("serve library.yaml --stdio --steer 'fail timeout'");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let call = |id| json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": "get_book", "arguments": {"id": "B-17"}}});
     let ping = json!({"jsonrpc": "2.0", "id": 3, "method": "ping"});
@@ -107,10 +110,10 @@ fn stdio_answers_a_ping_before_a_running_call_and_outlives_a_bad_line() {
 
 #[test]
 fn our_own_client_gets_a_served_scenarios_state_in_both_layouts() {
-    let desk = Desk::with_tiny_model();
-    let (_server, url) = start(&desk, "retail");
+    let workspace = Workspace::with_tiny_model();
+    let (_server, url) = start(&workspace, "retail");
     for layout in ["paper", "agent-world"] {
-        let lines = desk.json(&format!(
+        let lines = workspace.json(&format!(
             "run retail --model {url}/v1 --layout {layout} --action 'cancel_order(\"#R1042\", \"ordered by mistake\")' 'get_order(\"#R1042\")'"
         ));
         assert!(
@@ -123,10 +126,10 @@ fn our_own_client_gets_a_served_scenarios_state_in_both_layouts() {
 
 #[test]
 fn the_playground_holds_an_outside_call_while_the_user_injects_a_fault_and_edits_the_reply() {
-    let mut desk = Desk::with_tiny_model();
-    desk.variables.extend(["EDITOR", "VISUAL"].map(|name| (name, "sed -i s/504/599/".into())));
+    let mut workspace = Workspace::with_tiny_model();
+    workspace.variables.extend(["EDITOR", "VISUAL"].map(|name| (name, "sed -i s/504/599/".into())));
     let mut terminal = Terminal::open(
-        desk.write("library.yaml", LIBRARY),
+        workspace.write("library.yaml", LIBRARY),
         "library.yaml --listen 0 --grounding state --order quota --quota 12",
     );
     let screen = terminal.sees("agents can call").screen();
@@ -152,12 +155,12 @@ fn the_playground_holds_an_outside_call_while_the_user_injects_a_fault_and_edits
     terminal.press(":hold\r").sees("go through");
     assert_eq!(["b", "a"].map(|id| call(id).join().unwrap().0), [200, 404]);
 
-    desk.write("library.yaml", &LIBRARY.replace("Salt Roads", "Silk Roads"));
+    workspace.write("library.yaml", &LIBRARY.replace("Salt Roads", "Silk Roads"));
     terminal.sees("reloaded the scenario");
     assert_eq!(post(&url, "/reset", json!({"episode_id": "c"})).0, 200);
     assert!(call("c").join().unwrap().1.to_string().contains("Silk Roads"));
     terminal.press("\x03").ends();
-    assert_eq!(desk.stdout("export --all").lines().count(), 4);
+    assert_eq!(workspace.stdout("export --all").lines().count(), 4);
 }
 
 #[test]
@@ -167,12 +170,12 @@ fn the_playground_drives_an_agent_and_outlives_one_that_babbles() {
     };
     let pieces = [json!({"name": "get_book", "arguments": "{\"id\": "}), json!({"arguments": "\"B-17\"}"})].map(piece);
     let script = [Serve::stream(pieces.concat() + "data: [DONE]\n\n"), Serve::text("It is on loan.")];
-    let (desk, endpoint) = (
-        Desk::with_tiny_model(),
+    let (workspace, endpoint) = (
+        Workspace::with_tiny_model(),
         Endpoint::start(script.into_iter().chain((0..9).map(|_| Serve::text("get_book(B-17)"))).collect()),
     );
     let (mut terminal, drive) = (
-        Terminal::open(desk.write("library.yaml", LIBRARY), "library.yaml --grounding state"),
+        Terminal::open(workspace.write("library.yaml", LIBRARY), "library.yaml --grounding state"),
         format!(":agent {}#m\r", endpoint.address),
     );
     terminal.sees("Trajectory").press(&drive).sees("finished: It is on loan.");
@@ -187,13 +190,15 @@ fn the_playground_drives_an_agent_and_outlives_one_that_babbles() {
 #[test]
 #[ignore = "needs Python with mcp and openai, and another with openenv; set MASKWORLD_PYTHON and MASKWORLD_OPENENV_PYTHON"]
 fn the_protocols_own_clients_play_episodes() {
-    let desk = Desk::with_tiny_model();
-    let (_server, url) = start(&desk, "");
+    let workspace = Workspace::with_tiny_model();
+    let (_server, url) = start(&workspace, "");
     for (check, python) in
         [("openenv", "MASKWORLD_OPENENV_PYTHON"), ("mcp", "MASKWORLD_PYTHON"), ("openai", "MASKWORLD_PYTHON")]
     {
         let mut command = Command::new(std::env::var(python).unwrap());
-        command.args([&in_repository("tests/support/clients.py"), check, &url, BINARY]).envs(desk.variables.clone());
+        command
+            .args([&in_repository("tests/support/clients.py"), check, &url, BINARY])
+            .envs(workspace.variables.clone());
         assert!(command.status().unwrap().success(), "{check}");
     }
 }
@@ -201,18 +206,18 @@ fn the_protocols_own_clients_play_episodes() {
 #[test]
 #[ignore = "needs Python with examples/grpo/requirements.txt; set MASKWORLD_PYTHON"]
 fn trl_trains_a_tiny_agent_against_the_server() {
-    let desk = Desk::with_tiny_model();
+    let workspace = Workspace::with_tiny_model();
     let python = |line: String| {
         let mut command = Command::new(std::env::var("MASKWORLD_PYTHON").unwrap());
-        let command = command.args(shell_words::split(&line).unwrap()).current_dir(desk.folder.path());
+        let command = command.args(shell_words::split(&line).unwrap()).current_dir(workspace.folder.path());
         assert!(command.status().unwrap().success(), "{line}");
     };
     python(format!("{} .", in_repository("examples/grpo/tasks.py")));
     let (_server, url) =
-        start(&desk, "train-stop-0.yaml train-open-0.yaml things-stop-0.yaml --order quota --quota 12");
+        start(&workspace, "train-stop-0.yaml train-open-0.yaml things-stop-0.yaml --order quota --quota 12");
     let (script, model) = (in_repository("examples/grpo/train.py"), in_repository("tests/fixtures/families/llama"));
     python(format!("{script} --server {url} --model {model} --steps 2 --group 2"));
-    let result = &json_lines(&desk.read("agent/result.json"))[0];
+    let result = &json_lines(&workspace.read("agent/result.json"))[0];
     assert_eq!(json!([result["curve"], result["after"]]), json!([[0.0, 0.0], {"things": {"solved": 0, "tasks": 1}}]));
     assert_eq!(send(&url, "GET /health", "", "").1["episodes"], 0);
 }

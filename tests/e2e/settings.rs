@@ -3,17 +3,17 @@
 use serde_json::json;
 use vt100::Color;
 
-use crate::Desk;
+use crate::Workspace;
 use crate::terminal::Terminal;
 
 const CONFIG: &str = include_str!("../fixtures/released/config-1.yaml");
 
 /// Only the config file names the model.
-fn configured(bytes: &[u8]) -> Desk {
-    let desk = Desk::with_real_model();
-    crate::tiny::write_model(&desk.path("home/tiny"));
-    std::fs::write(desk.path("home/config.yaml"), bytes).unwrap();
-    desk
+fn configured(bytes: &[u8]) -> Workspace {
+    let workspace = Workspace::with_real_model();
+    crate::tiny::write_model(&workspace.path("home/tiny"));
+    std::fs::write(workspace.path("home/config.yaml"), bytes).unwrap();
+    workspace
 }
 
 fn colours(terminal: &Terminal) -> Vec<Color> {
@@ -24,8 +24,8 @@ fn colours(terminal: &Terminal) -> Vec<Color> {
 #[test]
 fn a_config_file_as_notepad_saves_it_sets_the_model_rater_colours_and_keys() {
     let text = format!("\u{feff}\n{}", CONFIG.replace("theme: colour", "Theme: Colour")).replace('\n', "\r\n");
-    let desk = configured(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let mut terminal = Terminal::open(&desk, "retail --grounding state");
+    let workspace = configured(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let mut terminal = Terminal::open(&workspace, "retail --grounding state");
     terminal.sees("get_order(").press("\r").sees("settled by").press("+").sees("^S export");
     assert!(colours(&terminal).contains(&Color::Idx(33)) && colours(&terminal).contains(&Color::Idx(39)));
     terminal
@@ -36,20 +36,20 @@ fn a_config_file_as_notepad_saves_it_sets_the_model_rater_colours_and_keys() {
         .press("r")
         .sees("realism");
     terminal.press("345").sees("007").press("\x03").ends();
-    assert!(desk.stdout("export --format ratings").contains("007,realism,3"));
+    assert!(workspace.stdout("export --format ratings").contains("007,realism,3"));
 
-    assert!(desk.stdout("describe").contains("tiny"));
-    assert!(desk.refusal("describe --model elsewhere").contains("elsewhere"));
-    let before = desk.json("config");
+    assert!(workspace.stdout("describe").contains("tiny"));
+    assert!(workspace.refusal("describe --model elsewhere").contains("elsewhere"));
+    let before = workspace.json("config");
     assert_eq!(json!([before[0]["rater"], before[0]["keys"]["export"]]), json!(["007", ["ctrl-s"]]));
-    let after = desk.write("home/config.yaml", &desk.stdout("config")).json("config");
+    let after = workspace.write("home/config.yaml", &workspace.stdout("config")).json("config");
     assert!(["rater", "model", "adapter", "theme", "colours"].iter().all(|key| after[0][key] == before[0][key]));
 }
 
 #[test]
 fn a_mistake_in_it_is_named_and_help_still_works() {
-    let desk = configured(b"# nothing yet\n");
-    assert_eq!(desk.json("config")[0]["theme"], "terminal");
+    let workspace = configured(b"# nothing yet\n");
+    assert_eq!(workspace.json("config")[0]["theme"], "terminal");
     for (text, cause) in [
         ("them: mono", "did you mean `theme`?"),
         ("rater: a\ntheme: dark", "line 2"),
@@ -57,17 +57,17 @@ fn a_mistake_in_it_is_named_and_help_still_works() {
         ("keys: {export: x}", "needed for typing"),
         ("version: 2\nnovelty: 1", "config format 2"),
     ] {
-        let message = desk.write("home/config.yaml", text).refusal("scenarios");
+        let message = workspace.write("home/config.yaml", text).refusal("scenarios");
         assert!(message.contains("config.yaml") && message.contains(cause), "{message}");
     }
-    assert!(desk.stdout("import --help").contains("maskworld import logs.jsonl"));
+    assert!(workspace.stdout("import --help").contains("maskworld import logs.jsonl"));
 }
 
 #[test]
 fn with_no_color_the_cursor_and_the_sources_still_stand_out() {
-    let mut desk = configured(CONFIG.as_bytes());
-    desk.variables.push(("NO_COLOR", "1".into()));
-    let mut terminal = Terminal::open(&desk, "retail --grounding state");
+    let mut workspace = configured(CONFIG.as_bytes());
+    workspace.variables.push(("NO_COLOR", "1".into()));
+    let mut terminal = Terminal::open(&workspace, "retail --grounding state");
     terminal.sees("get_order(").press("\r").sees("settled by").sees("? help");
     let screen = terminal.parser.screen();
     let row = |row| (0..80).filter_map(move |column| screen.cell(row, column).filter(|cell| cell.inverse()));
@@ -78,8 +78,8 @@ fn with_no_color_the_cursor_and_the_sources_still_stand_out() {
 #[cfg(unix)]
 #[test]
 fn bash_completes_commands_options_and_their_values() {
-    let desk = Desk::with_real_model();
-    desk.write("completions", &desk.stdout("completions bash"));
+    let workspace = Workspace::with_real_model();
+    workspace.write("completions", &workspace.stdout("completions bash"));
     for (words, expected) in [
         ("imp", "import"),
         ("reta", "retail"),
@@ -91,13 +91,14 @@ fn bash_completes_commands_options_and_their_values() {
             "source completions; COMP_WORDS=(maskworld {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
              _maskworld maskworld ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo -n $COMPREPLY"
         );
-        let output = std::process::Command::new("bash").args(["-c", &script]).current_dir(desk.folder.path()).output();
+        let output =
+            std::process::Command::new("bash").args(["-c", &script]).current_dir(workspace.folder.path()).output();
         assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
     }
 }
 
 #[test]
 fn zsh_takes_the_first_word_for_the_command() {
-    let script = Desk::with_real_model().stdout("completions zsh");
+    let script = Workspace::with_real_model().stdout("completions zsh");
     assert!(script.contains("case $line[1] in") && !script.contains("$line[2]"));
 }

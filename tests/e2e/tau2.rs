@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Desk, in_repository};
+use crate::{Workspace, in_repository};
 
 const DATABASE: &str = "../shared/data/tau2/retail/db.json";
 const SCENARIO: &str = "
@@ -42,7 +42,7 @@ fn the_model_gets_most_values_of_real_users_and_orders_right() {
 
     let run =
         format!("run tau2.yaml --grounding schema --state {} --action {}", in_repository(DATABASE), calls.join(" "));
-    let lines = Desk::with_real_model().write("tau2.yaml", SCENARIO).json(&run);
+    let lines = Workspace::with_real_model().write("tau2.yaml", SCENARIO).json(&run);
     assert_eq!(lines.len(), count);
     let (mut right, mut values, mut exact) = (0, 0, 0);
     for (line, record) in lines.iter().zip(records) {

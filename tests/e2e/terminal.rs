@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use crate::{BINARY, Desk};
+use crate::{BINARY, Workspace};
 
 /// Only so that a stuck test ends; a first run downloads the model.
 const SILENCE: Duration = Duration::from_secs(240);
@@ -20,17 +20,17 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn open(desk: &Desk, line: &str) -> Self {
-        Self::run(desk, BINARY, line)
+    pub fn open(workspace: &Workspace, line: &str) -> Self {
+        Self::run(workspace, BINARY, line)
     }
 
-    pub fn run(desk: &Desk, program: &str, line: &str) -> Self {
+    pub fn run(workspace: &Workspace, program: &str, line: &str) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::new(program);
         command.env_remove("NO_COLOR");
         command.args(shell_words::split(line).unwrap());
-        command.cwd(desk.folder.path());
-        desk.variables.iter().for_each(|(name, value)| command.env(name, value));
+        command.cwd(workspace.folder.path());
+        workspace.variables.iter().for_each(|(name, value)| command.env(name, value));
         let (child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
         let (sender, output) = channel();
         std::thread::spawn(move || {
@@ -90,10 +90,10 @@ impl Drop for Terminal {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_playground_ends_when_its_terminal_closes_without_a_signal() {
-    let (desk, pair) = (Desk::with_tiny_model(), native_pty_system().openpty(PtySize::default()).unwrap());
+    let (workspace, pair) = (Workspace::with_tiny_model(), native_pty_system().openpty(PtySize::default()).unwrap());
     let mut command = CommandBuilder::new(BINARY);
     command.set_controlling_tty(false);
-    desk.variables.iter().for_each(|(name, value)| command.env(name, value));
+    workspace.variables.iter().for_each(|(name, value)| command.env(name, value));
     let (mut child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
     let mut seen = Vec::new();
     while !String::from_utf8_lossy(&seen).contains("quit") {

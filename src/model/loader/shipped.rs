@@ -9,11 +9,12 @@ pub struct Shipped {
     pub adapter: &'static [u8],
 }
 
-static SMOLLM2: Shipped = Shipped { base: hub::SMOLLM2, adapter: &[] };
+static SMOLLM2: Shipped =
+    Shipped { base: hub::SMOLLM2, adapter: include_bytes!("../../../assets/smollm2.safetensors") };
 /// Also the base of every adapter that names none.
 pub static MODERNBERT: Shipped =
     Shipped { base: hub::MODERNBERT, adapter: include_bytes!("../../../assets/modernbert.safetensors") };
-pub static DEFAULT: &Shipped = &MODERNBERT;
+pub static DEFAULT: &Shipped = &SMOLLM2;
 
 impl Shipped {
     /// By its hub id, or by `smollm2` or `modernbert`.
