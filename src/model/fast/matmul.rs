@@ -1,4 +1,4 @@
-//! Matrix products: on this crate's kernels where the processor has AVX-512, and on `rten-gemm` elsewhere.
+//! Matrix products: on this crate's kernels where the processor has AVX-512 or AVX2, and on `rten-gemm` elsewhere.
 
 use std::time::Instant;
 
@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_tensor::Matrix;
 
-#[cfg(target_arch = "x86_64")]
-use super::avx512;
 use super::quantise::{ZERO_POINT, quantise_activations, quantise_weights};
 use super::simd::vectorised;
 use super::{Precision, ROWS_PER_TASK};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
 
 const SHAPES_AGREE: &str = "shapes are checked when the weights load";
 
@@ -32,6 +32,8 @@ pub fn transposed(values: &[f32], columns: usize) -> Vec<f32> {
     #[cfg(target_arch = "x86_64")]
     if avx512::float::is_available() {
         return avx512::float::transposed(values, columns);
+    } else if avx2::is_available() {
+        return avx2::float::transposed(values, columns);
     }
     rten_tensor::AsView::to_vec(&matrix(values, columns).transposed())
 }
@@ -41,6 +43,8 @@ fn product(out: &mut [f32], a: Matrix<f32>, b: Matrix<f32>, adds: bool) {
     #[cfg(target_arch = "x86_64")]
     if avx512::float::is_available() {
         return avx512::float::multiply_into(out, a, b, adds);
+    } else if avx2::is_available() {
+        return avx2::float::multiply_into(out, a, b, adds);
     }
     let options = GemmOptions { beta: f32::from(adds), ..GemmOptions::default() };
     float().gemm(out, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect(SHAPES_AGREE);
@@ -77,6 +81,8 @@ enum PackedValues {
     },
     #[cfg(target_arch = "x86_64")]
     Vnni(avx512::int8::Weights),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::int8::Weights),
 }
 
 impl Packed {
@@ -89,8 +95,10 @@ impl Packed {
             Precision::Int8 if avx512::int8::is_available() => {
                 PackedValues::Vnni(avx512::int8::Weights::new(weights, inputs))
             }
+            #[cfg(target_arch = "x86_64")]
+            Precision::Int8 if avx2::is_available() => PackedValues::Avx2(avx2::int8::Weights::new(weights, inputs)),
             Precision::Int8 => {
-                // Without VNNI the kernel adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
+                // Some kernels add pairs of products in 16 bits, which 7-bit weights cannot overflow.
                 let limit = if int8().may_saturate() { 63.0 } else { 127.0 };
                 let (levels, scales) = quantise_weights(weights, inputs, limit);
                 PackedValues::Int8 { weights: int8().prepack_b(matrix(&levels, inputs).transposed()), scales }
@@ -105,6 +113,8 @@ impl Packed {
         let mut out = match &self.values {
             #[cfg(target_arch = "x86_64")]
             PackedValues::Vnni(weights) => return weights.apply(x, addend),
+            #[cfg(target_arch = "x86_64")]
+            PackedValues::Avx2(weights) => return weights.apply(x, addend),
             PackedValues::Float(weights) => {
                 let mut out = vec![0.0; rows * self.outputs];
                 let a = GemmInputA::Unpacked(matrix(x, self.inputs));
@@ -144,7 +154,7 @@ impl Packed {
 }
 
 /// The bare kernel's best rate, in operations a second, with every thread multiplying its own
-/// packed operands in cache; with VNNI, the bare instruction's. Benchmarks report their speed as a share of this.
+/// packed operands in cache; for this crate's kernels, the bare instructions'. Benchmarks report their speed as a share of this.
 pub fn kernel_peak(precision: Precision) -> f64 {
     const ROWS: usize = 192;
     const DEPTH: usize = 768;
@@ -172,6 +182,8 @@ pub fn kernel_peak(precision: Precision) -> f64 {
         Precision::F32 => rate(&float()),
         #[cfg(target_arch = "x86_64")]
         Precision::Int8 if avx512::int8::is_available() => rayon::broadcast(|_| avx512::int8::peak()).iter().sum(),
+        #[cfg(target_arch = "x86_64")]
+        Precision::Int8 if avx2::is_available() => rayon::broadcast(|_| avx2::int8::peak()).iter().sum(),
         Precision::Int8 => rate(&int8()),
     };
     (0..5).map(trial).fold(0.0, f64::max)
