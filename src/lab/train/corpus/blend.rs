@@ -10,6 +10,7 @@ use crate::sim::canvas::PromptFormat;
 const SHORT_BYTES: usize = 750;
 const LONG_BYTES: usize = 1800;
 const LONG_KEPT_PERCENT: usize = 25;
+const LONGEST_RUN: usize = 6;
 
 pub struct Blend {
     pub seed: u64,
@@ -19,7 +20,7 @@ pub struct Blend {
 }
 
 impl Blend {
-    /// Adds generated lessons until they have their share, and shuffles all of them.
+    /// Adds generated lessons until they have their share, and shuffles all of them in short runs.
     pub fn with(&self, mut lessons: Vec<LabelledLesson>, rng: &mut CorpusRng) -> Result<Vec<LabelledLesson>> {
         let total = lessons.len() * 100 / (100 - self.generated_percent);
         for world in 0.. {
@@ -34,9 +35,23 @@ impl Blend {
             lessons.extend(generated.into_iter().map(LabelledLesson::generated));
         }
         lessons.truncate(total);
-        rng.shuffle(&mut lessons);
-        Ok(lessons)
+        let mut runs = in_runs(lessons);
+        rng.shuffle(&mut runs);
+        Ok(runs.into_iter().flatten().collect())
     }
+}
+
+/// Neighbours that begin alike stay together, since the trainer then reads their common context once.
+fn in_runs(lessons: Vec<LabelledLesson>) -> Vec<Vec<LabelledLesson>> {
+    let opening = |own: &LabelledLesson| own.lesson.prompt.passages.first().map(|passage| passage.text.clone());
+    let mut runs: Vec<Vec<LabelledLesson>> = Vec::new();
+    for lesson in lessons {
+        match runs.last_mut() {
+            Some(run) if run.len() < LONGEST_RUN && opening(&run[0]) == opening(&lesson) => run.push(lesson),
+            _ => runs.push(vec![lesson]),
+        }
+    }
+    runs
 }
 
 fn bytes_in(Lesson { prompt, canvas, answers, .. }: &Lesson) -> usize {
