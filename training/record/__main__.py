@@ -11,7 +11,9 @@ from pathlib import Path
 from . import reserved
 from .episode import Settings
 
-SOURCES = ["shell", "bfcl", "aws_mocks", "aws_examples", "github", "games", "mcp_servers"]
+RECORDED = ["shell", "bfcl", "aws_mocks", "aws_creates", "aws_examples", "github", "games", "mcp_servers"]
+COMPOSED = ["rule_pairs", "steering"]
+SOURCES = RECORDED + COMPOSED
 
 
 def write(source: str, settings: Settings, scale: float, out: Path) -> None:

@@ -22,9 +22,11 @@ class Step:
     reply: Json
     failed: bool = False
     history_only: bool = False
+    # Further keys of the format, such as `steer` and `check`.
+    extras: dict[str, Json] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Json]:
-        fields = {"call": self.call, "reply": self.reply}
+        fields = {"call": self.call, "reply": self.reply, **self.extras}
         if self.failed:
             fields["outcome"] = "error"
         if self.history_only:
@@ -40,6 +42,7 @@ class Episode:
     state: Json = None
     domain: str | None = None
     task: str | None = None
+    rules: list[str] = field(default_factory=list)
     independent: bool = False
 
     def taught_steps(self) -> int:
@@ -51,6 +54,7 @@ class Episode:
             "name": self.name,
             "domain": self.domain,
             "task": self.task,
+            "rules": self.rules,
             "state": self.state,
             "tools": self.tools,
             "episodes": "independent" if self.independent else None,
@@ -61,3 +65,7 @@ class Episode:
 
 def tool_call(name: str, arguments: dict[str, Json]) -> Json:
     return {"name": name, "arguments": arguments}
+
+
+def error_reply(code: str, message: str, status: int) -> Json:
+    return {"error": {"code": code, "message": message, "status": status}}
