@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -130,8 +130,37 @@ pub fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
     splits.iter().take_while(|&&(_, share)| left.checked_sub(share.into()).map(|rest| left = rest).is_some()).count()
 }
 
+/// An export's files until all are written. They wait inside its folder, which may be a disk of its own.
+struct Unfinished<'a> {
+    folder: &'a Path,
+    hidden: tempfile::TempDir,
+}
+
+impl<'a> Unfinished<'a> {
+    const PREFIX: &'static str = ".unfinished-export-";
+
+    /// Clears what an export that was killed has left.
+    fn begin(folder: &'a Path) -> Result<Self> {
+        std::fs::create_dir_all(folder)?;
+        let entries = folder.read_dir()?.collect::<Result<Vec<_>, _>>()?;
+        let is_empty = entries.iter().all(|entry| entry.file_name().to_string_lossy().starts_with(Self::PREFIX));
+        ensure!(is_empty, "it is not empty; choose another folder");
+        entries.iter().try_for_each(|entry| std::fs::remove_dir_all(entry.path()))?;
+        Ok(Self { folder, hidden: tempfile::Builder::new().prefix(Self::PREFIX).tempdir_in(folder)? })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.hidden.path().join(name)
+    }
+
+    fn publish(self) -> Result<()> {
+        let entries = self.hidden.path().read_dir()?.collect::<Result<Vec<_>, _>>()?;
+        Ok(entries.iter().try_for_each(|entry| std::fs::rename(entry.path(), self.folder.join(entry.file_name())))?)
+    }
+}
+
 pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
-    let (store, splits, mut card) = (Store::open(&home()?)?, arguments.splits()?, DataCard::default());
+    let (store, splits, mut card) = (Store::open_to_read(&home()?)?, arguments.splits()?, DataCard::default());
     ensure!(
         !arguments.transcript || arguments.format == Format::WorldModel,
         "--transcript is for --format world-model"
@@ -150,9 +179,8 @@ pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
         }
         Some(folder) => {
             let mut write = || {
-                std::fs::create_dir_all(folder)?;
-                ensure!(folder.read_dir()?.next().is_none(), "it is not empty; choose another folder");
-                let path = |name: &str| folder.join(format!("{name}.jsonl"));
+                let unfinished = Unfinished::begin(folder)?;
+                let path = |name: &str| unfinished.path(&format!("{name}.jsonl"));
                 let mut files = splits
                     .iter()
                     .map(|(name, _)| File::create(path(name)).map(BufWriter::new))
@@ -166,7 +194,11 @@ pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
                     // Loaders refuse an empty split.
                     if count == 0 { std::fs::remove_file(path(name))? } else { card.splits.push((name, count)) }
                 }
-                Ok(std::fs::write(folder.join("README.md"), card.text(&arguments.describe()))?)
+                // A card for no rows would only stand in the way of the next try.
+                if !card.splits.is_empty() {
+                    std::fs::write(unfinished.path("README.md"), card.text(&arguments.describe()))?;
+                }
+                unfinished.publish()
             };
             write().with_context(|| format!("cannot export to {}", folder.display()))?;
         }

@@ -67,7 +67,7 @@ impl ProbeArguments {
             !self.action.is_empty() || !self.options.is_steered(),
             "--steer is for --action; try `twin /DIRECTIVE`"
         );
-        let (mut trajectory, journal) = Store::open(&home()?)?.reopen(id)?;
+        let (mut trajectory, journal) = Store::open_to_read(&home()?)?.reopen(id)?;
         let now = &mut trajectory.now;
         self.options.directives(&now.scenario)?.into_iter().try_for_each(|own| now.steering.add(&now.scenario, own))?;
         Ok((trajectory, journal))

@@ -31,7 +31,7 @@ pub fn replay(
         options.steer.is_empty() && !options.needs_scenario(),
         "a replay is not steered; branch from it in the playground"
     );
-    let ((trajectory, _), settings) = (Store::open(&home()?)?.reopen(*trajectory)?, options.settings()?);
+    let ((trajectory, _), settings) = (Store::open_to_read(&home()?)?.reopen(*trajectory)?, options.settings()?);
     let (mut model, mut replayed) = (LazyModel::new(&options.model, download_meter()), 0);
     for (node, entry) in trajectory.nodes().iter().map(|node| &node.entry).enumerate() {
         let Some((step, revision)) = entry.as_call().filter(|(step, _)| step.judge == Judge::Log) else { continue };

@@ -64,10 +64,10 @@ pub struct BatchArguments {
 }
 
 pub fn write_batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<()> {
-    let store = Store::open(&home()?)?;
+    let store = Store::open_to_read(&home()?)?;
     let keys = store.queue(&arguments.filter, "", Rubric::Standard, "", arguments.limit as usize)?;
     ensure!(!keys.is_empty(), "no step matches");
-    keys.iter().try_for_each(|key| anyhow::Ok(writeln!(out, "{}", batch::line(&store.card(key)?))?))?;
+    store.cards(&keys)?.iter().try_for_each(|card| writeln!(out, "{}", batch::line(card)))?;
     eprintln!("wrote {} items; rate them with `maskworld rate FILE`", keys.len());
     Ok(())
 }
@@ -104,7 +104,7 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
             ratings::read_table(&read_file(file)?, rows).with_context(|| file.display().to_string())?
         }
         (Some(file), None) => read(file)?.ratings,
-        (None, _) => Store::open(&home()?)?.judgements(&Filter::default())?.ratings,
+        (None, _) => Store::open_to_read(&home()?)?.judgements(&Filter::default())?.ratings,
     };
     ensure!(!ratings.is_empty(), "there are no ratings");
     let dimensions = measure(&ratings, arguments.gap)?;

@@ -7,7 +7,6 @@ use rusqlite::{OptionalExtension, Transaction, params, params_from_iter};
 use super::rows::NodeRows;
 use super::{Filter, Store};
 use crate::data::rating::Rubric;
-use crate::sim::episode::card::Card;
 use crate::sim::episode::trajectory::Revision;
 use crate::sim::episode::{Decision, Entry, Observation};
 use crate::sim::world::Outcome;
@@ -134,11 +133,6 @@ impl Store {
             .collect::<Result<_, _>>()?)
     }
 
-    pub fn card(&self, key: &str) -> Result<Card> {
-        let item = self.item(key)?.with_context(|| format!("there is no item {key}"))?;
-        Card::new(key, &self.reopen(item.trajectory)?.0, item.node)
-    }
-
     pub fn decide(&mut self, key: &str, decision: Option<Decision>) -> Result<()> {
         self.write(|transaction| {
             let values = params![decision.map(Decision::word), key];
@@ -167,12 +161,26 @@ impl Store {
     }
 }
 
+/// One call with its revisions, read without the rest of its trajectory.
+fn call(transaction: &Transaction, id: i64, node: u32) -> Result<Entry> {
+    let query = "SELECT body FROM nodes WHERE (trajectory, number) = (?, ?)";
+    let step = serde_json::from_str(&transaction.query_row(query, (id, node), |row| row.get::<_, String>(0))?)?;
+    let query = "SELECT decision, observation FROM revisions WHERE (trajectory, node) = (?, ?) ORDER BY number";
+    let mut statement = transaction.prepare_cached(query)?;
+    let revisions = statement.query_and_then((id, node), |row| {
+        let (decision, observation) = <(Option<String>, String)>::try_from(row)?;
+        let decision = serde_json::from_value(decision.into())?;
+        anyhow::Ok(Revision { observation: serde_json::from_str(&observation)?, decision })
+    })?;
+    Ok(Entry::Call { step, revisions: revisions.collect::<Result<_>>()? })
+}
+
 /// Gives an item a new revision, if it is in this store and does not read so already. Empty text restores its first.
 pub(super) fn reword(transaction: &Transaction, key: &str, text: &str) -> Result<()> {
     let query = "SELECT trajectory, node, uid, items.scenario FROM items JOIN trajectories ON trajectories.id = trajectory WHERE key = ?";
     let found = transaction.query_row(query, [key], |row| <(i64, u32, String, String)>::try_from(row)).optional()?;
     let Some((id, node, uid, scenario)) = found else { return Ok(()) };
-    let mut entry = super::read::nodes(transaction, id)?.swap_remove(node as usize).entry;
+    let mut entry = call(transaction, id, node)?;
     let Entry::Call { revisions, .. } = &mut entry else { return Ok(()) };
     let (first, latest) = revisions.first().zip(revisions.last()).context("the item has no text")?;
     let observation = if text.is_empty() { first.observation.clone() } else { latest.observation.reworded(text) };

@@ -1,9 +1,11 @@
 //! Trajectories in SQLite. Each write is one transaction that has reached the disk when it returns.
 
+mod cards;
 mod filter;
 mod items;
 mod judgements;
 mod read;
+mod read_only;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -25,6 +27,7 @@ pub use filter::Filter;
 pub use items::Item;
 pub use read::TrajectorySummary;
 
+const FILE: &str = "store.sqlite";
 const FORMAT_VERSION: u32 = 1;
 /// "mskw"
 const APPLICATION_ID: u32 = 0x6d73_6b77;
@@ -37,6 +40,9 @@ pub struct Store {
     path: PathBuf,
     /// By digest. A rating queue moves between a few scenarios, and a large one is slow to read.
     scenarios: RefCell<HashMap<String, StoredScenario>>,
+    reopened: RefCell<cards::Reopened>,
+    /// Holds the copy that is read in place of a store which could not be opened where it lies.
+    _copy: Option<tempfile::TempDir>,
 }
 
 /// What the store holds of one open trajectory. After a failed write it still lists what is owed,
@@ -62,7 +68,7 @@ pub fn home() -> Result<PathBuf> {
 
 impl Store {
     pub fn open(home: &Path) -> Result<Self> {
-        let path = home.join("store.sqlite");
+        let path = home.join(FILE);
         let open = || {
             std::fs::create_dir_all(home)?;
             let mut connection = Connection::open(&path)?;
@@ -70,11 +76,11 @@ impl Store {
             prepare(&mut connection)?;
             anyhow::Ok(connection)
         };
-        Ok(Self {
-            connection: open().with_context(|| format!("cannot open the store {}", path.display()))?,
-            path,
-            scenarios: RefCell::default(),
-        })
+        Ok(Self::new(open().with_context(|| format!("cannot open the store {}", path.display()))?, path))
+    }
+
+    fn new(connection: Connection, path: PathBuf) -> Self {
+        Self { connection, path, scenarios: RefCell::default(), reopened: RefCell::default(), _copy: None }
     }
 
     /// All of `work` reaches the disk, or none of it.

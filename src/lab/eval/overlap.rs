@@ -32,7 +32,12 @@ pub fn bleu_1(reference: &[String], words: &[String]) -> f64 {
 
 /// The F-measure of the longest common subsequence.
 pub fn rouge_l(reference: &[String], words: &[String]) -> f64 {
-    let mut longest = vec![0u32; words.len() + 1];
+    // The table grows with the square, and a long reply that is nearly right needs little of it.
+    let total = reference.len() + words.len();
+    let start = reference.iter().zip(words).take_while(|(a, b)| a == b).count();
+    let end = reference[start..].iter().rev().zip(words[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (reference, words) = (&reference[start..reference.len() - end], &words[start..words.len() - end]);
+    let mut longest = vec![0; words.len() + 1];
     for wanted in reference {
         let mut diagonal = 0;
         for (index, word) in words.iter().enumerate() {
@@ -40,7 +45,7 @@ pub fn rouge_l(reference: &[String], words: &[String]) -> f64 {
             diagonal = std::mem::replace(&mut longest[index + 1], here);
         }
     }
-    2.0 * f64::from(longest[words.len()]) / (reference.len() + words.len()).max(1) as f64
+    2.0 * (start + longest[words.len()] + end) as f64 / total.max(1) as f64
 }
 
 /// The share of all the texts' n-grams that are different.

@@ -6,21 +6,33 @@ use super::{Answer, Keep, Row, Side};
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::text::counted;
 
+/// A branch of more nodes than this may go on without being indented.
+const SHORT_BRANCH: usize = 20;
+
 /// The nodes in order, each with the lines that lead to it. A branch is indented only where it parts from another.
+///
+/// Where the largest is long, it comes last and is not indented, or a log with a prediction beside each step would
+/// slope off the screen.
 pub fn outline(trajectory: &Trajectory) -> Vec<(usize, String)> {
     let nodes = trajectory.nodes();
-    let mut children = vec![Vec::new(); nodes.len() + 1];
-    nodes.iter().enumerate().for_each(|(index, node)| children[node.parent.unwrap_or(nodes.len())].push(index));
-    let (mut lines, mut waiting) = (Vec::new(), vec![(nodes.len(), String::new(), String::new())]);
+    let mut sizes = vec![1; nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        node.parent.into_iter().for_each(|parent| sizes[parent] += sizes[index]);
+    }
+    let (mut lines, mut waiting) = (Vec::new(), vec![(None, String::new(), String::new())]);
     while let Some((node, own, below)) = waiting.pop() {
-        lines.extend((node < nodes.len()).then_some((node, own)));
-        for (index, &child) in children[node].iter().rev().enumerate() {
-            let [own, rest] = match (children[node].len(), index) {
+        lines.extend(node.map(|node| (node, own)));
+        let mut children = trajectory.children(node).to_vec();
+        let trunk = children.iter().copied().max_by_key(|&child| sizes[child]).filter(|&own| sizes[own] > SHORT_BRANCH);
+        children.sort_by_key(|&child| Some(child) == trunk);
+        for (index, &child) in children.iter().rev().enumerate() {
+            let [own, rest] = match (children.len(), index) {
                 (1, _) => ["", ""],
+                (_, 0) if trunk.is_some() => ["└ ", ""],
                 (_, 0) => ["└ ", "  "],
                 _ => ["├ ", "│ "],
             };
-            waiting.push((child, format!("{below}{own}"), format!("{below}{rest}")));
+            waiting.push((Some(child), format!("{below}{own}"), format!("{below}{rest}")));
         }
     }
     lines

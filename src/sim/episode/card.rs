@@ -44,7 +44,7 @@ impl Card {
                 abbreviate(&format!("{} → {}", step.action, revision.observation.text()), TURN_LETTERS)
             }),
         };
-        let path = trajectory.path_to(nodes[node].parent);
+        let earlier: Vec<_> = trajectory.ancestors(node).take(EARLIER_TURNS).collect();
         // Worked out afresh, so that they look the same for a recorded step and a generated one.
         let about = scenario.tool(&step.action.name).and_then(|tool| {
             crate::sim::world::forecast::Forecast::new(scenario, tool, &step.action, &episode_state.state).ok()
@@ -63,7 +63,7 @@ impl Card {
             item: item.to_owned(),
             scenario: scenario.name.clone(),
             domain: scenario.domain,
-            earlier: path[path.len().saturating_sub(EARLIER_TURNS)..].iter().map(turn).collect(),
+            earlier: earlier.iter().rev().map(turn).collect(),
             action: step.action.to_string(),
             rules: rules_by_relevance(scenario, &step.action)
                 .into_iter()

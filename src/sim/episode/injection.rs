@@ -1,5 +1,7 @@
 //! A call on which a fault fires. The fault settles the outcome and what becomes of the state.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -144,7 +146,8 @@ impl Transition<'_> {
         if draft.in_json {
             found.extend(check::against_schema(&text, draft.returns(&self.prompts)));
         }
-        found.retain(|new| observation.findings.iter().all(|old| old.message != new.message));
+        let said: HashSet<_> = observation.findings.iter().map(|old| &old.message).collect();
+        found.retain(|new| !said.contains(&new.message));
         observation.findings.extend(found.into_iter().map(|finding| Finding {
             intended: true,
             correction: None,

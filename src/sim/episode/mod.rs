@@ -6,6 +6,7 @@
 mod asking;
 pub mod briefing;
 pub mod card;
+mod checkpoints;
 mod demonstration;
 pub mod diff;
 mod draft;

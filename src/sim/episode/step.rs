@@ -152,16 +152,18 @@ impl Observation {
         spans.extend(kept(done..text.len()));
         spans.retain(|span| !span.text.is_empty());
 
+        // The bytes that the first so many edits have put in, and taken out.
+        let mut shifts = vec![(0, 0)];
+        for (index, Edit { bytes, text }) in edits.iter().enumerate() {
+            shifts.push((shifts[index].0 + text.len(), shifts[index].1 + bytes.len()));
+        }
         let moved = |finding: &Finding| {
-            let Some(mut span) = finding.span.clone() else { return Some(finding.clone()) };
-            for Edit { bytes, text } in edits.iter().rev() {
-                if span == *bytes || span.start < bytes.end && bytes.start < span.end {
-                    return None;
-                } else if span.start >= bytes.end {
-                    span = span.start + text.len() - bytes.len()..span.end + text.len() - bytes.len();
-                }
-            }
-            Some(finding.clone().at(span))
+            let Some(span) = &finding.span else { return Some(finding.clone()) };
+            let before = edits.partition_point(|edit| edit.bytes.end <= span.start);
+            let replaces = |Edit { bytes, .. }: &Edit| span == bytes || span.start < bytes.end && bytes.start < span.end;
+            let (added, removed) = shifts[before];
+            let is_kept = !edits[before.saturating_sub(1)..].iter().take(2).any(replaces);
+            is_kept.then(|| finding.clone().at(span.start + added - removed..span.end + added - removed))
         };
         Self { spans, findings: self.findings.iter().filter_map(moved).collect() }
     }

@@ -1,10 +1,12 @@
 //! A tree of calls and messages, with one branch current.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::checkpoints::Checkpoints;
 use super::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::interface::WorldModel;
 use crate::sim::scenario::action::Message;
@@ -56,7 +58,7 @@ impl Entry {
         }
     }
 
-    fn apply(&self, episode_state: &mut EpisodeState) -> Result<()> {
+    pub(super) fn apply(&self, episode_state: &mut EpisodeState) -> Result<()> {
         if let Self::Message(message) = self {
             episode_state.after_message(message);
         }
@@ -82,6 +84,9 @@ pub fn path_to(nodes: &[Node], last: Option<usize>) -> Vec<usize> {
 pub struct Trajectory {
     start: EpisodeState,
     nodes: Vec<Node>,
+    /// By parent, the oldest first.
+    children: HashMap<Option<usize>, Vec<usize>>,
+    checkpoints: Checkpoints,
     /// From the first node to the head.
     branch: Vec<usize>,
     /// After the head, with any directives given since.
@@ -91,15 +96,32 @@ pub struct Trajectory {
 impl Trajectory {
     pub fn new(scenario: Arc<Scenario>) -> Self {
         let start = EpisodeState::start(scenario);
-        Self { now: start.clone(), start, nodes: Vec::new(), branch: Vec::new() }
+        Self { now: start.clone(), start, nodes: Vec::new(), children: HashMap::new(), checkpoints: Checkpoints::default(), branch: Vec::new() }
     }
 
     pub fn restore(scenario: Arc<Scenario>, nodes: Vec<Node>, head: Option<usize>) -> Result<Self> {
         let is_tree = nodes.iter().enumerate().all(|(index, node)| node.parent.is_none_or(|parent| parent < index));
         ensure!(is_tree && head.is_none_or(|head| head < nodes.len()), "its steps do not form a tree");
-        let mut trajectory = Self { nodes, ..Self::new(scenario) };
+        let mut trajectory = Self::new(scenario);
+        nodes.into_iter().for_each(|node| _ = trajectory.push(node));
         trajectory.move_to(head)?;
         Ok(trajectory)
+    }
+
+    fn push(&mut self, node: Node) -> usize {
+        self.children.entry(node.parent).or_default().push(self.nodes.len());
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    /// The oldest first. Those of `None` are the roots.
+    pub fn children(&self, parent: Option<usize>) -> &[usize] {
+        self.children.get(&parent).map_or(&[], Vec::as_slice)
+    }
+
+    /// A node's parent, that one's parent, and so on.
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.nodes[node].parent, |&index| self.nodes[index].parent)
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -128,7 +150,7 @@ impl Trajectory {
 
     /// The nodes that share a node's parent, itself included.
     pub fn alternatives(&self, node: usize) -> Vec<usize> {
-        (0..self.nodes.len()).filter(|&other| self.nodes[other].parent == self.nodes[node].parent).collect()
+        self.children(self.nodes[node].parent).to_vec()
     }
 
     /// The end of the longest branch that goes through `node`. Of equals, a log's own, and else the newest.
@@ -153,31 +175,8 @@ impl Trajectory {
         Ok(episode_state)
     }
 
-    /// [`Self::episode_state_before`] for each of `nodes` in turn. Along one branch, each goes on from the last.
-    pub fn each_episode_state_before(
-        &self,
-        nodes: &[usize],
-        visit: &mut dyn FnMut(usize, &EpisodeState) -> Result<()>,
-    ) -> Result<()> {
-        let (mut episode_state, mut reached) = (self.start.clone(), None);
-        for &node in nodes {
-            let parent = self.nodes[node].parent;
-            let upwards = std::iter::successors(parent, |&index| self.nodes[index].parent);
-            let between: Vec<_> = upwards.take_while(|&index| Some(index) != reached).collect();
-            if between.last().map_or(parent, |&first| self.nodes[first].parent) != reached {
-                episode_state = self.start.clone();
-            }
-            between.iter().rev().try_for_each(|&index| self.nodes[index].entry.apply(&mut episode_state))?;
-            reached = parent;
-            visit(node, &episode_state)?;
-        }
-        Ok(())
-    }
-
     fn episode_state_after(&self, node: Option<usize>) -> Result<EpisodeState> {
-        let mut episode_state = self.start.clone();
-        self.path_to(node).into_iter().try_for_each(|index| self.nodes[index].entry.apply(&mut episode_state))?;
-        Ok(episode_state)
+        self.checkpoints.after(node, &self.start, &self.nodes)
     }
 
     pub fn move_to(&mut self, head: Option<usize>) -> Result<()> {
@@ -197,7 +196,7 @@ impl Trajectory {
     /// Steps on to a child of the head: `undone` if that is one, and else the newest.
     pub fn redo(&mut self, undone: Option<usize>) -> Result<usize> {
         let follows = |&node: &usize| self.nodes[node].parent == self.head();
-        let next = undone.filter(follows).or_else(|| (0..self.nodes.len()).rfind(follows));
+        let next = undone.filter(follows).or_else(|| self.children(self.head()).last().copied());
         let next = next.context("there is no step to redo")?;
         self.move_to(Some(next)).map(|()| next)
     }
@@ -208,15 +207,14 @@ impl Trajectory {
             self.move_to(parent)?;
         }
         entry.apply(&mut self.now)?;
-        self.nodes.push(Node { parent, entry });
-        self.branch.push(self.nodes.len() - 1);
-        Ok(self.nodes.len() - 1)
+        let node = self.push(Node { parent, entry });
+        self.branch.push(node);
+        Ok(node)
     }
 
     /// Adds another answer to a node's call, on a branch of its own, and stays on the current one.
     pub fn add_beside(&mut self, node: usize, entry: Entry) -> usize {
-        self.nodes.push(Node { parent: self.nodes[node].parent, entry });
-        self.nodes.len() - 1
+        self.push(Node { parent: self.nodes[node].parent, entry })
     }
 
     /// The latest unsteered simulation of a recorded call.
@@ -254,6 +252,7 @@ impl Trajectory {
         if let Entry::Call { revisions, .. } = &mut self.nodes[node].entry {
             revisions.push(Revision { observation, decision: None });
         }
+        self.checkpoints.forget_from(node);
         let steering = self.now.steering.clone();
         self.move_to(self.head())?;
         self.now.steering = steering;

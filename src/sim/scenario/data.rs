@@ -9,6 +9,8 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
+use super::shared::{List, Map};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Data {
@@ -17,8 +19,8 @@ pub enum Data {
     Bool(bool),
     Number(Number),
     Text(Arc<str>),
-    List(Arc<Vec<Data>>),
-    Map(Arc<IndexMap<Arc<str>, Data>>),
+    List(Arc<List<Data>>),
+    Map(Arc<Map<Data>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -111,7 +113,7 @@ impl Data {
     pub fn nth(&self, index: usize) -> Option<(Key, &Self)> {
         match self {
             Self::List(items) => Some((Key::Index(index), items.get(index)?)),
-            Self::Map(entries) => entries.get_index(index).map(|(name, value)| (Key::Name(name.clone()), value)),
+            Self::Map(entries) => entries.nth(index).map(|(name, value)| (Key::Name(name.clone()), value)),
             _ => None,
         }
     }
@@ -155,15 +157,17 @@ impl Data {
         }
         let removing = rest.is_empty() && value.is_none();
         match (self, key) {
-            (Self::Map(entries), Key::Name(name)) if removing => drop(Arc::make_mut(entries).shift_remove(name)),
+            (Self::Map(entries), Key::Name(name)) if removing => Arc::make_mut(entries).remove(name),
             (Self::Map(entries), Key::Name(name)) => {
-                Arc::make_mut(entries).entry(name.clone()).or_default().put(rest, value)?
+                Arc::make_mut(entries).at(name.clone()).put(rest, value)?
             }
-            (Self::List(items), &Key::Index(index)) if removing => drop(Arc::make_mut(items).remove(index)),
+            (Self::List(items), &Key::Index(index)) if removing => Arc::make_mut(items).remove(index),
             (Self::List(items), &Key::Index(index)) if index <= items.len() => {
                 let items = Arc::make_mut(items);
-                items.resize(items.len().max(index + 1), Self::Null);
-                items[index].put(rest, value)?;
+                if index == items.len() {
+                    items.push(Self::Null);
+                }
+                items.at(index).put(rest, value)?;
             }
             _ => bail!("there is no place for `{key}` there"),
         }
@@ -263,7 +267,6 @@ impl<'de> Visitor<'de> for DataVisitor {
         for (key, value) in inherited.iter().flat_map(Data::children) {
             entries.entry(key.to_string().into()).or_insert_with(|| value.clone());
         }
-        entries.shrink_to_fit();
-        Ok(Data::Map(Arc::new(entries)))
+        Ok(Data::Map(Arc::new(entries.into_iter().collect())))
     }
 }

@@ -18,6 +18,7 @@ mod overlay;
 mod place;
 mod save;
 pub mod schema;
+mod shared;
 #[cfg(test)]
 pub mod tests;
 pub mod tool;

@@ -1,5 +1,6 @@
 //! Runs what a tool declares: its finds, computed values, preconditions, effects and reply.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -152,7 +153,7 @@ impl<'a> Declared<'a> {
     fn watch_effects(&mut self, open: &OpenValues, watch: &mut EffectWatch) -> Result<Vec<Change>> {
         let before =
             self.found.iter().filter_map(|(name, address)| Some(((*name).into(), self.state.get(address)?.clone())));
-        let before = Data::Map(before.collect::<IndexMap<_, _>>().into());
+        let before = Data::Map(Arc::new(before.collect()));
         self.names.set("before", &before, None);
         set_open(&mut self.names, open);
         let mut changes = Vec::new();
@@ -194,7 +195,7 @@ pub fn set_open(names: &mut Names, open: &OpenValues) {
     names.set(
         "open",
         &Data::Map(
-            open.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect::<IndexMap<_, _>>().into(),
+            Arc::new(open.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect()),
         ),
         None,
     );

@@ -1,5 +1,7 @@
 //! Cuts records into the short texts that the model reads.
 
+use std::collections::HashMap;
+
 use super::blueprint::cue;
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Address, Data, Key};
@@ -23,6 +25,21 @@ impl Excerpt {
 
     pub fn overlaps(&self, address: &Address) -> bool {
         self.holds(address) || self.covers.iter().any(|part| address.holds(part))
+    }
+}
+
+/// Which excerpt shows each place, for replies of too many values to ask every excerpt about each.
+pub struct Holders<'a>(HashMap<&'a [Key], usize>);
+
+impl<'a> Holders<'a> {
+    pub fn of(excerpts: &'a [Excerpt]) -> Self {
+        let places = |(index, own): (usize, &'a Excerpt)| own.covers.iter().map(move |part| (&part.0[..], index));
+        Self(excerpts.iter().enumerate().flat_map(places).collect())
+    }
+
+    /// The index of the last that holds it.
+    pub fn last(&self, address: &Address) -> Option<usize> {
+        (0..=address.0.len()).filter_map(|depth| self.0.get(&address.0[..depth])).max().copied()
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::blueprint::{Blueprint, Field};
-use super::excerpt::{Excerpt, LONG_VALUE_LETTERS, numbered, split};
+use super::excerpt::{Excerpt, Holders, LONG_VALUE_LETTERS, numbered, split};
 use super::forecast::Intention;
 use super::history::Turn;
 use super::leaf::Spelling;
@@ -214,7 +214,8 @@ impl Grounder<'_> {
         scopes.resize(excerpts.len(), Scope::Detail);
         // A record that the call creates has only its effect to go by.
         for Intention { address, .. } in evidence.intentions {
-            let holds = |origin: &&Address| address.holds(origin) && !excerpts.iter().any(|own| own.holds(origin));
+            let holders = Holders::of(&excerpts);
+            let holds = |origin: &&Address| address.holds(origin) && holders.last(origin).is_none();
             let new: Vec<_> = blueprint.fields.iter().filter_map(|field| field.origin.as_ref()).filter(holds).collect();
             if !new.is_empty() || !excerpts.iter().any(|excerpt| excerpt.overlaps(address)) {
                 let covers = if new.is_empty() { vec![address.clone()] } else { new.into_iter().cloned().collect() };
@@ -224,8 +225,8 @@ impl Grounder<'_> {
         }
 
         let mut read = vec![false; excerpts.len()];
-        let holder =
-            |field: &Field| excerpts.iter().rposition(|own| field.origin.iter().any(|origin| own.holds(origin)));
+        let holders = Holders::of(&excerpts);
+        let holder = |field: &Field| holders.last(field.origin.as_ref()?);
         blueprint.fields.iter().filter_map(holder).for_each(|index| read[index] = true);
         let unread = scopes.iter().zip(&read).filter(|&(&scope, &read)| scope == Scope::Detail && !read).count();
         if unread > 0 && blueprint.asked_fields().filter_map(holder).count() < blueprint.canvas.slots().count() {
@@ -250,7 +251,7 @@ impl Grounder<'_> {
 /// A record inside another of them is not repeated.
 pub(super) fn excerpts_of(state: &Data, records: &IndexSet<Address>) -> Vec<Excerpt> {
     let mut excerpts = Vec::new();
-    for record in records.iter().filter(|&record| !records.iter().any(|other| other != record && other.holds(record))) {
+    for record in records.iter().filter(|&record| (0..record.0.len()).all(|depth| !records.contains(&record.first(depth)))) {
         state.get(record).into_iter().for_each(|data| split(data, record, &mut excerpts));
     }
     excerpts

@@ -12,6 +12,7 @@ pub mod failure;
 pub mod forecast;
 pub mod ground;
 pub mod history;
+mod index;
 mod inferred;
 pub mod leaf;
 pub mod recorded;

@@ -180,7 +180,7 @@ impl Shape {
     pub fn to_data(&self) -> Data {
         match self {
             Self::Leaf(leaf) => leaf.value.clone(),
-            Self::List(items) => Data::List(items.iter().map(Self::to_data).collect::<Vec<_>>().into()),
+            Self::List(items) => Data::List(std::sync::Arc::new(items.iter().map(Self::to_data).collect())),
             Self::Map(entries) => Data::Map(std::sync::Arc::new(
                 entries.iter().map(|(name, value)| (name.as_str().into(), value.to_data())).collect(),
             )),

@@ -1,73 +1,16 @@
 //! Retrieval: the records that a call's arguments point at, in time that does not grow with the state.
 
-use std::collections::{BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::OnceLock;
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
 use super::State;
+use super::index::terms;
 use super::records::{collections, id_of, names_an_id};
 use crate::sim::scenario::{Address, Data, Key};
 use crate::sim::text::words;
 
-/// A term in more records than this is only followed this far.
-const MAX_POSTINGS: usize = 256;
 const MAX_TERMS: usize = 32;
-
-/// Maps values and their words to records of the initial state. Built on first use.
-pub struct Index {
-    initial: Data,
-    built: OnceLock<Postings>,
-}
-
-#[derive(Default)]
-struct Postings {
-    records: Vec<Address>,
-    /// By collection and term. A clash of hashes only adds a candidate, which scoring rejects.
-    terms: HashMap<u64, Vec<u32>>,
-}
-
-fn hash(collection: &Address, term: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (collection, term).hash(&mut hasher);
-    hasher.finish()
-}
-
-/// A value, and its words if it has several.
-fn terms(value: &Data) -> Vec<String> {
-    let text = value.to_text();
-    let mut terms = if text.contains(' ') { words(&text) } else { Vec::new() };
-    terms.push(text.to_lowercase());
-    terms
-}
-
-impl Index {
-    pub fn new(initial: Data) -> Self {
-        Self { initial, built: OnceLock::new() }
-    }
-
-    fn postings(&self) -> &Postings {
-        self.built.get_or_init(|| {
-            let mut postings = Postings::default();
-            for collection in collections(&self.initial) {
-                for (key, record) in self.initial.get(&collection).into_iter().flat_map(Data::children) {
-                    let number = postings.records.len() as u32;
-                    postings.records.push(collection.child(key));
-                    record.each_scalar("", &mut |_, value| {
-                        for term in terms(value) {
-                            let records = postings.terms.entry(hash(&collection, &term)).or_default();
-                            if records.len() < MAX_POSTINGS && records.last() != Some(&number) {
-                                records.push(number);
-                            }
-                        }
-                    });
-                }
-            }
-            postings
-        })
-    }
-}
 
 /// A call's arguments, read as a description of records.
 pub struct Query<'a> {
@@ -118,15 +61,9 @@ impl<'a> Query<'a> {
     }
 
     fn candidates(&self, state: &State, collection: &Address) -> BTreeSet<Address> {
-        let postings = state.index.postings();
-        let wanted = self
-            .arguments
-            .iter()
-            .flat_map(|(_, value)| terms(value).into_iter().chain(words(&value.to_text())))
-            .take(4 * MAX_TERMS);
-        let numbers = wanted.filter_map(|term| postings.terms.get(&hash(collection, &term))).flatten();
-        let indexed = numbers.map(|&number| &postings.records[number as usize]);
-        indexed.chain(state.touched.iter()).filter(|record| record.parent() == *collection).cloned().collect()
+        let wanted =
+            self.arguments.iter().flat_map(|(_, value)| terms(value).into_iter().chain(words(&value.to_text())));
+        state.index.candidates(collection, wanted.take(4 * MAX_TERMS))
     }
 
     /// `None` when an argument contradicts the record or none fits it.

@@ -1,13 +1,10 @@
 //! The true state, which only changes by recorded [`Change`]s.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::index::Index;
 use super::records::record_of;
-use super::search::Index;
 use crate::sim::scenario::{Address, Data, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,35 +60,42 @@ impl std::fmt::Display for Change {
 #[derive(Clone)]
 pub struct State {
     pub data: Data,
-    pub(super) index: Arc<Index>,
-    /// Records that the index of the initial state may no longer describe.
-    pub(super) touched: Arc<BTreeSet<Address>>,
-    model_written: Arc<BTreeSet<Address>>,
+    pub(super) index: Index,
+    /// A tree of names, with `true` wherever the model wrote.
+    model_written: Data,
+}
+
+const MARK: Data = Data::Bool(true);
+
+/// An index becomes a name, since a list of marks would have gaps.
+fn names(address: &Address) -> Address {
+    Address(address.0.iter().map(|key| key.to_string().as_str().into()).collect())
 }
 
 impl State {
     pub fn new(data: Data) -> Self {
-        Self { index: Arc::new(Index::new(data.clone())), data, touched: Arc::default(), model_written: Arc::default() }
+        Self { index: Index::new(data.clone()), data, model_written: Data::Null }
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<()> {
         self.data.put(&change.address.0, change.after.clone())?;
-        let touched = Arc::make_mut(&mut self.touched);
         let record = record_of(&self.data, &change.address);
-        if let (Some(&Key::Index(removed)), None) = (record.0.last(), &change.after) {
-            let count = self.data.get(&record.parent()).map_or(0, Data::child_count);
-            touched.extend((removed..count).map(|index| record.parent().child(Key::Index(index))));
-        }
-        touched.insert(record);
-        let model_written = Arc::make_mut(&mut self.model_written);
-        model_written.retain(|address| !change.address.holds(address));
-        if change.by == Author::Model && change.after.is_some() {
-            model_written.insert(change.address.clone());
+        let shifted = match (record.0.last(), &change.after) {
+            (Some(&Key::Index(removed)), None) => removed..self.data.get(&record.parent()).map_or(0, Data::child_count),
+            _ => 0..0,
+        };
+        let shifted = shifted.map(|index| record.parent().child(Key::Index(index)));
+        self.index.note_write(&self.data, shifted.chain([record.clone()]));
+
+        let (place, is_models) = (names(&change.address), change.by == Author::Model && change.after.is_some());
+        if self.model_written.get(&place).is_some() || is_models && !self.is_model_written(&change.address) {
+            self.model_written.put(&place.0, Some(if is_models { MARK } else { Data::Null }))?;
         }
         Ok(())
     }
 
     pub fn is_model_written(&self, address: &Address) -> bool {
-        (1..=address.0.len()).any(|depth| self.model_written.contains(&address.first(depth)))
+        let place = names(address);
+        (0..=place.0.len()).any(|depth| self.model_written.get(&place.first(depth)) == Some(&MARK))
     }
 }

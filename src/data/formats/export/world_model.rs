@@ -37,16 +37,16 @@ pub fn row(chosen: &Chosen, node: usize) -> Option<Value> {
 pub fn transcript_rows(chosen: &Chosen) -> Result<Vec<Value>> {
     let trajectory = Trajectory::restore(Arc::new(chosen.scenario.clone()), chosen.nodes.to_vec(), None)?;
     let (abilities, mut rows) = (Abilities { prompt: PromptFormat::Transcript, ..Abilities::default() }, Vec::new());
-    trajectory.each_episode_state_before(chosen.calls, &mut |node, episode_state| {
-        let Some((step, revision)) = chosen.nodes[node].entry.as_call() else { return Ok(()) };
+    for &node in chosen.calls {
+        let Some((step, revision)) = chosen.nodes[node].entry.as_call() else { continue };
+        let episode_state = &trajectory.episode_state_before(node)?;
         let text = revision.observation.text();
         if let Some(fit) = Alignment::new(episode_state, step, &text, &[], &estimated_cost, abilities)? {
             let asked = fit.reply.prompt.conversation().into_iter().map(|message| json!(message));
             let messages: Vec<_> = asked.chain([message("assistant", text)]).collect();
             rows.push(json!({"messages": messages, "maskworld": chosen.provenance(node, step, revision)}));
         }
-        Ok(())
-    })?;
+    }
     Ok(rows)
 }
 

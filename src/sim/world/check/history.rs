@@ -112,14 +112,14 @@ fn paging(root: &Part, text: &str, action: &Action, last_page: Option<&str>) -> 
     let field = |name: &str| root.children.iter().find(|part| part.name() == name);
     for part in &root.children {
         let (name, value) = (part.name(), part.value(text));
-        let earlier = last_root
+        let earlier = || last_root
             .as_ref()
             .and_then(|(page, root)| Some(root.children.iter().find(|old| old.name() == name)?.value(page)));
         match name {
             "page" | "offset" if action.arguments.get(name).is_some_and(|asked| !same(asked, &value)) => {
                 drift(part, &format!("this is not the {name} that was asked for"))
             }
-            "total" | "total_count" if earlier.as_ref().is_some_and(|earlier| !same(earlier, &value)) => {
+            "total" | "total_count" if earlier().is_some_and(|earlier| !same(&earlier, &value)) => {
                 drift(part, "the total changed between pages")
             }
             "next_cursor" if value == Value::Null && field("has_more").is_some_and(|more| more.value(text) == true) => {

@@ -1,12 +1,15 @@
 //! Compares a reply's values and keys with the state and the schema.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use aho_corasick::AhoCorasick;
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::{Finding, FindingKind, Written, headline};
 use crate::sim::canvas::Source;
 use crate::sim::json::{outline, same, spaced};
+use crate::sim::scenario::Data;
 use crate::sim::scenario::schema::{Schema, Violation};
 use crate::sim::text::abbreviate;
 use crate::sim::world::blueprint::{Blueprint, Field};
@@ -51,9 +54,9 @@ pub fn against_schema(observation: &str, returns: Option<&Schema>) -> Vec<Findin
     };
     let violations: Vec<_> = returns.iter().flat_map(|returns| returns.violations(&reply)).collect();
     let Some(root) = (!violations.is_empty()).then(|| outline(observation)).flatten() else { return Vec::new() };
-    let parts = root.all();
+    let parts: HashMap<_, _> = root.all().into_iter().rev().map(|part| (part.path.join("."), part)).collect();
     let finding = |Violation { path, message, is_of_type }: Violation| {
-        let part = parts.iter().find(|part| part.path.join(".") == path).unwrap_or(&parts[0]);
+        let part = parts.get(&path).copied().unwrap_or(&root);
         let coerced = is_of_type && is_coerced(&part.value(observation), |_| true);
         let kind = if coerced { FindingKind::TypeCoercion } else { FindingKind::Schema };
         // A fault of a whole object points at its opening bracket.
@@ -63,32 +66,49 @@ pub fn against_schema(observation: &str, returns: Option<&Schema>) -> Vec<Findin
     violations.into_iter().map(finding).collect()
 }
 
+/// Reads the text once, however many the values.
+fn absent_from(text: &str, mut values: IndexSet<String>) -> IndexSet<String> {
+    values.retain(|value| !value.is_empty());
+    let mut is_found = vec![false; values.len()];
+    // Building fails only past two billion states, and a reply's text is limited to far less.
+    for searcher in AhoCorasick::new(&values).iter() {
+        searcher.find_overlapping_iter(text).for_each(|found| is_found[found.pattern()] = true);
+    }
+    values.into_iter().zip(is_found).filter(|&(_, is_found)| !is_found).map(|(value, _)| value).collect()
+}
+
 /// For a reply that the blueprint did not shape: keys that took another's place, and known values that it lacks.
 pub fn against_structure(structure: &Blueprint, text: &str, in_json: bool) -> Vec<Finding> {
     let root = outline(text).filter(|_| in_json);
     let parts = root.as_ref().map(|root| root.all()).unwrap_or_default();
     let present: HashSet<&[String]> = parts.iter().map(|part| &part.path[..]).collect();
     let paths: Vec<_> = structure.fields.iter().map(Field::keys).collect();
-    let wanted: HashSet<&[String]> = paths.iter().flat_map(|path| (0..=path.len()).map(|end| &path[..end])).collect();
+    let wanted: IndexSet<&[String]> = paths.iter().flat_map(|path| (0..=path.len()).map(|end| &path[..end])).collect();
+    let mut lost: HashMap<&[String], Vec<&[String]>> = HashMap::new();
+    for &path in wanted.iter().filter(|&path| !path.is_empty() && !present.contains(path)) {
+        lost.entry(&path[..path.len() - 1]).or_default().push(path);
+    }
 
-    let (mut findings, mut renamed) = (Vec::new(), Vec::new());
+    let (mut findings, mut renamed) = (Vec::new(), HashSet::new());
     for part in parts.iter().filter(|part| !wanted.contains(&part.path[..])) {
         let (Some(key), Some((name, parent))) = (part.key.clone(), part.path.split_last()) else { continue };
-        let lost = paths.iter().filter(|path| path.starts_with(parent)).filter_map(|path| path.get(..=parent.len()));
-        let mut lost = lost.filter(|path| !present.contains(path));
+        let mut lost = lost.get(parent).into_iter().flatten().copied();
         if let Some(path) = lost.find(|path| strsim::jaro_winkler(&path[parent.len()], name) > 0.85) {
             let message = format!("the key `{name}` should be `{}`", path[parent.len()]);
             let correction = Some(crate::sim::json::escaped(&path[parent.len()]));
             findings.push(Finding { correction, ..Finding::new(FindingKind::CorruptedKey, message).at(key) });
-            renamed.push(path);
+            renamed.insert(path);
         }
     }
+    let is_renamed = |path: &[String]| (1..=path.len()).any(|end| renamed.contains(&path[..end]));
+    let known = structure.fields.iter().filter(|_| !in_json).filter_map(|field| field.expected.as_ref());
+    let unprinted = absent_from(text, known.map(Data::to_text).collect());
     let is_missing = |(field, path): &(&Field, &Vec<String>)| match &field.expected {
-        _ if field.basis == Basis::Fixed(Source::Directive) || renamed.iter().any(|key| path.starts_with(key)) => false,
-        Some(expected) if !in_json => !text.contains(&expected.to_text()),
+        _ if field.basis == Basis::Fixed(Source::Directive) || is_renamed(path) => false,
+        Some(expected) if !in_json => unprinted.contains(&expected.to_text()),
         expected => expected.is_some() && root.is_some() && !present.contains(&path[..]),
     };
-    let missing: indexmap::IndexSet<_> =
+    let missing: IndexSet<_> =
         structure.fields.iter().zip(&paths).filter(is_missing).map(|(field, _)| field.path.to_string()).collect();
     if !missing.is_empty() {
         let names = abbreviate(&Vec::from_iter(missing).join(", "), 120);

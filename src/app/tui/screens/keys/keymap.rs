@@ -85,8 +85,8 @@ impl Keymap {
         let Some((.., intent)) = self.all().find(|(.., intent)| intent.name() == name) else {
             bail!("no such action; {}", suggestion(&name, self.actions().keys().map(String::as_str)));
         };
-        let texts = if let Data::List(items) = given { &items[..] } else { std::slice::from_ref(given) };
-        ensure!(!texts.is_empty() && !texts.contains(&Data::Null), "give a key, with quotation marks around a symbol");
+        let texts = if let Data::List(items) = given { items.iter().collect() } else { vec![given] };
+        ensure!(!texts.is_empty() && !texts.contains(&&Data::Null), "give a key, with quotation marks around a symbol");
         let keys = texts.iter().map(|text| Key::parse(&text.to_text())).collect::<Result<Vec<_>>>()?;
         for binding in &mut self.0 {
             let free: Vec<_> = keys.iter().copied().filter(|&key| binding.layer.can_bind(key)).collect();
