@@ -74,6 +74,9 @@ impl Draft {
         if self.in_json {
             findings.extend(check::against_schema(&text, self.returns(prompts)));
         }
+        if self.in_json && self.outcome == Outcome::Ok && self.structure.fields.is_empty() {
+            findings.extend(check::against_call(action, &text));
+        }
         if self.is_free && self.outcome == Outcome::Ok {
             findings.extend(check::against_structure(&self.structure, &text, self.in_json));
         }

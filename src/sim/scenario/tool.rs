@@ -14,7 +14,7 @@ use super::place::Place;
 use super::schema::{Property, Schema};
 use crate::sim::text::{suggestion, words};
 
-const READING_VERBS: [&str; 24] = [
+pub const READING_VERBS: [&str; 24] = [
     "get",
     "find",
     "list",
@@ -40,7 +40,7 @@ const READING_VERBS: [&str; 24] = [
     "pwd",
     "track",
 ];
-const WRITING_VERBS: [&str; 12] =
+pub const WRITING_VERBS: [&str; 12] =
     ["create", "add", "set", "update", "delete", "remove", "cancel", "modify", "post", "put", "in", "out"];
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -8,14 +8,17 @@ use serde_json::{Value, json};
 
 use super::blueprint::Field;
 use super::declared::{Declared, OpenValues, Rehearsal};
+use super::echo::Echo;
 use super::failure::{Failure, replies_in_text};
 use super::inferred::{Inference, Intent, like, overlay};
 use super::records::record_of;
 use super::reply::{Basis, Fitting, LazyFormat, Leaf, Reply, Shape};
+use super::usual_keys::usual_keys;
 use super::{Change, Finding, FindingKind, State};
 use crate::sim::canvas::PromptFormat;
 use crate::sim::json::spaced;
 use crate::sim::scenario::expression::{Names, Traced};
+use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
 
 pub use super::declared::{Intention, call_names};
@@ -184,30 +187,41 @@ impl<'a> Forecast<'a> {
         let is_unknown =
             self.scenario.partial_state && (self.inference.matches.is_empty() || self.inference.intent == Intent::List);
         let records = self.inference.shape(&after.state, self.tool.effects.is_some()).filter(|_| !is_unknown);
-        let Some(returns) = &self.tool.returns else {
-            return Ok(scripted.unwrap_or_else(|| self.unscripted(records, earlier, format)));
+        let (is_scripted, has_record) = (scripted.is_some(), records.is_some());
+        let mut reply = match (&self.tool.returns, scripted) {
+            (Some(returns), Some(Reply::Json(shape))) => self.fitted(returns, Some(shape), true, format),
+            (_, Some(scripted)) => scripted,
+            (Some(returns), None) => self.fitted(returns, records, false, format),
+            (None, None) => self.unscripted(records, earlier, format),
         };
-        let mut fitting = Fitting::new(returns, scripted.is_some(), format);
-        let shape = match scripted {
-            Some(Reply::Json(shape)) => fitting.fit(Some(shape)),
-            Some(text) => return Ok(text),
-            None => fitting.fit(records),
-        };
+        if let (Reply::Json(shape), false) = (&mut reply, is_scripted) {
+            Echo::of(self.action).settle(shape, has_record);
+        }
+        Ok(reply)
+    }
+
+    fn fitted(&mut self, returns: &Schema, shape: Option<Shape>, is_scripted: bool, format: LazyFormat) -> Reply {
+        let mut fitting = Fitting::new(returns, is_scripted, format);
+        let shape = fitting.fit(shape, || usual_keys(returns, self.example().map(Data::to_json), self.action));
         if fitting.cut_short {
             self.findings.push(Finding::new(
                 FindingKind::Budget,
                 "the schema is too deep or wide to follow; optional parts were left out",
             ));
         }
-        Ok(Reply::Json(shape))
+        Reply::Json(shape)
     }
 
-    fn unscripted(&mut self, records: Option<Shape>, earlier: Option<&Data>, format: LazyFormat) -> Reply {
+    /// The result of the tool's example that shares most arguments with the call.
+    fn example(&self) -> Option<&'a Data> {
         let shared = |example: &&crate::sim::scenario::tool::Example| {
             example.arguments.iter().filter(|&(name, value)| self.action.arguments.get(name) == Some(value)).count()
         };
-        let example = self.tool.examples.iter().rev().max_by_key(shared).map(|example| &example.result);
-        match (example.map(like), records) {
+        self.tool.examples.iter().rev().max_by_key(shared).map(|example| &example.result)
+    }
+
+    fn unscripted(&mut self, records: Option<Shape>, earlier: Option<&Data>, format: LazyFormat) -> Reply {
+        match (self.example().map(like), records) {
             (Some(Reply::Json(mut shape)), Some(records)) => {
                 overlay(&mut shape, &records);
                 Reply::Json(shape)

@@ -11,7 +11,7 @@ use crate::sim::scenario::{Action, Address, Data, Key, Tool};
 use crate::sim::text::words;
 
 const MAX_LISTED: usize = 10;
-const CREATING_VERBS: [&str; 9] = ["create", "add", "new", "open", "register", "book", "place", "insert", "submit"];
+pub const CREATING_VERBS: [&str; 9] = ["create", "add", "new", "open", "register", "book", "place", "insert", "submit"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Intent {

@@ -6,6 +6,7 @@ pub mod blueprint;
 pub mod check;
 pub mod damage;
 mod declared;
+mod echo;
 pub mod example;
 mod excerpt;
 pub mod failure;
@@ -23,6 +24,7 @@ pub mod rules;
 mod search;
 pub mod state;
 pub mod transcript;
+mod usual_keys;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,11 @@
 //! The shape of a reply before any of it is written: keys, list lengths, and what is known of each value.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::records::MANY;
+use super::usual_keys::{WIDE, may_be_null};
 use crate::sim::canvas::{PromptFormat, Source};
 use crate::sim::scenario::expression::{Read, Traced};
 use crate::sim::scenario::schema::{Schema, requires, types};
@@ -231,6 +234,10 @@ pub struct Fitting<'a> {
     pub cut_short: bool,
     format: LazyFormat<'a>,
     in_invented_list: bool,
+    /// Once the reply has proved too wide, the only optional keys to invent.
+    usual_keys: Option<HashSet<Vec<String>>>,
+    /// The keys above the part that is being fitted.
+    path: Vec<String>,
 }
 
 /// Called only once a reply is sure to need the model, since the answer may mean loading it.
@@ -238,10 +245,20 @@ pub type LazyFormat<'a> = &'a dyn Fn() -> PromptFormat;
 
 impl<'a> Fitting<'a> {
     pub fn new(schema: &'a Schema, keep_unlisted: bool, format: LazyFormat<'a>) -> Self {
-        Self { schema, keep_unlisted, nodes: 0, cut_short: false, format, in_invented_list: false }
+        let (usual_keys, path) = (None, Vec::new());
+        Self { schema, keep_unlisted, nodes: 0, cut_short: false, format, in_invented_list: false, usual_keys, path }
     }
 
-    pub fn fit(&mut self, shape: Option<Shape>) -> Shape {
+    /// `usual_keys` is asked only if the whole schema would leave the model too much to invent.
+    pub fn fit(&mut self, shape: Option<Shape>, usual_keys: impl FnOnce() -> HashSet<Vec<String>>) -> Shape {
+        let (mut whole, mut invented) = (self.part(shape.clone(), &self.schema.json, 0), 0);
+        whole.each_leaf(&Address::default(), &mut |_, leaf| {
+            invented += usize::from(leaf.basis == Basis::Open(None) && leaf.origin.is_none());
+        });
+        if invented <= WIDE {
+            return whole;
+        }
+        (self.nodes, self.usual_keys) = (0, Some(usual_keys()));
         self.part(shape, &self.schema.json, 0)
     }
 
@@ -320,7 +337,9 @@ impl<'a> Fitting<'a> {
             self.cut_short |= spent && !wanted;
             let declares_required = schema.get("required").is_some();
             if wanted || !spent && !(from_record && (declares_required || self.keep_unlisted)) {
-                fitted.push((name.clone(), self.part(own, part, depth + 1)));
+                self.path.push(name.clone());
+                fitted.extend(self.property(own, part, requires(schema, name), depth).map(|own| (name.clone(), own)));
+                self.path.pop();
             }
         }
         if !self.keep_unlisted {
@@ -333,6 +352,21 @@ impl<'a> Fitting<'a> {
             }
         }
         Shape::Map(entries)
+    }
+
+    /// `None` if a narrowed reply does without it.
+    fn property(&mut self, own: Option<Shape>, part: &Value, is_required: bool, depth: usize) -> Option<Shape> {
+        let Some(usual_keys) = self.usual_keys.as_ref().filter(|_| own.is_none()) else {
+            return Some(self.part(own, part, depth + 1));
+        };
+        if is_required && !may_be_null(self.schema, part) {
+            return Some(self.part(None, part, depth + 1));
+        }
+        let (mut shape, mut values) = (usual_keys.contains(&self.path).then(|| self.part(None, part, depth + 1)), 0);
+        shape.iter_mut().for_each(|shape| shape.each_leaf(&Address::default(), &mut |_, _| values += 1));
+        self.cut_short |= values == 0;
+        let null = || is_required.then(|| Shape::Leaf(Leaf::fixed(Value::Null, Source::Schema)));
+        shape.filter(|_| values > 0).or_else(null)
     }
 
     fn array(&mut self, shape: Option<Shape>, schema: &Value, depth: usize, spent: bool) -> Shape {
@@ -365,7 +399,9 @@ impl<'a> Fitting<'a> {
         self.in_invented_list = is_nested;
         let mut values = 0;
         item.each_leaf(&Address::default(), &mut |_, _| values += 1);
-        let wanted = if is_nested {
+        let wanted = if self.usual_keys.is_some() {
+            1
+        } else if is_nested {
             1 + usize::from(values == 1)
         } else {
             1 + ITEM_VALUES.iter().filter(|&&most| values <= most).count()

@@ -1,3 +1,5 @@
+mod replies;
+
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -7,6 +9,10 @@ use crate::sim::episode::tests::Table;
 use crate::sim::scenario::tests::scenario;
 use crate::sim::world::example::example_calls;
 use crate::sim::world::{FindingKind, Grounding, Outcome};
+
+fn case(name: &str) -> ToolList {
+    ToolList::read(&Path::new("tests/fixtures/cases/tools").join(name)).unwrap()
+}
 
 fn read(document: &Value) -> ToolList {
     ToolList::parse(&document.to_string()).unwrap()

@@ -11,10 +11,12 @@ use crate::sim::canvas::Source;
 use crate::sim::json::{outline, same, spaced};
 use crate::sim::scenario::Data;
 use crate::sim::scenario::schema::{Schema, Violation};
+use crate::sim::scenario::{Action, Data};
 use crate::sim::text::abbreviate;
 use crate::sim::world::blueprint::{Blueprint, Field};
+use crate::sim::world::echo::Echo;
 use crate::sim::world::records::names_an_id;
-use crate::sim::world::reply::Basis;
+use crate::sim::world::reply::{Basis, Shape};
 
 /// Whether `value` is a string that spells a number or a boolean which `fits`.
 fn is_coerced(value: &Value, fits: impl Fn(&Value) -> bool) -> bool {
@@ -33,13 +35,30 @@ pub fn against_state(written: &[Written]) -> Vec<Finding> {
             FindingKind::State
         };
         let [found, held] = [spaced(value), spaced(expected)].map(|text| abbreviate(&text, 60));
+        let authority = if field.origin.is_some() { "the state has" } else { "it should be" };
         Some(Finding {
             span: span.clone(),
             correction: span.as_ref().map(|_| spelling.write(expected)),
-            ..Finding::new(kind, format!("{} is {found}, but the state has {held}", field.path))
+            ..Finding::new(kind, format!("{} is {found}, but {authority} {held}", field.path))
         })
     };
     written.iter().filter(|written| written.agrees() == Some(false)).filter_map(finding).collect()
+}
+
+/// For a reply whose keys the model chose: identifiers that are not the ones asked for.
+pub fn against_call(action: &Action, text: &str) -> Vec<Finding> {
+    let (Some(root), Ok(reply)) = (outline(text), serde_json::from_str::<Data>(text)) else { return Vec::new() };
+    let mut findings = Vec::new();
+    Echo::of(action).each_place(&mut Shape::of(&reply, None), &mut Vec::new(), &mut |path, leaf, asked| {
+        let part = root.leaves().find(|part| part.path == path);
+        if let Some(part) = part.filter(|_| leaf.value.to_text() != Data::from(asked).to_text()) {
+            let [found, held] = [spaced(&leaf.value), spaced(asked)].map(|text| abbreviate(&text, 60));
+            let message = format!("{} is {found}, but the call has {held}", path.join("."));
+            let finding = Finding::new(FindingKind::CorruptedId, message).at(part.bytes.clone());
+            findings.push(Finding { correction: Some(spaced(asked)), ..finding });
+        }
+    });
+    findings
 }
 
 pub fn against_schema(observation: &str, returns: Option<&Schema>) -> Vec<Finding> {

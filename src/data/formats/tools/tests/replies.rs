@@ -1,0 +1,132 @@
+//! The canvas that a tool's `returns` gives.
+
+use serde_json::{Map, Value, json};
+
+use super::{case, table};
+use crate::sim::canvas::{PromptFormat, Source};
+use crate::sim::episode::tests::Table;
+use crate::sim::scenario::tests::scenario;
+use crate::sim::scenario::{Action, Scenario};
+use crate::sim::world::forecast::Forecast;
+use crate::sim::world::reply::{Basis, Leaf};
+use crate::sim::world::{FindingKind, Grounding, State};
+
+/// Each value of the reply, by its path.
+pub fn leaves(scenario: &Scenario, call: &Action) -> Vec<(String, Leaf)> {
+    let (tool, state) = (scenario.tool(&call.name).unwrap(), State::new(scenario.state.clone()));
+    let mut forecast = Forecast::new(scenario, tool, call, &state).unwrap();
+    let (mut reply, mut leaves) = (forecast.reply_for(None, &|| PromptFormat::Transcript).unwrap(), Vec::new());
+    reply.each_leaf(&mut |path, leaf| leaves.push((path.to_string(), leaf.clone())));
+    leaves
+}
+
+fn leaves_of(call: &str, returns: Value) -> Vec<(String, Leaf)> {
+    let tool = json!({"name": call.split('(').next(), "returns": returns});
+    let scenario = scenario(&json!({"name": "s", "tools": [tool]}).to_string());
+    leaves(&scenario, &Action::parse_all(call, &scenario).unwrap()[0])
+}
+
+fn paths_of(call: &str, returns: Value) -> Vec<String> {
+    leaves_of(call, returns).into_iter().map(|(path, _)| path).collect()
+}
+
+/// The schema of replies like this one.
+fn like(reply: &Value) -> Value {
+    match reply {
+        Value::Object(own) => json!({"properties": own.iter().map(|(key, own)| (key, like(own))).collect::<Value>()}),
+        Value::Array(items) => json!({"items": like(&items[0])}),
+        Value::Number(_) => json!({"type": "integer"}),
+        _ => json!({"type": "string"}),
+    }
+}
+
+fn strings(count: usize) -> Map<String, Value> {
+    (0..count).map(|index| (format!("k{index}"), json!({"type": "string"}))).collect()
+}
+
+#[test]
+fn a_replys_id_is_the_one_asked_for_or_there_is_a_finding() {
+    let mut table = table(&case("id-is-not-echoed.yaml"));
+    table.settings.grounding = Grounding::State;
+    for id in ["0QxKVJRbe1ZWTCk8nybrfh", "2846aa59-cd67-4ff7-8e13-99856288cece"] {
+        let played = table.call(&format!("get-a-member(id=\"{id}\")"));
+        assert_eq!((&played.json()["id"], played.written_by(Source::State)), (&json!(id), vec![id]));
+    }
+    table.settings.grounding = Grounding::Schema;
+    table.model.answers.push(("id", "m2"));
+    assert_eq!(table.call("get-a-member(id=\"m1\")").found(FindingKind::CorruptedId), ["m2"]);
+    assert!(table.call("get-a-member(id=\"m2\")").found(FindingKind::CorruptedId).is_empty());
+}
+
+#[test]
+fn a_wrong_id_is_found_where_the_model_chooses_the_keys() {
+    let mut table = Table::new(scenario("{name: s, tools: [{name: get_pet}]}"), Grounding::Schema);
+    table.model.format = PromptFormat::Transcript;
+    table.model.answers = vec![("outcome", "ok"), ("reply", r#"{"pet": {"id": 8, "owner": {"id": 1}}}"#)];
+    assert_eq!(table.call("get_pet(pet_id=7)").found(FindingKind::CorruptedId), ["8"]);
+    assert!(table.call("get_pet(pet_id=\"8\")").found(FindingKind::CorruptedId).is_empty());
+}
+
+#[test]
+fn only_the_record_that_was_asked_for_repeats_an_id() {
+    let cases = [
+        ("getPetById(petId=7)", json!({"id": 0, "category": {"id": 0}, "tags": [{"id": 0}]}), json!({"id": 7})),
+        ("droplets_get(droplet_id=\"7\")", json!({"droplet": {"id": 0}}), json!({"droplet.id": 7})),
+        ("get_order(id=7)", json!({"data": {"order_id": ""}}), json!({"data.order_id": "7"})),
+        ("issues/get(issue_number=3)", json!({"id": 0, "number": 0}), json!({"number": 3})),
+        ("users_info(user=\"W012\")", json!({"user": {"id": "", "name": ""}}), json!({"user.id": "W012"})),
+        ("get_user(username=\"ana\")", json!({"id": 0, "username": ""}), json!({"username": "ana"})),
+        ("get_note(post_id=1, note_id=2)", json!({"id": 0, "post": {"id": 0}}), json!({"id": 2, "post.id": 1})),
+        ("create_playlist(user_id=4)", json!({"id": 0, "user_id": 0}), json!({"user_id": 4})),
+        ("add_comment(id=4)", json!({"id": 0}), json!({})),
+        ("get_user_address(user_id=4)", json!({"id": 0}), json!({})),
+        ("get_tracks(id=4)", json!({"items": [{"id": 0}]}), json!({})),
+        ("get_city(city=\"Lima\")", json!({"id": ""}), json!({})),
+        ("get_pet(id=\"rex\")", json!({"id": 0}), json!({})),
+    ];
+    for (call, reply, repeated) in cases {
+        let known = leaves_of(call, like(&reply)).into_iter().filter(|(_, leaf)| leaf.basis == Basis::Known);
+        assert_eq!(known.map(|(path, leaf)| (path, leaf.value.to_json())).collect::<Value>(), repeated, "{call}");
+    }
+}
+
+#[test]
+fn a_reply_with_two_hundred_optional_keys_has_two_dozen_values() {
+    let mut table = table(&case("wide-optional-reply.json"));
+    let played = table.call("add_locker(hall=\"east\")");
+    assert_eq!(table.model.asked.last().unwrap().1.slots().count(), 24);
+    assert!(played.json()["ok"].is_boolean() && played.found(FindingKind::Schema).is_empty());
+    assert!(played.json().as_object().unwrap().values().all(|value| *value != json!({})));
+    assert!(played.observation.findings.iter().any(|finding| finding.message.contains("optional parts were left out")));
+}
+
+#[test]
+fn a_wide_reply_keeps_what_is_required_asked_for_or_usual() {
+    let mut properties = strings(200);
+    properties.extend(["error", "hall", "status", "id", "last"].map(|name| (name.into(), json!({"type": "string"}))));
+    let record = json!({"properties": properties, "required": ["last"]});
+    let paths = paths_of("f(hall=\"east\")", json!({"properties": {"data": {"items": record}}}));
+    assert_eq!(paths.len(), 24);
+    assert_eq!(paths[19..], ["data[0].k19", "data[0].hall", "data[0].status", "data[0].id", "data[0].last"]);
+    assert_eq!(paths_of("f()", json!({"properties": strings(40)})).len(), 40);
+}
+
+#[test]
+fn a_wide_reply_has_the_keys_of_its_example() {
+    let mut message = strings(200);
+    message.insert("file".into(), json!({"properties": strings(9)}));
+    let returns = json!({
+        "properties": {"message": {"properties": message, "required": ["k1"]}, "ts": {"type": "string"}},
+        "examples": [{"ts": "1", "message": {"k150": "a", "k199": "b", "file": null}}],
+    });
+    assert_eq!(paths_of("f()", returns), ["message.k1", "message.k150", "message.k199", "ts"]);
+}
+
+#[test]
+fn a_large_required_part_that_may_be_null_is_null() {
+    let names: Vec<_> = strings(60).keys().cloned().collect();
+    let large = json!({"type": ["object", "null"], "properties": strings(60), "required": names});
+    let returns = json!({"properties": {"id": {"type": "integer"}, "fork": large}, "required": ["fork"]});
+    let leaves = leaves_of("f()", returns);
+    assert_eq!((leaves.len(), &leaves[1].0[..], &leaves[1].1.basis), (2, "fork", &Basis::Fixed(Source::Schema)));
+}
