@@ -51,6 +51,24 @@ pub fn tags_in(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
+/// Both texts, without saying anything twice.
+pub fn joined(held: &str, more: &str, separator: &str) -> String {
+    let holds = |whole: &str, part: &str| {
+        part.is_empty() || format!("{separator}{whole}{separator}").contains(&format!("{separator}{part}{separator}"))
+    };
+    match () {
+        () if holds(held, more) => held.into(),
+        () if holds(more, held) => more.into(),
+        () => format!("{held}{separator}{more}"),
+    }
+}
+
+/// Of every rubric.
+pub fn dimension_names() -> impl Iterator<Item = &'static str> {
+    let all = [Rubric::Standard, Rubric::AgentWorld].into_iter().flat_map(Rubric::dimensions);
+    all.map(|dimension| dimension.name).collect::<indexmap::IndexSet<_>>().into_iter()
+}
+
 pub const FAILURE_TAGS: [&str; 8] = [
     "wrong_value",
     "wrong_outcome",

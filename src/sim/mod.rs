@@ -3,6 +3,7 @@
 //! Knows nothing of tokens, storage or terminals, and of a model only its [`interface`].
 
 pub mod canvas;
+pub mod chat_stream;
 pub mod episode;
 pub mod interface;
 pub mod json;
@@ -11,3 +12,4 @@ pub mod scenario;
 pub mod steer;
 pub mod text;
 pub mod world;
+pub mod written_calls;

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use regex_automata::meta::Regex;
 use sha2::{Digest, Sha256};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -142,17 +143,58 @@ pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -
     }
 }
 
-/// Lower-case words, split at punctuation and camel case, without a plural `s`.
+/// `replace` gives `None` to leave a match as it is.
+pub fn replace_matches(pattern: &Regex, text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
+    let (mut replaced, mut done) = (String::new(), 0);
+    for found in pattern.find_iter(text) {
+        if let Some(new) = replace(&text[found.range()]) {
+            replaced.extend([&text[done..found.start()], &new]);
+            done = found.end();
+        }
+    }
+    replaced + &text[done..]
+}
+
+/// The same for texts that differ only in letter case, in any script. Going by way of upper case joins `ß` with `ss`.
+pub fn fold(text: &str) -> String {
+    const DOT_OF_CAPITAL_I: char = '\u{307}';
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).filter(|&own| own != DOT_OF_CAPITAL_I).collect()
+}
+
+pub fn ends_sentence(text: &str) -> bool {
+    text.ends_with(['.', '!', '?', '。', '！', '？', '．', '｡', '।', '؟', '۔', '։', '።'])
+}
+
+/// Whether its script puts no spaces between words: Thai, Lao, Burmese, Khmer, Japanese and Chinese.
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}' | '\u{3040}'..='\u{30ff}'
+        | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Folded words, split at punctuation and camel case, without a plural `s`. Where a script has no spaces, each pair of
+/// neighbouring letters stands for a word.
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut after_lower_case = false;
+    let mut unspaced_run = String::new();
     for letter in text.chars() {
-        if letter.is_uppercase() && after_lower_case {
+        let is_paired = is_unspaced(letter) && letter.is_alphanumeric();
+        if letter.is_uppercase() && after_lower_case || is_paired == unspaced_run.is_empty() {
             spaced.push(' ');
         }
         after_lower_case = letter.is_lowercase();
-        spaced.extend(letter.to_lowercase());
+        if !is_paired {
+            unspaced_run.clear();
+        } else if let (Some(last), Some(_)) = (unspaced_run.chars().next_back(), unspaced_run.chars().nth(1)) {
+            spaced.extend([' ', last]);
+        }
+        unspaced_run.extend(is_paired.then_some(letter));
+        spaced.push(letter);
     }
+    let spaced = fold(&spaced);
     let singular = |word: &str| match word.strip_suffix("ies") {
         Some(stem) if word.len() > 4 => format!("{stem}y"),
         _ => word
@@ -167,6 +209,13 @@ pub fn words(text: &str) -> Vec<String> {
 /// As the command line spells it.
 pub fn name_of(choice: &impl clap::ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// The words of a command line. On Windows a backslash parts folders, and escapes nothing.
+pub fn command_words(line: &str, is_windows: bool) -> Result<Vec<String>> {
+    const STAND_IN: &str = "\u{fdd0}";
+    let line = if is_windows { line.replace('\\', STAND_IN) } else { line.to_owned() };
+    Ok(shell_words::split(&line)?.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
 }
 
 /// A path that no shell has expanded.
@@ -194,7 +243,20 @@ pub fn digest(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::counted;
+    use super::{command_words, counted, fold, words};
+
+    #[test]
+    fn words_and_letter_case_hold_outside_ascii() {
+        assert_eq!(words("東京都の iPhone用 ÉTÉS、猫"), ["東京", "京都", "都の", "i", "phone", "用", "été", "猫"]);
+        assert_eq!(["STRASSE", "ΟΔΟΣ", "İzmir"].map(fold), ["Straße", "οδος", "izmir"].map(fold));
+    }
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let line = r#"C:\py\python.exe "D:\my agents\" a\b"#;
+        assert_eq!(command_words(line, true).unwrap(), [r"C:\py\python.exe", r"D:\my agents\", r"a\b"]);
+        assert_eq!(command_words(r"sh my\ agent", false).unwrap(), ["sh", "my agent"]);
+    }
 
     #[test]
     fn only_one_is_singular() {

@@ -1,6 +1,6 @@
 //! `maskworld import`: streams log files into the store.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::data::formats::inference::{Inferrer, nodes};
+use super::skipped::Skipped;
+use crate::data::formats::inference::{Inferrer, nodes, recording};
 use crate::data::formats::logs::Log;
 use crate::data::formats::logs::file::{Found, each_log};
 use crate::data::formats::native::Archive;
@@ -17,7 +18,7 @@ use crate::data::store::{Store, home};
 use crate::sim::episode::step::Judge;
 use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
-use crate::sim::text::{counted, digest, printable};
+use crate::sim::text::{counted, digest};
 
 /// A transaction is kept short, so that a playground on the same store never waits long.
 const BYTES_PER_WRITE: usize = 4 << 20;
@@ -43,6 +44,9 @@ struct Totals {
     already_imported: usize,
     skipped: usize,
     calls_without_reply: usize,
+    logs_without_steps: usize,
+    /// By what they are.
+    omissions: BTreeMap<String, usize>,
     formats: BTreeSet<&'static str>,
 }
 
@@ -76,7 +80,7 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
             unread += 1;
         }
     }
-    let Totals { trajectories, steps, already_imported, skipped, calls_without_reply, formats } = &import.totals;
+    let Totals { trajectories, steps, already_imported, skipped, calls_without_reply, logs_without_steps, formats, .. } = &import.totals;
     if json {
         writeln!(out, "{}", json!(import.totals))?;
     } else {
@@ -84,6 +88,7 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
             (already_imported, "imported before"),
             (skipped, "records skipped"),
             (calls_without_reply, "calls had no reply"),
+            (logs_without_steps, "logs gave no steps"),
         ];
         let notes: String =
             notes.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!("; {count} {what}")).collect();
@@ -115,10 +120,14 @@ pub fn read(files: &[PathBuf], scenario: Option<Arc<ScenarioCopy>>) -> Result<Ve
 pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
     let mut all = Vec::new();
     for file in files {
+        let mut skipped = Skipped::new(file);
         let keep = &mut |found| {
             match found {
-                Found::Log(log, _) => all.push(*log),
-                Found::Unreadable(why) => skipped(file, &why),
+                Found::Log(log, _) => {
+ skipped.omissions_of(&log);
+ all.push(*log);
+}
+                Found::Unreadable { place, why } => skipped.record(&place, &why),
                 Found::Archive(_) => {}
             }
             Ok(())
@@ -126,10 +135,6 @@ pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
         each_log(file, keep).with_context(|| file.display().to_string())?;
     }
     Ok(all)
-}
-
-fn skipped(path: &Path, why: &anyhow::Error) {
-    eprintln!("{}", printable(&format!("skipped {}: {why:#}", path.display())));
 }
 
 struct FileImport {
@@ -147,7 +152,8 @@ impl<'a> Import<'a> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.split('.').find(|part| !part.trim().is_empty()).unwrap_or("log");
         let mut file = FileImport { inferrer: Inferrer::new(stem), repeats: HashMap::new() };
-        each_log(path, &mut |found| {
+        let mut skipped = Skipped::new(path);
+        let read = each_log(path, &mut |found| {
             let taken = match found {
                 Found::Archive(archive) => {
                     self.totals.formats.insert("native");
@@ -156,17 +162,22 @@ impl<'a> Import<'a> {
                 }
                 Found::Log(log, place) => {
                     let label = format!("{name}, {place} {}", log.label).trim().to_owned();
-                    self.log(&log, label, &mut file).context(place)
+                    self.log(&log, label, &mut file).map(|()| skipped.omissions_of(&log)).map_err(|why| (place, why))
                 }
-                Found::Unreadable(why) => Err(why),
+                Found::Unreadable { place, why } => Err((place, why)),
             };
-            if let Err(why) = taken {
+            if let Err((place, why)) = taken {
                 self.totals.skipped += 1;
-                skipped(path, &why);
+                skipped.record(&place, &why);
             }
             if self.load >= 1.0 { self.flush() } else { Ok(()) }
-        })?;
-        self.flush()
+        });
+        skipped.tool_notes = file.inferrer.notes;
+        for (omission, count) in &skipped.omissions {
+            *self.totals.omissions.entry(omission.to_string()).or_default() += count;
+        }
+        // What was read before a file broke off is kept.
+        self.flush().and(read)
     }
 
     fn log(&mut self, log: &Log, label: String, file: &mut FileImport) -> Result<()> {
@@ -184,9 +195,10 @@ impl<'a> Import<'a> {
         let steering = nodes.iter().rev().find_map(|node| node.entry.as_call()).map(|(step, _)| step.steering.clone());
         self.totals.formats.insert(log.format);
         self.totals.calls_without_reply += log.exchanges().filter(|exchange| exchange.reply.is_none()).count();
+        self.totals.logs_without_steps += usize::from(log.steps() == 0);
         let (head, steering) = (nodes.len().checked_sub(1), steering.unwrap_or_default());
         self.queue(
-            Archive { uid, label, scenario, nodes, head, steering, judgements: Default::default() },
+            Archive { uid, label, scenario, nodes, head, steering, judgements: Default::default(), recording: Some(recording(log)) },
             content.len(),
         );
         Ok(())

@@ -20,6 +20,7 @@ mod rank;
 mod replay;
 mod run;
 mod serve;
+mod skipped;
 mod surprise;
 mod team;
 mod train;

@@ -22,7 +22,7 @@ const HEADER: &str = "\
 pub struct NewArguments {
     /// The scenario file to write
     file: PathBuf,
-    /// An OpenAI, Anthropic, MCP or BFCL tool list, or an OpenAPI 2 or 3 document
+    /// A model provider's or an MCP tool list, a log that has one, a Postman collection, or an OpenAPI document
     #[arg(long, value_name = "TOOLS")]
     from: PathBuf,
     /// The initial state (JSON, YAML or TOML); it is copied beside the scenario if it lies elsewhere

@@ -14,7 +14,7 @@ use crate::data::store::{Store, home};
 use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Responder, StoreWriter};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::{Scenario, built_in};
-use crate::sim::text::printable;
+use crate::sim::text::{fold, printable};
 use crate::sim::world::Grounding;
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ impl ServeArguments {
         let open = |name: &str| options.open(name).map(Arc::new).with_context(|| format!("cannot serve {name}"));
         let scenarios = self.scenarios.iter().map(String::as_str).chain(usual).map(open).collect::<Result<Vec<_>>>()?;
         for (index, scenario) in scenarios.iter().enumerate() {
-            let is_new = scenarios[..index].iter().all(|earlier| !earlier.name.eq_ignore_ascii_case(&scenario.name));
+            let is_new = scenarios[..index].iter().all(|earlier| fold(&earlier.name) != fold(&scenario.name));
             ensure!(is_new, "two scenarios are named `{}`, and a client could not tell them apart", scenario.name);
         }
         let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };

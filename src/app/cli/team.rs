@@ -1,5 +1,6 @@
 //! `maskworld rate`, `batch`, `merge` and `agreement`: rating alone or as a team.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use crate::app::tui::RatingQueue;
-use crate::data::formats::ratings::Rows;
+use crate::data::formats::ratings::{Edges, Rows, Scale};
 use crate::data::formats::{batch, ratings};
-use crate::data::rating::{Judgements, MODEL_RATER, Rubric};
+use crate::data::rating::{Judgements, MODEL_RATER, Rating, Rubric};
 use crate::data::store::{Filter, Store, home};
 use crate::lab::eval::agreement::{Agreement, agreement as measure};
 use crate::sim::text::{counted, printable, read_file};
@@ -72,12 +73,23 @@ pub fn write_batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<(
     Ok(())
 }
 
-fn read(path: &Path) -> Result<Judgements> {
-    ratings::read(&read_file(path)?).with_context(|| path.display().to_string())
+fn read(path: &Path, scale: Scale) -> Result<Judgements> {
+    let found = ratings::read(&read_file(path)?, scale).with_context(|| path.display().to_string())?;
+    say_what_was_read(path, &found.judgements.ratings, &found.unread_columns);
+    Ok(found.judgements)
+}
+
+/// A table that was misread gives a figure like any other, so its size is always said.
+fn say_what_was_read(path: &Path, ratings: &[Rating], unread_columns: &[String]) {
+    let distinct = |name: fn(&Rating) -> &String| ratings.iter().map(name).collect::<HashSet<_>>().len();
+    let (items, raters) = (counted(distinct(|own| &own.item), "item"), counted(distinct(|own| &own.rater), "rater"));
+    let unread = if unread_columns.is_empty() { String::new() } else { format!("; columns not read: {}", unread_columns.join(", ")) };
+    let scores = counted(ratings.len(), "score");
+    eprintln!("{}", printable(&format!("{}: read {scores} of {items} by {raters}{unread}", path.display())));
 }
 
 pub fn merge(files: &[PathBuf], json: bool, out: &mut impl Write) -> Result<()> {
-    let (all, mut store) = (files.iter().map(|file| read(file)).collect::<Result<Vec<_>>>()?, Store::open(&home()?)?);
+    let (all, mut store) = (files.iter().map(|file| read(file, Scale::Rubrics)).collect::<Result<Vec<_>>>()?, Store::open(&home()?)?);
     let total: usize = all.iter().map(|judgements| judgements.ratings.len() + judgements.remarks.len()).sum();
     let merged = all.iter().map(|judgements| store.merge(judgements)).sum::<Result<usize>>()?;
     if json {
@@ -88,11 +100,13 @@ pub fn merge(files: &[PathBuf], json: bool, out: &mut impl Write) -> Result<()> 
 
 #[derive(clap::Args)]
 pub struct AgreementArguments {
-    /// CSV with the columns item, rater, dimension and score [default: the store's ratings]
+    /// CSV with the columns item, rater, dimension and score, or an export from Label Studio [default: the store's ratings]
     ratings: Option<PathBuf>,
     /// The file is a bare table of scores, with a row for each of these
     #[arg(long, value_enum, requires = "ratings", ignore_case = true)]
     rows: Option<Rows>,
+    #[command(flatten)]
+    edges: Edges,
     /// List the items whose scores lie at least this far apart
     #[arg(long, default_value_t = 2.0)]
     gap: f64,
@@ -101,9 +115,10 @@ pub struct AgreementArguments {
 pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let ratings = match (&arguments.ratings, arguments.rows) {
         (Some(file), Some(rows)) => {
-            ratings::read_table(&read_file(file)?, rows).with_context(|| file.display().to_string())?
+            let read = ratings::read_table(&read_file(file)?, rows, arguments.edges);
+            read.inspect(|ratings| say_what_was_read(file, ratings, &[])).with_context(|| file.display().to_string())?
         }
-        (Some(file), None) => read(file)?.ratings,
+        (Some(file), None) => read(file, Scale::Any)?.ratings,
         (None, _) => Store::open_to_read(&home()?)?.judgements(&Filter::default())?.ratings,
     };
     ensure!(!ratings.is_empty(), "there are no ratings");
@@ -115,10 +130,10 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
         let interval = interval.map(|[low, high]| format!("  95% from {low:.3} to {high:.3}")).unwrap_or_default();
         value.map_or("undefined".into(), |value| format!("{value:6.3}{interval}"))
     };
-    for (name, Agreement { alpha, mean, items, ratings, mean_interval, alpha_intervals, disagreements }) in &dimensions
+    for (name, Agreement { alpha, mean, items, raters, ratings, mean_interval, alpha_intervals, disagreements }) in &dimensions
     {
         let mut lines = vec![
-            format!("{name}: {} of {}", counted(*ratings, "rating"), counted(*items, "item")),
+            format!("{name}: {} of {} by {}", counted(*ratings, "rating"), counted(*items, "item"), counted(*raters, "rater")),
             format!("  mean            {}", figure(Some(*mean), *mean_interval)),
             format!("  alpha, ordinal  {}", figure(alpha.ordinal, alpha_intervals.ordinal)),
             format!("  alpha, interval {}", figure(alpha.interval, alpha_intervals.interval)),

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::data::formats::export::Chosen;
 use crate::data::formats::inference::{Inferrer, completed, nodes};
+use crate::data::formats::logs::file::{Found, Walk};
 use crate::data::formats::logs::records::each_record;
 use crate::data::formats::native::Archive;
 use crate::data::formats::tools::ToolList;
@@ -94,7 +95,7 @@ fn scenarios() {
 fn use_up(trajectory: &Trajectory) -> Result<()> {
     let nodes = trajectory.nodes();
     let calls: Vec<_> = (0..nodes.len()).filter(|&node| nodes[node].entry.as_call().is_some()).collect();
-    let chosen = Chosen { uid: "", scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &[] };
+    let chosen = Chosen { uid: "", scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &[], recording: None };
     drop((chosen.world_model_rows(), chosen.agent_rows(), chosen.preference_rows(), completed(trajectory)?));
     for &node in &calls {
         let (step, _) = nodes[node].entry.as_call().unwrap();
@@ -116,21 +117,24 @@ fn logs_and_exports() {
         logs::tests::PARCELS,
     ];
     let formats: Vec<_> = logs::tests::one_of_each_format().iter().map(|((_, log), _)| log.to_string()).collect();
+    let formats = [formats, logs::tests::cases::texts()].concat();
     let samples: Vec<_> =
         released.iter().flat_map(|own| own.lines()).chain(formats.iter().map(|own| &own[..])).collect();
     fuzz(1500, &samples, |text| {
-        each_record(text.as_bytes(), &mut |record| {
-            let value: Value = record.value?;
-            if Archive::is_row(&value) {
-                let archive = Archive::from_row(value)?;
+        let play = &mut |found| match found {
+            Found::Archive(archive) => {
                 let scenario = Arc::new(archive.scenario.open()?);
-                return use_up(&archive.into_trajectory(scenario)?);
+                use_up(&archive.into_trajectory(scenario)?)
             }
-            logs::read(&value, record.around)?.iter().try_for_each(|log| {
-                let scenario = Arc::new(Inferrer::new("fuzz").scenario(log)?.open()?);
-                use_up(&Trajectory::restore(scenario, nodes(log), None)?)
-            })
-        })
+            Found::Log(log, _) => {
+                let scenario = Arc::new(Inferrer::new("fuzz").scenario(&log)?.open()?);
+                use_up(&Trajectory::restore(scenario, nodes(&log), None)?)
+            }
+            Found::Unreadable { why, .. } => Err(why),
+        };
+        let mut walk = Walk::new(play);
+        each_record(text.as_bytes(), &mut |record| walk.take(record))?;
+        walk.flush()
     });
 }
 
@@ -157,10 +161,10 @@ fn tool_lists() {
 #[test]
 fn ratings_filters_and_settings() {
     fuzz(1000, &[include_str!("../../../tests/fixtures/released/export-1.ratings.csv")], |text| {
-        crate::lab::eval::agreement::agreement(&ratings::read(text)?.ratings, 2.0).map(drop)
+        crate::lab::eval::agreement::agreement(&ratings::read(text, ratings::Scale::Any)?.judgements.ratings, 2.0).map(drop)
     });
     fuzz(1000, &["x;a;b\n1;2,5;3\n2;.;1", "1 2\n3 4"], |text| {
-        ratings::read_table(text, ratings::Rows::Items).map(drop)
+        ratings::read_table(text, ratings::Rows::Items, Default::default()).map(drop)
     });
     fuzz(1000, &["scenario:retail -is:accepted rating:>=4 \"two words\" trajectory:7"], |text| {
         text.parse::<Filter>().map(drop).map_err(anyhow::Error::msg)

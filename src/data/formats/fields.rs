@@ -16,7 +16,7 @@ pub fn items<'a>(entry: &'a Value, key: &str) -> &'a [Value] {
     field(entry, key).as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn is_text_part(part: &Value) -> bool {
+fn is_text_part(part: &Value) -> bool {
     part["type"].as_str().is_some_and(|kind| kind.ends_with("text"))
 }
 
@@ -30,5 +30,24 @@ pub fn text_of(content: &Value) -> String {
             texts.filter_map(|part| first_of(part, &["text", "value"])?.as_str()).collect::<Vec<_>>().join("\n")
         }
         data => crate::sim::json::spaced(data),
+    }
+}
+
+/// In lower case, without `_`, `-` or spaces, so that `toolCall` and `tool-call` are one word.
+pub fn squashed(name: &str) -> String {
+    name.chars().filter(|letter| !"_- ".contains(*letter)).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+/// Also as the string that some generators write.
+pub fn is_true(flag: &Value) -> bool {
+    *flag == true || flag.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true"))
+}
+
+/// Levels of lists and objects.
+pub fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }

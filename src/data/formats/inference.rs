@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::Result;
-use indexmap::IndexMap;
+use anyhow::{Context, Result};
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::logs::{COMMAND_TOOL, Event, Exchange, Log};
 use super::policy;
-use super::tools::{Definition, ToolList};
+use super::recording::{Recording, Spelling};
+use super::tools::{Definition, ToolList, listed_in_prompt};
 use crate::sim::canvas::{Source, Span};
 use crate::sim::episode::step::Judge;
 use crate::sim::episode::trajectory::Node;
@@ -37,17 +38,21 @@ struct Family {
     errors: ErrorStyle,
     /// `None` once `tools` has changed.
     scenario: Option<Arc<ScenarioCopy>>,
+    /// A scenario of its tool list and rules has been opened, so whatever is stored with one can be exported.
+    is_checked: bool,
 }
 
 pub struct Inferrer {
     /// For logs that do not name their environment.
     name: String,
     families: HashMap<String, Family>,
+    /// What was left out of the logs' tool lists, or changed.
+    pub notes: IndexSet<String>,
 }
 
 impl Inferrer {
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), families: HashMap::new() }
+        Self { name: name.to_owned(), families: HashMap::new(), notes: IndexSet::new() }
     }
 
     pub fn scenario(&mut self, log: &Log) -> Result<Arc<ScenarioCopy>> {
@@ -55,11 +60,11 @@ impl Inferrer {
             self.families.clear();
         }
         let key = digest(&serde_json::to_vec(&(&log.name, log.domain, &log.policy, &log.tools))?);
-        let family = self.families.entry(key).or_insert_with(|| Family {
-            tools: ToolList::of_log(&log.tools).tools,
-            rules: policy::rules(&log.policy),
-            errors: ErrorStyle::default(),
-            scenario: None,
+        let family = self.families.entry(key).or_insert_with(|| {
+            let ToolList { tools, notes, .. } = ToolList::of_log(&log.tools);
+            self.notes.extend(notes);
+            let rules = listed_in_prompt(&log.policy).map_or_else(|| policy::rules(&log.policy), |(_, rest)| policy::rules(&rest));
+            Family { tools, rules, errors: ErrorStyle::default(), scenario: None, is_checked: false }
         });
         if family.tools.len() > MAX_TOOLS && log.tools.is_null() {
             family.tools.clear();
@@ -83,7 +88,11 @@ impl Inferrer {
                 if family.errors == ErrorStyle::Text {
                     file["errors"] = "text".into();
                 }
-                family.scenario.insert(Arc::new(ScenarioCopy::of_text(name, yaml::write(&file)?))).clone()
+                let copy = ScenarioCopy::of_text(name, yaml::write(&file)?);
+                if !family.is_checked {
+                    family.is_checked = copy.open().context("no scenario can be made of its tools and rules").map(|_| true)?;
+                }
+                family.scenario.insert(Arc::new(copy)).clone()
             }
         };
         log.exchanges().for_each(|exchange| family.learn(exchange));
@@ -192,6 +201,17 @@ pub fn nodes(log: &Log) -> Vec<Node> {
         Entry::call(step, Observation { spans, findings: Vec::new() })
     };
     log.events.iter().enumerate().map(|event| Node { parent: event.0.checked_sub(1), entry: entry(event) }).collect()
+}
+
+/// Its keys are the indexes of [`nodes`].
+pub fn recording(log: &Log) -> Recording {
+    let spelling = |(node, event): (usize, &Event)| {
+        let Event::Call(call) = event else { return None };
+        let unanswered = call.reply.is_none().then(|| call.action.clone());
+        Some((node, Spelling { unanswered, parallel: call.parallel, ..call.spelling.clone() }))
+    };
+    let calls = log.events.iter().enumerate().filter_map(spelling).collect();
+    Recording { reward: log.reward, system_prompt: log.policy.clone(), calls }
 }
 
 /// A log's scenario with what its own replies show: an example for each tool, and each record as first seen.

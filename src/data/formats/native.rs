@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::recording::Recording;
 use crate::data::rating::Judgements;
 use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, Trajectory};
@@ -28,6 +29,9 @@ pub struct Archive {
     pub head: Option<usize>,
     pub steering: Steering,
     pub judgements: Judgements,
+    /// Present for an imported log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Recording>,
 }
 
 /// It starts with a letter, so that no spreadsheet takes it for a number.

@@ -1,6 +1,7 @@
 //! Splits a policy, as people write it in Markdown or plain text, into a scenario's rules.
 
 use crate::sim::scenario::yaml;
+use crate::sim::text::{ends_sentence, is_unspaced};
 
 /// A rule is a list item or a paragraph. Each keeps its section's heading, which says what it is about.
 pub fn rules(text: &str) -> Vec<String> {
@@ -18,8 +19,8 @@ pub fn rules(text: &str) -> Vec<String> {
                 is_open = false;
             }
             _ if !line.contains(char::is_alphanumeric) => is_open = false,
-            (_, Some(rule)) if is_open && item.is_none() && !rule.ends_with(['.', '!', '?']) => {
-                *rule += &format!(" {line}")
+            (_, Some(rule)) if is_open && item.is_none() && !ends_sentence(rule) => {
+                rule.extend([if line.starts_with(is_unspaced) { "" } else { " " }, line])
             }
             _ => {
                 rules.push(format!("{heading}{}", item.unwrap_or(line)));
@@ -31,6 +32,10 @@ pub fn rules(text: &str) -> Vec<String> {
 }
 
 fn list_item(line: &str) -> Option<&str> {
+    let numbered = line.trim_start_matches(|digit: char| digit.is_numeric());
+    if let Some(rest) = line.strip_prefix('・').or(numbered.strip_prefix(['、', '．', '）']).filter(|_| numbered != line)) {
+        return Some(rest.trim());
+    }
     let (marker, rest) = line.split_once(' ')?;
     let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u16>().is_ok());
     (is_number || ["-", "*", "+", "•"].contains(&marker)).then(|| rest.trim())
@@ -43,5 +48,7 @@ mod tests {
         let policy = "# Shop\nBe brief.\nBe kind.\n\n## Returns\n---\n1. Only delivered\n   orders.\n- Once";
         assert_eq!(super::rules(policy), ["Be brief.", "Be kind.", "Returns: Only delivered orders.", "Returns: Once"]);
         assert_eq!(super::rules(r#"["a", "b"]"#), ["a", "b"]);
+        assert_eq!(super::rules(include_str!("../../../tests/fixtures/cases/scenarios/rules-cjk.md")).len(), 2);
+        assert_eq!(super::rules("1、退款\n上限\n2、不能取消"), ["退款上限", "不能取消"]);
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail};
 use rusqlite::types::Value;
 
-use crate::sim::text::suggestion;
+use crate::sim::text::{fold, suggestion};
 
 const STATES: [(&str, &str); 9] = [
     ("accepted", "items.decision = 'accepted'"),
@@ -18,6 +18,7 @@ const STATES: [(&str, &str); 9] = [
     ("edited", "revision > 0"),
     ("deleted", "deleted"),
 ];
+const REWARD: &str = "(SELECT reward FROM recordings WHERE recordings.trajectory = items.trajectory)";
 const MAX_TERMS: usize = 50;
 
 /// Terms that must all hold, over `items` joined to `trajectories`.
@@ -62,7 +63,15 @@ impl Filter {
                     format!("`is:{state}` is unknown; {}", suggestion(state, STATES.map(|(own, _)| own)))
                 })?
             }
-            ("scenario", _) => bound("items.scenario = ? COLLATE NOCASE", &[value]),
+            ("scenario", _) => bound("fold(items.scenario) = ?", &[&fold(value)]),
+            // An action is `name(…)`, or a command line.
+            ("tool", _) => bound("instr(fold(replace(action, '(', ' ')) || ' ', ?) = 1", &[&format!("{} ", fold(value))]),
+            ("reward", "any") => format!("{REWARD} IS NOT NULL"),
+            ("reward", "none") => format!("{REWARD} IS NULL"),
+            ("reward", _) => {
+                let (operator, number) = comparison("reward", &lower)?;
+                bound(&format!("{REWARD} {operator} CAST(? AS REAL)"), &[number])
+            }
             ("trajectory", _) => bound("trajectory = ?", &[value]),
             ("item", _) => bound("key = ?", &[&lower]),
             ("fault", "any") => "fault IS NOT NULL".into(),
@@ -76,13 +85,8 @@ impl Filter {
             ),
             ("rating" | "judge", "any") => format!("key IN (SELECT item FROM ratings WHERE {raters})"),
             ("rating" | "judge", "none") => format!("key NOT IN (SELECT item FROM ratings WHERE {raters})"),
-            (dimension, comparison) if is_dimension(dimension) => {
-                let number = comparison.trim_start_matches(['<', '>', '=']);
-                let operator = &comparison[..comparison.len() - number.len()];
-                if !["", "=", "<", "<=", ">", ">="].contains(&operator) || number.parse::<f64>().is_err() {
-                    bail!("compare a rating with a number, as in {dimension}:>=4");
-                }
-                let operator = if operator.is_empty() { "=" } else { operator };
+            (dimension, _) if is_dimension(dimension) => {
+                let (operator, number) = comparison(dimension, &lower)?;
                 let having = format!("GROUP BY item HAVING avg(score) {operator} CAST(? AS REAL)");
                 bound(
                     &format!(
@@ -91,22 +95,28 @@ impl Filter {
                     &[dimension, number],
                 )
             }
-            _ => {
-                let pattern = format!("%{}%", term.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"));
-                bound(
-                    r"(action LIKE ? ESCAPE '\' OR (SELECT group_concat(value ->> 'text', '') FROM revisions, json_each(observation, '$.spans')
-                      WHERE (revisions.trajectory, revisions.node, number) = (items.trajectory, items.node, revision)) LIKE ? ESCAPE '\')",
-                    &[&pattern, &pattern],
-                )
-            }
+            _ => bound(
+                "(instr(fold(action), ?) > 0 OR instr(fold((SELECT group_concat(value ->> 'text', '')
+                  FROM revisions, json_each(observation, '$.spans')
+                  WHERE (revisions.trajectory, revisions.node, number) = (items.trajectory, items.node, revision))), ?) > 0)",
+                &[&fold(term), &fold(term)],
+            ),
         })
     }
 }
 
+/// The operator and the number in `>=4`.
+fn comparison<'a>(name: &str, text: &'a str) -> Result<(&'a str, &'a str)> {
+    let number = text.trim_start_matches(['<', '>', '=']);
+    let operator = &text[..text.len() - number.len()];
+    if !["", "=", "<", "<=", ">", ">="].contains(&operator) || number.parse::<f64>().is_err() {
+        bail!("compare a {} with a number, as in {name}:>=4", if name == "reward" { name } else { "rating" });
+    }
+    Ok((if operator.is_empty() { "=" } else { operator }, number))
+}
+
 fn is_dimension(name: &str) -> bool {
-    use clap::ValueEnum;
-    let mut dimensions = crate::data::rating::Rubric::value_variants().iter().flat_map(|rubric| rubric.dimensions());
-    name == "rating" || name == "judge" || dimensions.any(|dimension| dimension.name == name)
+    name == "rating" || name == "judge" || crate::data::rating::dimension_names().any(|own| own == name)
 }
 
 impl FromStr for Filter {

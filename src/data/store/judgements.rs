@@ -5,7 +5,7 @@ use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Transaction, params, params_from_iter};
 
 use super::{Filter, Store};
-use crate::data::rating::{Judgements, Rating, Remark};
+use crate::data::rating::{Judgements, Rating, Remark, joined};
 
 impl Store {
     /// Returns how many ratings and remarks were new or newer.
@@ -87,10 +87,18 @@ pub(super) fn merge(transaction: &Transaction, judgements: &Judgements) -> Resul
 }
 
 fn put_remark(transaction: &Transaction, remark: &Remark, overrides: bool) -> Result<bool> {
-    let Remark { item, rater, note, tags, correction, at } = remark;
+    let Remark { item, rater, .. } = remark;
     let query = "SELECT note, tags, correction, at FROM remarks WHERE item = ? AND rater = ?";
     let held =
         transaction.query_row(query, [item, rater], |row| <(String, String, String, i64)>::try_from(row)).optional()?;
+    let (note, tags, correction, at) = &match &held {
+        // Unless their times show one to be an edit of the other, both are kept.
+        Some((note, tags, correction, at)) if !overrides && (*at == remark.at || *at == 0 || remark.at == 0) => {
+            let correction = if remark.correction.is_empty() { correction } else { &remark.correction };
+            (joined(note, &remark.note, "\n"), joined(tags, &remark.tags, " "), correction.clone(), remark.at.max(*at))
+        }
+        _ => (remark.note.clone(), remark.tags.clone(), remark.correction.clone(), remark.at),
+    };
     if held
         .as_ref()
         .is_some_and(|held| !overrides && held.3 > *at || (&held.0, &held.1, &held.2) == (note, tags, correction))

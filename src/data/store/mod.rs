@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::sim::scenario::Scenario;
@@ -28,7 +29,9 @@ pub use items::Item;
 pub use read::TrajectorySummary;
 
 const FILE: &str = "store.sqlite";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
+/// Each makes a format from the one before.
+const MIGRATIONS: [&str; FORMAT_VERSION as usize] = [include_str!("schema.sql"), include_str!("recordings.sql")];
 /// "mskw"
 const APPLICATION_ID: u32 = 0x6d73_6b77;
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -76,11 +79,15 @@ impl Store {
             prepare(&mut connection)?;
             anyhow::Ok(connection)
         };
-        Ok(Self::new(open().with_context(|| format!("cannot open the store {}", path.display()))?, path))
+        Self::new(open().with_context(|| format!("cannot open the store {}", path.display()))?, path)
     }
 
-    fn new(connection: Connection, path: PathBuf) -> Self {
-        Self { connection, path, scenarios: RefCell::default(), reopened: RefCell::default(), _copy: None }
+    fn new(connection: Connection, path: PathBuf) -> Result<Self> {
+        // SQLite's own letter case stops at ASCII.
+        connection.create_scalar_function("fold", 1, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
+            Ok(call.get_raw(0).as_str().ok().map(crate::sim::text::fold))
+        })?;
+        Ok(Self { connection, path, scenarios: RefCell::default(), reopened: RefCell::default(), _copy: None })
     }
 
     /// All of `work` reaches the disk, or none of it.
@@ -95,23 +102,23 @@ impl Store {
     }
 }
 
-/// Whether the file holds a store already. Anything else that it might hold is refused untouched.
-fn is_ready(connection: &Connection) -> Result<bool> {
+/// The format of the store in the file, or 0 if it is empty. Anything else that it might hold is refused untouched.
+fn format_of(connection: &Connection) -> Result<u32> {
     let (application, version, tables): (u32, u32, u32) = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
         [],
         |row| row.try_into(),
     )?;
     if (version, tables) == (0, 0) {
-        return Ok(false);
+        return Ok(0);
     }
     ensure!(application == APPLICATION_ID, "it is some other program's database");
     crate::sim::text::check_version("store", Some(version.into()), FORMAT_VERSION)?;
-    Ok(true)
+    Ok(version)
 }
 
 fn prepare(connection: &mut Connection) -> Result<()> {
-    let ready = is_ready(connection)?;
+    let ready = format_of(connection)? == FORMAT_VERSION;
     // Switching to WAL does not wait for a lock, so two first runs at once would fail without this.
     let started = Instant::now();
     while let Err(error) = connection.execute_batch(
@@ -124,8 +131,8 @@ fn prepare(connection: &mut Connection) -> Result<()> {
         return Ok(());
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    if !is_ready(&transaction)? {
-        transaction.execute_batch(include_str!("schema.sql"))?;
+    for migration in &MIGRATIONS[format_of(&transaction)? as usize..] {
+        transaction.execute_batch(migration)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
     }

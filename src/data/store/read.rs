@@ -82,8 +82,11 @@ impl Store {
                 .context("there is no such trajectory")?;
             let ((copy, scenario), nodes) = (self.scenario(digest)?, nodes(&self.connection, id)?);
             let (head, steering) = (head.map(|head| head as usize), serde_json::from_str(&steering)?);
+            let query = "SELECT body FROM recordings WHERE trajectory = ?";
+            let recording: Option<String> = self.connection.query_row(query, [id], |row| row.get(0)).optional()?;
+            let recording = recording.as_deref().map(serde_json::from_str).transpose()?;
             anyhow::Ok((
-                Archive { uid, label, scenario: copy, nodes, head, steering, judgements: Default::default() },
+                Archive { uid, label, scenario: copy, nodes, head, steering, judgements: Default::default(), recording },
                 scenario,
                 writes,
             ))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::{FILE, FORMAT_VERSION, Store, is_ready};
+use super::{FILE, FORMAT_VERSION, Store, format_of};
 
 const LOG: &str = "store.sqlite-wal";
 
@@ -34,9 +34,8 @@ impl Store {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         if !has_log {
             let connection = Connection::open_with_flags(format!("file:{name}?immutable=1"), flags)?;
-            let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            if version == FORMAT_VERSION && is_ready(&connection)? {
-                return Ok(Self::new(connection, path));
+            if format_of(&connection)? == FORMAT_VERSION {
+                return Self::new(connection, path);
             }
         }
         // An immutable store's log is ignored, and an older format must be brought up to date. Both take a copy.

@@ -1,7 +1,7 @@
 //! Brings the stored copy of a trajectory up to date.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use rusqlite::{Transaction, params};
@@ -23,16 +23,34 @@ impl Store {
         Ok(())
     }
 
+    /// Several saves in one transaction, so that they share one wait for the disk. A journal may come up more than once.
+    pub fn save_together(&mut self, saves: &[(&Mutex<Journal>, &Trajectory)]) -> Result<()> {
+        let lock = |index: usize| saves[index].0.lock().unwrap_or_else(PoisonError::into_inner);
+        let before: Vec<_> = (0..saves.len()).map(|index| lock(index).clone()).collect();
+        let saved = self.write(|transaction| {
+            saves.iter().enumerate().try_for_each(|(index, (_, trajectory))| {
+                let mut journal = lock(index);
+                update(transaction, &journal, trajectory).map(|updated| *journal = updated)
+            })
+        });
+        saved.inspect_err(|_| before.into_iter().enumerate().for_each(|(index, journal)| *lock(index) = journal))
+    }
+
     /// Adds those that the store lacks, in one transaction, and says for each whether it was new.
     pub fn add(&mut self, archives: &[Archive]) -> Result<Vec<bool>> {
         self.write(|transaction| {
-            let add = |Archive { uid, label, scenario, nodes, head, steering, judgements }: &Archive| {
+            let add = |Archive { uid, label, scenario, nodes, head, steering, judgements, recording }: &Archive| {
                 let is_new = !transaction.prepare_cached("SELECT 1 FROM trajectories WHERE uid = ?")?.exists([uid])?;
                 if is_new {
                     insert_scenario(transaction, &scenario.digest, || Ok(scenario.clone()))?;
                     let id = insert_trajectory(transaction, [uid, label, &scenario.digest], *head, steering)?;
                     let rows = NodeRows { transaction, id, uid, scenario: &scenario.name };
                     nodes.iter().enumerate().try_for_each(|(number, node)| rows.insert(number, node))?;
+                }
+                // A log that format 1 stored gets its recording when it is imported again.
+                if let Some(recording) = recording {
+                    let insert = "INSERT OR IGNORE INTO recordings SELECT id, ?, ? FROM trajectories WHERE uid = ?";
+                    transaction.prepare_cached(insert)?.execute(params![recording.reward, serde_json::to_string(recording)?, uid])?;
                 }
                 super::judgements::merge(transaction, judgements).map(|_| is_new)
             };

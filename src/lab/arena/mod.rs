@@ -19,7 +19,7 @@ use self::episode::Backend;
 use crate::lab::agent::{self, Agent, Ending};
 use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::{Directive, Scenario};
-use crate::sim::text::{abbreviate, hex, suggestion};
+use crate::sim::text::{abbreviate, fold, hex, suggestion};
 
 pub use episode::{AgentCall, Episode, Host, Responder, Served};
 pub use queue::ModelQueue;
@@ -91,7 +91,7 @@ impl Arena {
 
     pub fn scenario(&self, name: Option<&str>) -> Result<Arc<Scenario>, Refusal> {
         let scenarios = self.scenarios.read().unwrap_or_else(PoisonError::into_inner);
-        let found = scenarios.iter().find(|own| name.is_none_or(|name| own.name.eq_ignore_ascii_case(name)));
+        let found = scenarios.iter().find(|own| name.is_none_or(|name| fold(&own.name) == fold(name)));
         found.cloned().ok_or_else(|| {
             let (name, names) =
                 (abbreviate(name.unwrap_or_default(), 80), scenarios.iter().map(|own| own.name.as_str()));

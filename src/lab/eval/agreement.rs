@@ -1,6 +1,6 @@
 //! Krippendorff's alpha, with percentile bootstrap intervals over items.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
@@ -28,6 +28,7 @@ pub struct Agreement {
     pub alpha: Levels<f64>,
     pub mean: f64,
     pub items: usize,
+    pub raters: usize,
     pub ratings: usize,
     /// 95%.
     pub mean_interval: Option<[f64; 2]>,
@@ -90,6 +91,7 @@ fn measure(name: &str, items: &BTreeMap<&str, BTreeMap<String, f64>>, least_gap:
         alpha,
         mean,
         items: items.len(),
+        raters: items.values().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>().len(),
         ratings,
         mean_interval: interval(|(mean, _)| Some(*mean)),
         alpha_intervals: Levels {
@@ -139,7 +141,7 @@ mod tests {
     use crate::data::formats::ratings::{Rows, read_table};
 
     fn measure(table: &str) -> super::Agreement {
-        super::agreement(&read_table(table, Rows::Raters).unwrap(), 2.0).unwrap().swap_remove("score").unwrap()
+        super::agreement(&read_table(table, Rows::Raters, Default::default()).unwrap(), 2.0).unwrap().swap_remove("score").unwrap()
     }
 
     #[test]

@@ -233,6 +233,15 @@ impl<'de> Visitor<'de> for DataVisitor {
         Ok(Data::Number(number.into()))
     }
 
+    /// As a JSON parser reads one.
+    fn visit_i128<E: de::Error>(self, number: i128) -> Result<Data, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u128<E: de::Error>(self, number: u128) -> Result<Data, E> {
+        self.visit_f64(number as f64)
+    }
+
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Data, E> {
         Number::from_f64(number)
             .map(Data::Number)

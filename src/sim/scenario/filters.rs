@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, State, Value};
 
-use crate::sim::text::words;
+use crate::sim::text::{is_unspaced, words};
 
 /// The engine charges for its own work; these charge for theirs.
 const BYTES_PER_FUEL: usize = 16;
@@ -42,7 +42,8 @@ fn search(state: &State, collection: Value, query: String) -> Result<Vec<Value>,
             } else {
                 let text = value.to_string();
                 state.consume_fuel((text.len() / BYTES_PER_FUEL) as u64)?;
-                found.extend(words(&text));
+                // A word of one letter is in none of the pairs that a text without spaces is cut into.
+                found.extend(text.chars().filter(|&letter| is_unspaced(letter)).map(String::from).chain(words(&text)));
             }
         }
         state.consume_fuel(wanted.len() as u64)?;

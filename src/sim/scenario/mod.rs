@@ -12,7 +12,7 @@ pub mod expression;
 pub mod fault;
 mod filters;
 pub mod goals;
-mod literal;
+pub mod literal;
 pub mod load;
 mod overlay;
 mod place;
@@ -160,7 +160,7 @@ impl Scenario {
     }
 
     pub fn variant(&self, name: &str) -> Result<&[Directive]> {
-        let found = self.variants.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let found = self.variants.iter().find(|(own, _)| crate::sim::text::fold(own) == crate::sim::text::fold(name));
         let choices = || suggestion(name, self.variants.keys().map(String::as_str));
         found.map(|(_, directives)| &directives[..]).with_context(|| format!("unknown variant `{name}`; {}", choices()))
     }

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::records::{collections, id_of};
 use crate::sim::scenario::{Address, Data, Key};
-use crate::sim::text::words;
+use crate::sim::text::{fold, is_unspaced, words};
 
 /// A term in more records of a layer than this is only followed this far, unless it is a record's id.
 const MAX_POSTINGS: usize = 256;
@@ -50,9 +50,14 @@ fn hash(collection: &Address, term: &str) -> u64 {
 /// A value, and its words if it has several.
 pub fn terms(value: &Data) -> Vec<String> {
     let text = value.to_text();
-    let mut terms = if text.contains(' ') { words(&text) } else { Vec::new() };
-    terms.push(text.to_lowercase());
+    let mut terms = if is_prose(&text) { words(&text) } else { Vec::new() };
+    terms.push(fold(&text));
     terms
+}
+
+/// Whether it is made of words, and so may be matched in part.
+pub fn is_prose(text: &str) -> bool {
+    text.contains(|letter| letter == ' ' || is_unspaced(letter))
 }
 
 impl Postings {
@@ -67,7 +72,7 @@ impl Postings {
         record.each_scalar("", &mut |_, value| terms(value).iter().for_each(|term| post(term, MAX_POSTINGS)));
         // A map's member is found by its key, with no index.
         if let (Key::Index(_), Some(id)) = (&key, id_of(&key, record)) {
-            post(&id.to_lowercase(), 2 * MAX_POSTINGS);
+            post(&fold(&id), 2 * MAX_POSTINGS);
         }
         self.records.push(collection.child(key));
     }

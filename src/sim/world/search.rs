@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::State;
-use super::index::terms;
+use super::index::{is_prose, terms};
 use super::records::{collections, id_of, names_an_id};
 use crate::sim::scenario::{Address, Data, Key};
-use crate::sim::text::words;
+use crate::sim::text::{fold, words};
 
 const MAX_TERMS: usize = 32;
 
@@ -69,10 +69,10 @@ impl<'a> Query<'a> {
     /// `None` when an argument contradicts the record or none fits it.
     fn score(&self, record: &Data) -> Option<usize> {
         let mut fields = Vec::new();
-        record.each_scalar("", &mut |name, value| fields.push((name, value.to_text().to_lowercase())));
+        record.each_scalar("", &mut |name, value| fields.push((name, fold(&value.to_text()))));
         let mut score = 0;
         for &(name, value) in &self.arguments {
-            let wanted = value.to_text().to_lowercase();
+            let wanted = fold(&value.to_text());
             let is_text = matches!(value, Data::Text(_));
             let named: Vec<_> = fields.iter().filter(|(field, _)| *field == name).collect();
             if named.iter().any(|(_, held)| *held == wanted) {
@@ -80,13 +80,13 @@ impl<'a> Query<'a> {
             } else if !named.is_empty() && (!self.writes || names_an_id(name)) {
                 let partly = is_text
                     && !names_an_id(name)
-                    && named.iter().any(|(_, held)| held.contains(' ') && held.contains(&wanted));
+                    && named.iter().any(|(_, held)| is_prose(held) && held.contains(&wanted));
                 score += partly.then_some(1)?;
             } else if is_text && fields.iter().any(|(_, held)| *held == wanted) {
                 score += 3;
             } else if is_text && !self.writes && !names_an_id(name) && !wanted.contains('@') {
                 let held: Vec<_> =
-                    fields.iter().filter(|(_, held)| held.contains(' ')).flat_map(|(_, held)| words(held)).collect();
+                    fields.iter().filter(|(_, held)| is_prose(held)).flat_map(|(_, held)| words(held)).collect();
                 score += words(&wanted).iter().filter(|word| held.contains(word)).count();
             }
         }

@@ -19,13 +19,10 @@ pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: O
         nodes[node].entry.as_call().is_some_and(|(_, latest)| latest.decision == Some(Decision::Accepted))
     };
     let calls: Vec<_> = (0..nodes.len()).filter(is_accepted).collect();
-    let ratings = journal
-        .id
-        .map(|id| store.archive(id))
-        .transpose()?
-        .map(|(archive, _)| archive.judgements.ratings)
-        .unwrap_or_default();
-    let rows = Chosen { uid: &journal.uid, scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &ratings }
+    let stored = journal.id.map(|id| store.archive(id)).transpose()?.map(|(archive, _)| archive);
+    let ratings = stored.as_ref().map_or(&[][..], |archive| &archive.judgements.ratings);
+    let recording = stored.as_ref().and_then(|archive| archive.recording.as_ref());
+    let rows = Chosen { uid: &journal.uid, scenario: trajectory.scenario(), nodes, calls: &calls, ratings, recording }
         .world_model_rows();
     let (rows, text) = (rows.len(), rows.iter().map(|row| format!("{row}\n")).collect::<String>());
     ensure!(rows > 0, "there is nothing to export yet; accept a step with +");

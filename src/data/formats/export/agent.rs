@@ -31,10 +31,12 @@ pub fn rows(chosen: &Chosen) -> Vec<Value> {
 fn row(chosen: &Chosen, tip: usize) -> Value {
     let (nodes, scenario) = (chosen.nodes, chosen.scenario);
     let path = path_to(nodes, Some(tip));
-    let mut opening = vec![json!({"role": "system", "content": scenario.rules.join("\n")})];
-    if nodes[path[0]].entry.as_call().is_some() {
-        opening.push(json!({"role": "user", "content": scenario.task}));
-    }
+    let simulated = || {
+        let task = nodes[path[0]].entry.as_call().map(|_| json!({"role": "user", "content": scenario.task}));
+        let opening = [json!({"role": "system", "content": scenario.rules.join("\n")})].into_iter().chain(task);
+        opening.chain(messages(nodes, &path)).collect()
+    };
+    let recorded = |recording| super::conversation::messages(recording, nodes, &path);
     let tools = scenario.tools.iter().filter(|tool| tool.command.0.is_empty() || tool.parameters.is_some()).map(|tool| {
         let parameters = tool.parameters.as_ref().map_or(json!({"type": "object", "properties": {}}), |schema| schema.json.clone());
         json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": parameters}})
@@ -43,9 +45,13 @@ fn row(chosen: &Chosen, tip: usize) -> Value {
         nodes[node].entry.as_call().map(|(step, revision)| chosen.provenance(node, step, revision))
     });
     json!({
-        "messages": ([opening, messages(nodes, &path)].concat()),
+        "messages": chosen.recording.map_or_else(simulated, recorded),
         // As a string, or a column-typed loader would pad each tool's schema with every other's keys.
         "tools": Value::from_iter(tools).to_string(),
-        "maskworld": {"version": FORMAT_VERSION, "scenario": scenario.name, "trajectory": chosen.uid, "steps": steps.collect::<Vec<_>>()},
+        "maskworld": {
+            "version": FORMAT_VERSION, "scenario": scenario.name, "trajectory": chosen.uid,
+            "reward": chosen.reward().unwrap_or_default(), "has_reward": chosen.reward().is_some(),
+            "steps": steps.collect::<Vec<_>>(),
+        },
     })
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::data::formats::native::{FORMAT_VERSION, item_key};
+use crate::data::formats::recording::Recording;
 use crate::data::rating::Rating;
 use crate::sim::episode::trajectory::{Node, Revision};
 use crate::sim::episode::{Decision, Step};
@@ -16,9 +17,14 @@ pub struct Chosen<'a> {
     /// In order.
     pub calls: &'a [usize],
     pub ratings: &'a [Rating],
+    pub recording: Option<&'a Recording>,
 }
 
 impl Chosen<'_> {
+    pub(super) fn reward(&self) -> Option<f64> {
+        self.recording?.reward
+    }
+
     /// No field is ever null or an empty list, so that column-typed loaders infer one schema from any row.
     pub(super) fn provenance(&self, node: usize, step: &Step, revision: &Revision) -> Value {
         let (model, item) = (step.model.clone().unwrap_or_default(), item_key(self.uid, node));
@@ -44,6 +50,8 @@ impl Chosen<'_> {
             "item": item,
             "accepted": revision.decision == Some(Decision::Accepted),
             "mean_rating": scores.iter().fold(0.0, |sum, score| sum + score) / scores.len().max(1) as f64,
+            "reward": self.reward().unwrap_or_default(),
+            "has_reward": self.reward().is_some(),
             "outcome": step.outcome,
             "fault": step.fault.as_deref().unwrap_or_default(),
             "directives": step.firings.iter().map(|firing| firing.directive.to_string()).collect::<Vec<_>>().join("\n"),

@@ -2,6 +2,7 @@
 
 mod agent;
 mod chosen;
+mod conversation;
 pub mod data_card;
 mod history;
 pub mod redaction;

@@ -7,6 +7,15 @@ use super::Log;
 use crate::data::formats::fields::{field, items, text_of};
 use crate::sim::replies::{action_in_turn, unwrapped};
 use crate::sim::scenario::Domain;
+use crate::sim::scenario::action::Speaker;
+
+const STATE_HEADING: &str = "**Current State:**";
+
+/// What a turn shows beside its action, such as the task and the screen.
+fn before_action(turn: &str) -> &str {
+    let shown = turn.rsplit_once("**Action:**").map_or("", |(before, _)| before).trim_start();
+    if shown.starts_with("### Turn") { shown.split_once('\n').map_or("", |(_, rest)| rest) } else { shown }
+}
 
 pub fn read(record: &Value) -> Result<Log> {
     let domain = match text_of(field(record, "task")).to_lowercase().as_str() {
@@ -26,7 +35,10 @@ pub fn read(record: &Value) -> Result<Log> {
     ensure!(turns > 0, "it has no response");
     for (prompt, response) in prompts.zip(responses).take(turns) {
         let (prompt, response) = (text_of(prompt), text_of(response));
-        let action = action_in_turn(&prompt);
+        let (action, shown) = (action_in_turn(&prompt), before_action(&prompt));
+        log.say(Speaker::User, shown);
+        let state = shown.split_once(STATE_HEADING).map_or("", |(_, state)| state);
+        log.context = state.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
         match serde_json::from_str::<Value>(action) {
             Ok(call) if super::first_of(&call, &["name", "function", "tool"]).is_some() => log.call(&call),
             _ => log.command(action),

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Log;
+use super::part::Reply;
 use crate::data::formats::fields::{field, items, text_of};
 use crate::sim::scenario::action::Speaker;
 
@@ -30,9 +31,9 @@ pub fn read(record: &Value) -> Log {
         items(step, "tool_calls").iter().for_each(|call| log.call(call));
         let has_calls = !typed.is_empty() || !items(step, "tool_calls").is_empty();
         for result in results {
-            match text_of(&result["content"]) {
-                reply if has_calls => log.answer(&result["source_call_id"], reply, None),
-                remark => log.say(Speaker::User, &remark),
+            match Reply::of(result) {
+                reply if has_calls => log.receive(Reply { call_id: text_of(&result["source_call_id"]), ..reply }),
+                remark => log.say(Speaker::User, &remark.text),
             }
         }
     }

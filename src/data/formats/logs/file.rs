@@ -2,46 +2,92 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use super::Log;
-use super::records::{Record, each_record};
+use super::input::{MAX_RECORD_BYTES, TOO_LARGE};
+use super::log::{Log, Omission};
+use super::records::{Record, each_record_of};
+use super::snapshots::Snapshots;
+use super::wrappers::{Unwrapped, unwrap};
+use super::{http, read_onto};
 use crate::data::formats::native::Archive;
 
 pub enum Found {
     /// With its place in the file.
     Log(Box<Log>, String),
     Archive(Box<Archive>),
-    Unreadable(anyhow::Error),
+    Unreadable { place: String, why: anyhow::Error },
 }
 
 /// An error from `visit` stops the walk; a broken record does not.
 pub fn each_log(path: &Path, visit: &mut dyn FnMut(Found) -> Result<()>) -> Result<()> {
-    // In an HTTP recording each request repeats the one before, so a log waits to see if the next extends it.
-    let (mut held, mut any_readable) = (None::<(Box<Log>, String)>, false);
-    each_record(std::fs::File::open(path)?, &mut |Record { place, value, around }| {
-        let is_request = value.as_ref().is_ok_and(|value| value.get("request").is_some());
-        let read = value.and_then(|value| match Archive::is_row(&value) {
-            true => Ok(vec![Found::Archive(Box::new(Archive::from_row(value)?))]),
-            false => {
-                Ok(super::read(&value, around)?.into_iter().map(|log| Found::Log(log.into(), place.clone())).collect())
+    let mut walk = Walk::new(visit);
+    let read = each_record_of(path, &mut |record| walk.take(record));
+    // What was read before a file broke off is kept.
+    walk.flush().and(read)?;
+    ensure!(walk.any_readable, "it holds no log that maskworld can read");
+    Ok(())
+}
+
+pub struct Walk<'a> {
+    visit: &'a mut dyn FnMut(Found) -> Result<()>,
+    /// Each with its place, and the bytes that it was read from.
+    snapshots: Snapshots<(String, usize)>,
+    any_readable: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(visit: &'a mut dyn FnMut(Found) -> Result<()>) -> Self {
+        Self { visit, snapshots: Snapshots::default(), any_readable: false }
+    }
+
+    pub fn take(&mut self, Record { place, value, around, bytes, mut mended }: Record) -> Result<()> {
+        let value = match value {
+            Ok(row) if Archive::is_row(&row) => {
+                let archive = Archive::from_row(row).map(|archive| Found::Archive(archive.into()));
+                return self.emit(archive.unwrap_or_else(|why| Found::Unreadable { place, why }));
             }
-        });
-        for found in read.unwrap_or_else(|why| vec![Found::Unreadable(why.context(place))]) {
-            any_readable |= !matches!(found, Found::Unreadable(_));
-            if let Found::Log(log, _) = &found
-                && let Some((held, place)) = held.take().filter(|(held, _)| !log.events.starts_with(&held.events))
-            {
-                visit(Found::Log(held, place))?;
-            }
-            match found {
-                Found::Log(log, place) if is_request => held = Some((log, place)),
-                found => visit(found)?,
+            Ok(value) => value,
+            Err(why) => return self.emit(Found::Unreadable { place, why }),
+        };
+        let (records, mut ends_with_record) = (unwrap(value), false);
+        let share = bytes / records.len();
+        for Unwrapped { record, path, is_snapshot } in records {
+            let (place, is_recording) = (format!("{place} {}", path.trim_start_matches('.')).trim_end().to_owned(), http::is_recording(&record));
+            let earlier = http::previous_id(&record).and_then(|id| self.snapshots.take(id));
+            let (earlier, bytes) = earlier.map_or((Log::default(), share), |(log, (_, held))| (log, held + share));
+            let logs = match bytes > MAX_RECORD_BYTES {
+                true => Err(anyhow!(TOO_LARGE)),
+                false => read_onto(earlier, &record, around),
+            };
+            let logs = match logs {
+                Ok(logs) => logs,
+                Err(why) => {
+                    self.emit(Found::Unreadable { place, why })?;
+                    continue;
+                }
+            };
+            for mut log in logs {
+                (0..std::mem::take(&mut mended)).for_each(|_| log.omit(Omission::OddValue));
+                if is_recording || is_snapshot {
+                    ends_with_record |= !is_recording;
+                    let closed = self.snapshots.add(log, (place.clone(), bytes));
+                    closed.map(|(log, (place, _))| self.emit(Found::Log(log.into(), place))).transpose()?;
+                } else {
+                    self.flush()?;
+                    self.emit(Found::Log(log.into(), place.clone()))?;
+                }
             }
         }
-        Ok(())
-    })?;
-    held.map(|(log, place)| visit(Found::Log(log, place))).transpose()?;
-    ensure!(any_readable, "it holds no log that maskworld can read");
-    Ok(())
+        if ends_with_record { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.snapshots.finish().into_iter().try_for_each(|(log, (place, _))| self.emit(Found::Log(log.into(), place)))
+    }
+
+    fn emit(&mut self, found: Found) -> Result<()> {
+        self.any_readable |= !matches!(found, Found::Unreadable { .. });
+        (self.visit)(found)
+    }
 }

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Result};
 
 pub const MAX_RECORD_BYTES: usize = 32 << 20;
+pub const TOO_LARGE: &str = "this log is larger than the limit of 32 MB";
 
 pub struct LogInput<'a> {
     pub reader: BufReader<Box<dyn Read + 'a>>,
@@ -23,7 +24,8 @@ pub struct Nesting {
 #[derive(Default)]
 pub struct RecordStart {
     pub line: usize,
-    bytes: usize,
+    /// What has been read of it, up to the limit.
+    pub text: Vec<u8>,
     /// So far, it looks like one of a file of JSON lines.
     is_one_line: bool,
     /// Why the parser was told that the file ends.
@@ -36,12 +38,21 @@ impl<'a> LogInput<'a> {
         Ok(Self { reader, line: 1, at: Nesting::default(), record: RecordStart::default() })
     }
 
+    /// Puts back bytes that were taken straight from the reader.
+    pub fn unread(&mut self, bytes: Vec<u8>) {
+        let rest = std::mem::replace(&mut self.reader, BufReader::new(Box::new(std::io::empty())));
+        self.reader = BufReader::new(Box::new(std::io::Cursor::new(bytes).chain(rest)));
+    }
+
     pub fn start_record(&mut self) {
         self.record = RecordStart { line: self.line, is_one_line: self.at.depth == 0, ..RecordStart::default() };
     }
 
     pub fn advance(&mut self, byte: u8) {
         self.reader.consume(1);
+        if self.record.text.len() < MAX_RECORD_BYTES {
+            self.record.text.push(byte);
+        }
         let at = &mut self.at;
         match byte {
             b'\n' => (self.line, at.in_string) = (self.line + 1, false),
@@ -90,13 +101,12 @@ impl Read for LogInput<'_> {
             // A line that was cut short must not swallow the next.
             record.is_one_line = byte == b'{' || byte.is_ascii_alphabetic();
             record.stopped = record.is_one_line.then_some("this line is cut short");
-        } else if record.bytes == MAX_RECORD_BYTES {
-            record.stopped = Some("this record is larger than the limit of 32 MB");
+        } else if record.text.len() == MAX_RECORD_BYTES {
+            record.stopped = Some(TOO_LARGE);
         }
         if record.stopped.is_some() {
             return Ok(0);
         }
-        record.bytes += 1;
         *first = byte;
         self.advance(byte);
         Ok(1)

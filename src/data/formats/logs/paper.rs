@@ -3,28 +3,31 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::chat::{self, Style, content_of, role_of};
+use super::chat::Chat;
+use super::conversation::take;
+use super::message::{Message, Role};
+use super::style::Style;
 use super::{Event, Log};
-use crate::data::formats::fields::{items, text_of};
 use crate::sim::canvas::{Span, concatenate};
 use crate::sim::replies::{between, unwrapped};
 
 const ACTION: &str = "\n\nAction: ";
 
-fn turn(record: &Value, role: &str) -> Option<String> {
-    chat::messages_of(record)?
-        .iter()
-        .rfind(|message| role_of(message) == role)
-        .map(|message| text_of(content_of(message)))
+fn turn(chat: &Chat, role: Role) -> Option<String> {
+    chat.entries().into_iter().filter_map(Message::of).rfind(|message| message.role == role).map(Message::text)
 }
 
-pub fn recognises(record: &Value) -> bool {
-    chat::messages_of(record).is_some_and(|messages| messages.len() <= 3)
-        && turn(record, "user").is_some_and(|text| text.starts_with("State: ") && text.contains(ACTION))
+fn has_role(entry: &Value, role: Role) -> bool {
+    Message::of(entry).is_some_and(|message| message.role == role)
 }
 
-pub fn read(record: &Value) -> Result<Log> {
-    let (system, user) = (turn(record, "system").unwrap_or_default(), turn(record, "user").unwrap_or_default());
+pub fn recognises(chat: &Chat) -> bool {
+    chat.entries().len() <= 3
+        && turn(chat, Role::User).is_some_and(|text| text.starts_with("State: ") && text.contains(ACTION))
+}
+
+pub fn read(chat: &Chat, record: &Value) -> Result<Log> {
+    let [system, user] = [Role::System, Role::User].map(|role| turn(chat, role).unwrap_or_default());
     let section = |heading: &str| {
         let body = between(&system, &format!("## {heading}\n"), "\n## ").unwrap_or_default();
         body.split("PREDICTION TARGET:").next().unwrap_or_default().trim()
@@ -38,24 +41,25 @@ pub fn read(record: &Value) -> Result<Log> {
     log.directives = directives.filter(|&text| text != "none").map(str::to_owned).collect();
 
     let (history, action) = user.trim_start_matches("State: ").rsplit_once(ACTION).context("it has no action")?;
-    let action =
-        serde_json::from_str::<Vec<Value>>(action).ok().filter(|all| all.iter().any(chat::is_message)).ok_or(action);
-    let makes_calls =
-        action.as_ref().is_ok_and(|all| all.iter().any(|message| !items(message, "tool_calls").is_empty()));
-    let style = if makes_calls { Style::Calls } else { Style::Game };
+    let is_message = |entry: &Value| Message::of(entry).is_some();
+    let action = serde_json::from_str::<Vec<Value>>(action).ok().filter(|all| all.iter().any(is_message)).ok_or(action);
+    let makes_calls = action.iter().flatten().filter_map(Message::of).any(|message| !message.calls().is_empty());
+    let (style, own) = (if makes_calls { Style::Calls } else { Style::Game }, &record["maskworld"]);
     match serde_json::from_str::<Vec<Value>>(history) {
-        Ok(messages) => messages
-            .iter()
-            .filter(|message| role_of(message) != "system")
-            .for_each(|message| chat::take(&mut log, message, style)),
+        Ok(mut messages) => {
+            // The paper's trainers send the agent's history with the action already in it, as the agent wrote it.
+            messages.pop_if(|last| own.is_null() && has_role(last, Role::Agent));
+            let earlier: Vec<_> = messages.iter().filter(|message| !has_role(message, Role::System)).collect();
+            let written = Some(Style::of(&Value::Null, &earlier)).filter(|found| own.is_null() && *found != Style::Calls);
+            earlier.iter().for_each(|message| take(&mut log, message, written.unwrap_or(style)));
+        }
         Err(_) => log.say(crate::sim::scenario::action::Speaker::User, history),
     }
     match action {
-        Ok(messages) => messages.iter().for_each(|message| chat::take(&mut log, message, style)),
+        Ok(messages) => messages.iter().for_each(|message| take(&mut log, message, style)),
         Err(command) => log.command(command),
     }
-    let reply = turn(record, "assistant").context("it has no observation")?;
-    let own = &record["maskworld"];
+    let reply = turn(chat, Role::Agent).context("it has no observation")?;
     if own.is_null() {
         log.answer(&Value::Null, unwrapped(&reply).to_owned(), None);
         return Ok(log);

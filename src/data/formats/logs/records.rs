@@ -1,17 +1,24 @@
-//! Reads a file's records while holding only one in memory: JSON lines, the items of a top-level
-//! list, or tau2's `simulations`. A broken record is reported, and the rest are still read.
+//! Reads a file's records while holding only one in memory: JSON lines, the items of a top-level list, tau2's
+//! `simulations`, Inspect's `samples`, or Parquet rows. A broken record is reported, and the rest are still read.
 
-use std::io::{BufRead, Read};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
+use flate2::bufread::MultiGzDecoder;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::{Deserializer as Parser, Map, Value};
 
-use super::input::{LogInput, MAX_RECORD_BYTES};
-use super::{chat, responses, transcript};
+use super::input::{LogInput, MAX_RECORD_BYTES, TOO_LARGE};
+use super::message::is_entry;
+use super::{is_log, parquet, session, traces, transcript};
+use crate::data::formats::mend::mended;
 use crate::sim::text::pasting_hint;
 
-const STREAMED_KEY: &str = "simulations";
+pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+pub const PARQUET_MAGIC: &[u8] = b"PAR1";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 pub struct Record<'a> {
     /// Such as `line 3, record 2`.
@@ -19,10 +26,25 @@ pub struct Record<'a> {
     pub value: Result<Value>,
     /// What the file holds beside its records.
     pub around: &'a Value,
+    pub bytes: usize,
+    /// How many of its lines had a value that JSON does not allow.
+    pub mended: usize,
+}
+
+pub fn each_record_of(path: &Path, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
+    let mut file = BufReader::new(File::open(path)?);
+    match file.fill_buf()? {
+        start if start.starts_with(PARQUET_MAGIC) => parquet::each_row(file.into_inner(), visit),
+        start if start.starts_with(GZIP_MAGIC) => each_record(MultiGzDecoder::new(file), visit),
+        start if start.starts_with(ZIP_MAGIC) => {
+            bail!("it is a zip archive; unpack it, or for an Inspect log run `inspect log convert --to json`")
+        }
+        _ => each_record(file, visit),
+    }
 }
 
 pub fn each_record(file: impl Read, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
-    let mut records = Records { input: LogInput::new(file)?, visit, count: 0, loose: Vec::new() };
+    let mut records = Records { input: LogInput::new(file)?, visit, count: 0, loose: Loose::default() };
     while let Some(first) = records.input.skip(b',')? {
         records.input.start_record();
         match first {
@@ -38,19 +60,35 @@ struct Records<'a, 'f> {
     input: LogInput<'f>,
     visit: &'a mut dyn FnMut(Record) -> Result<()>,
     count: usize,
-    /// Messages that stand alone; those in a row are one conversation.
-    loose: Vec<(usize, Value)>,
+    loose: Loose,
+}
+
+/// Messages, events or spans that stand alone. Those in a row belong together.
+#[derive(Default)]
+struct Loose {
+    first_line: usize,
+    entries: Vec<Value>,
+    bytes: usize,
+    mended: usize,
+}
+
+/// A session's notes to itself have a type too, and must not cut the conversation in two.
+fn is_loose(value: &Value) -> bool {
+    let is_note = || (value["type"].is_string() || value["record_type"].is_string()) && !is_log(value, false);
+    let is_span = || value.get("observations").is_none() && traces::recognises(value);
+    let is_event = value["source"].is_string() && value["kind"].is_string();
+    is_entry(value) && !is_log(value, false) || is_event || is_note() || is_span()
 }
 
 impl Records<'_, '_> {
     fn object(&mut self) -> Result<()> {
         let mut head = Head::default();
         let mut parsed = Parser::from_reader(&mut self.input).deserialize_map(&mut head);
-        if head.is_at_streamed_key {
+        if let Some(key) = head.streamed_key {
             if self.input.skip(b':')? == Some(b'[') {
                 return self.list(&head.entries.into());
             }
-            let start = format!("{{\"{STREAMED_KEY}\":");
+            let start = format!("{{\"{key}\":");
             let rest = Map::deserialize(&mut Parser::from_reader(start.as_bytes().chain(&mut self.input)));
             parsed = rest.map(|rest| head.entries.extend(rest));
         }
@@ -82,33 +120,50 @@ impl Records<'_, '_> {
 
     /// A whole transcript, or else a stray line.
     fn plain_text(&mut self) -> Result<()> {
-        let ahead = String::from_utf8_lossy(self.input.reader.fill_buf()?).replace('\r', "");
-        let value = if self.count == 0 && transcript::is_transcript(&ahead) {
-            let mut bytes = Vec::new();
-            self.input.reader.by_ref().take(MAX_RECORD_BYTES as u64).read_to_end(&mut bytes)?;
-            Ok(String::from_utf8_lossy(&bytes).replace('\r', "").into())
-        } else {
+        if self.count > 0 || !self.loose.entries.is_empty() {
             self.input.skip_record(0)?;
-            Err(anyhow!("this line is not JSON"))
-        };
+            return self.emit(self.input.record.line, Err(anyhow!("this line is not JSON")), &Value::Null);
+        }
+        let mut bytes = Vec::new();
+        self.input.reader.by_ref().take(MAX_RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes).replace('\r', "");
+        if !transcript::is_transcript(&text) {
+            self.input.unread(bytes);
+            self.input.skip_record(0)?;
+            return self.emit(self.input.record.line, Err(anyhow!("this line is not JSON")), &Value::Null);
+        }
+        let value = if bytes.len() > MAX_RECORD_BYTES { Err(anyhow!(TOO_LARGE)) } else { Ok(text.into()) };
+        self.input.reader = BufReader::new(Box::new(std::io::empty()));
         self.emit(self.input.record.line, value, &Value::Null)
     }
 
     fn take(&mut self, parsed: serde_json::Result<Value>, depth: usize, around: &Value) -> Result<()> {
         let line = self.input.record.line;
-        match parsed {
-            Ok(value) if chat::is_message(&value) || responses::is_item(&value) || value["type"] == "reasoning" => {
-                self.loose.push((line, value));
-                Ok(())
-            }
-            Ok(value) => self.flush().and_then(|()| self.emit(line, Ok(value), around)),
-            Err(error) if error.is_io() => Err(std::io::Error::from(error).into()),
+        let (value, mended) = match parsed {
+            Ok(value) => (value, 0),
+            Err(error) if error.is_io() => return Err(std::io::Error::from(error).into()),
             Err(error) => {
                 let cause = self.explain(&error);
                 self.input.skip_record(depth)?;
-                self.emit(line, Err(cause), around)
+                let text = String::from_utf8_lossy(&self.input.record.text);
+                match self.input.record.stopped.is_none().then(|| mended(text.trim_end().trim_end_matches(','))) {
+                    Some(Some(value)) => (value, 1),
+                    _ => return self.emit(line, Err(cause), around),
+                }
             }
+        };
+        let bytes = self.input.record.text.len();
+        if !is_loose(&value) {
+            self.flush()?;
+            return self.emit_counted(line, Ok(value), around, [bytes, mended]);
         }
+        let loose = &mut self.loose;
+        if loose.bytes == 0 {
+            loose.first_line = line;
+        }
+        (loose.bytes, loose.mended) = (loose.bytes + bytes, loose.mended + mended);
+        loose.entries.extend((loose.bytes <= MAX_RECORD_BYTES).then_some(value));
+        Ok(())
     }
 
     fn explain(&self, error: &serde_json::Error) -> anyhow::Error {
@@ -123,14 +178,22 @@ impl Records<'_, '_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Some(&(line, _)) = self.loose.first() else { return Ok(()) };
-        let messages = self.loose.drain(..).map(|(_, message)| message).collect();
-        self.emit(line, Ok(messages), &Value::Null)
+        let Loose { first_line, entries, bytes, mut mended } = std::mem::take(&mut self.loose);
+        if bytes > MAX_RECORD_BYTES {
+            return self.emit(first_line, Err(anyhow!(TOO_LARGE)), &Value::Null);
+        }
+        session::conversations(entries).into_iter().try_for_each(|conversation| {
+            self.emit_counted(first_line, Ok(conversation), &Value::Null, [bytes, std::mem::take(&mut mended)])
+        })
     }
 
     fn emit(&mut self, line: usize, value: Result<Value>, around: &Value) -> Result<()> {
+        self.emit_counted(line, value, around, [0, 0])
+    }
+
+    fn emit_counted(&mut self, line: usize, value: Result<Value>, around: &Value, [bytes, mended]: [usize; 2]) -> Result<()> {
         self.count += 1;
-        (self.visit)(Record { place: format!("line {line}, record {}", self.count), value, around })
+        (self.visit)(Record { place: format!("line {line}, record {}", self.count), value, around, bytes, mended })
     }
 }
 
@@ -138,7 +201,7 @@ impl Records<'_, '_> {
 #[derive(Default)]
 struct Head {
     entries: Map<String, Value>,
-    is_at_streamed_key: bool,
+    streamed_key: Option<String>,
 }
 
 impl<'de> Visitor<'de> for &mut Head {
@@ -150,8 +213,8 @@ impl<'de> Visitor<'de> for &mut Head {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some(key) = entries.next_key::<String>()? {
-            self.is_at_streamed_key = key == STREAMED_KEY;
-            if self.is_at_streamed_key {
+            if key == "simulations" || key == "samples" && self.entries.contains_key("eval") {
+                self.streamed_key = Some(key);
                 return Err(A::Error::custom("the parser stops here"));
             }
             self.entries.insert(key, entries.next_value()?);

@@ -1,12 +1,15 @@
+pub mod cases;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::Log;
+use super::file::{Found, Walk};
 use super::records::each_record;
-use super::{Log, read};
 use crate::data::formats::export::Chosen;
-use crate::data::formats::inference::{Inferrer, completed, nodes};
+use crate::data::formats::inference::{Inferrer, completed, nodes, recording};
 use crate::data::formats::native::Archive;
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::tests::Table;
@@ -19,14 +22,17 @@ pub const PARCELS: &str = include_str!("../../../../examples/parcels.jsonl");
 /// The logs, and each skipped record's place and cause.
 fn logs(bytes: &[u8]) -> (Vec<Log>, Vec<String>) {
     let (mut logs, mut skipped) = (Vec::new(), Vec::new());
-    let split = each_record(bytes, &mut |record| {
-        match record.value.and_then(|value| read(&value, record.around)) {
-            Ok(found) => logs.extend(found),
-            Err(error) => skipped.push(format!("{}: {error}", record.place)),
+    let keep = &mut |found| {
+        match found {
+            Found::Log(log, _) => logs.push(*log),
+            Found::Unreadable { place, why } => skipped.push(format!("{place}: {why}")),
+            Found::Archive(_) => {}
         }
         Ok(())
-    });
-    split.map(|()| (logs, skipped)).unwrap()
+    };
+    let mut walk = Walk::new(keep);
+    each_record(bytes, &mut |record| walk.take(record)).and_then(|()| walk.flush()).unwrap();
+    (logs, skipped)
 }
 
 pub fn archives(text: &str) -> Vec<Archive> {
@@ -34,7 +40,7 @@ pub fn archives(text: &str) -> Vec<Archive> {
     let archive = |(index, log): (usize, &Log)| {
         let (scenario, nodes) = (inferrer.scenario(log).unwrap(), nodes(log));
         let (head, steering, judgements) = (Some(nodes.len() - 1), Default::default(), Default::default());
-        Archive { uid: format!("log-{index}"), label: String::new(), scenario, nodes, head, steering, judgements }
+        Archive { uid: format!("log-{index}"), label: String::new(), scenario, nodes, head, steering, judgements, recording: Some(recording(log)) }
     };
     logs(text.as_bytes()).0.iter().enumerate().map(archive).collect()
 }
@@ -171,9 +177,9 @@ fn a_broken_item_of_a_list_loses_no_other() {
         (format!("{results}"), "Be brief.", "line 1, record 2"),
         (format!("{results:#}"), "Be brief.", "line 21, record 2"),
     ] {
-        let (logs, skipped) = logs(text.replace('7', "NaN").as_bytes());
+        let (logs, skipped) = logs(text.replace('7', "seven").as_bytes());
         assert_eq!(logs.iter().map(|log| &*log.policy).collect::<Vec<_>>(), [policy; 3]);
-        assert!(matches!(&skipped[..], [only] if only.starts_with(place) && only.contains("no NaN")), "{skipped:?}");
+        assert!(matches!(&skipped[..], [only] if only.starts_with(place) && only.contains("not valid JSON")), "{skipped:?}");
     }
     assert_eq!(logs(format!("{{\"simulations\": 3, {}", &log(0).to_string()[1..]).as_bytes()).0.len(), 1);
 }
@@ -215,7 +221,7 @@ fn a_logs_plain_errors_stay_plain_and_export_as_a_transcript() {
     let archive = archives(&text).swap_remove(1);
     let scenario = archive.scenario.open().unwrap();
     assert_eq!(scenario.errors, ErrorStyle::Text);
-    let chosen = Chosen { uid: "u", scenario: &scenario, nodes: &archive.nodes, calls: &[0, 1], ratings: &[] };
+    let chosen = Chosen { uid: "u", scenario: &scenario, nodes: &archive.nodes, calls: &[0, 1], ratings: &[], recording: None };
     let rows = chosen.transcript_rows().unwrap();
     let said: Vec<_> =
         rows[1]["messages"].as_array().unwrap().iter().map(|own| own["content"].as_str().unwrap()).collect();

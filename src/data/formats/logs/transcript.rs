@@ -9,7 +9,7 @@ use crate::sim::scenario::action::Speaker;
 const PROMPT: &str = "\n>";
 
 pub fn is_transcript(text: &str) -> bool {
-    text.contains("\n> ")
+    text.contains("\n> ") || text.starts_with("> ")
 }
 
 fn transcripts(record: &Value) -> Vec<(&str, &str)> {
@@ -24,6 +24,7 @@ pub fn recognises(record: &Value) -> bool {
 
 pub fn read(record: &Value) -> Vec<Log> {
     let read = |(name, text): (&str, &str)| {
+        let text = format!("\n{text}");
         let (mut log, mut turns) = (Log { label: name.to_owned(), ..Log::new("transcript") }, text.split(PROMPT));
         log.say(Speaker::User, turns.next().unwrap_or_default());
         for turn in turns {

@@ -43,9 +43,24 @@ impl ToolList {
         }
         match self.tools.get(&name) {
             None => drop(self.tools.insert(name, tool)),
-            Some(first) if first.parameters == tool.parameters => {}
+            Some(first) if first.parameters == tool.parameters || tool.parameters.is_none() => {}
+            Some(first) if first.parameters.is_none() => drop(self.tools.insert(name, tool)),
             Some(_) => drop(self.notes.insert(format!("`{name}` is defined in more than one way; the first was kept"))),
         }
+    }
+
+    /// Two operations that share a name are two tools, but ToolBench repeats its own with every query.
+    pub(super) fn add_operation(&mut self, format: &'static str, tool: Definition) {
+        let (usual, mut number) = (callable(&tool.name), 1);
+        let mut own = Definition { name: usual.clone(), ..tool.clone() };
+        while self.tools.get(&own.name).is_some_and(|held| *held != own || format != "ToolBench") {
+            number += 1;
+            own.name = format!("{usual}_{number}");
+        }
+        if number > 1 {
+            self.notes.insert(format!("more than one operation is named `{usual}`; one is now `{}`", own.name));
+        }
+        self.add(format, if number > 1 { own } else { tool });
     }
 }
 

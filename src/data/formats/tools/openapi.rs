@@ -1,14 +1,16 @@
 //! OpenAPI 2 and 3: each operation becomes a tool, whose arguments are its parameters and its body's fields.
 
 use anyhow::{Context, Result};
-use indexmap::IndexMap;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::schema::{standalone, target};
+use super::arguments::Arguments;
+use super::composition::has_flag;
+use super::schema::{Direction, standalone, target};
 use super::{Definition, ToolList};
+use crate::data::formats::fields::is_true;
 use crate::sim::scenario::schema::requires;
 
-const METHODS: [&str; 7] = ["get", "put", "post", "delete", "patch", "head", "options"];
+const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "head", "options", "trace", "query"];
 const MAX_REFERENCE_HOPS: usize = 16;
 
 pub fn is_openapi(document: &Value) -> bool {
@@ -17,13 +19,17 @@ pub fn is_openapi(document: &Value) -> bool {
 
 pub fn collect(document: &Value, list: &mut ToolList) -> Result<()> {
     let format = if document.get("swagger").is_some() { "OpenAPI 2" } else { "OpenAPI 3" };
-    for (path, item) in document["paths"].as_object().into_iter().flatten() {
+    if let Some(count) = document["webhooks"].as_object().map(|hooks| hooks.len()).filter(|&count| count > 0) {
+        list.notes.insert(format!("webhooks are calls that the API makes, so its {count} were left out"));
+    }
+    for (path, item) in follow(&document["paths"], document, list).as_object().into_iter().flatten() {
         let item = follow(item, document, list);
         for (method, operation) in item.as_object().into_iter().flatten() {
             let method = method.to_lowercase();
             if METHODS.contains(&method.as_str()) {
+                let operation = follow(operation, document, list);
                 let tool = tool(&method, path, item, operation, document, list);
-                list.add(format, tool.with_context(|| format!("{} {path}", method.to_uppercase()))?);
+                list.add_operation(format, tool.with_context(|| format!("{} {path}", method.to_uppercase()))?);
             }
         }
     }
@@ -54,15 +60,18 @@ fn tool(
         match (parameter["in"].as_str(), parameter["name"].as_str()) {
             (Some("body"), _) => body = Some(parameter),
             // Optional headers and cookies are the transport's business, not the agent's.
-            (Some("header" | "cookie"), _) if parameter["required"] != true => {}
-            (place, Some(name)) => {
-                arguments.add(name, parameter_schema(parameter), parameter["required"] == true || place == Some("path"))
+            (Some(place @ ("header" | "cookie")), Some(name)) if !is_true(&parameter["required"]) => {
+                list.notes.insert(format!("the optional {place} `{name}` was left out"));
             }
-            _ => {}
+            (place, Some(name)) => {
+                let place = place.unwrap_or("query");
+                arguments.add(name, place, parameter_schema(parameter), is_true(&parameter["required"]) || place == "path")
+            }
+            _ => drop(list.notes.insert(format!("a parameter of {path} has no name, and was left out"))),
         }
     }
     if let Some((body, schema)) = body.and_then(|body| Some((body, content_schema(body)?))) {
-        arguments.add_body(schema, follow(schema, document, list), body["required"] == true);
+        add_body(&mut arguments, [schema, follow(schema, document, list)], is_true(&body["required"]), document);
     }
     let success = operation["responses"].as_object().into_iter().flatten().find(|(status, _)| status.starts_with('2'));
     let returns = success.and_then(|(_, response)| content_schema(follow(response, document, list)));
@@ -71,12 +80,14 @@ fn tool(
     wording.dedup();
     let route = path.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
     let unnamed = || [method].into_iter().chain(route).collect::<Vec<_>>().join("_");
+    let name = operation["operationId"].as_str().filter(|id| !id.trim().is_empty()).map_or_else(unnamed, str::to_owned);
+    let parameters = arguments.schema(&name, &mut list.notes);
     Ok(Definition {
-        name: operation["operationId"].as_str().filter(|id| !id.trim().is_empty()).map_or_else(unnamed, str::to_owned),
+        name,
         description: wording.join(" ").trim().to_owned(),
-        read_only: Some(["get", "head", "options"].contains(&method)),
-        parameters: Some(standalone(&arguments.schema(), document, &mut list.notes)?),
-        returns: returns.map(|schema| standalone(schema, document, &mut list.notes)).transpose()?,
+        read_only: Some(["get", "head", "options", "trace", "query"].contains(&method)),
+        parameters: Some(standalone(&parameters, document, Direction::Request, &mut list.notes)?),
+        returns: returns.map(|schema| standalone(schema, document, Direction::Reply, &mut list.notes)).transpose()?,
         ..Definition::default()
     })
 }
@@ -98,32 +109,14 @@ fn parameter_schema(parameter: &Value) -> Value {
     schema.into()
 }
 
-#[derive(Default)]
-struct Arguments(IndexMap<String, (Value, bool)>);
-
-impl Arguments {
-    fn add(&mut self, name: &str, schema: Value, required: bool) {
-        self.0.insert(name.to_owned(), (schema, required));
+/// A plain object's fields become arguments; any other body is the one argument `body`.
+fn add_body(arguments: &mut Arguments, [schema, followed]: [&Value; 2], required: bool, document: &Value) {
+    let is_plain = ["allOf", "oneOf", "anyOf"].iter().all(|keyword| followed.get(keyword).is_none());
+    let fields = followed["properties"].as_object().filter(|_| is_plain);
+    let sent = fields.into_iter().flatten().filter(|(_, field)| !has_flag(field, "readOnly", &[document]));
+    let sent: Vec<_> = sent.collect();
+    if fields.is_none() || sent.iter().any(|(name, _)| arguments.has(name)) {
+        return arguments.add_whole_body(schema.clone(), required);
     }
-
-    /// A plain object's fields become arguments; any other body is the one argument `body`.
-    fn add_body(&mut self, schema: &Value, followed: &Value, required: bool) {
-        let is_plain = ["allOf", "oneOf", "anyOf"].iter().all(|keyword| followed.get(keyword).is_none());
-        let fields = followed["properties"].as_object().filter(|_| is_plain);
-        match fields.filter(|fields| fields.keys().all(|name| !self.0.contains_key(name))) {
-            Some(fields) => {
-                for (name, field) in fields.iter().filter(|(_, field)| field["readOnly"] != true) {
-                    self.add(name, field.clone(), requires(followed, name));
-                }
-            }
-            None => self.add("body", schema.clone(), required),
-        }
-    }
-
-    fn schema(self) -> Value {
-        let required: Vec<_> =
-            self.0.iter().filter(|(_, (_, required))| *required).map(|(name, _)| name.clone()).collect();
-        let properties: Map<_, _> = self.0.into_iter().map(|(name, (schema, _))| (name, schema)).collect();
-        json!({"type": "object", "properties": properties, "required": required})
-    }
+    sent.into_iter().for_each(|(name, field)| arguments.add(name, "body", field.clone(), requires(followed, name)));
 }

@@ -4,14 +4,26 @@ use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
+use super::composition::{discriminated, flagged, is_nullable, resolve};
+use crate::data::formats::fields::is_true;
 use crate::sim::scenario::Data;
 use crate::sim::scenario::schema::Schema;
 
 const COUNTS: [&str; 6] = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
 
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Request,
+    Reply,
+}
+
 /// What `schema` refers to, in itself or in `document`, is copied under its `$defs`.
-pub fn standalone(schema: &Value, document: &Value, notes: &mut IndexSet<String>) -> Result<Value> {
-    let mut converter = Converter { roots: [schema, document], referred: IndexMap::new(), notes };
+pub fn standalone(schema: &Value, document: &Value, direction: Direction, notes: &mut IndexSet<String>) -> Result<Value> {
+    let unsent = match direction {
+        Direction::Request => "readOnly",
+        Direction::Reply => "writeOnly",
+    };
+    let mut converter = Converter { roots: [schema, document], unsent, referred: IndexMap::new(), notes };
     let (mut plain, mut definitions) = (converter.convert(schema), Map::new());
     while let Some((_, (name, referred))) = converter.referred.get_index(definitions.len()) {
         let (name, referred) = (name.clone(), *referred);
@@ -23,49 +35,71 @@ pub fn standalone(schema: &Value, document: &Value, notes: &mut IndexSet<String>
     Schema::try_from(Data::from(&plain)).map(|_| plain)
 }
 
-/// Other files and addresses are never read.
+/// The files beside a spec are part of it by now. Addresses are never fetched.
 pub fn target<'a>(reference: &str, roots: &[&'a Value], notes: &mut IndexSet<String>) -> Option<&'a Value> {
-    let pointer = reference
-        .strip_prefix('#')
-        .map(|pointer| percent_encoding::percent_decode_str(pointer).decode_utf8_lossy().into_owned());
-    let found = pointer.and_then(|pointer| roots.iter().find_map(|root| root.pointer(&pointer)));
+    let found = resolve(reference, roots);
     if found.is_none() {
-        notes.insert(format!("`{reference}` is not in this file, so it stands for any value"));
+        notes.insert(format!("`{reference}` is not in this file or its folder, so it stands for any value"));
     }
     found
 }
 
 struct Converter<'a, 'n> {
     roots: [&'a Value; 2],
+    /// The flag of properties that do not travel this way.
+    unsent: &'static str,
     /// By reference: its name under `$defs`, and what it points at.
     referred: IndexMap<String, (String, &'a Value)>,
     notes: &'n mut IndexSet<String>,
 }
 
 impl Converter<'_, '_> {
-    /// Keywords that are unknown or ill-formed are dropped, which only ever allows more values.
     fn convert(&mut self, schema: &Value) -> Value {
-        let mut plain = Map::new();
+        let mut plain = self.keywords(schema, &[]);
+        // Beside these, a type that allows null is not enough.
+        if is_nullable(schema) && ["$ref", "allOf", "anyOf", "oneOf", "const"].iter().any(|key| plain.contains_key(*key)) {
+            let description = plain.shift_remove_entry("description");
+            plain = description.into_iter().chain([("anyOf".into(), json!([plain, {"type": "null"}]))]).collect();
+        }
+        plain.into()
+    }
+
+    /// Those that are unknown or ill-formed are dropped. `unsent_around` are the unsent properties of the `allOf`
+    /// that this is a part of.
+    fn keywords(&mut self, schema: &Value, unsent_around: &[String]) -> Map<String, Value> {
+        let (mut plain, nullable) = (Map::new(), is_nullable(schema));
+        let unsent = [unsent_around, &flagged(schema, self.unsent, &self.roots)].concat();
+        let is_sent = |name: &str| !unsent.iter().any(|own| own == name);
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             let (keyword, kept) = match (keyword.as_str(), value) {
                 ("$ref", Value::String(reference)) => ("$ref", self.refer(reference)),
                 ("type", _) => {
-                    let types = json_types(value, schema["nullable"] == true || schema["x-nullable"] == true);
-                    if types.is_none() && value != "any" {
+                    let types = json_types(value, nullable);
+                    if types.is_none() && value != "any" && !value.is_null() {
                         self.notes.insert(format!("the type {value} is unknown, so it stands for any value"));
                     }
                     ("type", types)
                 }
                 (key @ ("properties" | "patternProperties"), Value::Object(parts)) => {
-                    (key, Some(parts.iter().map(|(name, part)| (name.clone(), self.convert(part))).collect()))
+                    // Arrow pads one tool's properties with every other's, as nulls.
+                    let kept = parts.iter().filter(|(name, part)| !part.is_null() && is_sent(name));
+                    (key, Some(kept.map(|(name, part)| (name.clone(), self.convert(part))).collect()))
                 }
-                (key @ ("items" | "prefixItems" | "allOf" | "anyOf" | "oneOf"), Value::Array(parts)) => {
+                ("allOf", Value::Array(parts)) if !parts.is_empty() => {
+                    ("allOf", Some(parts.iter().map(|part| self.keywords(part, &unsent)).collect()))
+                }
+                // The discriminator chooses a branch, so it does not matter if others fit too.
+                ("oneOf" | "anyOf", Value::Array(parts)) if !parts.is_empty() && !schema["discriminator"].is_null() => {
+                    let branch = |part| self.convert(&discriminated(part, &schema["discriminator"], &self.roots));
+                    ("anyOf", Some(parts.iter().map(branch).collect()))
+                }
+                (key @ ("items" | "prefixItems" | "anyOf" | "oneOf"), Value::Array(parts)) => {
                     let parts: Vec<_> = parts.iter().map(|part| self.convert(part)).collect();
                     (if key == "items" { "prefixItems" } else { key }, (!parts.is_empty()).then(|| parts.into()))
                 }
                 (key @ ("items" | "additionalProperties"), Value::Object(_)) => (key, Some(self.convert(value))),
                 ("enum", Value::Array(choices)) if !choices.is_empty() => {
-                    let null = (schema["nullable"] == true && !choices.contains(&Value::Null)).then_some(Value::Null);
+                    let null = (nullable && !choices.contains(&Value::Null)).then_some(Value::Null);
                     ("enum", Some(choices.iter().cloned().chain(null).collect()))
                 }
                 ("example", _) => ("examples", Some(json!([value]))),
@@ -91,12 +125,12 @@ impl Converter<'_, '_> {
         // Some dialects mark each property as required, in place of listing them.
         let listed = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
         let properties = schema["properties"].as_object().into_iter().flatten();
-        let marked = properties.filter(|(_, part)| part["required"] == true).map(|(name, _)| name.as_str());
-        let required: IndexSet<_> = listed.chain(marked).collect();
+        let marked = properties.filter(|(_, part)| is_true(&part["required"])).map(|(name, _)| name.as_str());
+        let required: IndexSet<_> = listed.chain(marked).filter(|name| is_sent(name)).collect();
         if !required.is_empty() {
             plain.insert("required".into(), required.into_iter().collect());
         }
-        plain.into()
+        plain
     }
 
     fn refer(&mut self, reference: &str) -> Option<Value> {
@@ -118,10 +152,10 @@ fn json_types(declared: &Value, nullable: bool) -> Option<Value> {
     let names = declared.as_array().map_or(std::slice::from_ref(declared), Vec::as_slice);
     let json_type = |name: &Value| {
         let name = if name.is_null() { "null".to_owned() } else { name.as_str()?.to_lowercase() };
-        Some(match name.split(['[', '<', ',']).next()?.trim() {
+        Some(match name.split(['[', '<', ',', '(']).next()?.trim() {
             "object" | "dict" | "map" | "hashmap" => "object",
             "array" | "list" | "tuple" | "arraylist" => "array",
-            "string" | "str" | "char" | "file" => "string",
+            "string" | "str" | "char" | "file" | "enum" | "date" | "time" => "string",
             "integer" | "int" | "long" => "integer",
             "number" | "float" | "double" => "number",
             "boolean" | "bool" => "boolean",

@@ -3,12 +3,15 @@
 mod any_case;
 mod limits;
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, anyhow};
-use serde::de::DeserializeOwned;
+use regex_automata::meta::Regex;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use self::any_case::AnyCase;
 use super::Data;
-use crate::sim::text::pasting_hint;
+use crate::sim::text::{pasting_hint, replace_matches};
 
 /// The format's own keys and choices are read in any letter case.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
@@ -17,7 +20,19 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let joined = with_surrogates_joined(text);
+    let text = joined.as_deref().unwrap_or(text);
     T::deserialize(AnyCase::new(serde_yaml::Deserializer::from_str(text))).map_err(|error| explain(&error, text))
+}
+
+/// JSON is YAML, but for the two escapes with which it spells an emoji.
+fn with_surrogates_joined(text: &str) -> Option<String> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\\\").expect("a test compiles it")
+    });
+    let is_json = (text.contains(r"\ud") || text.contains(r"\uD")) && serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let joined = |pair: &str| serde_json::from_str(&format!("\"{pair}\"")).ok().filter(|_| pair != r"\\");
+    is_json.then(|| replace_matches(&ESCAPES, text, joined))
 }
 
 /// For a format with a `version` key, which is 1 if left out.

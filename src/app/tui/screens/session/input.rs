@@ -294,5 +294,5 @@ impl Session {
 }
 
 fn sentence(text: &str) -> String {
-    if text.ends_with(['.', '?']) { text.to_owned() } else { format!("{text}.") }
+    if crate::sim::text::ends_sentence(text) { text.to_owned() } else { format!("{text}.") }
 }
