@@ -15,6 +15,7 @@ from ladder import true_episode
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
 RUNS = 3
+APPEND = Path(__file__).resolve().parent.parent / "tests/fixtures/cases/scenarios/append.yaml"
 SHOP = """name: shop
 tools:
   - name: sell
@@ -53,6 +54,32 @@ def tools(folder: Path, size: int) -> list[str]:
     return ["new", "made.yaml", "--from=tools.json"]
 
 
+def appended(folder: Path, size: int) -> list[str]:
+    return ["run", str(APPEND), "--grounding=state", "--action", *["add(n1)"] * size]
+
+
+def large_reply(folder: Path, size: int) -> list[str]:
+    shop(folder, size)
+    listing = SHOP.replace("state:", '  - {name: list_items, require: [], result: "{{ state.items }}"}\nstate:')
+    (folder / "shop.yaml").write_text((folder / "shop.yaml").read_text().replace(SHOP, listing))
+    return ["run", "shop.yaml", "--grounding=state", "--action", "list_items()"]
+
+
+def batch(folder: Path, size: int) -> list[str]:
+    measure(folder, episode(folder, size))
+    return ["batch", f"--limit={size}"]
+
+
+def tree(folder: Path, size: int) -> list[str]:
+    measure(folder, episode(folder, size))
+    return ["probe", "1", "tree"]
+
+
+def replayed(folder: Path, size: int) -> list[str]:
+    measure(folder, one_log(folder, size))
+    return ["export", "--all", "--transcript"]
+
+
 def imported(folder: Path, size: int) -> list[str]:
     logs(folder, size)
     return ["import", "logs.jsonl"]
@@ -85,10 +112,15 @@ def ratings(folder: Path, size: int) -> list[str]:
 JOBS: list[tuple[str, int, Callable[[Path, int], list[str]]]] = [
     ("check: records of YAML state", 10_000, state),
     ("run --save: calls", 500, episode),
+    ("run: calls that append", 300, appended),
+    ("run: records in one reply", 300, large_reply),
+    ("batch: items of one trajectory", 500, batch),
+    ("probe tree: calls", 500, tree),
     ("new: tools", 300, tools),
     ("import: logs", 3_000, imported),
     ("import: calls in one log", 2_000, one_log),
     ("export: logs", 1_000, exported),
+    ("export --transcript: calls in one log", 200, replayed),
     ("rank --nearest: logs", 1_000, ranked),
     ("agreement: items", 1_000, ratings),
 ]

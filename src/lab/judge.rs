@@ -39,7 +39,10 @@ pub fn rate(client: &Client, card: &Card, constrained: bool, listen: &mut Listen
         body["response_format"] =
             json!({"type": "json_schema", "json_schema": {"name": "scores", "strict": true, "schema": schema}});
     }
-    let answer = answer_in(&client.complete(body, listen)?.text);
+    let answer = match client.complete(body, listen)?.text() {
+        Ok(text) => answer_in(&text),
+        Err(unanswered) => return Ok(Err(unanswered)),
+    };
     let ratings = dimensions.iter().map(|dimension| {
         let score = score_in(&answer, dimension.name)
             .with_context(|| format!("no {} from 1 to 5 in `{}`", dimension.name, abbreviate(&answer, 80)))?;

@@ -7,7 +7,6 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, Value};
 use serde_json::json;
 
-use super::family::Family;
 use super::{Token, Vocab, tokenizer_files};
 
 const FUEL: u64 = 2_000_000;
@@ -20,7 +19,8 @@ pub struct ChatTemplate {
 }
 
 impl ChatTemplate {
-    pub fn open(folder: &Path, family: Family) -> Result<Self> {
+    /// With `empty_thought`, a template like Qwen3's ends the prompt with an empty `<think>` block.
+    pub fn open(folder: &Path, empty_thought: bool) -> Result<Self> {
         let (place, settings) = (folder.display(), tokenizer_files::settings(folder)?);
         let source = tokenizer_files::chat_template(folder)?.with_context(|| {
             format!("{place} has no chat template, in {} or {}", tokenizer_files::TEMPLATE, tokenizer_files::SETTINGS)
@@ -36,8 +36,7 @@ impl ChatTemplate {
         let [start, end] =
             ["bos_token", "eos_token"].map(|role| tokenizer_files::token_named(&settings, role).unwrap_or(""));
         let mut variables = json!({"bos_token": start, "eos_token": end, "add_generation_prompt": true});
-        // SDAR has Qwen3's template, but was tuned without the empty thought that this adds.
-        if family != Family::Sdar {
+        if empty_thought {
             variables["enable_thinking"] = false.into();
         }
         Ok(Self { environment, variables })

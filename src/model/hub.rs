@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
-use ureq::RequestBuilder;
-use ureq::config::ConfigBuilder;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::typestate::{AgentScope, WithoutBody};
+use ureq::Body;
+use ureq::http::{Method, Request, Response, Uri};
+
+use super::http::{ATTEMPTS, LONGEST_PAUSE, asked_wait, connector, may_pass, origin, pause};
 
 pub const SMOLLM2: Repository = Repository {
     id: "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -91,6 +91,14 @@ pub struct RemoteFile<'a> {
 }
 
 /// What the hub says of one file.
+enum Lookup {
+    Found(Listing),
+    /// Only the hub's own word is certain. A bare 404 may come from a mirror or a proxy, and pass.
+    Missing {
+        is_certain: bool,
+    },
+}
+
 struct Listing {
     commit: String,
     blob: String,
@@ -144,7 +152,9 @@ impl Hub {
         if noted.len() == 40 && is_hex(&noted) {
             return Ok(noted);
         }
-        let Listing { commit, .. } = self.look_up(id, revision, "config.json")?.context("it has no config.json")?;
+        let Lookup::Found(Listing { commit, .. }) = self.look_up(id, revision, "config.json")? else {
+            bail!("it has no config.json")
+        };
         note.parent().map(fs::create_dir_all).transpose()?;
         fs::write(note, &commit)?;
         Ok(commit)
@@ -164,8 +174,11 @@ impl Hub {
             names.iter().filter(|name| !self.offline && !snapshot.join(name).exists() && !absent.join(name).exists())
         {
             match self.look_up(id, commit, name).with_context(|| format!("cannot download {name} of {id}"))? {
-                Some(listing) => listings.push((name, listing)),
-                None => fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(name), ""))?,
+                Lookup::Found(listing) => listings.push((name, listing)),
+                Lookup::Missing { is_certain: false } => {}
+                Lookup::Missing { is_certain: true } => {
+                    fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(name), ""))?
+                }
             }
         }
         let files = listings.iter().map(|(name, Listing { blob, size, .. })| RemoteFile {
@@ -177,42 +190,85 @@ impl Hub {
         self.fetch(&Repository { id, revision: commit, files: &files.collect::<Vec<_>>() }, progress)
     }
 
-    fn look_up(&self, id: &str, revision: &str, name: &str) -> Result<Option<Listing>> {
+    fn look_up(&self, id: &str, revision: &str, name: &str) -> Result<Lookup> {
         ensure!(!self.offline, "HF_HUB_OFFLINE is set");
-        let (agent, mut url) = (
-            connector().max_redirects(0).http_status_as_error(false).build().new_agent(),
-            self.url(id, revision, name),
-        );
-        for _ in 0..MAX_REDIRECTS {
-            let response = self.signed(agent.head(&url)).call()?;
-            let header = |name: &str| response.headers().get(name)?.to_str().ok();
-            // The hub sends a large file to another host, and says here all that there is to know of it.
-            if let Some(path) = header("location").filter(|location| location.starts_with('/')) {
-                let host: Vec<_> = self.endpoint.splitn(4, '/').take(3).collect();
-                url = host.join("/") + path;
-                continue;
-            }
-            match response.status().as_u16() {
-                404 => return Ok(None),
-                status @ (401 | 403) => bail!("the hub says {status}: it does not exist, or needs a token in HF_TOKEN"),
-                status @ 400.. => bail!("the hub says {status}"),
-                _ => {}
-            }
-            let hex = |name| {
-                Some(header(name)?.trim_start_matches("W/").trim_matches('"').to_owned()).filter(|own| is_hex(own))
+        // The hub sends a large file to another host, and says here all that there is to know of it.
+        let response = self.follow(Method::HEAD, &self.url(id, revision, name), 0, |own| {
+            own.headers().contains_key("x-linked-size")
+        })?;
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        match response.status().as_u16() {
+            404 => return Ok(Lookup::Missing { is_certain: header("x-error-code") == Some("EntryNotFound") }),
+            status @ (401 | 403) => bail!("the hub says {status}: it does not exist, or needs a token in HF_TOKEN"),
+            status @ 400.. => bail!("the hub says {status}"),
+            _ => {}
+        }
+        let hex =
+            |name| Some(header(name)?.trim_start_matches("W/").trim_matches('"').to_owned()).filter(|own| is_hex(own));
+        let size = header("x-linked-size").or(header("content-length")).and_then(|size| size.parse().ok());
+        match (hex("x-repo-commit"), hex("x-linked-etag").or(hex("etag")), size) {
+            (Some(commit), Some(blob), Some(size)) => Ok(Lookup::Found(Listing { commit, blob, size })),
+            _ => bail!("{} does not answer as a model hub does", self.endpoint),
+        }
+    }
+
+    /// Follows redirects until one `is_enough`. The commit that any of them names stays in the headers.
+    fn follow(
+        &self,
+        method: Method,
+        url: &str,
+        from: u64,
+        is_enough: fn(&Response<Body>) -> bool,
+    ) -> Result<Response<Body>> {
+        let (mut uri, mut commit) = (url.parse::<Uri>()?, None);
+        for _ in 0..=MAX_REDIRECTS {
+            let mut response = self.request(&method, &uri, from)?;
+            commit = commit.or(response.headers().get("x-repo-commit").cloned());
+            let location = response.headers().get("location").and_then(|own| own.to_str().ok());
+            let Some(location) = location.filter(|_| response.status().is_redirection() && !is_enough(&response))
+            else {
+                commit.map(|commit| response.headers_mut().insert("x-repo-commit", commit));
+                return Ok(response);
             };
-            let size = header("x-linked-size").or(header("content-length")).and_then(|size| size.parse().ok());
-            return match (hex("x-repo-commit"), hex("x-linked-etag").or(hex("etag")), size) {
-                (Some(commit), Some(blob), Some(size)) => Ok(Some(Listing { commit, blob, size })),
-                _ => bail!("{} does not answer as a model hub does", self.endpoint),
-            };
+            let folder = uri.path().rsplit_once('/').map_or("", |(folder, _)| folder);
+            uri = match location {
+                _ if location.starts_with("//") => format!("{}:{location}", uri.scheme_str().unwrap_or("https")),
+                _ if location.starts_with('/') => format!("{}{location}", origin(&uri)),
+                _ if location.starts_with("http://") || location.starts_with("https://") => location.to_owned(),
+                _ => format!("{}{folder}/{location}", origin(&uri)),
+            }
+            .parse()?;
         }
         bail!("the hub redirects too often")
     }
 
-    fn signed(&self, request: RequestBuilder<WithoutBody>) -> RequestBuilder<WithoutBody> {
-        let request = request.header("Accept-Encoding", "identity");
-        self.token.iter().fold(request, |request, token| request.header("Authorization", format!("Bearer {token}")))
+    /// Waits and tries again while the server is busy. Only the hub itself gets the token.
+    fn request(&self, method: &Method, uri: &Uri, from: u64) -> Result<Response<Body>> {
+        let agent = connector(uri).max_redirects(0).timeout_global(Some(REQUEST_TIME)).build().new_agent();
+        let token = self.token.as_ref().filter(|_| self.endpoint.parse().is_ok_and(|hub| origin(&hub) == origin(uri)));
+        let headers = [
+            token.map(|token| ("Authorization", format!("Bearer {token}"))),
+            (from > 0).then(|| ("Range", format!("bytes={from}-"))),
+        ];
+        let request = Request::builder().method(method).uri(uri).header("Accept-Encoding", "identity");
+        let request =
+            headers.into_iter().flatten().fold(request, |own, (name, value)| own.header(name, value)).body(())?;
+        let mut attempt = 1;
+        loop {
+            let response = agent.run(request.clone())?;
+            if !may_pass(response.status()) || attempt == ATTEMPTS {
+                return Ok(response);
+            }
+            let pause = pause(attempt, asked_wait(response.headers()));
+            ensure!(
+                pause <= LONGEST_PAUSE,
+                "the hub says {}, and asks for a wait of {} s",
+                response.status(),
+                pause.as_secs()
+            );
+            std::thread::sleep(pause);
+            attempt += 1;
+        }
     }
 
     /// The folder that holds the repository's files. The network is used only for those missing.
@@ -299,11 +355,8 @@ impl Hub {
 
     fn request_rest(&self, url: &str, size: u64, out: &mut File, report: &mut dyn FnMut(u64)) -> Result<()> {
         let held = out.metadata()?.len();
-        let mut request = self.signed(connector().build().new_agent().get(url));
-        if held > 0 {
-            request = request.header("Range", format!("bytes={held}-"));
-        }
-        let response = request.call()?;
+        let response = self.follow(Method::GET, url, held, |_| false)?;
+        ensure!(response.status().is_success(), "the hub says {}", response.status());
         // A server that ignores the range sends the file from its start.
         let mut done = out.seek(std::io::SeekFrom::Start(if response.status() == 206 { held } else { 0 }))?;
         let mut body = response.into_body().into_reader().take(size - done);
@@ -319,17 +372,6 @@ impl Hub {
             }
         }
     }
-}
-
-/// Trusts the system's certificates, so that a company's own authority works.
-pub fn connector() -> ConfigBuilder<AgentScope> {
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc takes minutes to build")]
-    let ring = rustls::crypto::ring::default_provider().into();
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(ring);
-    ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_global(Some(REQUEST_TIME))
 }
 
 fn is_hex(text: &str) -> bool {

@@ -11,6 +11,7 @@ pub mod denoise;
 pub mod family;
 mod fast;
 pub mod hardware;
+pub mod http;
 pub mod hub;
 pub mod loader;
 pub mod loss;

@@ -76,7 +76,8 @@ mod tests {
                 [start, json!({"index": index, "id": "", "function": {"name": "", "arguments": "1}"}})]
             });
             let message = merged(&pieces.map(|piece| json!({"tool_calls": [piece]})).collect::<Vec<_>>());
-            let calls = message["tool_calls"].as_array().unwrap().iter().map(|call| json!([call["id"], call["function"]]));
+            let calls =
+                message["tool_calls"].as_array().unwrap().iter().map(|call| json!([call["id"], call["function"]]));
             let function = json!({"name": "f", "arguments": "{\"x\":1}"});
             assert_eq!(calls.collect::<Value>(), json!([["a", function], ["b", function]]));
         }
@@ -85,7 +86,13 @@ mod tests {
     #[test]
     fn reasoning_and_text_are_joined_as_strings_or_as_parts() {
         let thought = |text| json!({"content": [{"type": "thinking", "thinking": [text_part(text)]}]});
-        let message = merged(&[json!({"content": ""}), thought("h"), thought("m"), json!({"content": "o"}), json!({"content": "k"})]);
+        let message = merged(&[
+            json!({"content": ""}),
+            thought("h"),
+            thought("m"),
+            json!({"content": "o"}),
+            json!({"content": "k"}),
+        ]);
         assert_eq!(message["content"], json!([thought("hm")["content"][0], text_part("ok")]));
         assert_eq!(text_of(&message).unwrap(), "ok");
         let piece = json!({"role": "assistant", "content": null, "reasoning_content": "m"});

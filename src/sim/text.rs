@@ -161,7 +161,11 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).filter(|&own| own != DOT_OF_CAPITAL_I).collect()
+    text.chars()
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .filter(|&own| own != DOT_OF_CAPITAL_I)
+        .collect()
 }
 
 pub fn ends_sentence(text: &str) -> bool {

@@ -6,8 +6,15 @@ use super::replies::between;
 use super::scenario::literal::Reader;
 
 /// Each opens a call, or a list of them, in JSON or as a Python literal.
-const JSON_MARKS: [&str; 7] =
-    ["<tool_call>", "<tool_calls>", "<functioncall>", "<function_call>", "<|tool_call|>", "<|python_tag|>", "[TOOL_CALLS]"];
+const JSON_MARKS: [&str; 7] = [
+    "<tool_call>",
+    "<tool_calls>",
+    "<functioncall>",
+    "<function_call>",
+    "<|tool_call|>",
+    "<|python_tag|>",
+    "[TOOL_CALLS]",
+];
 /// The start of a call, its end, and the start of one of its arguments.
 const XML_MARKS: [[&str; 3]; 2] =
     [["<function=", "</function>", "<parameter="], ["<invoke name=", "</invoke>", "<parameter name="]];
@@ -68,7 +75,8 @@ fn in_xml<'a>(text: &'a str, takes_text: TakesText) -> Option<WrittenCalls<'a>> 
             let (key, value) = named(piece.split("</parameter>").next()?)?;
             let value = value.strip_prefix('\n').unwrap_or(value);
             let value = value.strip_suffix('\n').unwrap_or(value);
-            let typed = serde_json::from_str::<Value>(value).ok().filter(|own| !own.is_string() && !takes_text(name, key));
+            let typed =
+                serde_json::from_str::<Value>(value).ok().filter(|own| !own.is_string() && !takes_text(name, key));
             Some((key.to_owned(), typed.unwrap_or_else(|| value.into())))
         };
         let arguments = match body.trim_start().starts_with('{') {
@@ -122,9 +130,11 @@ mod tests {
             format!("So.\n<tool_call>\n{call}\n</tool_call>"),
             format!("So.[TOOL_CALLS][{call}]"),
             "So.<tool_call>{'name': 'f', 'parameters': {'n': 7, 'code': '7'}}".into(),
-            "So.<tool_call>\n<function=f>\n<parameter=n>\n7\n</parameter><parameter=code>7</parameter></function>".into(),
+            "So.<tool_call>\n<function=f>\n<parameter=n>\n7\n</parameter><parameter=code>7</parameter></function>"
+                .into(),
             r#"So.<function=f>{"n": 7, "code": "7"}</function>"#.into(),
-            r#"So.<invoke name="f"><parameter name="n">7</parameter><parameter name="code">7</parameter></invoke>"#.into(),
+            r#"So.<invoke name="f"><parameter name="n">7</parameter><parameter name="code">7</parameter></invoke>"#
+                .into(),
             "So.\nAction: f\nAction Input: {\"n\": 7, \"code\": \"7\"}".into(),
         ] {
             let found = calls_in(&text, &|_, argument| argument == "code").unwrap();

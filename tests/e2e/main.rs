@@ -6,12 +6,15 @@ mod curation;
 #[path = "../support/endpoint.rs"]
 mod endpoint;
 mod evaluation;
+mod foreign_files;
 #[cfg(target_os = "linux")]
 mod layers;
 mod limits;
 mod models;
 mod playground;
 mod probing;
+mod protocols;
+mod providers;
 mod public_data;
 mod ranking;
 mod released;

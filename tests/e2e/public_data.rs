@@ -81,6 +81,21 @@ fn every_public_log_imports_whole_and_opens() {
 
 #[test]
 #[ignore = "needs ../shared/data"]
+fn every_public_log_and_tool_list_in_another_dialect_gives_its_count() {
+    let table = std::fs::read_to_string("../shared/data/dialects/expected.tsv").unwrap();
+    for row in table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>()) {
+        let (workspace, file) = (Workspace::with_tiny_model(), shared(&format!("dialects/{}", row[0])));
+        let found = match row[1] {
+            "log" => workspace.json(&format!("import {file}"))[0]["steps"].to_string(),
+            _ => workspace.json(&format!("new made.yaml --from {file}"))[0]["tools"].to_string(),
+        };
+        assert_eq!(found, row[2], "{file}");
+        assert!(!workspace.stdout("export --all --format agent").contains("unnamed"), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
 fn a_whole_tau2_episode_and_long_swe_outputs_replay() {
     for (file, calls) in [("tau2/retail-gpt-4.1.json", 3), ("swe-agent/marshmallow-thought-action.traj", 11)] {
         let workspace = Workspace::with_tiny_model();

@@ -18,8 +18,8 @@ pub fn start(workspace: &Workspace, options: &str) -> (Server, String) {
     (server, json_lines(&line)[0]["url"].as_str().unwrap().to_owned())
 }
 
-/// By hand, since no client library sends a false host. Returns the status and the body.
-fn send(url: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
+/// By hand, since no client library sends a false host. Returns the whole response.
+pub fn exchange(url: &str, route: &str, headers: &str, body: &str) -> String {
     let address = url.trim_start_matches("http://");
     let host = if headers.contains("Host:") { String::new() } else { format!("Host: {address}\r\n") };
     let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), Vec::new());
@@ -30,7 +30,12 @@ fn send(url: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
         body.len()
     );
     let _ = stream.read_to_end(&mut response);
-    let response = String::from_utf8(response).unwrap();
+    String::from_utf8(response).unwrap()
+}
+
+/// Returns the status and the body.
+pub fn send(url: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
+    let response = exchange(url, route, headers, body);
     (
         response[9..12].parse().unwrap(),
         serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap_or_default(),

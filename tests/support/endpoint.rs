@@ -29,9 +29,12 @@ impl Serve {
 
     /// Streamed a few letters at a time.
     pub fn text(text: &str) -> Self {
-        let event = |letters: &[char]| json!({"choices": [{"delta": {"content": String::from_iter(letters)}}]});
-        let events: String =
-            Vec::from_iter(text.chars()).chunks(3).map(|own| format!("data: {}\r\n\r\n", event(own))).collect();
+        Self::deltas(Vec::from_iter(text.chars()).chunks(3).map(|own| json!({"content": String::from_iter(own)})))
+    }
+
+    pub fn deltas(deltas: impl IntoIterator<Item = Value>) -> Self {
+        let event = |delta| format!("data: {}\r\n\r\n", json!({"choices": [{"delta": delta}]}));
+        let events: String = deltas.into_iter().map(event).collect();
         Self::stream(format!(": hello\n\n{events}data: [DONE]\n\n"))
     }
 
@@ -48,17 +51,29 @@ impl Serve {
 impl Endpoint {
     /// Answers one request in each of the given ways.
     pub fn start(script: Vec<Serve>) -> Self {
+        let (count, mut script) = (script.len(), script.into_iter());
+        Self::serve(count, move |_| script.next().unwrap())
+    }
+
+    /// Answers every request as `rule` says.
+    pub fn enforcing(rule: impl FnMut(&Value) -> Serve + Send + 'static) -> Self {
+        Self::serve(usize::MAX, rule)
+    }
+
+    fn serve(count: usize, mut rule: impl FnMut(&Value) -> Serve + Send + 'static) -> Self {
         let (listener, (report, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
         let address = format!("http://{}/v1", listener.local_addr().unwrap());
         std::thread::spawn(move || {
-            for serve in script {
+            for _ in 0..count {
                 let (mut reader, mut head) = (BufReader::new(listener.accept().unwrap().0), String::new());
                 while reader.read_line(&mut head).unwrap() > 2 {}
                 let length =
                     head.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
                 let mut body = vec![0; length.unwrap_or(0)];
                 reader.read_exact(&mut body).unwrap();
-                let _ = report.send(Request { head, body: serde_json::from_slice(&body).unwrap_or_default() });
+                let request = Request { head, body: serde_json::from_slice(&body).unwrap_or_default() };
+                let serve = rule(&request.body);
+                let _ = report.send(request);
                 match serve {
                     Serve::Response { status, headers, body } => {
                         let length = body.len();

@@ -38,7 +38,8 @@ impl EpisodeChoice {
     pub fn episodes(&self, scenario: Option<&Scenario>) -> Result<Vec<Episode>> {
         if self.logs.is_empty() {
             ensure!(scenario.is_none(), "stored steps have their own scenarios; choose them with --filter");
-            let (store, filter) = (Store::open_to_read(&home()?)?, self.filter.clone().map_or("is:accepted".parse(), Ok)?);
+            let (store, filter) =
+                (Store::open_to_read(&home()?)?, self.filter.clone().map_or("is:accepted".parse(), Ok)?);
             let episode = |(id, calls)| {
                 let (trajectory, journal) = store.reopen(id)?;
                 Ok(Episode { uid: journal.uid, trajectory, calls })

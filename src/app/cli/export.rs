@@ -96,7 +96,14 @@ impl ExportArguments {
                 secrets += redact_nodes(&mut archive.nodes);
             }
             let (uid, nodes, ratings) = (&archive.uid, &archive.nodes, &archive.judgements.ratings);
-            let chosen = Chosen { uid, scenario: &scenario, nodes, calls: &calls, ratings, recording: archive.recording.as_ref() };
+            let chosen = Chosen {
+                uid,
+                scenario: &scenario,
+                nodes,
+                calls: &calls,
+                ratings,
+                recording: archive.recording.as_ref(),
+            };
             let rows = match self.format {
                 Format::WorldModel if self.transcript => chosen.transcript_rows()?,
                 Format::WorldModel => chosen.world_model_rows(),

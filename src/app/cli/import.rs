@@ -80,18 +80,20 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
             unread += 1;
         }
     }
-    let Totals { trajectories, steps, already_imported, skipped, calls_without_reply, logs_without_steps, formats, .. } = &import.totals;
+    let Totals {
+        trajectories, steps, already_imported, skipped, calls_without_reply, logs_without_steps, formats, ..
+    } = &import.totals;
     if json {
         writeln!(out, "{}", json!(import.totals))?;
     } else {
         let notes = [
-            (already_imported, "imported before"),
-            (skipped, "records skipped"),
-            (calls_without_reply, "calls had no reply"),
-            (logs_without_steps, "logs gave no steps"),
+            (already_imported, format!("{already_imported} imported before")),
+            (skipped, format!("{} skipped", counted(*skipped, "record"))),
+            (calls_without_reply, format!("{} had no reply", counted(*calls_without_reply, "call"))),
+            (logs_without_steps, format!("{} gave no steps", counted(*logs_without_steps, "log"))),
         ];
         let notes: String =
-            notes.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!("; {count} {what}")).collect();
+            notes.iter().filter(|(count, _)| **count > 0).map(|(_, note)| format!("; {note}")).collect();
         let formats = formats.iter().map(|format| format!(" [{format}]")).collect::<String>();
         writeln!(
             out,
@@ -124,9 +126,9 @@ pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
         let keep = &mut |found| {
             match found {
                 Found::Log(log, _) => {
- skipped.omissions_of(&log);
- all.push(*log);
-}
+                    skipped.omissions_of(&log);
+                    all.push(*log);
+                }
                 Found::Unreadable { place, why } => skipped.record(&place, &why),
                 Found::Archive(_) => {}
             }
@@ -198,7 +200,16 @@ impl<'a> Import<'a> {
         self.totals.logs_without_steps += usize::from(log.steps() == 0);
         let (head, steering) = (nodes.len().checked_sub(1), steering.unwrap_or_default());
         self.queue(
-            Archive { uid, label, scenario, nodes, head, steering, judgements: Default::default(), recording: Some(recording(log)) },
+            Archive {
+                uid,
+                label,
+                scenario,
+                nodes,
+                head,
+                steering,
+                judgements: Default::default(),
+                recording: Some(recording(log)),
+            },
             content.len(),
         );
         Ok(())

@@ -63,6 +63,9 @@ pub fn judge(arguments: &JudgeArguments, json: bool, out: &mut impl Write) -> Re
         }
     }
     drop(meter);
+    if let Some((_, settings)) = client.address().split_once(",omit=") {
+        eprintln!("note: the judge was asked without {}", settings.replace(",omit=", " and "));
+    }
     ensure!(rated > 0, "none of the judge's {unreadable} answers held all five scores");
     let means = dimensions.iter().zip(sums).map(|(dimension, sum)| (dimension.name, sum / f64::from(rated)));
     if json {

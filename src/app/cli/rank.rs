@@ -17,7 +17,7 @@ use crate::lab::rank::{Candidate, EpisodeRecord, History, RunFile, Simulator, Su
 use crate::model::loader::parse_seconds;
 use crate::sim::episode::Settings;
 use crate::sim::scenario::Directive;
-use crate::sim::text::{digest, printable};
+use crate::sim::text::{counted, digest, printable};
 use crate::sim::world::Grounding;
 
 #[derive(clap::Args)]
@@ -89,6 +89,7 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
     let RankArguments { agent: candidates, options, episodes, .. } = arguments;
     let names: HashSet<_> = candidates.iter().map(|candidate| &candidate.name).collect();
     ensure!(names.len() == candidates.len(), "two agents have the same name");
+    options.model.check().and_then(|()| candidates.iter().try_for_each(Candidate::check))?;
     let (world, faults) = (arguments.world()?, arguments.faults()?);
     let (identity, sample) = match &world {
         World::Scenario(own) => (json!([own.source.digest, own.directives]), own.clone()),
@@ -106,6 +107,12 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
     ]);
     let run_file = arguments.out.as_deref().map(|path| RunFile::open(path, &digest(setup.to_string().as_bytes())));
     let (mut run_file, mut meter) = (run_file.transpose()?.unwrap_or_default(), Meter::new());
+    if run_file.dropped > 0 {
+        eprintln!(
+            "note: {} ended in an endpoint's error, and will be played again",
+            counted(run_file.dropped, "episode")
+        );
+    }
     let done: HashSet<_> =
         run_file.records.iter().map(|own| (own.agent.clone(), own.episode, own.fault.clone())).collect();
 
@@ -122,13 +129,15 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
         let (kind, mut seeded) =
             (fault.as_ref().map(|(kind, _)| kind.clone()), simulator.seeded(episode, fault.clone())?);
         for candidate in candidates.iter().filter(|own| !done.contains(&(own.name.clone(), episode, kind.clone()))) {
-            let record = candidate.play(&mut seeded, arguments.agent_timeout, &|| !is_interrupted())?;
             let advice = if arguments.out.is_some() {
                 "run the same command to go on"
             } else {
                 "with --out, a run can go on later"
             };
-            ensure!(record.ending != Ending::Stopped, "stopped in episode {}; {advice}", episode + 1);
+            let stopped = || format!("stopped in episode {} of {}; {advice}", episode + 1, candidate.name);
+            let record =
+                candidate.play(&mut seeded, arguments.agent_timeout, &|| !is_interrupted()).with_context(stopped)?;
+            ensure!(record.ending != Ending::Stopped, stopped());
             run_file.add(record)?;
         }
     }

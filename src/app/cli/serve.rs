@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::options::PlayOptions;
 use super::progress::download_meter;
-use crate::app::serve::{self, Guard};
+use crate::app::serve::{self, Guard, Patience};
 use crate::data::store::{Store, home};
 use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Responder, StoreWriter};
 use crate::sim::episode::Settings;
@@ -46,6 +46,8 @@ pub struct ServeArguments {
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..))]
     max_queue: u16,
     #[command(flatten)]
+    patience: Patience,
+    #[command(flatten)]
     options: PlayOptions,
 }
 
@@ -74,7 +76,7 @@ impl ServeArguments {
 
 pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let ServeArguments { host, port, .. } = *arguments;
-    let guard = Guard::new(host, arguments.allow_origin.clone())?;
+    let guard = Guard::new(host, arguments.allow_origin.clone(), arguments.patience)?;
     let listener = (!arguments.stdio).then(|| bind(host, port));
     let (listener, arena, (stop, mut stopped)) =
         (listener.transpose()?, arguments.arena()?, tokio::sync::mpsc::unbounded_channel());
@@ -98,7 +100,7 @@ pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Re
         tokio::select! { served = serving => served, _ = stopped.recv() => Ok(()) }
     });
     runtime.shutdown_background();
-    arena.finish().and(served)
+    served
 }
 
 fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
@@ -108,7 +110,7 @@ fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
 /// Serves a scenario on a thread, with the playground answering. Returns the URL.
 pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<(String, Arc<Arena>)> {
     let loopback = std::net::Ipv4Addr::LOCALHOST.into();
-    let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new())?);
+    let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new(), Patience::default())?);
     let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Responder::Hosted(host), None);
     let arena = Arc::new(arena);
     let (url, runtime) = (

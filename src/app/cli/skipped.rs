@@ -31,7 +31,14 @@ struct Cause {
 
 impl<'a> Skipped<'a> {
     pub fn new(file: &'a Path) -> Self {
-        Self { file, records: IndexMap::new(), omissions: BTreeMap::new(), tool_notes: IndexSet::new(), logs: 0, steps: 0 }
+        Self {
+            file,
+            records: IndexMap::new(),
+            omissions: BTreeMap::new(),
+            tool_notes: IndexSet::new(),
+            logs: 0,
+            steps: 0,
+        }
     }
 
     pub fn record(&mut self, place: &str, why: &anyhow::Error) {
@@ -44,7 +51,9 @@ impl<'a> Skipped<'a> {
 
     pub fn omissions_of(&mut self, log: &Log) {
         (self.logs, self.steps) = (self.logs + 1, self.steps + log.steps());
-        log.omissions.iter().for_each(|(omission, count)| *self.omissions.entry(omission.clone()).or_default() += count);
+        log.omissions
+            .iter()
+            .for_each(|(omission, count)| *self.omissions.entry(omission.clone()).or_default() += count);
     }
 
     fn say(&self, heading: &str, lines: impl ExactSizeIterator<Item = String>) {
@@ -65,6 +74,9 @@ impl Drop for Skipped<'_> {
         self.say("note:", self.omissions.iter().map(|(omission, count)| format!("{omission}: {count}")));
         self.say("note:", self.tool_notes.iter().cloned());
         let is_barren = self.logs > 0 && self.steps == 0;
-        self.say("warning:", is_barren.then(|| "it gives no steps, since no call with a reply was found in it".into()).into_iter());
+        self.say(
+            "warning:",
+            is_barren.then(|| "it gives no steps, since no call with a reply was found in it".into()).into_iter(),
+        );
     }
 }

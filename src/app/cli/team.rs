@@ -83,13 +83,18 @@ fn read(path: &Path, scale: Scale) -> Result<Judgements> {
 fn say_what_was_read(path: &Path, ratings: &[Rating], unread_columns: &[String]) {
     let distinct = |name: fn(&Rating) -> &String| ratings.iter().map(name).collect::<HashSet<_>>().len();
     let (items, raters) = (counted(distinct(|own| &own.item), "item"), counted(distinct(|own| &own.rater), "rater"));
-    let unread = if unread_columns.is_empty() { String::new() } else { format!("; columns not read: {}", unread_columns.join(", ")) };
+    let unread = if unread_columns.is_empty() {
+        String::new()
+    } else {
+        format!("; columns not read: {}", unread_columns.join(", "))
+    };
     let scores = counted(ratings.len(), "score");
     eprintln!("{}", printable(&format!("{}: read {scores} of {items} by {raters}{unread}", path.display())));
 }
 
 pub fn merge(files: &[PathBuf], json: bool, out: &mut impl Write) -> Result<()> {
-    let (all, mut store) = (files.iter().map(|file| read(file, Scale::Rubrics)).collect::<Result<Vec<_>>>()?, Store::open(&home()?)?);
+    let (all, mut store) =
+        (files.iter().map(|file| read(file, Scale::Rubrics)).collect::<Result<Vec<_>>>()?, Store::open(&home()?)?);
     let total: usize = all.iter().map(|judgements| judgements.ratings.len() + judgements.remarks.len()).sum();
     let merged = all.iter().map(|judgements| store.merge(judgements)).sum::<Result<usize>>()?;
     if json {
@@ -130,10 +135,16 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
         let interval = interval.map(|[low, high]| format!("  95% from {low:.3} to {high:.3}")).unwrap_or_default();
         value.map_or("undefined".into(), |value| format!("{value:6.3}{interval}"))
     };
-    for (name, Agreement { alpha, mean, items, raters, ratings, mean_interval, alpha_intervals, disagreements }) in &dimensions
+    for (name, Agreement { alpha, mean, items, raters, ratings, mean_interval, alpha_intervals, disagreements }) in
+        &dimensions
     {
         let mut lines = vec![
-            format!("{name}: {} of {} by {}", counted(*ratings, "rating"), counted(*items, "item"), counted(*raters, "rater")),
+            format!(
+                "{name}: {} of {} by {}",
+                counted(*ratings, "rating"),
+                counted(*items, "item"),
+                counted(*raters, "rater")
+            ),
             format!("  mean            {}", figure(Some(*mean), *mean_interval)),
             format!("  alpha, ordinal  {}", figure(alpha.ordinal, alpha_intervals.ordinal)),
             format!("  alpha, interval {}", figure(alpha.interval, alpha_intervals.interval)),

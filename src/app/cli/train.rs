@@ -141,7 +141,7 @@ impl TrainingRun<'_> {
         };
         let mut start = earlier.map_or_else(fresh, Adapter::with_copy_head)?.on(network.device())?;
         start.lineage = Some(Lineage { base: files.name.clone(), prompt, infill });
-        let template = infill.map(|_| ChatTemplate::open(&files.folder, files.config.family)).transpose()?;
+        let template = infill.map(|_| ChatTemplate::open(&files.folder, true)).transpose()?;
         let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
         if let Some(template) = &template {
             trainer = trainer.with_template(template);

@@ -11,13 +11,11 @@ use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::Value;
 
 use crate::data::formats::export::Chosen;
 use crate::data::formats::inference::{Inferrer, completed, nodes};
 use crate::data::formats::logs::file::{Found, Walk};
 use crate::data::formats::logs::records::each_record;
-use crate::data::formats::native::Archive;
 use crate::data::formats::tools::ToolList;
 use crate::data::formats::{logs, ratings};
 use crate::data::store::Filter;
@@ -95,7 +93,8 @@ fn scenarios() {
 fn use_up(trajectory: &Trajectory) -> Result<()> {
     let nodes = trajectory.nodes();
     let calls: Vec<_> = (0..nodes.len()).filter(|&node| nodes[node].entry.as_call().is_some()).collect();
-    let chosen = Chosen { uid: "", scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &[], recording: None };
+    let chosen =
+        Chosen { uid: "", scenario: trajectory.scenario(), nodes, calls: &calls, ratings: &[], recording: None };
     drop((chosen.world_model_rows(), chosen.agent_rows(), chosen.preference_rows(), completed(trajectory)?));
     for &node in &calls {
         let (step, _) = nodes[node].entry.as_call().unwrap();
@@ -161,9 +160,10 @@ fn tool_lists() {
 #[test]
 fn ratings_filters_and_settings() {
     fuzz(1000, &[include_str!("../../../tests/fixtures/released/export-1.ratings.csv")], |text| {
-        crate::lab::eval::agreement::agreement(&ratings::read(text, ratings::Scale::Any)?.judgements.ratings, 2.0).map(drop)
+        crate::lab::eval::agreement::agreement(&ratings::read(text, ratings::Scale::Any)?.judgements.ratings, 2.0)
+            .map(drop)
     });
-    fuzz(1000, &["x;a;b\n1;2,5;3\n2;.;1", "1 2\n3 4"], |text| {
+    fuzz(1000, &["id;a;b\n1;2,5;3\n2;.;1", "1 2\n3 4"], |text| {
         ratings::read_table(text, ratings::Rows::Items, Default::default()).map(drop)
     });
     fuzz(1000, &["scenario:retail -is:accepted rating:>=4 \"two words\" trajectory:7"], |text| {

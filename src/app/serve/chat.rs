@@ -16,9 +16,10 @@ use serde_json::{Value, json};
 
 use super::http::read;
 use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal, new_key};
-use crate::sim::replies::action_in_turn;
+use crate::sim::replies::{action_in_turn, without_thinking};
 use crate::sim::scenario::{Action, Directive, Scenario};
 use crate::sim::text::digest;
+use crate::sim::written_calls::calls_in;
 
 pub struct Conversations {
     arena: Arc<Arena>,
@@ -64,12 +65,12 @@ fn text_of(message: &Value) -> String {
 fn calls_among(messages: &[Value], scenario: &Scenario) -> Result<Vec<Action>> {
     let mut actions = Vec::new();
     for message in messages.iter().filter(|message| message["role"] == "assistant") {
-        let calls = message["tool_calls"].as_array().map_or(&[][..], Vec::as_slice);
-        for call in calls {
-            actions.push(Action::named(&call["function"]["name"], &call["function"]["arguments"])?);
-        }
-        if calls.is_empty() && scenario.takes_commands() {
-            actions.extend(Action::parse_all(&text_of(message), scenario)?);
+        let (text, listed) = (text_of(message), message["tool_calls"].as_array().filter(|calls| !calls.is_empty()));
+        let written = || calls_in(without_thinking(&text), &|_, _| false).map(|written| written.calls);
+        match listed.cloned().or_else(written) {
+            Some(calls) => actions.extend(calls.iter().map(Action::of_call).collect::<Result<Vec<_>>>()?),
+            None if scenario.takes_commands() => actions.extend(Action::parse_all(without_thinking(&text), scenario)?),
+            None => {}
         }
     }
     Ok(actions)
@@ -84,7 +85,10 @@ fn actions(messages: &[Value], scenario: &Scenario) -> Result<Vec<Action>> {
         Ok(actions)
     };
     if let Some((history, action)) = last.strip_prefix("State: ").and_then(|rest| rest.rsplit_once("\n\nAction: ")) {
-        let earlier = calls_among(&serde_json::from_str::<Vec<Value>>(history).unwrap_or_default(), scenario)?;
+        let mut history = serde_json::from_str::<Vec<Value>>(history).unwrap_or_default();
+        // The paper's trainers send the history with the action already in it. Only what was answered has been done.
+        while history.pop_if(|last| last["role"] == "assistant").is_some() {}
+        let earlier = calls_among(&history, scenario)?;
         let own = serde_json::from_str::<Vec<Value>>(action)
             .map_or_else(|_| Action::parse_all(action, scenario), |own| calls_among(&own, scenario));
         return Ok([earlier, one(own?)?].concat());

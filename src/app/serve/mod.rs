@@ -1,6 +1,7 @@
 //! Offers an arena's episodes over OpenEnv, MCP and OpenAI's chat completions.
 
 mod chat;
+mod connections;
 mod guard;
 mod http;
 mod mcp;
@@ -9,18 +10,36 @@ mod socket;
 pub mod stdio;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
-use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
-use axum::{Router, middleware};
+use axum::{Extension, Router, middleware};
 
 use crate::lab::arena::Arena;
+use crate::model::loader::parse_seconds;
 
 pub use guard::Guard;
 
+/// How long a client may keep the server waiting.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Patience {
+    /// How long a client may take over a request's head or body, or between requests
+    #[arg(long = "client-timeout", value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
+    request: Duration,
+    /// How long a WebSocket may be silent
+    #[arg(long = "socket-timeout", value_name = "SECONDS", default_value = "1800", value_parser = parse_seconds)]
+    socket: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { request: Duration::from_secs(30), socket: Duration::from_secs(1800) }
+    }
+}
+
 pub async fn serve(listener: std::net::TcpListener, arena: Arc<Arena>, guard: Guard) -> Result<()> {
+    let (patience, guard) = (guard.patience, Arc::new(guard));
     let chat = Router::new()
         .route("/v1/models", get(chat::models))
         .route("/v1/chat/completions", post(chat::complete))
@@ -35,12 +54,11 @@ pub async fn serve(listener: std::net::TcpListener, arena: Arc<Arena>, guard: Gu
         .route("/state", get(openenv::state))
         .route("/close", post(openenv::close))
         .route("/ws", get(socket::upgrade))
-        .route("/mcp", post(mcp::post).delete(mcp::delete))
+        .route("/mcp", post(mcp::streamable::post).delete(mcp::streamable::delete))
         .with_state(arena)
         .merge(chat)
-        .layer(DefaultBodyLimit::max(http::MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::admit));
-    listener.set_nonblocking(true)?;
-    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-    Ok(axum::serve(listener, routes).await?)
+        .layer(Extension(patience))
+        .layer(middleware::from_fn_with_state(guard.clone(), guard::admit))
+        .layer(guard::cors(guard));
+    connections::accept(listener, routes, patience.request).await
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::http::read;
 use crate::lab::arena::{Arena, Episode, EpisodeOptions, Refusal};
@@ -51,31 +51,60 @@ pub async fn act(episode: &Episode, action: &Value) -> Result<Value, Refusal> {
     Ok(json!({"observation": observation, "reward": turn.reward, "done": turn.done}))
 }
 
-pub async fn reset(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
-    let episode = arena.begin(read(&body)?)?;
+type Parameters = Query<Map<String, Value>>;
+
+/// The query and the body as one request. An id that was missed would lose a client's writes in silence, so any key that
+/// looks like one is either read or refused.
+fn request(Query(query): Parameters, body: &[u8]) -> Result<Map<String, Value>, Refusal> {
+    let (mut request, mut ids) = (Map::new(), Vec::new());
+    for (key, value) in query.into_iter().chain(read::<Map<String, Value>>(body)?) {
+        match key.to_lowercase().replace(['_', '-'], "").as_str() {
+            "episodeid" | "episode" | "sessionid" if value.is_null() => {}
+            "episodeid" | "episode" | "sessionid" => {
+                ids.push(if value.is_number() { value.to_string().into() } else { value })
+            }
+            "seed" => drop(request.insert(key, value.as_str().and_then(|digits| digits.parse().ok()).unwrap_or(value))),
+            _ => drop(request.insert(key, value)),
+        }
+    }
+    let is_misplaced = request.get("action").is_some_and(|action| action.get("episode_id").is_some());
+    ids.dedup();
+    if ids.len() > 1 || ids.is_empty() && is_misplaced {
+        return Err(Refusal::Invalid("name one episode, as `episode_id` beside the action".into()));
+    }
+    request.extend(ids.pop().map(|id| ("episode_id".into(), id)));
+    Ok(request)
+}
+
+fn id_in(request: &Map<String, Value>) -> Result<Option<&str>, Refusal> {
+    let wrong_type = || Refusal::Invalid("an episode's id is a string or a number".into());
+    request.get("episode_id").map(|id| id.as_str().ok_or_else(wrong_type)).transpose()
+}
+
+pub async fn reset(State(arena): State<Arc<Arena>>, query: Parameters, body: Bytes) -> Answer {
+    let episode = arena.begin(serde_json::from_value(request(query, &body)?.into()).map_err(Refusal::invalid)?)?;
     Ok(Json(opened(&*arena.keep(&episode.id.clone(), episode)?)))
 }
 
 /// With no id, an episode for this request alone, as OpenEnv's own server gives.
-fn named(arena: &Arena, id: Option<&str>) -> Result<Arc<Episode>, Refusal> {
-    id.map_or_else(|| arena.begin(EpisodeOptions::default()).map(Arc::new), |id| arena.find(id))
+fn named(arena: &Arena, request: &Map<String, Value>) -> Result<Arc<Episode>, Refusal> {
+    id_in(request)?.map_or_else(|| arena.begin(EpisodeOptions::default()).map(Arc::new), |id| arena.find(id))
 }
 
-pub async fn step(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
-    let request: Value = read(&body)?;
-    let episode = named(&arena, request["episode_id"].as_str())?;
-    act(&episode, &request["action"]).await.map(Json)
+pub async fn step(State(arena): State<Arc<Arena>>, query: Parameters, body: Bytes) -> Answer {
+    let request = request(query, &body)?;
+    act(&*named(&arena, &request)?, request.get("action").unwrap_or(&Value::Null)).await.map(Json)
 }
 
-pub async fn state(State(arena): State<Arc<Arena>>, Query(query): Query<EpisodeOptions>) -> Answer {
-    Ok(Json(progress(&*named(&arena, query.episode_id.as_deref())?)))
+pub async fn state(State(arena): State<Arc<Arena>>, query: Parameters, body: Bytes) -> Answer {
+    Ok(Json(progress(&*named(&arena, &request(query, &body)?)?)))
 }
 
-pub async fn close(State(arena): State<Arc<Arena>>, body: Bytes) -> Answer {
-    let id =
-        read::<EpisodeOptions>(&body)?.episode_id.ok_or_else(|| Refusal::Invalid("say which `episode_id`".into()))?;
-    let episode = arena.find(&id)?;
-    arena.close(&id);
+pub async fn close(State(arena): State<Arc<Arena>>, query: Parameters, body: Bytes) -> Answer {
+    let request = request(query, &body)?;
+    let id = id_in(&request)?.ok_or_else(|| Refusal::Invalid("say which `episode_id`".into()))?;
+    let episode = arena.find(id)?;
+    arena.close(id);
     Ok(Json(progress(&episode)))
 }
 

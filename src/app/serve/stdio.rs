@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::http::MAX_BODY_BYTES;
-use super::mcp::{NOT_A_REQUEST, NOT_JSON, answer, failure};
+use super::mcp::{NOT_A_REQUEST, NOT_JSON, agreed_version, answer_all, failure, versions};
 use crate::lab::arena::{Arena, EpisodeOptions};
 
 /// A request, or the error that answers a line which is none.
@@ -38,6 +38,7 @@ pub async fn serve(arena: &Arena, out: &mut impl Write) -> Result<()> {
     let episode = &arena.begin(EpisodeOptions::default())?;
     let ((sender, mut lines), mut running) = (mpsc::channel::<Line>(1), FuturesUnordered::new());
     std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&sender))?;
+    let mut version = versions::WITH_BATCHES;
     loop {
         tokio::select! {
             // Each request takes its place in the episode's order before the next is read.
@@ -45,12 +46,15 @@ pub async fn serve(arena: &Arena, out: &mut impl Write) -> Result<()> {
             Some(answered) = running.next() => if let Some::<Value>(message) = answered {
                 writeln!(out, "{message}").and_then(|()| out.flush())?;
             },
-            Some(line) = lines.recv() => running.push(async move {
-                match line {
-                    Ok(request) => answer(&episode.scenario, Some(episode), &request).await,
-                    Err(error) => Some(error),
-                }
-            }),
+            Some(line) = lines.recv() => {
+                version = line.as_ref().ok().filter(|own| own["method"] == "initialize").map_or(version, agreed_version);
+                running.push(async move {
+                    match line {
+                        Ok(request) => answer_all(&episode.scenario, Some(episode), &request, version).await,
+                        Err(error) => Some(error),
+                    }
+                })
+            },
             else => return Ok(()),
         }
     }

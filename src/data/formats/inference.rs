@@ -63,7 +63,8 @@ impl Inferrer {
         let family = self.families.entry(key).or_insert_with(|| {
             let ToolList { tools, notes, .. } = ToolList::of_log(&log.tools);
             self.notes.extend(notes);
-            let rules = listed_in_prompt(&log.policy).map_or_else(|| policy::rules(&log.policy), |(_, rest)| policy::rules(&rest));
+            let rules = listed_in_prompt(&log.policy)
+                .map_or_else(|| policy::rules(&log.policy), |(_, rest)| policy::rules(&rest));
             Family { tools, rules, errors: ErrorStyle::default(), scenario: None, is_checked: false }
         });
         if family.tools.len() > MAX_TOOLS && log.tools.is_null() {
@@ -90,7 +91,8 @@ impl Inferrer {
                 }
                 let copy = ScenarioCopy::of_text(name, yaml::write(&file)?);
                 if !family.is_checked {
-                    family.is_checked = copy.open().context("no scenario can be made of its tools and rules").map(|_| true)?;
+                    family.is_checked =
+                        copy.open().context("no scenario can be made of its tools and rules").map(|_| true)?;
                 }
                 family.scenario.insert(Arc::new(copy)).clone()
             }

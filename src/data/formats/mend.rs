@@ -19,7 +19,9 @@ const ONE_ESCAPE: usize = r"\ud83c".len();
 /// Half of a surrogate pair becomes U+FFFD, and a number that is not finite becomes null.
 pub fn mended(text: &str) -> Option<Value> {
     let mended = replace_matches(&TOKENS, text, |token| match token.starts_with('"') {
-        true => Some(replace_matches(&ESCAPES, token, |escape| (escape.len() == ONE_ESCAPE).then(|| "\u{fffd}".into()))),
+        true => {
+            Some(replace_matches(&ESCAPES, token, |escape| (escape.len() == ONE_ESCAPE).then(|| "\u{fffd}".into())))
+        }
         false => token.parse::<f64>().is_ok_and(|number| !number.is_finite()).then(|| "null".into()),
     });
     serde_json::from_str(&mended).ok()

@@ -33,7 +33,9 @@ pub fn rules(text: &str) -> Vec<String> {
 
 fn list_item(line: &str) -> Option<&str> {
     let numbered = line.trim_start_matches(|digit: char| digit.is_numeric());
-    if let Some(rest) = line.strip_prefix('・').or(numbered.strip_prefix(['、', '．', '）']).filter(|_| numbered != line)) {
+    if let Some(rest) =
+        line.strip_prefix('・').or(numbered.strip_prefix(['、', '．', '）']).filter(|_| numbered != line))
+    {
         return Some(rest.trim());
     }
     let (marker, rest) = line.split_once(' ')?;

@@ -30,7 +30,8 @@ pub(super) struct Reopened {
 impl Store {
     pub fn card(&self, key: &str) -> Result<Card> {
         let (id, node) = self.place_of(key)?;
-        let writes = self.connection.query_row("SELECT writes FROM trajectories WHERE id = ?", [id], |row| row.get(0))?;
+        let writes: i64 =
+            self.connection.query_row("SELECT writes FROM trajectories WHERE id = ?", [id], |row| row.get(0))?;
         let reopened = &mut *self.reopened.borrow_mut();
         let known = reopened.open.iter().position(|own| own.id == id).and_then(|index| reopened.open.remove(index));
         let own = match known.filter(|own| own.writes == writes) {
@@ -47,8 +48,12 @@ impl Store {
         let card = Card::new(key, &own.trajectory, node);
         reopened.open.push_front(own);
         // A queue deals items in no order, so the short trajectories, which are quick to read again, make room.
-        while reopened.open.len() > MAX_TRAJECTORIES || reopened.open.iter().map(|own| own.bytes).sum::<i64>() > MAX_BYTES {
-            let Some(shortest) = (1..reopened.open.len()).min_by_key(|&index| reopened.open[index].bytes) else { break };
+        while reopened.open.len() > MAX_TRAJECTORIES
+            || reopened.open.iter().map(|own| own.bytes).sum::<i64>() > MAX_BYTES
+        {
+            let Some(shortest) = (1..reopened.open.len()).min_by_key(|&index| reopened.open[index].bytes) else {
+                break;
+            };
             reopened.open.remove(shortest);
         }
         card

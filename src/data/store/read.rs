@@ -86,7 +86,16 @@ impl Store {
             let recording: Option<String> = self.connection.query_row(query, [id], |row| row.get(0)).optional()?;
             let recording = recording.as_deref().map(serde_json::from_str).transpose()?;
             anyhow::Ok((
-                Archive { uid, label, scenario: copy, nodes, head, steering, judgements: Default::default(), recording },
+                Archive {
+                    uid,
+                    label,
+                    scenario: copy,
+                    nodes,
+                    head,
+                    steering,
+                    judgements: Default::default(),
+                    recording,
+                },
                 scenario,
                 writes,
             ))

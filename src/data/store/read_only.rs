@@ -28,7 +28,7 @@ impl Store {
     }
 
     /// Even to read, SQLite makes an index of the write-ahead log beside the store, unless the store is immutable.
-    fn open_unwritable(home: &Path) -> Result<Self> {
+    pub(super) fn open_unwritable(home: &Path) -> Result<Self> {
         let (path, has_log) = (home.join(FILE), home.join(LOG).metadata().is_ok_and(|log| log.len() > 0));
         let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
@@ -42,7 +42,10 @@ impl Store {
         let copy = tempfile::tempdir()?;
         for name in [FILE].into_iter().chain(has_log.then_some(LOG)) {
             // `fs::copy` would copy the permissions too.
-            std::io::copy(&mut std::fs::File::open(home.join(name))?, &mut std::fs::File::create(copy.path().join(name))?)?;
+            std::io::copy(
+                &mut std::fs::File::open(home.join(name))?,
+                &mut std::fs::File::create(copy.path().join(name))?,
+            )?;
         }
         let store = Self::open(copy.path())?;
         Ok(Self { path, _copy: Some(copy), ..store })

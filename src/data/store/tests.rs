@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use rusqlite::Connection;
 
-use super::{Filter, Journal, Store};
+use super::{FILE, Filter, Journal, Store};
 use crate::data::formats::logs::tests::{PARCELS, archives};
-use crate::data::rating::Remark;
+use crate::data::rating::{Remark, Rubric};
 use crate::sim::canvas::Source;
 use crate::sim::episode::Decision;
 use crate::sim::episode::tests::Table;
@@ -156,4 +158,30 @@ fn an_edit_is_a_revision_whose_changed_text_is_the_users() {
     remark.correction.clear();
     store.set_remark(&remark).unwrap();
     assert_eq!(store.observation(&key).unwrap().text(), "Error: the parcel was delivered");
+}
+
+#[test]
+fn a_store_that_cannot_be_written_is_read_whole_in_either_format_and_with_its_log() {
+    let [closed, open, released] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let _writer = (with_parcels(closed.path()), with_parcels(open.path())).1;
+    std::fs::copy("tests/fixtures/released/store-1.sqlite", released.path().join(FILE)).unwrap();
+    for home in [closed, open, released] {
+        let listing = || {
+            let files = home.path().read_dir().unwrap().map(|file| file.unwrap().path());
+            files.map(|file| (std::fs::read(&file).unwrap(), file)).collect::<BTreeSet<_>>()
+        };
+        let before = listing();
+        assert!(!Store::open_unwritable(home.path()).unwrap().archive(1).unwrap().0.nodes.is_empty());
+        assert!(listing() == before);
+    }
+}
+
+#[test]
+fn cards_read_each_trajectory_once_until_it_changes() {
+    let home = tempfile::tempdir().unwrap();
+    let mut store = with_parcels(home.path());
+    let keys = store.queue(&Filter::default(), "", Rubric::Standard, "", 99).unwrap();
+    assert_eq!((store.cards(&keys).unwrap().len(), store.reopened.borrow().reads), (4, 2));
+    store.set_remark(&Remark { item: keys[0].clone(), correction: "better".into(), ..Remark::default() }).unwrap();
+    assert_eq!((&store.card(&keys[0]).unwrap().item, store.reopened.borrow().reads), (&keys[0], 3));
 }

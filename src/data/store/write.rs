@@ -50,7 +50,11 @@ impl Store {
                 // A log that format 1 stored gets its recording when it is imported again.
                 if let Some(recording) = recording {
                     let insert = "INSERT OR IGNORE INTO recordings SELECT id, ?, ? FROM trajectories WHERE uid = ?";
-                    transaction.prepare_cached(insert)?.execute(params![recording.reward, serde_json::to_string(recording)?, uid])?;
+                    transaction.prepare_cached(insert)?.execute(params![
+                        recording.reward,
+                        serde_json::to_string(recording)?,
+                        uid
+                    ])?;
                 }
                 super::judgements::merge(transaction, judgements).map(|_| is_new)
             };

@@ -1,4 +1,5 @@
-//! Agents that maskworld drives: a model at an endpoint, or a program. Whatever one does ends only its own episode.
+//! Agents that maskworld drives: a model at an endpoint, or a program. Whatever one does ends only its own episode,
+//! but trouble at its endpoint is not its doing, and is an error.
 
 mod endpoint;
 mod program;
@@ -7,6 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::model::denoise::Cancelled;
+use crate::model::remote::{EndpointError, is_address};
 use crate::sim::scenario::{Action, Scenario};
 
 pub use endpoint::EndpointAgent;
@@ -50,6 +52,13 @@ impl std::fmt::Display for Ending {
     }
 }
 
+impl Ending {
+    /// Earlier releases recorded an endpoint's trouble as the agent's failure, under the endpoint's address.
+    pub fn blames_endpoint(&self) -> bool {
+        matches!(self, Self::Failed(why) if why.split([' ', '`']).next().is_some_and(is_address) && !endpoint::is_out_of_context(why))
+    }
+}
+
 impl Move {
     fn of_text(text: &str, scenario: &Scenario) -> Result<Self> {
         match text.trim().trim_end_matches('.').eq_ignore_ascii_case(FINISHED) {
@@ -59,7 +68,7 @@ impl Move {
     }
 }
 
-/// `step` gives a call's observation, or `None` when the episode is done. Only its errors are returned.
+/// `step` gives a call's observation, or `None` when the episode is done. Only its errors and an endpoint's are returned.
 pub fn play(
     agent: &mut dyn Agent,
     step: &mut dyn FnMut(&Action) -> Result<Option<String>>,
@@ -72,6 +81,7 @@ pub fn play(
             Ok(Move::Finish(words)) => return Ok(Ending::Finished(words)),
             // Ctrl-C reaches a program too, which is no failure of its own.
             Err(error) if error.is::<Cancelled>() || !is_wanted() => break,
+            Err(error) if error.is::<EndpointError>() => return Err(error),
             Err(error) => return Ok(Ending::Failed(format!("{error:#}"))),
         };
         repeats = if actions == last { repeats + 1 } else { 1 };

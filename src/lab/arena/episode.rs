@@ -154,7 +154,6 @@ impl Episode {
         model: &ModelQueue,
         writer: Option<&StoreWriter>,
     ) -> Result<Served, Refusal> {
-        writer.map(StoreWriter::check).transpose()?;
         let (episode_state, settings) = (trajectory.now.clone(), self.settings.clone());
         let tried = tokio::task::spawn_blocking(move || attempt(&episode_state, &action, &settings));
         let (step, observation) = match tried.await.map_err(Refusal::failed)?.map_err(Refusal::failed)? {
@@ -162,7 +161,14 @@ impl Episode {
             Attempt::NeedsModel(step) => model.ask(step).await?,
         };
         trajectory.add(trajectory.head(), Entry::call(step, observation)).map_err(Refusal::failed)?;
-        writer.iter().for_each(|writer| writer.save(&self.journal, trajectory));
+        if let Some(writer) = writer {
+            // Until the commit, the step is only a branch. It stays one if the save fails or the caller goes away.
+            let saved = trajectory.clone();
+            let node = trajectory.undo().map_err(Refusal::failed)?;
+            let now = saved.now.clone();
+            writer.save(&self.journal, saved).await?;
+            trajectory.step_onto(node, now);
+        }
         Served::at_head(trajectory).ok_or_else(|| Refusal::Failed("the call left no step".into()))
     }
 }

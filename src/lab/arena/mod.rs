@@ -39,13 +39,23 @@ pub struct Limits {
 /// What whoever runs an agent may choose for its episode.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct EpisodeOptions {
-    #[serde(alias = "episode")]
+    #[serde(default, alias = "episode", deserialize_with = "id_or_number")]
     pub episode_id: Option<String>,
     pub scenario: Option<String>,
     pub seed: Option<u64>,
     pub variant: Option<String>,
     #[serde(default)]
     pub steer: Vec<Directive>,
+}
+
+/// Trainers often number their episodes.
+fn id_or_number<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Null => Ok(None),
+        serde_json::Value::String(id) => Ok(Some(id)),
+        serde_json::Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(serde::de::Error::custom("an episode's id is a string or a number")),
+    }
 }
 
 impl Default for Limits {
@@ -173,11 +183,6 @@ impl Arena {
             Ok((!turn.done).then_some(turn.observation))
         };
         agent::play(agent, step, is_wanted)
-    }
-
-    /// Returns once every step so far is in the store.
-    pub fn finish(&self) -> anyhow::Result<()> {
-        self.backend.writer.as_ref().map_or(Ok(()), StoreWriter::flush)
     }
 }
 

@@ -141,7 +141,10 @@ mod tests {
     use crate::data::formats::ratings::{Rows, read_table};
 
     fn measure(table: &str) -> super::Agreement {
-        super::agreement(&read_table(table, Rows::Raters, Default::default()).unwrap(), 2.0).unwrap().swap_remove("score").unwrap()
+        super::agreement(&read_table(table, Rows::Raters, Default::default()).unwrap(), 2.0)
+            .unwrap()
+            .swap_remove("score")
+            .unwrap()
     }
 
     #[test]

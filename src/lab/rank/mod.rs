@@ -17,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use crate::lab::agent::{self, Agent, Ending, EndpointAgent, ProgramAgent};
 use crate::model::remote::{Client, is_address};
 use crate::sim::scenario::Scenario;
+use crate::sim::text::command_words;
 
 pub use history::History;
 pub use record::EpisodeRecord;
@@ -36,13 +37,23 @@ impl std::str::FromStr for Candidate {
 
     fn from_str(text: &str) -> Result<Self> {
         let (name, rest) = text.split_once('=').context("an agent is NAME=URL or NAME=COMMAND")?;
-        let words = if is_address(rest) { vec![rest.to_owned()] } else { shell_words::split(rest)? };
+        let words = if is_address(rest) { vec![rest.to_owned()] } else { command_words(rest, cfg!(windows))? };
         ensure!(!name.trim().is_empty() && !words.is_empty(), "an agent is NAME=URL or NAME=COMMAND");
         Ok(Self { name: name.trim().into(), words })
     }
 }
 
 impl Candidate {
+    /// Catches a mistaken address or key before anything is sent.
+    pub fn check(&self) -> Result<()> {
+        let address = Some(&self.words[0]).filter(|own| is_address(own));
+        address
+            .map(|own| Client::parse(own, Duration::ZERO))
+            .transpose()
+            .map(drop)
+            .with_context(|| format!("agent {}", self.name))
+    }
+
     fn start<'a>(&self, scenario: &'a Scenario, seed: u64, timeout: Duration) -> Result<Box<dyn Agent + 'a>> {
         Ok(match is_address(&self.words[0]) {
             true => Box::new(EndpointAgent::new(Client::connect(&self.words[0], timeout)?, scenario, seed)),
@@ -50,7 +61,7 @@ impl Candidate {
         })
     }
 
-    /// An error is the world's, and stops the run. The agent's own end only its episode.
+    /// An error is the world's or an endpoint's, and stops the run. The agent's own end only its episode.
     pub fn play(
         &self,
         seeded: &mut SeededEpisode,
@@ -60,6 +71,7 @@ impl Candidate {
         let (scenario, mut rollout) = (seeded.scenario.clone(), seeded.rollout()?);
         let ending = match self.start(&scenario, seeded.seed, timeout) {
             Ok(mut agent) => agent::play(&mut *agent, &mut |action| seeded.step(&mut rollout, action), is_wanted)?,
+            Err(error) if is_address(&self.words[0]) => return Err(error),
             Err(error) => Ending::Failed(format!("{error:#}")),
         };
         Ok(seeded.record(&self.name, rollout, ending))

@@ -16,6 +16,8 @@ const FORMAT_VERSION: u32 = 1;
 pub struct RunFile {
     file: Option<File>,
     pub records: Vec<EpisodeRecord>,
+    /// Episodes that ended in an endpoint's trouble, and are to be played again.
+    pub dropped: usize,
 }
 
 impl RunFile {
@@ -29,9 +31,13 @@ impl RunFile {
             ensure!(found["ranking"].is_string(), "this is no run of `maskworld rank`");
             check_version("ranking", found["version"].as_u64(), FORMAT_VERSION)?;
             ensure!(found["ranking"] == setup, "it is a run with another world, model or settings");
-            let (mut records, mut whole) = (Vec::new(), format!("{header}\n"));
+            let (mut records, mut dropped, mut whole) = (Vec::new(), 0, format!("{header}\n"));
             for (line, number) in lines {
-                match serde_json::from_str(line) {
+                match serde_json::from_str::<EpisodeRecord>(line) {
+                    Ok(record) if record.ending.blames_endpoint() => {
+                        dropped += 1;
+                        continue;
+                    }
                     Ok(record) => records.push(record),
                     // The run was killed as it wrote this line.
                     Err(error) if error.is_eof() && text.ends_with(line) => break,
@@ -40,7 +46,7 @@ impl RunFile {
                 whole += &format!("{line}\n");
             }
             write_file(path, whole.as_bytes())?;
-            Ok(Self { file: Some(OpenOptions::new().append(true).open(path)?), records })
+            Ok(Self { file: Some(OpenOptions::new().append(true).open(path)?), records, dropped })
         };
         open().with_context(|| path.display().to_string())
     }

@@ -12,6 +12,7 @@ use super::reader::{Checked, Drafting, Pass, Scores};
 use super::sampler::Proposal;
 use super::token_canvas::{Place, SlotCells, TokenCanvas, Window, held_tokens};
 use super::{Cancelled, Filled, LocalModel, Order, Progress, Sampler, Watch};
+use crate::model::Token;
 use crate::model::family::Family;
 use crate::sim::canvas::{Belief, Canvas, Cell, Frame, Piece, Prompt, Shown, Size, Slot, Trace, Word};
 
@@ -232,11 +233,32 @@ impl Run<'_, '_> {
             let constraint = self.model.constraint(slot, cells.spaced)?;
             let paths = constraint.paths(cells);
             for &(place, row) in own {
-                let allowed = constraint.candidates(cells, &paths, place.cell);
+                let (candidates, mut taken) = (|| constraint.candidates(cells, &paths, place.cell), self.taken(place));
+                if candidates().all(|token| taken.contains(&token)) {
+                    taken.clear();
+                }
+                let allowed = candidates().filter(|token| !taken.contains(token));
                 proposals.push(self.sampler.propose(place, slot, row, allowed, &mut self.rng)?);
             }
         }
         Ok(proposals)
+    }
+
+    /// The tokens that would keep a slot the same as one that it must differ from. The two part at the other's least
+    /// likely token, since that is where the model made its choice.
+    fn taken(&self, Place { piece, cell }: Place) -> Vec<Token> {
+        let cells_of = |piece: usize| match self.token_canvas.canvas.pieces[piece] {
+            Piece::Slot(_) if self.model.reader.slides() => Some(&self.token_canvas.slot(piece).cells),
+            _ => None,
+        };
+        let choice = |&other: &usize| {
+            let (own, theirs) = (cells_of(piece)?, cells_of(other).filter(|cells| !cells.contains(&None))?);
+            let written = (0..theirs.len()).filter(|&at| theirs[at] != Some(self.model.vocab.filler));
+            let probability = |at: &usize| self.commits.get(&(other, *at)).map_or(1.0, |word| word.probability);
+            let fork = written.min_by(|a, b| probability(a).total_cmp(&probability(b)))?;
+            theirs[fork].filter(|_| fork == cell && own[..cell] == theirs[..cell])
+        };
+        self.token_canvas.definition(piece).differs_from.iter().filter_map(choice).collect()
     }
 
     fn belief(&self, Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {

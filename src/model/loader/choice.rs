@@ -47,6 +47,9 @@ pub struct ModelChoice {
     /// How a chat model is told of a call [default: agent-world if the model's name says so, else paper]
     #[arg(long, value_enum, ignore_case = true, hide_short_help = true)]
     layout: Option<Layout>,
+    /// End a chat model's prompt with an empty <think> block, if its template has one [default: all but SDAR-…-Chat]
+    #[arg(long, value_name = "true|false", hide_possible_values = true, hide_short_help = true)]
+    empty_thought: Option<bool>,
     /// The longest free reply [default: 640; from an endpoint 768, or 8192 in the agent-world layout]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
     max_tokens: Option<u32>,
@@ -72,6 +75,20 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give seconds, above 0 and up to 86400")
 }
 
+/// These were tuned without the empty thought. A model tuned from one in LLaMA-Factory, as the MDLM paper's was, has seen
+/// it before every reply.
+fn is_released_sdar(name: &str, family: Family) -> bool {
+    let name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    let ending = name
+        .split('@')
+        .next()
+        .and_then(|name| name.strip_prefix("sdar-")?.split_once("-chat"))
+        .map(|(_, ending)| ending);
+    family == Family::Sdar
+        && ending
+            .is_some_and(|own| own.is_empty() || own.strip_prefix("-b").is_some_and(|size| size.parse::<u16>().is_ok()))
+}
+
 impl ModelChoice {
     fn source(&self) -> Source<'_> {
         let Some(path) = self.model.as_deref() else { return Source::Unnamed };
@@ -91,7 +108,7 @@ impl ModelChoice {
 
     /// Another model, with the same hardware and limits.
     pub fn with(&self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Self {
-        Self { model, adapter, family: None, block_size: None, layout: None, ..self.clone() }
+        Self { model, adapter, family: None, block_size: None, layout: None, empty_thought: None, ..self.clone() }
     }
 
     /// Catches a mistyped path without loading anything.
@@ -226,7 +243,8 @@ impl ModelChoice {
         let checkpoint = self.checkpoint(progress)?;
         let Checkpoint { folder, name, config, .. } = &checkpoint;
         let (adapter, digest) = self.adapter(&checkpoint)?.unzip();
-        let template = || ChatTemplate::open(folder, config.family);
+        let template =
+            || ChatTemplate::open(folder, self.empty_thought.unwrap_or(!is_released_sdar(name, config.family)));
         let reading = match adapter.as_ref().map(Adapter::infill) {
             Some(Some(objective)) => Reading::Infill(template()?.into(), objective),
             None if config.family != Family::ModernBert => Reading::Chat(Box::new(template()?), self.layout(name)),
@@ -237,5 +255,14 @@ impl ModelChoice {
         let adapter = adapter.map(|adapter| adapter.on(network.device())).transpose()?;
         let model = LocalModel::new(network, adapter, vocab, reading, identity).with_max_tokens(max_tokens);
         Ok(Model::Local(Box::new(model)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_released_sdar_goes_without_the_empty_thought() {
+        let names = ["JetLM/SDAR-8B-Chat", "SDAR-4B-Chat-b16", "SDAR_world_model_v2", "me/SDAR-8B-Chat-tuned"];
+        assert_eq!(names.map(|name| super::is_released_sdar(name, super::Family::Sdar)), [true, true, false, false]);
     }
 }

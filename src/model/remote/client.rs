@@ -1,27 +1,37 @@
 //! Streams chat completions, with retries. A caller can always cancel, even while the server is silent.
 
-use std::io::{BufRead, BufReader, Read};
+use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
-use ureq::http::{Request, Uri};
+use ureq::http::Request;
 
+use super::address::{Address, OPTIONAL};
+use super::transport::{News, Trouble, receive};
 use crate::model::denoise::Cancelled;
+use crate::model::http::{ATTEMPTS, LONGEST_PAUSE, pause};
+use crate::sim::chat_stream;
 use crate::sim::text::abbreviate;
 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
-const KEY_VARIABLE: &str = "MASKWORLD_API_KEY";
-const ATTEMPTS: u32 = 4;
-const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
-const LONGEST_REQUEST: Duration = Duration::from_secs(3600);
 const HEARTBEAT: Duration = Duration::from_millis(50);
-const MAX_BODY_BYTES: u64 = 64 << 20;
 const MAX_CALLS: usize = 64;
 const MAX_REPLY_BYTES: usize = 1 << 20;
+/// How providers say that they do not take a setting, as against finding its value too large.
+const REFUSING_WORDS: [&str; 9] = [
+    "unsupported",
+    "not support",
+    "unknown",
+    "unrecognized",
+    "not permitted",
+    "not allowed",
+    "deprecated",
+    "only",
+    "extra",
+];
 
 /// Hears the text so far: when it has grown, and `None` now and then while it has not.
 pub type Listener<'a> = dyn FnMut(Option<&str>) -> ControlFlow<()> + 'a;
@@ -30,82 +40,68 @@ pub struct Client {
     base: String,
     pub model: String,
     key: Option<String>,
+    key_variable: String,
+    /// Those that the user named, then those that the server has refused.
+    omitted: RefCell<Vec<&'static str>>,
     /// The longest silence.
     timeout: Duration,
 }
 
-#[derive(Debug, Default, PartialEq)]
+/// The endpoint did not answer, which says nothing of its model.
+#[derive(Debug)]
+pub struct EndpointError {
+    message: String,
+    refused_setting: Option<&'static str>,
+}
+
+impl std::fmt::Display for EndpointError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for EndpointError {}
+
+#[derive(Debug, PartialEq)]
 pub struct Completion {
-    pub text: String,
-    /// It ran into `max_tokens`.
-    pub is_cut: bool,
-    /// Each one's name, and its arguments as they were spelled.
-    pub calls: Vec<[String; 2]>,
+    /// As it was received, with any reasoning and signatures.
+    pub message: Value,
+    pub finish_reason: String,
 }
 
 impl Completion {
-    /// A stream sends a call in pieces, under its index.
-    fn take_calls(&mut self, pieces: &Value) -> Result<()> {
-        for (position, piece) in pieces.as_array().into_iter().flatten().enumerate() {
-            let index = piece["index"].as_u64().map_or(position, |index| index as usize);
-            ensure!(index < MAX_CALLS, "a reply is limited to {MAX_CALLS} calls");
-            self.calls.resize(self.calls.len().max(index + 1), Default::default());
-            for (text, part) in self.calls[index].iter_mut().zip(["name", "arguments"]) {
-                text.push_str(piece["function"][part].as_str().unwrap_or_default());
-            }
+    /// It ran into `max_tokens`.
+    pub fn is_cut(&self) -> bool {
+        self.finish_reason == "length"
+    }
+
+    pub fn calls(&self) -> &[Value] {
+        self.message["tool_calls"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    /// An empty text is an answer. A refusal, a filtered reply, or no text at all is none.
+    pub fn text(&self) -> Result<String> {
+        let text = chat_stream::text_of(&self.message);
+        if let Some(why) = self.message["refusal"].as_str().filter(|why| !why.is_empty()) {
+            bail!("the model refused: {}", abbreviate(why, 200));
         }
-        Ok(())
+        let is_filtered =
+            ["content_filter", "refusal", "safety"].iter().any(|word| self.finish_reason.to_lowercase().contains(word));
+        ensure!(!is_filtered, "the provider's filter stopped the reply ({})", abbreviate(&self.finish_reason, 40));
+        match text {
+            Some(text) if !text.trim().is_empty() => Ok(text),
+            _ if !self.calls().is_empty() => bail!("the model called a tool in place of an answer"),
+            Some(text) if self.finish_reason != "error" => Ok(text),
+            _ => bail!("the model's answer has no text"),
+        }
     }
-}
-
-enum News {
-    /// One event of a stream, or a whole body.
-    Json(Value),
-    Ended,
-    Failed(Trouble),
-}
-
-struct Trouble {
-    why: String,
-    may_pass: bool,
-    retry_after: Option<Duration>,
-}
-
-impl Trouble {
-    fn lasting(why: impl ToString) -> Self {
-        Self { why: why.to_string(), may_pass: false, retry_after: None }
-    }
-
-    fn passing(why: impl ToString) -> Self {
-        Self { may_pass: true, ..Self::lasting(why) }
-    }
-}
-
-pub fn is_address(text: &str) -> bool {
-    text.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&scheme.to_lowercase().as_str()))
 }
 
 impl Client {
-    /// `address` may end in `#NAME`, for one of several models. Nothing is sent yet.
+    /// Nothing is sent yet.
     pub fn parse(address: &str, timeout: Duration) -> Result<Self> {
-        let (base, model) = address.split_once('#').unwrap_or((address, ""));
-        // The address is stored with each step, and so must not be echoed either.
-        ensure!(
-            !base.contains(['@', '?']),
-            "an endpoint's address takes no password or query; put a key in {KEY_VARIABLE}"
-        );
-        let uri =
-            base.parse::<Uri>().ok().filter(|uri| is_address(base) && uri.host().is_some_and(|host| !host.is_empty()));
-        let uri =
-            uri.with_context(|| format!("`{base}` is not an endpoint's address, such as http://localhost:8000/v1"))?;
-        let base = base.trim_end_matches('/').trim_end_matches("/chat/completions");
-        let key = std::env::var(KEY_VARIABLE).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
-        Ok(Self {
-            base: format!("{base}{}", if uri.path() == "/" { "/v1" } else { "" }),
-            model: model.into(),
-            key,
-            timeout,
-        })
+        let Address { base, model, key, key_variable, omitted } = Address::parse(address)?;
+        Ok(Self { base, model, key, key_variable, omitted: omitted.into(), timeout })
     }
 
     /// Asks the server for its model, if the address names none.
@@ -130,27 +126,55 @@ impl Client {
         Ok(client)
     }
 
+    /// With the settings that are left out, so that a stored step shows what it was sampled without.
     pub fn address(&self) -> String {
-        format!("{}#{}", self.base, self.model)
+        let omitted: String = self.omitted.borrow().iter().map(|setting| format!(",omit={setting}")).collect();
+        format!("{}#{}{omitted}", self.base, self.model)
     }
 
-    /// `body` has the messages and the sampler's settings.
+    /// `body` has the messages and the sampler's settings. A setting that the server refuses is left out from then on.
     pub fn complete(&self, mut body: Value, listen: &mut Listener) -> Result<Completion> {
         (body["model"], body["stream"]) = (json!(self.model), json!(true));
-        let (mut completion, mut has_choices) = (Completion::default(), false);
+        loop {
+            let omitted = self.omitted.borrow().clone();
+            // OpenAI's reasoning models know the limit by its newer name.
+            if omitted.contains(&"max_tokens") && !body["max_tokens"].is_null() {
+                body["max_completion_tokens"] = body["max_tokens"].clone();
+            }
+            body.as_object_mut()
+                .into_iter()
+                .for_each(|fields| fields.retain(|name, _| !omitted.contains(&name.as_str())));
+            let completed = self.stream(&body, listen);
+            match completed.as_ref().err().and_then(|error| error.downcast_ref::<EndpointError>()?.refused_setting) {
+                Some(setting) => self.omitted.borrow_mut().push(setting),
+                None => return completed,
+            }
+        }
+    }
+
+    fn stream(&self, body: &Value, listen: &mut Listener) -> Result<Completion> {
+        let mut completion =
+            Completion { message: json!({"role": "assistant", "content": null}), finish_reason: String::new() };
+        let mut has_choices = false;
         self.exchange("chat/completions", Some(body), &mut |news| {
             let choice = news.map_or(&Value::Null, |json| &json["choices"][0]);
-            let more =
-                choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()).unwrap_or_default();
-            completion.text.push_str(more);
-            ["delta", "message"].iter().try_for_each(|part| completion.take_calls(&choice[part]["tool_calls"]))?;
-            completion.is_cut |= choice["finish_reason"] == "length";
+            let piece = choice.get("delta").filter(|delta| delta.is_object()).unwrap_or(&choice["message"]);
+            chat_stream::merge(&mut completion.message, piece);
+            choice["finish_reason"]
+                .as_str()
+                .into_iter()
+                .for_each(|reason| reason.clone_into(&mut completion.finish_reason));
             has_choices |= choice.is_object();
-            ensure!(completion.text.len() <= MAX_REPLY_BYTES, "a reply is limited to {} MB", MAX_REPLY_BYTES >> 20);
-            ensure!(listen((!more.is_empty()).then_some(&completion.text)).is_continue(), Cancelled);
+            let has_grown = chat_stream::text_of(piece).is_some_and(|more| !more.is_empty());
+            let text = has_grown.then(|| chat_stream::text_of(&completion.message)).flatten();
+            ensure!(completion.calls().len() <= MAX_CALLS, "a reply is limited to {MAX_CALLS} calls");
+            let is_short = text.as_ref().is_none_or(|text| text.len() <= MAX_REPLY_BYTES);
+            ensure!(is_short, "a reply is limited to {} MB", MAX_REPLY_BYTES >> 20);
+            ensure!(listen(text.as_deref()).is_continue(), Cancelled);
             Ok(())
         })?;
-        ensure!(has_choices, "{} did not answer with a chat completion", self.base);
+        let message = format!("{} did not answer with a chat completion", self.base);
+        ensure!(has_choices, EndpointError { message, refused_setting: None });
         Ok(completion)
     }
 
@@ -158,16 +182,15 @@ impl Client {
     fn exchange(
         &self,
         route: &str,
-        body: Option<Value>,
+        body: Option<&Value>,
         hear: &mut dyn FnMut(Option<&Value>) -> Result<()>,
     ) -> Result<()> {
         let url = format!("{}/{route}", self.base);
         let request = Request::builder().method(if body.is_some() { "POST" } else { "GET" }).uri(&url);
         let request = self.key.iter().fold(request, |own, key| own.header("Authorization", format!("Bearer {key}")));
-        let request = request
-            .header("Content-Type", "application/json")
-            .body(body.map(|body| body.to_string()).unwrap_or_default());
-        let request = request.map_err(|_| anyhow!("{KEY_VARIABLE} holds something that no key does"))?;
+        let request =
+            request.header("Content-Type", "application/json").body(body.map(Value::to_string).unwrap_or_default());
+        let request = request.map_err(|_| anyhow!("{} holds something that no key does", self.key_variable))?;
         for attempt in 1.. {
             let ((sender, news), request, timeout) = (mpsc::channel(), request.clone(), self.timeout);
             std::thread::Builder::new().name("endpoint".into()).spawn(move || {
@@ -183,15 +206,22 @@ impl Client {
                     Ok(News::Ended) => return Ok(()),
                     Ok(News::Failed(trouble)) => break trouble,
                     Err(RecvTimeoutError::Timeout) if last.elapsed() < self.timeout => hear(None)?,
-                    Err(_) => break silence(self.timeout),
+                    Err(_) => break Trouble::silence(self.timeout),
                 }
             };
-            // A server may quote the key that it refused.
-            let why = abbreviate(&self.key.iter().fold(trouble.why, |why, key| why.replace(key, "…")), 300);
-            let pause = trouble.retry_after.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt - 1));
-            ensure!(trouble.may_pass && !has_begun, "{url}: {why}");
-            ensure!(pause <= LONGEST_PAUSE, "{url}: {why}; it asks for a wait of {} s", pause.as_secs());
-            ensure!(attempt < ATTEMPTS, "{url}: {why}, after {ATTEMPTS} tries");
+            let pause = pause(attempt, trouble.retry_after);
+            let ending = match () {
+                () if trouble.status == Some(401) => Some(format!(" (its key goes in {})", self.key_variable)),
+                () if !trouble.may_pass || has_begun => Some(String::new()),
+                () if pause > LONGEST_PAUSE => Some(format!("; it asks for a wait of {} s", pause.as_secs())),
+                () => (attempt == ATTEMPTS).then(|| format!(", after {ATTEMPTS} tries")),
+            };
+            if let Some(ending) = ending {
+                let refused_setting = body.and_then(|body| refused_setting(&trouble, body));
+                // A server may quote the key that it refused.
+                let why = abbreviate(&self.key.iter().fold(trouble.why, |why, key| why.replace(key, "…")), 300);
+                bail!(EndpointError { message: format!("{url}: {why}{ending}"), refused_setting });
+            }
             let paused = Instant::now();
             while paused.elapsed() < pause {
                 hear(None)?;
@@ -202,67 +232,10 @@ impl Client {
     }
 }
 
-fn silence(timeout: Duration) -> Trouble {
-    Trouble::lasting(format!("it said nothing for {} s; --timeout allows longer", timeout.as_secs_f64()))
-}
-
-fn complaint(json: &Value) -> Option<String> {
-    let said = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]]
-        .into_iter()
-        .find(|own| !own.is_null())?;
-    Some(said.as_str().map_or_else(|| said.to_string(), str::to_owned))
-}
-
-fn receive(request: Request<String>, timeout: Duration, sender: &Sender<News>) -> Result<(), Trouble> {
-    // A redirect could carry the key, or the scenario's data, to a host that the user never named.
-    let config = crate::model::hub::connector().max_redirects(0).http_status_as_error(false);
-    let agent = config.timeout_global(Some(LONGEST_REQUEST)).timeout_recv_response(Some(timeout)).build().new_agent();
-    let response = if request.body().is_empty() { agent.run(request.map(drop)) } else { agent.run(request) };
-    let response = response.map_err(|error| match error {
-        ureq::Error::Timeout(ureq::Timeout::RecvResponse) => silence(timeout),
-        error => Trouble::passing(error),
-    })?;
-    let header =
-        |name| response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().trim().to_owned();
-    let (status, wait, is_stream) =
-        (response.status(), header("retry-after"), header("content-type").contains("event-stream"));
-    let mut body = BufReader::new(response.into_body().into_reader().take(MAX_BODY_BYTES));
-    let pass_on = |text: &str| {
-        let json: Value =
-            serde_json::from_str(text).map_err(|_| Trouble::lasting(format!("this is not JSON: {text}")))?;
-        match complaint(&json).filter(|_| !json["error"].is_null()) {
-            Some(why) => Err(Trouble::lasting(why)),
-            None => sender.send(News::Json(json)).map_err(Trouble::lasting),
-        }
-    };
-    if !(status.is_success() && is_stream) {
-        let mut bytes = Vec::new();
-        body.read_to_end(&mut bytes).map_err(Trouble::passing)?;
-        let text = String::from_utf8_lossy(&bytes);
-        if status.is_success() {
-            return pass_on(&text);
-        }
-        let said = serde_json::from_str(&text).ok().as_ref().and_then(complaint).unwrap_or_else(|| text.trim().into());
-        let hint = if status == 401 { format!(" (a key goes in {KEY_VARIABLE})") } else { String::new() };
-        let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
-        let seconds = wait.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        return Err(Trouble {
-            why: format!("{status}{hint}: {said}"),
-            may_pass: status.is_server_error() || [408, 429].contains(&status.as_u16()),
-            retry_after: seconds.or_else(|| httpdate::parse_http_date(&wait).ok().map(until)),
-        });
-    }
-    let mut is_finished = false;
-    for line in body.lines() {
-        match line.map_err(Trouble::passing)?.strip_prefix("data:").map(str::trim) {
-            Some("[DONE]") => return Ok(()),
-            Some(event) if !event.is_empty() => {
-                is_finished |= serde_json::from_str::<Value>(event)
-                    .is_ok_and(|json| json["choices"][0]["finish_reason"].is_string());
-                pass_on(event)?;
-            }
-            _ => {}
-        }
-    }
-    if is_finished { Ok(()) } else { Err(Trouble::passing("the stream broke off")) }
+/// The first that the complaint names, since it may go on to recommend another.
+fn refused_setting(trouble: &Trouble, body: &Value) -> Option<&'static str> {
+    let why = trouble.why.to_lowercase();
+    let is_refusal = matches!(trouble.status, Some(400 | 422)) && REFUSING_WORDS.iter().any(|word| why.contains(word));
+    let named = OPTIONAL.into_iter().filter(|&setting| is_refusal && body.get(setting).is_some());
+    named.filter_map(|setting| Some((why.find(setting)?, setting))).min().map(|(_, setting)| setting)
 }

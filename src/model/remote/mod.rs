@@ -1,11 +1,14 @@
 //! Models behind an OpenAI-compatible endpoint.
 
+mod address;
 mod client;
 mod model;
 #[cfg(test)]
 pub mod tests;
+mod transport;
 
-pub use client::{Client, Completion, Listener, USUAL_TIMEOUT, is_address};
+pub use address::is_address;
+pub use client::{Client, EndpointError, Listener, USUAL_TIMEOUT};
 pub use model::RemoteModel;
 
 /// Servers take seeds of 31 bits.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
-use super::{Client, Completion};
+use super::Client;
 use crate::model::denoise::{
     Abilities, Cancelled, Filled, Identity, Layout, Progress, Sampler, View, Watch, WorldModel,
 };
@@ -54,15 +54,16 @@ impl WorldModel for RemoteModel {
         let body =
             json!({"messages": prompt.chat, "max_tokens": self.max_tokens, "temperature": temperature, "seed": seed});
         ensure!(watch(Progress::Started(trace(String::new()))).is_continue(), Cancelled);
-        let Completion { text, is_cut, .. } = self.client.complete(body, &mut |text| {
+        let completion = self.client.complete(body, &mut |text| {
             watch(text.map_or(Progress::Reading, |text| Progress::Streamed(trace(answer_in(text)))))
         })?;
-        let answer = answer_in(&text);
+        let (answer, is_cut) = (completion.text().map(|text| answer_in(&text)), completion.is_cut());
         ensure!(
-            !(is_cut && answer.is_empty()),
+            !is_cut || answer.as_ref().is_ok_and(|answer| !answer.is_empty()),
             "the model spent all {} tokens on reasoning; raise --max-tokens",
             self.max_tokens
         );
+        let answer = answer?;
         Ok(Filled {
             cut_short: is_cut.then_some(0).into_iter().collect(),
             trace: trace(answer.clone()),

@@ -26,7 +26,7 @@ pub fn client(endpoint: &Endpoint) -> Client {
 fn complete(script: Vec<Serve>) -> (Result<String, String>, usize) {
     let endpoint = Endpoint::start(script);
     let done = client(&endpoint).complete(json!({}), &mut |_| ControlFlow::Continue(()));
-    (done.map(|own| own.text).map_err(|error| format!("{error:#}")), endpoint.requests().len())
+    (done.and_then(|own| own.text()).map_err(|error| format!("{error:#}")), endpoint.requests().len())
 }
 
 fn library() -> Trajectory {
@@ -70,6 +70,49 @@ fn lasting_trouble_is_named_at_once() {
         let (result, tries) = complete(vec![serve, Serve::text("unused")]);
         assert!(result.as_ref().unwrap_err().contains(cause) && tries == 1, "{result:?}");
     }
+}
+
+#[test]
+fn a_refusal_a_filter_or_a_call_is_no_observation_but_an_empty_text_is() {
+    let call = json!([{"id": "1", "function": {"name": "f", "arguments": "{}"}}]);
+    for (message, reason, cause) in [
+        (json!({"content": null, "refusal": "I cannot."}), "stop", "refused: I cannot."),
+        (json!({"content": "The pass"}), "content_filter", "filter"),
+        (json!({"content": "", "tool_calls": call}), "tool_calls", "called a tool"),
+        (json!({"content": null, "reasoning_content": "hm"}), "stop", "no text"),
+    ] {
+        let (result, _) =
+            complete(vec![Serve::json(json!({"choices": [{"message": message, "finish_reason": reason}]}))]);
+        assert!(result.as_ref().unwrap_err().contains(cause), "{result:?}");
+    }
+    assert_eq!(complete(vec![Serve::deltas([json!({"content": ""})])]).0, Ok(String::new()));
+}
+
+#[test]
+fn a_setting_that_is_refused_is_left_out_from_then_on_and_the_address_says_so() {
+    let endpoint =
+        Endpoint::enforcing(|body| match ["max_tokens", "temperature", "seed"].map(|name| body.get(name).is_some()) {
+            [true, ..] => {
+                Serve::status(400, "", "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+            }
+            [_, true, _] => {
+                Serve::status(400, "", "Unsupported value: 'temperature' does not support 0 with this model.")
+            }
+            [.., true] => {
+                Serve::status(422, "", r#"[{"loc": ["body", "seed"], "msg": "Extra inputs are not permitted"}]"#)
+            }
+            _ if body["max_completion_tokens"] == 9 => Serve::text("ok"),
+            _ => Serve::status(400, "", "max_completion_tokens is too large"),
+        });
+    let ask = |client: &Client, limit: u32| {
+        let done = client
+            .complete(json!({"max_tokens": limit, "temperature": 0, "seed": 1}), &mut |_| ControlFlow::Continue(()));
+        (done.is_ok(), endpoint.requests().len())
+    };
+    let learner = client(&endpoint);
+    assert_eq!([ask(&learner, 9), ask(&learner, 9), ask(&learner, 99)], [(true, 4), (true, 1), (false, 1)]);
+    assert!(learner.address().ends_with("#m,omit=max_tokens,omit=temperature,omit=seed"));
+    assert_eq!(ask(&Client::parse(&learner.address(), PATIENCE).unwrap(), 9), (true, 1));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn list<T: serde::de::DeserializeOwned>(values: &Value) -> Vec<T> {
     serde_json::from_value(values.clone()).unwrap()
 }
 
-/// With the block size that its fixture was sampled at.
+/// With the block size and the prompt that its fixture was sampled at.
 pub fn choice(family: &str, options: &str) -> ModelChoice {
     #[derive(Parser)]
     struct Options {
@@ -41,6 +41,7 @@ pub fn choice(family: &str, options: &str) -> ModelChoice {
     let blocks =
         expected(family)["block_size"].as_u64().filter(|&size| size > 1).map(|size| format!("--block-size={size}"));
     let given = ["".into(), format!("--model={}", folder(family).display())].into_iter().chain(blocks);
+    let given = given.chain((family == "sdar").then(|| "--empty-thought=false".into()));
     Options::parse_from(given.chain(options.split_whitespace().map(String::from))).model
 }
 
@@ -77,7 +78,7 @@ fn chat_templates_match_the_reference_and_no_message_spells_a_special_token() {
     for family in FAMILIES {
         let checkpoint = choice(family, "").checkpoint(&mut |_| {}).unwrap();
         let vocab = crate::model::Vocab::open(&checkpoint.folder, &checkpoint.config).unwrap();
-        let template = ChatTemplate::open(&checkpoint.folder, checkpoint.config.family).unwrap();
+        let template = ChatTemplate::open(&checkpoint.folder, family != "sdar").unwrap();
         let chat = prompt(family).chat;
         let tokens = template.encode(chat.iter().map(|own| (own.role, &own.content[..])), &vocab).unwrap();
         assert_eq!(tokens, list::<Token>(&expected(family)["prompt"]), "{family}");

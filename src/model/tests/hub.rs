@@ -14,6 +14,7 @@ enum Serve {
     IgnoringRange,
     Damaged,
     Missing,
+    Busy,
 }
 
 /// A client may hang up as soon as it has read enough, which must not stop the server.
@@ -41,8 +42,15 @@ fn hub(cache: &Path, script: Vec<Serve>) -> (Hub, Receiver<usize>) {
                 Serve::IgnoringRange => (200, CONTENT, 99),
                 Serve::Damaged => (200, b"XXXXXXXXXXXXXXXXXXXX", 99),
                 Serve::Missing => (404, b"", 0),
+                Serve::Busy => (429, b"", 0),
             };
-            respond(&mut stream, status, "", body.len(), &body[..sent.min(body.len())]);
+            respond(
+                &mut stream,
+                status,
+                "RateLimit: \"resolvers\";r=0;t=1\r\n",
+                body.len(),
+                &body[..sent.min(body.len())],
+            );
         }
     });
     (Hub { endpoint, cache: cache.into(), token: None, offline: false }, starts)
@@ -75,6 +83,16 @@ fn a_server_that_ignores_ranges_still_works() {
 }
 
 #[test]
+fn a_busy_hub_is_waited_for_and_a_bare_404_is_not_remembered() {
+    let (cache, started) = (tempfile::tempdir().unwrap(), std::time::Instant::now());
+    assert_eq!(fetch(&hub(cache.path(), vec![Serve::Busy, Serve::Busy, Serve::Only(99)]).0).unwrap(), CONTENT);
+    assert!(started.elapsed().as_secs() >= 2);
+    let (hub, asked) = hub(cache.path(), vec![Serve::Missing, Serve::Missing]);
+    (0..2).for_each(|_| drop(hub.fetch_any("acme/tiny", "r1", &["config.json"], &mut |_| {}).unwrap()));
+    assert_eq!(asked.try_iter().count(), 2);
+}
+
+#[test]
 fn a_damaged_download_is_deleted_and_fetched_again() {
     let cache = tempfile::tempdir().unwrap();
     let (hub, starts) = hub(cache.path(), vec![Serve::Damaged, Serve::Only(99)]);
@@ -92,7 +110,8 @@ fn offline_with_no_files_says_where_to_put_them() {
     assert!(starts.try_recv().is_err());
 }
 
-/// Serves a folder as the real hub does: small files behind a redirect on the same host, and weights on another.
+/// Serves a folder as the real hub does: small files behind a redirect, relative or not, and weights with their
+/// size in the redirect.
 fn hub_of(folder: std::path::PathBuf, cache: &Path) -> (Hub, Receiver<String>) {
     let (listener, (report, paths)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
@@ -105,7 +124,7 @@ fn hub_of(folder: std::path::PathBuf, cache: &Path) -> (Hub, Receiver<String>) {
             let name = path.rsplit('/').next().unwrap();
             let (content, commit) = (std::fs::read(folder.join(name)), "c0".repeat(20));
             let (status, headers, body) = match content {
-                Err(_) => (404, String::new(), Vec::new()),
+                Err(_) => (404, "X-Error-Code: EntryNotFound\r\n".into(), Vec::new()),
                 Ok(body) if path.starts_with("/files") => {
                     (200, format!("X-Repo-Commit: {commit}\r\nETag: W/\"{}\"\r\n", &digest(&body)[..40]), body)
                 }
@@ -117,6 +136,7 @@ fn hub_of(folder: std::path::PathBuf, cache: &Path) -> (Hub, Receiver<String>) {
                         Vec::new(),
                     )
                 }
+                Ok(_) if name == "config.json" => (308, format!("Location: {endpoint}/files/{name}\r\n"), Vec::new()),
                 Ok(_) => (307, format!("Location: /files/{name}\r\n"), Vec::new()),
             };
             let _ = report.send(name.to_owned());

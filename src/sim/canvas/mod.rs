@@ -48,6 +48,9 @@ pub struct Slot {
     /// A conclusion, which is not begun until the other slots are filled. Its canvas is one window.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waits: bool,
+    /// The pieces of the same field in a list's earlier items, if this one tells an item from the others.
+    #[serde(skip)]
+    pub differs_from: Vec<usize>,
     /// The cells to start from, in place of all masks.
     #[serde(skip)]
     pub held: Option<Vec<Cell>>,
@@ -55,7 +58,16 @@ pub struct Slot {
 
 impl Slot {
     pub fn new(path: impl Into<String>, grammar: Grammar, size: Size) -> Self {
-        Self { path: path.into(), grammar, size, passage: None, cue: None, waits: false, held: None }
+        Self {
+            path: path.into(),
+            grammar,
+            size,
+            passage: None,
+            cue: None,
+            waits: false,
+            differs_from: Vec::new(),
+            held: None,
+        }
     }
 }
 

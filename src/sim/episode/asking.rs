@@ -125,8 +125,9 @@ impl Transition<'_> {
     /// A reply's canvas, and whether it has a note.
     fn structure(&self, reply: Reply, succeeds: bool, stage: Stage) -> (Blueprint, bool) {
         let (pins, warns) = (self.prompts.fired.pins(), self.ruled.ruling == Ruling::Warn);
-        if succeeds && pins.is_empty() && self.call.as_ref().is_ok_and(|forecast| forecast.is_shapeless) {
-            return (Blueprint::shapeless(warns), warns);
+        if let Some(forecast) = self.call.as_ref().ok().filter(|own| own.is_shapeless && succeeds && pins.is_empty()) {
+            let declared = forecast.tool.returns.as_ref().filter(|_| !warns);
+            return (declared.map_or_else(|| Blueprint::shapeless(warns), Blueprint::open_map), warns);
         }
         let lay_out = |reply| Blueprint::new(reply, &pins, self.grounding, &self.prompts.episode_state.state.data);
         // Free text must reach the model even where everything else is anchored.

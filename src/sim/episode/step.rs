@@ -160,7 +160,8 @@ impl Observation {
         let moved = |finding: &Finding| {
             let Some(span) = &finding.span else { return Some(finding.clone()) };
             let before = edits.partition_point(|edit| edit.bytes.end <= span.start);
-            let replaces = |Edit { bytes, .. }: &Edit| span == bytes || span.start < bytes.end && bytes.start < span.end;
+            let replaces =
+                |Edit { bytes, .. }: &Edit| span == bytes || span.start < bytes.end && bytes.start < span.end;
             let (added, removed) = shifts[before];
             let is_kept = !edits[before.saturating_sub(1)..].iter().take(2).any(replaces);
             is_kept.then(|| finding.clone().at(span.start + added - removed..span.end + added - removed))

@@ -96,7 +96,14 @@ pub struct Trajectory {
 impl Trajectory {
     pub fn new(scenario: Arc<Scenario>) -> Self {
         let start = EpisodeState::start(scenario);
-        Self { now: start.clone(), start, nodes: Vec::new(), children: HashMap::new(), checkpoints: Checkpoints::default(), branch: Vec::new() }
+        Self {
+            now: start.clone(),
+            start,
+            nodes: Vec::new(),
+            children: HashMap::new(),
+            checkpoints: Checkpoints::default(),
+            branch: Vec::new(),
+        }
     }
 
     pub fn restore(scenario: Arc<Scenario>, nodes: Vec<Node>, head: Option<usize>) -> Result<Self> {
@@ -201,6 +208,12 @@ impl Trajectory {
         self.move_to(Some(next)).map(|()| next)
     }
 
+    /// Steps on to a child of the head, when the state after it is known.
+    pub fn step_onto(&mut self, node: usize, after: EpisodeState) {
+        self.branch.push(node);
+        self.now = after;
+    }
+
     /// Adds a node under `parent` and makes it the head.
     pub fn add(&mut self, parent: Option<usize>, entry: Entry) -> Result<usize> {
         if parent != self.head() {
@@ -266,5 +279,29 @@ impl Trajectory {
         {
             latest.decision = decision;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::episode::tests::Table;
+    use crate::sim::scenario::tests::scenario;
+    use crate::sim::world::Grounding;
+
+    #[test]
+    fn the_state_before_any_node_is_right_and_costs_a_short_replay() {
+        const CALLS: usize = 1000;
+        let mut table =
+            Table::new(scenario(include_str!("../../../tests/fixtures/cases/scenarios/append.yaml")), Grounding::State);
+        (0..CALLS).for_each(|_| _ = table.enter("add(n1)"));
+        let trajectory =
+            Trajectory::restore(table.trajectory.scenario().clone(), table.trajectory.nodes, None).unwrap();
+        for node in (0..CALLS).map(|index| index * 387 % CALLS) {
+            let state = trajectory.episode_state_before(node).unwrap().state.data;
+            assert_eq!(state.child(&"notes".into()).unwrap().child_count(), node);
+        }
+        // Replaying from the start would take 500 steps for each.
+        assert!(trajectory.checkpoints.replayed() < 50 * CALLS, "{}", trajectory.checkpoints.replayed());
     }
 }

@@ -86,6 +86,12 @@ impl Action {
         action.check_letters().map(|()| action)
     }
 
+    /// The same, for a call in any of its JSON spellings.
+    pub fn of_call(call: &Value) -> Result<Self> {
+        let Self { name, arguments, .. } = from_json(call)?;
+        Self::named(&name.into(), &arguments.into())
+    }
+
     /// NUL marks a slot while a reply is being built.
     fn check_letters(&self) -> Result<()> {
         ensure!(!spaced(self).replace(r"\\", "").contains(r"\u0000"), "an action cannot hold a NUL character");
@@ -150,12 +156,15 @@ fn read_call(reader: &mut Reader, scenario: &Scenario) -> Result<Action> {
 fn from_json(call: &Value) -> Result<Action> {
     let call = call.get("function").unwrap_or(call);
     let name = call["name"].as_str().context("a JSON action needs a `name`")?;
-    let arguments = match call.get("arguments").or(call.get("input")).unwrap_or(&Value::Null) {
-        Value::Null => Map::new(),
-        Value::Object(arguments) => arguments.clone(),
-        Value::String(text) => serde_json::from_str(text).context("`arguments` is not a JSON object")?,
-        _ => bail!("`arguments` must be an object"),
-    };
+    let arguments =
+        match ["arguments", "parameters", "input", "args"].iter().find_map(|key| call.get(key)).unwrap_or(&Value::Null)
+        {
+            Value::Null => Map::new(),
+            Value::String(text) if text.trim().is_empty() => Map::new(),
+            Value::Object(arguments) => arguments.clone(),
+            Value::String(text) => serde_json::from_str(text).context("`arguments` is not a JSON object")?,
+            _ => bail!("`arguments` must be an object"),
+        };
     Ok(Action { name: name.to_owned(), arguments, command: None })
 }
 

@@ -158,9 +158,7 @@ impl Data {
         let removing = rest.is_empty() && value.is_none();
         match (self, key) {
             (Self::Map(entries), Key::Name(name)) if removing => Arc::make_mut(entries).remove(name),
-            (Self::Map(entries), Key::Name(name)) => {
-                Arc::make_mut(entries).at(name.clone()).put(rest, value)?
-            }
+            (Self::Map(entries), Key::Name(name)) => Arc::make_mut(entries).at(name.clone()).put(rest, value)?,
             (Self::List(items), &Key::Index(index)) if removing => Arc::make_mut(items).remove(index),
             (Self::List(items), &Key::Index(index)) if index <= items.len() => {
                 let items = Arc::make_mut(items);

@@ -113,7 +113,11 @@ impl<T: Clone + Default> Map<T> {
     pub(super) fn at(&mut self, name: Arc<str>) -> &mut T {
         let place = self.place(&name).unwrap_or_else(|| {
             self.entries.push((name, T::default()));
-            if 2 * self.len() > self.table.len() { self.rehash() } else { self.enter(self.len() - 1) }
+            if 2 * self.len() > self.table.len() {
+                self.rehash()
+            } else {
+                self.enter(self.len() - 1)
+            }
             self.len() - 1
         });
         &mut self.entries.at(place).1

@@ -2,17 +2,20 @@
 
 use super::Grounding;
 use super::leaf::{Form, Spelling, form};
-use super::records::Siblings;
+use super::records::{Siblings, names_an_id};
 use super::reply::{Basis, Leaf, NOTE, Reply, Shape, TextPart};
 use super::{Finding, FindingKind};
 use crate::sim::canvas::{Canvas, Grammar, Piece, Size, Slot, Source, Span};
 use crate::sim::json::spaced;
 use crate::sim::scenario::directive::Pin;
+use crate::sim::scenario::schema::{Schema, types};
 use crate::sim::scenario::{Address, Data, Key};
 
 /// The output budget, in values, when the model writes every one.
 const MAX_MODEL_VALUES: usize = 300;
 const MAX_ANCHORED_VALUES: usize = 20_000;
+
+const ITEM_NAMES: [&str; 5] = ["id", "name", "title", "slug", "username"];
 
 /// One value of the observation.
 #[derive(Clone, Debug)]
@@ -106,6 +109,19 @@ impl Blueprint {
     pub fn shapeless(has_note: bool) -> Self {
         let slot = Slot::new("reply", Grammar::json(has_note.then_some(NOTE)), Size::Free);
         Self { canvas: Canvas::of_one(slot), ..Self::default() }
+    }
+
+    /// An object whose schema names no keys, and may give its values a type.
+    pub fn open_map(schema: &Schema) -> Self {
+        let values = schema.flatten(&schema.flatten(&schema.json, &|_| false)["additionalProperties"], &|_| false);
+        let grammar = match types(&values)[..] {
+            ["integer"] => Grammar::integer(&values),
+            ["number"] => Grammar::number(&values),
+            ["string"] => Grammar::json_string(&serde_json::Value::Null).quoted(),
+            ["boolean"] => Grammar::one_of(&["true".into(), "false".into()]),
+            _ => Grammar::scalar(),
+        };
+        Self { canvas: Canvas::of_one(Slot::new("reply", Grammar::map_of(&grammar), Size::Free)), ..Self::default() }
     }
 
     /// A reply that is one unconstrained text may run to any number of lines.
@@ -209,6 +225,27 @@ impl Builder<'_> {
         self.anchor(brackets[1], Source::Schema);
     }
 
+    /// A model that invents a list copies its first item, unless what names an item must differ from the others'.
+    fn rivals(&self, path: &Address, leaf: &Leaf, is_string: bool) -> Vec<usize> {
+        let fields = &self.blueprint.fields;
+        let (list, name) = match &path.0[..] {
+            [list @ .., Key::Index(_)] if is_string => (list, None),
+            [list @ .., Key::Index(_), name @ Key::Name(text)] => {
+                // A later id, such as an owner's, may well be shared.
+                let opens_item = fields.last().is_none_or(|last| !path.parent().holds(&last.path));
+                let names_item = ITEM_NAMES.contains(&&*text.to_lowercase()) || opens_item && names_an_id(text);
+                if names_item { (list, Some(name)) } else { return Vec::new() }
+            }
+            _ => return Vec::new(),
+        };
+        let is_rival = |field: &&Field| {
+            let own = &field.path.0;
+            own.len() == path.0.len() && own.starts_with(list) && name.is_none_or(|name| own.last() == Some(name))
+        };
+        let is_invented = leaf.basis == Basis::Open(None) && leaf.origin.is_none();
+        fields.iter().filter(|_| is_invented).filter(is_rival).map(|field| field.piece).collect()
+    }
+
     fn leaf(&mut self, path: Address, leaf: Leaf, in_json: bool) {
         let form = match leaf.basis {
             Basis::Fixed(source) => Err((leaf.value.clone(), source)),
@@ -219,7 +256,11 @@ impl Builder<'_> {
                     Form::Only(value) => Err((value, Source::Schema)),
                     Form::Slot { grammar, size, is_string } => {
                         let cue = (!in_json).then(|| cue(&path.to_string(), is_string));
-                        Ok((Slot { cue, ..Slot::new(path.to_string(), grammar, size) }, in_json && is_string))
+                        let differs_from = self.rivals(&path, &leaf, is_string);
+                        Ok((
+                            Slot { cue, differs_from, ..Slot::new(path.to_string(), grammar, size) },
+                            in_json && is_string,
+                        ))
                     }
                 }
             }

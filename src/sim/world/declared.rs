@@ -194,9 +194,7 @@ impl<'a> Declared<'a> {
 pub fn set_open(names: &mut Names, open: &OpenValues) {
     names.set(
         "open",
-        &Data::Map(
-            Arc::new(open.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect()),
-        ),
+        &Data::Map(Arc::new(open.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect())),
         None,
     );
 }

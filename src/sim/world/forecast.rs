@@ -18,7 +18,7 @@ use super::{Change, Finding, FindingKind, State};
 use crate::sim::canvas::PromptFormat;
 use crate::sim::json::spaced;
 use crate::sim::scenario::expression::{Names, Traced};
-use crate::sim::scenario::schema::Schema;
+use crate::sim::scenario::schema::{Schema, types};
 use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
 
 pub use super::declared::{Intention, call_names};
@@ -191,7 +191,14 @@ impl<'a> Forecast<'a> {
         let mut reply = match (&self.tool.returns, scripted) {
             (Some(returns), Some(Reply::Json(shape))) => self.fitted(returns, Some(shape), true, format),
             (_, Some(scripted)) => scripted,
-            (Some(returns), None) => self.fitted(returns, records, false, format),
+            (Some(returns), None) => {
+                let schema = returns.flatten(&returns.json, &|_| false);
+                let is_open_map = types(&schema) == ["object"]
+                    && schema.get("properties").is_none()
+                    && schema["additionalProperties"] != false;
+                self.is_shapeless = is_open_map && records.is_none() && format() == PromptFormat::Transcript;
+                self.fitted(returns, records, false, format)
+            }
             (None, None) => self.unscripted(records, earlier, format),
         };
         if let (Reply::Json(shape), false) = (&mut reply, is_scripted) {

@@ -251,7 +251,9 @@ impl Grounder<'_> {
 /// A record inside another of them is not repeated.
 pub(super) fn excerpts_of(state: &Data, records: &IndexSet<Address>) -> Vec<Excerpt> {
     let mut excerpts = Vec::new();
-    for record in records.iter().filter(|&record| (0..record.0.len()).all(|depth| !records.contains(&record.first(depth)))) {
+    for record in
+        records.iter().filter(|&record| (0..record.0.len()).all(|depth| !records.contains(&record.first(depth))))
+    {
         state.get(record).into_iter().for_each(|data| split(data, record, &mut excerpts));
     }
     excerpts

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::State;
 use super::index::{is_prose, terms};
-use super::records::{collections, id_of, names_an_id};
+use super::records::{id_of, names_an_id};
 use crate::sim::scenario::{Address, Data, Key};
 use crate::sim::text::{fold, words};
 

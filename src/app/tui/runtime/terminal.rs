@@ -41,7 +41,7 @@ impl Tty {
             .filter_map(|name| std::env::var(name).ok())
             .find(|line| !line.trim().is_empty());
         let line = chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.into());
-        let words = shell_words::split(&line).context("cannot read $EDITOR")?;
+        let words = crate::sim::text::command_words(&line, cfg!(windows)).context("cannot read $EDITOR")?;
         let ((program, arguments), file) =
             (words.split_first().context("$EDITOR is empty")?, std::path::absolute(file)?);
         // A dropped event stream leaves a wake-up pending. If a key came along with it, crossterm would miss the key.

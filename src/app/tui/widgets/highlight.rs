@@ -17,13 +17,17 @@ const CACHED_LINES: usize = 2000;
 
 /// Our own small grammars, which read each line alone. A half-masked canvas is not valid in any
 /// language, and a stock grammar loses its place in it.
-static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| {
+static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(|| syntaxes(GRAMMARS));
+const GRAMMARS: &str = include_str!("../../../../assets/syntaxes.yaml");
+
+fn syntaxes(grammars: &str) -> SyntaxSet {
     let mut builder = SyntaxSetBuilder::new();
-    for grammar in include_str!("../../../../assets/syntaxes.yaml").split("\n---\n") {
+    // The line may end in CRLF, in a checkout made on Windows.
+    for grammar in grammars.split("\n---") {
         builder.add(SyntaxDefinition::load_from_str(grammar, false, None).expect("a test reads the grammars"));
     }
     builder.build()
-});
+}
 
 static COLOURS: LazyLock<Vec<(Scope, Color)>> = LazyLock::new(|| {
     let colours = [
@@ -90,4 +94,13 @@ fn parse(syntax: Syntax, line: &str) -> Option<Vec<Option<Color>>> {
         colours.get_mut(bytes)?.fill(stack.as_slice().iter().rev().find_map(colour_of));
     }
     Some(colours)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_grammars_load_from_a_checkout_with_crlf() {
+        let with_crlf = super::syntaxes(&super::GRAMMARS.replace('\n', "\r\n"));
+        assert_eq!(with_crlf.syntaxes().len(), super::SYNTAXES.syntaxes().len());
+    }
 }

@@ -32,7 +32,13 @@ pub fn messages(recording: &Recording, nodes: &[Node], path: &[usize]) -> Vec<Va
                 let parallel = spelling.map_or(step.parallel, |own| own.parallel);
                 Call { node, action: &step.action, reply: Some(latest.observation.text()), parallel, spelling }
             }
-            None => Call { node, action: spelling?.unanswered.as_ref()?, reply: None, parallel: spelling?.parallel, spelling },
+            None => Call {
+                node,
+                action: spelling?.unanswered.as_ref()?,
+                reply: None,
+                parallel: spelling?.parallel,
+                spelling,
+            },
         })
     };
     let is_joined = |&last: &usize, &next: &usize| {
@@ -54,17 +60,25 @@ pub fn messages(recording: &Recording, nodes: &[Node], path: &[usize]) -> Vec<Va
             messages.pop_if(|_| repeats_thought);
             turn["content"] = message.as_str().into();
         } else if calls[0].action.command.is_none() {
-            messages.pop_if(|_| follows_prose).into_iter().for_each(|mut prose| turn["content"] = prose["content"].take());
+            messages
+                .pop_if(|_| follows_prose)
+                .into_iter()
+                .for_each(|mut prose| turn["content"] = prose["content"].take());
             for (index, call) in calls.iter().enumerate() {
                 let listed = &mut turn["tool_calls"][index];
                 call.id().into_iter().for_each(|id| listed["id"] = id.into());
-                call.spelling.and_then(|own| own.name.as_deref()).into_iter().for_each(|name| listed["function"]["name"] = name.into());
+                call.spelling
+                    .and_then(|own| own.name.as_deref())
+                    .into_iter()
+                    .for_each(|name| listed["function"]["name"] = name.into());
             }
         }
         follows_prose = false;
         messages.push(turn);
         for call in &calls {
-            let Some(mut reply) = call.reply.as_ref().map(|text| reply_message(call.node, call.action, text)) else { continue };
+            let Some(mut reply) = call.reply.as_ref().map(|text| reply_message(call.node, call.action, text)) else {
+                continue;
+            };
             call.id().into_iter().for_each(|id| reply["tool_call_id"] = id.into());
             messages.push(reply);
         }

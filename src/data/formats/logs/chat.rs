@@ -16,7 +16,15 @@ use crate::sim::scenario::action::Speaker;
 
 /// Each holds a whole conversation.
 pub const LIST_KEYS: [&str; 10] = [
-    "messages", "conversations", "conversation", "traj", "contents", "trajectory", "history", "events", "chat_history",
+    "messages",
+    "conversations",
+    "conversation",
+    "traj",
+    "contents",
+    "trajectory",
+    "history",
+    "events",
+    "chat_history",
     "gen_ai.input.messages",
 ];
 /// Each holds the start of one, and is paired with the key of the rest.
@@ -43,7 +51,8 @@ impl<'a> Chat<'a> {
     pub fn of(record: &'a Value) -> Option<Self> {
         let (request, response) = (http::request_of(record), http::response_of(record));
         let chat = |key, asked, answered| Some(Self { record, request, key, asked, answered });
-        let in_response = || response.map(http::messages_in).unwrap_or_default().into_iter().map(opened).collect::<Vec<_>>();
+        let in_response =
+            || response.map(http::messages_in).unwrap_or_default().into_iter().map(opened).collect::<Vec<_>>();
         if is_conversation(record) {
             return chat("", entries(record), Vec::new());
         }
@@ -70,10 +79,15 @@ impl<'a> Chat<'a> {
         let (request, environment) = (self.request, &around["info"]["environment_info"]);
         let style = if log.events.is_empty() { Style::of(self.record, &self.entries()) } else { Style::Calls };
         log.format = self.format(style, around);
-        log.name = first_of(environment, &["domain_name"]).or(around["eval"].get("task")).and_then(Value::as_str).map(str::to_owned);
+        log.name = first_of(environment, &["domain_name"])
+            .or(around["eval"].get("task"))
+            .and_then(Value::as_str)
+            .map(str::to_owned);
         log.domain = if style == Style::Shell { Domain::Swe } else { Domain::Tools };
         let prompt = first_of(request, &["system", "instructions", "systemInstruction", "system_instruction"]);
-        if let Some(prompt) = first_of(environment, &["policy"]).or(prompt).or_else(|| session::instructions(self.record)) {
+        if let Some(prompt) =
+            first_of(environment, &["policy"]).or(prompt).or_else(|| session::instructions(self.record))
+        {
             let message = json!({"role": "system", "content": prompt.get("parts").unwrap_or(prompt)});
             log.policy = Message::of(&message).map(Message::text).unwrap_or_default();
         }
@@ -120,7 +134,9 @@ impl<'a> Chat<'a> {
             Style::Calls if self.key == "input" || any_line(is_item) => "OpenAI Responses",
             Style::Calls if any_line(|line| line["type"] == "ai" || line.get("lc").is_some()) => "LangChain",
             Style::Calls if any_line(|line| line["role"] == "tool_call") => "ms-swift",
-            Style::Calls if has_part("tool_use") || has_part("server_tool_use") || has_part("mcp_tool_use") => "Anthropic",
+            Style::Calls if has_part("tool_use") || has_part("server_tool_use") || has_part("mcp_tool_use") => {
+                "Anthropic"
+            }
             Style::Calls if has_part("toolUse") => "Bedrock",
             Style::Calls if has_part("functionCall") || self.key == "contents" => "Gemini",
             Style::Calls if has_part("toolCallId") => "AI SDK",

@@ -70,7 +70,13 @@ fn take_calls(log: &mut Log, calls: &Value) {
         Value::Array(all) => all.iter().for_each(|call| take_calls(log, call)),
         Value::Object(_) => {
             log.call(calls);
-            Reply::within(calls).into_iter().for_each(|reply| log.answer_latest(reply));
+            if let Some(reply) = Reply::within(calls) {
+                log.answer_latest(reply);
+            } else if calls["type"] == "mcp_call" && calls.get("output").is_some() && calls.get("status").is_none() {
+                // The provider ran it, and a client that sends it back may clear the output to save tokens.
+                log.omit(Omission::ClearedReply);
+                log.answer_latest(Reply::default());
+            }
         }
         _ => log.omit(Omission::MalformedCall),
     }
@@ -131,7 +137,9 @@ fn take_tool_message(log: &mut Log, message: Message, style: Style) {
         return;
     }
     match message.content.is_array().then(|| message.parts()) {
-        Some(parts) if parts.iter().any(|part| matches!(part, Part::Reply(_))) => take_parts(log, parts, Role::User, style),
+        Some(parts) if parts.iter().any(|part| matches!(part, Part::Reply(_))) => {
+            take_parts(log, parts, Role::User, style)
+        }
         Some(_) if message.fields.get("parts").is_some() => {
             log.receive(Reply { text: message.text(), ..Reply::of(message.fields) })
         }

@@ -16,7 +16,10 @@ pub enum Found {
     /// With its place in the file.
     Log(Box<Log>, String),
     Archive(Box<Archive>),
-    Unreadable { place: String, why: anyhow::Error },
+    Unreadable {
+        place: String,
+        why: anyhow::Error,
+    },
 }
 
 /// An error from `visit` stops the walk; a broken record does not.
@@ -53,7 +56,10 @@ impl<'a> Walk<'a> {
         let (records, mut ends_with_record) = (unwrap(value), false);
         let share = bytes / records.len();
         for Unwrapped { record, path, is_snapshot } in records {
-            let (place, is_recording) = (format!("{place} {}", path.trim_start_matches('.')).trim_end().to_owned(), http::is_recording(&record));
+            let (place, is_recording) = (
+                format!("{place} {}", path.trim_start_matches('.')).trim_end().to_owned(),
+                http::is_recording(&record),
+            );
             let earlier = http::previous_id(&record).and_then(|id| self.snapshots.take(id));
             let (earlier, bytes) = earlier.map_or((Log::default(), share), |(log, (_, held))| (log, held + share));
             let logs = match bytes > MAX_RECORD_BYTES {

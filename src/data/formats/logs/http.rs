@@ -35,7 +35,8 @@ pub fn response_id(record: &Value) -> Option<&str> {
 
 /// The model's turn, from a response of OpenAI's two APIs, Anthropic, Gemini or Bedrock.
 pub fn messages_in(response: &Value) -> Vec<&Value> {
-    let single = [&response["choices"][0]["message"], &response["candidates"][0]["content"], &response["output"]["message"]];
+    let single =
+        [&response["choices"][0]["message"], &response["candidates"][0]["content"], &response["output"]["message"]];
     let candidates = match response {
         Value::Array(all) => return all.iter().flat_map(messages_in).collect(),
         _ if response["output"].is_array() => return items(response, "output").iter().collect(),
@@ -48,7 +49,14 @@ pub fn messages_in(response: &Value) -> Vec<&Value> {
 pub fn parse_bodies(record: &mut Value) {
     for key in ["request", "response"] {
         let Some(half) = record.get_mut(key) else { continue };
-        let kept = [&half["parsed_body"], &half["body"]["string"], &half["postData"]["text"], &half["content"]["text"], &half["body"], half];
+        let kept = [
+            &half["parsed_body"],
+            &half["body"]["string"],
+            &half["postData"]["text"],
+            &half["content"]["text"],
+            &half["body"],
+            half,
+        ];
         let body = kept.into_iter().find_map(|kept| match kept {
             Value::String(text) if half["content"]["encoding"] == "base64" => {
                 parsed(&String::from_utf8(BASE64_STANDARD.decode(text).ok()?).ok()?)

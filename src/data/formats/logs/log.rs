@@ -44,9 +44,9 @@ pub struct Log {
     pub omissions: BTreeMap<Omission, usize>,
     /// How many of the events come from a request; the others come from its response.
     #[serde(skip)]
-    pub(super) asked: usize,
+    pub asked: usize,
     #[serde(skip)]
-    pub(super) response_id: Option<String>,
+    pub response_id: Option<String>,
 }
 
 /// Something in a log that is not kept as it was.
@@ -54,6 +54,7 @@ pub struct Log {
 pub enum Omission {
     MalformedCall,
     StrayReply,
+    ClearedReply,
     OddValue,
     Attachment,
     Reasoning,
@@ -71,6 +72,7 @@ impl std::fmt::Display for Omission {
         formatter.write_str(match self {
             Self::MalformedCall => "calls that are not well formed, kept as text",
             Self::StrayReply => "replies that answer no call, kept as messages",
+            Self::ClearedReply => "calls that the provider ran and whose output is null, read as empty replies",
             Self::OddValue => "records with half a character or a number that is not finite, read as U+FFFD or null",
             Self::Attachment => "images and other attachments, left out",
             Self::Reasoning => "passages of reasoning, left out",
@@ -143,7 +145,15 @@ impl Log {
     fn act(&mut self, spelling: Spelling, action: Action) {
         let parallel = matches!(self.events.last(), Some(Event::Call(Exchange { reply: None, .. })));
         let (reply, outcome) = (None, Outcome::Ok);
-        self.events.push(Event::Call(Exchange { spelling, action, parallel, reply, outcome, fault: None, spans: None }));
+        self.events.push(Event::Call(Exchange {
+            spelling,
+            action,
+            parallel,
+            reply,
+            outcome,
+            fault: None,
+            spans: None,
+        }));
     }
 
     /// Any of the usual spellings of a function call. Arguments that are not an object are kept as `input`.
@@ -167,7 +177,11 @@ impl Log {
         let written = named.map_or(unnamed.into(), text_of);
         let id = first_of(call, &["call_id", "tool_call_id", "toolCallId", "toolUseId", "id"]).map(text_of);
         let name = callable(&written);
-        let spelling = Spelling { id: id.unwrap_or_default(), name: Some(written).filter(|own| *own != name), ..Spelling::default() };
+        let spelling = Spelling {
+            id: id.unwrap_or_default(),
+            name: Some(written).filter(|own| *own != name),
+            ..Spelling::default()
+        };
         self.act(spelling, Action { name, arguments, command: None });
     }
 
@@ -206,7 +220,9 @@ impl Log {
         (0..reply.attachments).for_each(|_| self.omit(Omission::Attachment));
         let (id, tool) = (&reply.call_id, callable(&reply.tool));
         let calls = self.events.iter_mut().rev().filter_map(Event::as_call_mut);
-        if let Some(call) = calls.take_while(|_| !id.is_empty()).find(|call| call.spelling.id == *id && call.reply.is_none()) {
+        if let Some(call) =
+            calls.take_while(|_| !id.is_empty()).find(|call| call.spelling.id == *id && call.reply.is_none())
+        {
             return call.settle(reply);
         }
         let mut waiting = self.waiting();

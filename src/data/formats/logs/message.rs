@@ -43,12 +43,19 @@ impl Role {
 
 impl<'a> Message<'a> {
     pub fn of(entry: &'a Value) -> Option<Self> {
-        let fields = first_of(entry, &["kwargs", "data"]).filter(|inner| inner.get("content").is_some()).unwrap_or(entry);
+        let fields =
+            first_of(entry, &["kwargs", "data"]).filter(|inner| inner.get("content").is_some()).unwrap_or(entry);
         let parts = Some(field(fields, "parts")).filter(|parts| parts.is_array());
         let content = parts.or_else(|| first_of(fields, &["content", "value", "text", "system_prompt"]));
         let role = match first_of(fields, &["role", "from"]).and_then(Value::as_str) {
             Some(name) => Role::named(name).or(content.map(|_| Role::User))?,
-            None if parts.is_some() => if entry["kind"] == "response" { Role::Agent } else { Role::User },
+            None if parts.is_some() => {
+                if entry["kind"] == "response" {
+                    Role::Agent
+                } else {
+                    Role::User
+                }
+            }
             // A Claude Code session's lines of type `system` are notices, and never reached the model.
             None if fields.get("content").is_none() || entry.get("sessionId").is_some() => return None,
             None => {
@@ -71,14 +78,16 @@ impl<'a> Message<'a> {
 
     /// Its parts that are text.
     pub fn text(self) -> String {
-        let texts = self.parts().into_iter().filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
+        let texts =
+            self.parts().into_iter().filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
         texts.collect::<Vec<_>>().join("\n")
     }
 
     /// Those beside its content. Each is a call or a list of them, perhaps as JSON in a string.
     pub fn calls(self) -> Vec<&'a Value> {
         const KEYS: [&str; 5] = ["tool_calls", "toolCalls", "invalid_tool_calls", "function_call", "function_calls"];
-        let is_given = |value: &&Value| !value.is_null() && *value != "" && value.as_array().is_none_or(|all| !all.is_empty());
+        let is_given =
+            |value: &&Value| !value.is_null() && *value != "" && value.as_array().is_none_or(|all| !all.is_empty());
         let among = |holder: &'a Value| KEYS.iter().map(|key| field(holder, key)).filter(is_given).collect::<Vec<_>>();
         match among(self.fields) {
             // Both repeat what newer versions of their libraries keep elsewhere.
@@ -99,6 +108,12 @@ pub fn opened(entry: &Value) -> Cow<'_, Value> {
     }
     if is_spoken(entry) {
         return Cow::Borrowed(entry);
+    }
+    // An envelope may give the role that its message lacks.
+    if let (Some("user" | "assistant"), None, Some(content)) =
+        (entry["type"].as_str(), entry["message"].get("role"), entry["message"].get("content"))
+    {
+        return Cow::Owned(serde_json::json!({"role": entry["type"], "content": content}));
     }
     let inner = ["message", "payload", "item", "raw_item", "llm_message", "content"].map(|key| field(entry, key));
     // Codex reports each item a second time, as an event.

@@ -97,7 +97,11 @@ fn read_onto(earlier: Log, record: &Value, around: &Value) -> Result<Vec<Log>> {
     ensure!(logs.iter().any(|log| !log.events.is_empty()), "it has no call, and no text from a user or an agent");
     for action in logs.iter().flat_map(Log::exchanges).map(|exchange| &exchange.action) {
         let is_shallow = action.arguments.values().all(|value| depth(value) <= MAX_ARGUMENT_DEPTH);
-        ensure!(is_shallow, "its call to {} nests arguments past the limit of {MAX_ARGUMENT_DEPTH} levels", action.name);
+        ensure!(
+            is_shallow,
+            "its call to {} nests arguments past the limit of {MAX_ARGUMENT_DEPTH} levels",
+            action.name
+        );
     }
     Ok(logs)
 }

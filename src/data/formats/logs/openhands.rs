@@ -17,7 +17,9 @@ pub fn as_message(event: &Value) -> Option<Value> {
     }
     Some(match (event["kind"].as_str(), action, observation) {
         (Some("SystemPromptEvent"), ..) => json!({"role": "system", "content": [event["system_prompt"]]}),
-        (Some("ActionEvent"), ..) => json!({"role": "assistant", "content": event["thought"], "tool_calls": [event["tool_call"]]}),
+        (Some("ActionEvent"), ..) => {
+            json!({"role": "assistant", "content": event["thought"], "tool_calls": [event["tool_call"]]})
+        }
         (Some("ObservationEvent" | "AgentErrorEvent"), ..) => {
             let seen = &event["observation"];
             let failed = (seen["is_error"] == true || says_failure(seen)).then_some(true);

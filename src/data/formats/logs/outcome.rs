@@ -12,9 +12,10 @@ const EXIT_KEYS: [&str; 4] = ["exit_code", "return_code", "returncode", "exitCod
 pub fn without_label(reply: &str) -> &str {
     let start = reply.trim_start();
     let after = |label: &&str| start.get(..label.len()).filter(|own| own.eq_ignore_ascii_case(label)).map(str::len);
-    let end = LABELS.iter().find_map(after).or_else(|| {
-        start.starts_with("EXECUTION RESULT of [").then(|| start.find("]:").map(|at| at + 2)).flatten()
-    });
+    let end = LABELS
+        .iter()
+        .find_map(after)
+        .or_else(|| start.starts_with("EXECUTION RESULT of [").then(|| start.find("]:").map(|at| at + 2)).flatten());
     end.map_or(reply, |end| start[end..].trim_start_matches([' ', '\n']))
 }
 
@@ -32,5 +33,8 @@ pub fn is_error(reply: &str) -> bool {
 pub fn says_failure(reply: &Value) -> bool {
     let failed = |holder: &Value| first_of(holder, &EXIT_KEYS).and_then(Value::as_i64).is_some_and(|code| code > 0);
     let outputs = reply.as_array().into_iter().flatten().filter(|output| output.get("stdout").is_some());
-    reply["isError"] == true || failed(reply) || failed(&reply["metadata"]) || outputs.map(|own| &own["outcome"]).any(failed)
+    reply["isError"] == true
+        || failed(reply)
+        || failed(&reply["metadata"])
+        || outputs.map(|own| &own["outcome"]).any(failed)
 }

@@ -50,7 +50,8 @@ pub fn read(chat: &Chat, record: &Value) -> Result<Log> {
             // The paper's trainers send the agent's history with the action already in it, as the agent wrote it.
             messages.pop_if(|last| own.is_null() && has_role(last, Role::Agent));
             let earlier: Vec<_> = messages.iter().filter(|message| !has_role(message, Role::System)).collect();
-            let written = Some(Style::of(&Value::Null, &earlier)).filter(|found| own.is_null() && *found != Style::Calls);
+            let written =
+                Some(Style::of(&Value::Null, &earlier)).filter(|found| own.is_null() && *found != Style::Calls);
             earlier.iter().for_each(|message| take(&mut log, message, written.unwrap_or(style)));
         }
         Err(_) => log.say(crate::sim::scenario::action::Speaker::User, history),

@@ -13,7 +13,8 @@ use super::wrappers::drop_nulls;
 
 /// The library panics on column types that it lacks, and on some damage.
 fn guarded<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
-    let read = catch_unwind(AssertUnwindSafe(read)).map_err(|_| anyhow!("it is damaged, or has a column of a rare type"));
+    let read =
+        catch_unwind(AssertUnwindSafe(read)).map_err(|_| anyhow!("it is damaged, or has a column of a rare type"));
     read.and_then(|read| Ok(read?)).context("cannot read it as Parquet")
 }
 

@@ -69,7 +69,18 @@ impl<'a> Part<'a> {
 /// A record that only speaks of a file, as in a listing, is no attachment: one has its bytes or their address.
 fn medium(part: &Value) -> Option<&'static str> {
     let named = |name: &str| MEDIA.into_iter().find(|medium| squashed(name).contains(medium));
-    let payload = ["source", "data", "image_url", "image", "file", "file_data", "file_id", "input_audio", "mediaType", "mime_type"];
+    let payload = [
+        "source",
+        "data",
+        "image_url",
+        "image",
+        "file",
+        "file_data",
+        "file_id",
+        "input_audio",
+        "mediaType",
+        "mime_type",
+    ];
     match part["type"].as_str() {
         Some(kind) => named(kind).filter(|_| first_of(part, &payload).is_some()),
         None => part.as_object()?.iter().find_map(|(key, inner)| {
@@ -89,7 +100,9 @@ impl Reply {
     pub fn within(call: &Value) -> Option<Self> {
         let content = first_of(call, &["output", "result", "results", "outputs"]);
         let reply = match content.and_then(Value::as_array).map(Vec::as_slice) {
-            _ if call["type"] == "image_generation_call" => Self::with_content(call, &content.map(|_| "[image]").into()),
+            _ if call["type"] == "image_generation_call" => {
+                Self::with_content(call, &content.map(|_| "[image]").into())
+            }
             Some([only]) if let Part::Reply(reply) = Part::of(only) => reply,
             _ => Self::with_content(call, content.unwrap_or(&Value::Null)),
         };
@@ -122,12 +135,14 @@ impl Reply {
 
     /// Parts give their text, with a word in place of each attachment. Anything else is data.
     fn read(&mut self, content: &Value) -> String {
-        let is_tagged_value = content.as_object().is_some_and(|fields| fields.len() <= 3 && fields.contains_key("value"))
-            && ["text", "json", "content", "error-text", "error-json"].iter().any(|kind| content["type"] == *kind);
+        let is_tagged_value =
+            content.as_object().is_some_and(|fields| fields.len() <= 3 && fields.contains_key("value"))
+                && ["text", "json", "content", "error-text", "error-json"].iter().any(|kind| content["type"] == *kind);
         if is_tagged_value {
             return if content["type"] == "content" { self.read(&content["value"]) } else { data(&content["value"]) };
         }
-        let is_alone = |part: &Value, key| part.as_object().is_some_and(|fields| fields.len() == 1 && fields.contains_key(key));
+        let is_alone =
+            |part: &Value, key| part.as_object().is_some_and(|fields| fields.len() == 1 && fields.contains_key(key));
         let is_part = |part: &Value| {
             is_alone(part, "json")
                 || is_alone(part, "text")
@@ -136,7 +151,9 @@ impl Reply {
         };
         let parts = match content {
             Value::Array(parts) if parts.iter().any(is_part) => parts,
-            Value::Object(_) if content["type"].is_string() && medium(content).is_some() => std::slice::from_ref(content),
+            Value::Object(_) if content["type"].is_string() && medium(content).is_some() => {
+                std::slice::from_ref(content)
+            }
             _ => return data(content),
         };
         let texts = parts.iter().map(|part| match Part::of(part) {

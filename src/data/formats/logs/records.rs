@@ -191,7 +191,13 @@ impl Records<'_, '_> {
         self.emit_counted(line, value, around, [0, 0])
     }
 
-    fn emit_counted(&mut self, line: usize, value: Result<Value>, around: &Value, [bytes, mended]: [usize; 2]) -> Result<()> {
+    fn emit_counted(
+        &mut self,
+        line: usize,
+        value: Result<Value>,
+        around: &Value,
+        [bytes, mended]: [usize; 2],
+    ) -> Result<()> {
         self.count += 1;
         (self.visit)(Record { place: format!("line {line}, record {}", self.count), value, around, bytes, mended })
     }

@@ -84,7 +84,8 @@ fn fenced(text: &str) -> Option<(&str, &str)> {
 }
 
 fn labelled(text: &str) -> Option<(&str, &str)> {
-    let starts_line = |&(at, _): &(usize, &str)| text[..at].is_empty() || text[..at].trim_end_matches(' ').ends_with('\n');
+    let starts_line =
+        |&(at, _): &(usize, &str)| text[..at].is_empty() || text[..at].trim_end_matches(' ').ends_with('\n');
     let after_label = ACTION_LABELS.iter().find_map(|label| text.rmatch_indices(label).find(starts_line));
     let in_tag = || {
         ACTION_TAGS.iter().find_map(|tag| {

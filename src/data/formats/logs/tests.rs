@@ -40,7 +40,16 @@ pub fn archives(text: &str) -> Vec<Archive> {
     let archive = |(index, log): (usize, &Log)| {
         let (scenario, nodes) = (inferrer.scenario(log).unwrap(), nodes(log));
         let (head, steering, judgements) = (Some(nodes.len() - 1), Default::default(), Default::default());
-        Archive { uid: format!("log-{index}"), label: String::new(), scenario, nodes, head, steering, judgements, recording: Some(recording(log)) }
+        Archive {
+            uid: format!("log-{index}"),
+            label: String::new(),
+            scenario,
+            nodes,
+            head,
+            steering,
+            judgements,
+            recording: Some(recording(log)),
+        }
     };
     logs(text.as_bytes()).0.iter().enumerate().map(archive).collect()
 }
@@ -179,7 +188,10 @@ fn a_broken_item_of_a_list_loses_no_other() {
     ] {
         let (logs, skipped) = logs(text.replace('7', "seven").as_bytes());
         assert_eq!(logs.iter().map(|log| &*log.policy).collect::<Vec<_>>(), [policy; 3]);
-        assert!(matches!(&skipped[..], [only] if only.starts_with(place) && only.contains("not valid JSON")), "{skipped:?}");
+        assert!(
+            matches!(&skipped[..], [only] if only.starts_with(place) && only.contains("not valid JSON")),
+            "{skipped:?}"
+        );
     }
     assert_eq!(logs(format!("{{\"simulations\": 3, {}", &log(0).to_string()[1..]).as_bytes()).0.len(), 1);
 }
@@ -221,7 +233,8 @@ fn a_logs_plain_errors_stay_plain_and_export_as_a_transcript() {
     let archive = archives(&text).swap_remove(1);
     let scenario = archive.scenario.open().unwrap();
     assert_eq!(scenario.errors, ErrorStyle::Text);
-    let chosen = Chosen { uid: "u", scenario: &scenario, nodes: &archive.nodes, calls: &[0, 1], ratings: &[], recording: None };
+    let chosen =
+        Chosen { uid: "u", scenario: &scenario, nodes: &archive.nodes, calls: &[0, 1], ratings: &[], recording: None };
     let rows = chosen.transcript_rows().unwrap();
     let said: Vec<_> =
         rows[1]["messages"].as_array().unwrap().iter().map(|own| own["content"].as_str().unwrap()).collect();

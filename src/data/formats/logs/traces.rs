@@ -23,8 +23,12 @@ struct Span {
 enum Work {
     /// As a recorded request and response.
     Model(Value),
-    Tool { call: Value, reply: Option<Reply> },
-    Other,
+    Tool {
+        call: Value,
+        reply: Option<Reply>,
+    },
+    /// With its output, which in a graph is the conversation so far.
+    Other(Value),
 }
 
 fn is_span(value: &Value) -> bool {
@@ -36,7 +40,13 @@ fn is_span(value: &Value) -> bool {
 fn collect<'a>(value: &'a Value, spans: &mut Vec<&'a Value>) {
     spans.extend(Some(value).filter(|value| value.is_object() && is_span(value)));
     let inner = NESTING_KEYS.iter().flat_map(|key| items(value, key));
-    value.as_array().into_iter().flatten().chain(inner).filter(|own| own.is_object()).for_each(|own| collect(own, spans));
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(inner)
+        .filter(|own| own.is_object())
+        .for_each(|own| collect(own, spans));
 }
 
 pub fn recognises(record: &Value) -> bool {
@@ -48,7 +58,9 @@ pub fn recognises(record: &Value) -> bool {
 /// Attributes hold JSON as text, sometimes twice over.
 fn inflated(value: &Value) -> Value {
     let Some(text) = value.as_str() else { return value.clone() };
-    held_in(text).or_else(|| serde_json::from_str::<String>(text).ok().map(|inner| inflated(&inner.into()))).unwrap_or(text.into())
+    held_in(text)
+        .or_else(|| serde_json::from_str::<String>(text).ok().map(|inner| inflated(&inner.into())))
+        .unwrap_or(text.into())
 }
 
 /// OTLP spells a map as a list of keys and typed values.
@@ -65,21 +77,43 @@ fn from_otlp(value: &Value) -> Value {
 
 impl Span {
     fn of(span: &Value) -> Self {
-        let attributes = if span["attributes"].is_array() { from_otlp(&span["attributes"]) } else { span["attributes"].clone() };
+        // Langfuse keeps the attributes of a span that came from OpenTelemetry.
+        let attributes = match span.get("attributes") {
+            Some(listed @ Value::Array(_)) => from_otlp(listed),
+            own => own.cloned().unwrap_or_else(|| inflated(&span["metadata"])["attributes"].clone()),
+        };
         let either = |keys: &[&str]| first_of(&attributes, keys).or(first_of(span, keys)).unwrap_or(&Value::Null);
-        let kind = text_of(either(&["gen_ai.operation.name", "openinference.span.kind", "run_type", "type"])).to_lowercase();
-        let input = inflated(either(&["gen_ai.tool.call.arguments", "gen_ai.input.messages", "input.value", "input", "inputs"]));
-        let output = either(&["gen_ai.tool.call.result", "gen_ai.output.messages", "output.value", "output", "outputs"]);
+        let kind =
+            text_of(either(&["gen_ai.operation.name", "openinference.span.kind", "run_type", "type"])).to_lowercase();
+        let input = inflated(either(&[
+            "gen_ai.tool.call.arguments",
+            "gen_ai.input.messages",
+            "input.value",
+            "input",
+            "inputs",
+        ]));
+        let output =
+            either(&["gen_ai.tool.call.result", "gen_ai.output.messages", "output.value", "output", "outputs"]);
+        let names_tool = first_of(&attributes, &["gen_ai.tool.name", "tool.name"]).is_some();
+        let is_tool = names_tool || ["execute_tool", "tool"].contains(&kind.as_str());
         let work = match kind.as_str() {
-            "execute_tool" | "tool" => {
+            _ if is_tool => {
                 let status = text_of(first_of(&span["status"], &["code", "status_code"]).unwrap_or(&span["level"]));
                 let failed = status == "2" || status.ends_with("ERROR") || !either(&["error.type", "error"]).is_null();
-                let cause = first_of(&span["status"], &["message", "description"]).or(first_of(span, &["statusMessage", "error"]));
+                let cause = first_of(&span["status"], &["message", "description"])
+                    .or(first_of(span, &["statusMessage", "error"]));
                 let seen = inflated(output);
                 let seen = seen.get("output").filter(|_| span.get("run_type").is_some()).unwrap_or(&seen);
                 // LangChain's tools return a whole message.
-                let content = if seen.get("tool_call_id").is_some() { &seen["content"] } else if seen.is_string() { seen } else { output };
-                let holder = json!({"content": content, "is_error": failed.then_some(true), "error": cause.filter(|_| failed)});
+                let content = if seen.get("tool_call_id").is_some() {
+                    &seen["content"]
+                } else if seen.is_string() {
+                    seen
+                } else {
+                    output
+                };
+                let holder =
+                    json!({"content": content, "is_error": failed.then_some(true), "error": cause.filter(|_| failed)});
                 let call = json!({"name": either(&["gen_ai.tool.name", "tool.name", "name"]), "arguments": input});
                 Work::Tool { call, reply: (failed || !output.is_null()).then(|| Reply::of(&holder)) }
             }
@@ -89,12 +123,13 @@ impl Span {
                 if request["messages"][0].is_array() {
                     request["messages"] = request["messages"][0].take();
                 }
-                for (key, attribute) in [("system", "gen_ai.system_instructions"), ("tools", "gen_ai.tool.definitions")] {
+                for (key, attribute) in [("system", "gen_ai.system_instructions"), ("tools", "gen_ai.tool.definitions")]
+                {
                     attributes.get(attribute).into_iter().for_each(|value| request[key] = inflated(value));
                 }
                 Work::Model(json!({"request": request, "response": inflated(output)}))
             }
-            _ => Work::Other,
+            _ => Work::Other(inflated(output)),
         };
         let format = match () {
             () if span.get("run_type").is_some() => "LangSmith",
@@ -115,11 +150,14 @@ pub fn read(record: &Value) -> Vec<Log> {
     traces.into_values().flat_map(|spans| read_trace(spans, task.as_str().unwrap_or_default())).collect()
 }
 
-/// The models' spans have the whole conversation, so they are used unless the tools' spans have more replies.
+/// The models' spans have the whole conversation, so they are used unless the tools' spans, or a graph's state, have more
+/// replies.
 fn read_trace(mut spans: Vec<Span>, task: &str) -> Vec<Log> {
     spans.sort_by(|a, b| a.start.cmp(&b.start));
-    let blank = spans.first().map(|span| Log { label: span.trace.clone(), ..Log::new(span.format) }).unwrap_or_default();
+    let blank =
+        spans.first().map(|span| Log { label: span.trace.clone(), ..Log::new(span.format) }).unwrap_or_default();
     let (mut of_tools, mut snapshots, mut of_models) = (blank.clone(), Snapshots::default(), Vec::new());
+    let mut of_graph = Vec::new();
     of_tools.say(Speaker::User, task);
     for span in spans {
         match span.work {
@@ -131,15 +169,19 @@ fn read_trace(mut spans: Vec<Span>, task: &str) -> Vec<Log> {
                 of_tools.call(&call);
                 reply.into_iter().for_each(|reply| of_tools.answer_latest(reply));
             }
-            Work::Other => {}
+            Work::Other(state) => {
+                let log = Chat::of(&state).map(|chat| chat.read(&Value::Null, blank.clone()));
+                of_graph.extend(log.map(|log| Log { format: blank.format, ..log }));
+            }
         }
     }
     let of_models: Vec<_> = of_models.into_iter().chain(snapshots.finish()).map(|(log, ())| log).collect();
+    let of_others = of_graph.into_iter().chain([of_tools]).max_by_key(Log::steps).unwrap_or_default();
     match of_models.iter().map(Log::steps).sum::<usize>() {
-        steps if steps >= of_tools.steps() && !of_models.is_empty() => of_models,
+        steps if steps >= of_others.steps() && !of_models.is_empty() => of_models,
         _ => {
             let described = of_models.into_iter().next().unwrap_or_default();
-            vec![Log { policy: described.policy, tools: described.tools, ..of_tools }]
+            vec![Log { policy: described.policy, tools: described.tools, ..of_others }]
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::data::formats::mend::held_in;
 
 const MAX_WRAPPERS: usize = 6;
 /// What a wrapper may say on behalf of the log inside it.
-const INHERITED: [&str; 9] = ["id", "task_id", "instance_id", "reward", "resolved", "win", "tools", "function", "system"];
+const INHERITED: [&str; 9] =
+    ["id", "task_id", "instance_id", "reward", "resolved", "win", "tools", "function", "system"];
 
 pub struct Unwrapped {
     pub record: Value,
@@ -40,15 +41,17 @@ fn search(value: &mut Value, path: &str, depth: usize) -> Vec<Unwrapped> {
         _ if depth == MAX_WRAPPERS => Vec::new(),
         Value::Array(items) => {
             let place = |index| format!("{path}[{index}]");
-            let found: Vec<_> = items.iter_mut().enumerate().map(|(at, item)| search(item, &place(at), depth + 1)).collect();
+            let found: Vec<_> =
+                items.iter_mut().enumerate().map(|(at, item)| search(item, &place(at), depth + 1)).collect();
             if found.iter().all(Vec::is_empty) {
                 return Vec::new();
             }
             // An item that is no log, among others that are, must be reported.
-            let each = found.into_iter().zip(items).enumerate().flat_map(|(at, (found, item))| match found.is_empty() {
-                true => vec![Unwrapped { record: item.take(), path: place(at), is_snapshot: false }],
-                false => found,
-            });
+            let each =
+                found.into_iter().zip(items).enumerate().flat_map(|(at, (found, item))| match found.is_empty() {
+                    true => vec![Unwrapped { record: item.take(), path: place(at), is_snapshot: false }],
+                    false => found,
+                });
             each.collect()
         }
         Value::Object(fields) => {
@@ -68,7 +71,10 @@ fn inherit(record: &mut Value, wrapper: &Value) {
     }
     for key in INHERITED.into_iter().filter(|key| !field(wrapper, key).is_null()) {
         let own = if key == "function" { "functions" } else { key };
-        record.as_object_mut().into_iter().for_each(|fields| _ = fields.entry(own).or_insert_with(|| field(wrapper, key).clone()));
+        record
+            .as_object_mut()
+            .into_iter()
+            .for_each(|fields| _ = fields.entry(own).or_insert_with(|| field(wrapper, key).clone()));
     }
 }
 
@@ -76,7 +82,8 @@ fn inherit(record: &mut Value, wrapper: &Value) {
 fn prepare(record: &mut Value) {
     http::parse_bodies(record);
     let Some(fields) = record.as_object_mut() else { return };
-    let is_list_key = |key: &str| LIST_KEYS.iter().chain(HALF_KEYS.as_flattened()).any(|own| own.eq_ignore_ascii_case(key));
+    let is_list_key =
+        |key: &str| LIST_KEYS.iter().chain(HALF_KEYS.as_flattened()).any(|own| own.eq_ignore_ascii_case(key));
     for (_, list) in fields.iter_mut().filter(|(key, _)| is_list_key(key)) {
         let holds_entries = |inner: &Value| inner.as_array().is_some_and(|entries| entries.iter().any(is_entry));
         if let Some(inner) = list.as_str().and_then(held_in).filter(holds_entries) {
@@ -98,7 +105,8 @@ fn prepare(record: &mut Value) {
 fn is_padded(messages: &[Value]) -> bool {
     let Some(first) = messages.first().and_then(Value::as_object) else { return false };
     let has_same_keys = |other: &Value| other.as_object().is_some_and(|other| other.keys().eq(first.keys()));
-    let is_padding = |message: &Value| first_of(message, &["tool_calls"]).is_none() && message.get("tool_calls").is_some();
+    let is_padding =
+        |message: &Value| first_of(message, &["tool_calls"]).is_none() && message.get("tool_calls").is_some();
     messages.iter().all(has_same_keys) && messages.iter().any(is_padding)
 }
 

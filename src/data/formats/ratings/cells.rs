@@ -14,7 +14,8 @@ pub struct Row {
 
 /// Blank ones are left out.
 pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let rows = reader.into_records().map_while(Result::ok).map(|row| Row {
         place: format!("line {}", row.position().map_or(0, csv::Position::line)),
         cells: row.iter().map(str::to_owned).collect(),
@@ -35,7 +36,10 @@ pub fn check_quotes(text: &str, delimiter: u8) -> Result<()> {
                 is_open ^= bytes[at] == b'"';
             }
             if is_open || !ends_cell(at + 1) && bytes[start..at].contains(&b'\n') {
-                bail!("line {}: a quotation mark opens a cell and does not close it", text[..start].split('\n').count());
+                bail!(
+                    "line {}: a quotation mark opens a cell and does not close it",
+                    text[..start].split('\n').count()
+                );
             }
         }
         while !ends_cell(at) {
@@ -70,11 +74,13 @@ pub fn time(cell: &str) -> Result<i64> {
     }
     let zoned = DateTime::parse_from_rfc3339(cell).or_else(|_| DateTime::parse_from_rfc2822(cell));
     let under = |date: &str| {
-        let with_time = TIMES.iter().find_map(|time| NaiveDateTime::parse_from_str(cell, &format!("{date}{time}")).ok());
+        let with_time =
+            TIMES.iter().find_map(|time| NaiveDateTime::parse_from_str(cell, &format!("{date}{time}")).ok());
         let read = with_time.or_else(|| NaiveDate::parse_from_str(cell, date).ok().map(Into::into))?;
         Some(read.and_utc().timestamp_millis()).filter(|&at| at > 0)
     };
-    let mut readings: Vec<_> = zoned.map(|at| at.timestamp_millis()).into_iter().chain(DATES.into_iter().filter_map(under)).collect();
+    let mut readings: Vec<_> =
+        zoned.map(|at| at.timestamp_millis()).into_iter().chain(DATES.into_iter().filter_map(under)).collect();
     readings.dedup();
     match readings[..] {
         [only] => Ok(only),

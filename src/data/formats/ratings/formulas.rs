@@ -9,7 +9,8 @@ use crate::sim::text::replace_matches;
 const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 
 /// Under another separator than the comma, quotation marks do not hold a cell together, and a new one starts here.
-static INNER_START: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[;|\t\r\n]'*"*[-=+@]"#).expect("a test compiles it"));
+static INNER_START: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[;|\t\r\n]'*"*[-=+@]"#).expect("a test compiles it"));
 
 pub fn guarded(text: &str) -> String {
     let text = replace_matches(&INNER_START, text, |found| Some(format!("{}'{}", &found[..1], &found[1..])));

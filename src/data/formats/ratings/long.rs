@@ -14,7 +14,8 @@ use crate::sim::text::{counted, suggestion};
 
 /// The names that a column goes by, the best first.
 const ITEM: &[&str] = &["item", "itemid", "unit", "taskid", "exampleid", "id"];
-const RATER: &[&str] = &["rater", "raterid", "annotator", "annotatorid", "coder", "worker", "workerid", "user", "userid"];
+const RATER: &[&str] =
+    &["rater", "raterid", "annotator", "annotatorid", "coder", "worker", "workerid", "user", "userid"];
 const DIMENSION: &[&str] = &["dimension", "criterion", "variable"];
 const SCORE: &[&str] = &["score", "rating", "value", "label"];
 const NOTE: &[&str] = &["note", "notes", "comment", "comments"];
@@ -68,25 +69,32 @@ impl Columns {
 
 /// The header may follow a title, and its columns may come in any order and letter case.
 pub fn read(text: &str, scale: Scale) -> Result<Read> {
-    let has_header = |&delimiter: &u8| rows(text, delimiter).take(ROWS_BEFORE_HEADER).any(|row| Columns::of(&row.cells).is_some());
+    let has_header =
+        |&delimiter: &u8| rows(text, delimiter).take(ROWS_BEFORE_HEADER).any(|row| Columns::of(&row.cells).is_some());
     let table = match b",;\t|".iter().copied().find(has_header) {
         _ if text.trim_start().starts_with(['[', '{']) => label_studio::table(text)?,
         Some(delimiter) => check_quotes(text, delimiter).map(|()| rows(text, delimiter).collect())?,
         None => Vec::new(),
     };
     let mut table = table.into_iter();
-    let Some((header, columns)) = table.find_map(|row| Columns::of(&row.cells).map(|columns| (row.cells, columns))) else {
+    let Some((header, columns)) = table.find_map(|row| Columns::of(&row.cells).map(|columns| (row.cells, columns)))
+    else {
         bail!(
             "it has no header with item, rater, dimension and score, or with item, rater and a column for each of {}; \
              for a bare table of scores, pass --rows",
             dimension_names().collect::<Vec<_>>().join(", ")
         );
     };
-    let (mut reader, mut mistakes) = (Reader { scale, ratings: Vec::new(), seen: HashMap::new(), remarks: IndexMap::new() }, Vec::new());
+    let (mut reader, mut mistakes) =
+        (Reader { scale, ratings: Vec::new(), seen: HashMap::new(), remarks: IndexMap::new() }, Vec::new());
     // Files that were joined end to end repeat their header.
     for row in table.filter(|row| Columns::of(&row.cells).is_none()) {
         let is_too_long = row.cells.iter().skip(header.len()).any(|extra| !extra.trim().is_empty());
-        let taken = if is_too_long { Err(anyhow::anyhow!("it has more cells than the header")) } else { reader.take(&row, &columns) };
+        let taken = if is_too_long {
+            Err(anyhow::anyhow!("it has more cells than the header"))
+        } else {
+            reader.take(&row, &columns)
+        };
         mistakes.extend(taken.err().map(|why| format!("{}: {why:#}", row.place)));
     }
     if mistakes.len() > LISTED_MISTAKES {
@@ -94,9 +102,14 @@ pub fn read(text: &str, scale: Scale) -> Result<Read> {
         mistakes.push(format!("and mistakes in {} more", counted(more, "row")));
     }
     ensure!(mistakes.is_empty(), mistakes.join("\n"));
-    let unread = header.into_iter().enumerate().filter(|(column, name)| !columns.reads(*column) && !name.trim().is_empty());
+    let unread =
+        header.into_iter().enumerate().filter(|(column, name)| !columns.reads(*column) && !name.trim().is_empty());
     Ok(Read {
-        judgements: Judgements { ratings: reader.ratings, remarks: reader.remarks.into_values().collect(), tags: Vec::new() },
+        judgements: Judgements {
+            ratings: reader.ratings,
+            remarks: reader.remarks.into_values().collect(),
+            tags: Vec::new(),
+        },
         unread_columns: unread.map(|(_, name)| name).collect(),
     })
 }
@@ -114,7 +127,8 @@ impl Reader {
     fn take(&mut self, row: &Row, columns: &Columns) -> Result<()> {
         let raw = |column: Option<usize>| column.and_then(|column| row.cells.get(column)).map_or("", String::as_str);
         let cell = |column| unguarded(raw(column).trim());
-        let (item, rater, [note, tags, correction, at]) = (cell(Some(columns.item)), cell(Some(columns.rater)), columns.remark);
+        let (item, rater, [note, tags, correction, at]) =
+            (cell(Some(columns.item)), cell(Some(columns.rater)), columns.remark);
         let (note, tags, correction, at) = (cell(note), cell(tags), unguarded(raw(correction)), time(&cell(at))?);
         let is_named = !item.is_empty() && !rater.is_empty();
         for (column, dimension) in &columns.scores {
@@ -124,10 +138,13 @@ impl Reader {
             ensure!(!dimension.is_empty(), "it lacks its dimension");
             if self.scale == Scale::Rubrics {
                 let known = dimension_names().find(|&own| own == dimension);
-                known.with_context(|| format!("`{dimension}` is no dimension; {}", suggestion(&dimension, dimension_names())))?;
+                known.with_context(|| {
+                    format!("`{dimension}` is no dimension; {}", suggestion(&dimension, dimension_names()))
+                })?;
                 ensure!((1.0..=5.0).contains(&score), "the score {score} is off the scale, which runs from 1 to 5");
             }
-            let earlier = self.seen.insert((item.clone(), rater.clone(), dimension.clone(), at), (score, row.place.clone()));
+            let earlier =
+                self.seen.insert((item.clone(), rater.clone(), dimension.clone(), at), (score, row.place.clone()));
             if let Some((other, place)) = earlier.filter(|&(other, _)| other != score) {
                 bail!("{rater} scores {item} {score} here and {other} on {place}; remove one");
             }
@@ -139,13 +156,15 @@ impl Reader {
             return Ok(());
         }
         ensure!(is_named, "it lacks its item or rater");
-        let held = self.remarks.entry((item.clone(), rater.clone())).or_insert(Remark { item, rater, ..Remark::default() });
+        let held =
+            self.remarks.entry((item.clone(), rater.clone())).or_insert(Remark { item, rater, ..Remark::default() });
         let differs = !correction.is_empty() && !held.correction.is_empty() && correction != held.correction;
         ensure!(!differs || at != held.at, "{} gives {} a second correction; remove one", held.rater, held.item);
         if !correction.is_empty() && (held.correction.is_empty() || at >= held.at) {
             held.correction = correction;
         }
-        (held.note, held.tags, held.at) = (joined(&held.note, &note, "\n"), joined(&held.tags, &tags, " "), at.max(held.at));
+        (held.note, held.tags, held.at) =
+            (joined(&held.note, &note, "\n"), joined(&held.tags, &tags, " "), at.max(held.at));
         Ok(())
     }
 }

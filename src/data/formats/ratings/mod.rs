@@ -15,7 +15,7 @@ use anyhow::Result;
 use self::formulas::guarded;
 use crate::data::rating::{Judgements, Rating, Remark};
 
-pub use long::{Read, Scale, read};
+pub use long::{Scale, read};
 pub use wide::{Edges, Rows, read_table};
 
 const COLUMNS: [&str; 8] = ["item", "rater", "dimension", "score", "note", "tags", "correction", "rated_at"];

@@ -49,7 +49,8 @@ fn spreadsheets_dialects_read_alike_and_mistakes_name_their_line() {
 fn an_open_quote_a_score_off_the_scale_and_an_unknown_dimension_are_refused() {
     assert!(refusal(&case("open-quote.csv")).starts_with("line 2: a quotation mark"));
     let message = refusal(&case("out-of-range.csv"));
-    let causes = ["line 2: the score 45", "line 3: the score -3", "line 4: `realsim` is no dimension; did you mean `realism`?"];
+    let causes =
+        ["line 2: the score 45", "line 3: the score -3", "line 4: `realsim` is no dimension; did you mean `realism`?"];
     assert!(message.lines().zip(causes).filter(|(line, cause)| line.starts_with(cause)).count() == 3, "{message}");
     assert_eq!(read(&case("out-of-range.csv"), Scale::Any).unwrap().judgements.ratings.len(), 3);
 }
@@ -57,8 +58,12 @@ fn an_open_quote_a_score_off_the_scale_and_an_unknown_dimension_are_refused() {
 #[test]
 fn label_studios_exports_are_read_and_the_other_columns_are_named() {
     let found = read(&case("a-column-per-dimension.csv"), Scale::Rubrics).unwrap();
-    assert_eq!((found.judgements.ratings.len(), found.unread_columns), (24, vec!["annotation_id".into(), "lead_time".into()]));
-    let result = json!([{"from_name": "realism", "value": {"rating": 4}}, {"from_name": "note", "value": {"text": ["tidy"]}}]);
+    assert_eq!(
+        (found.judgements.ratings.len(), found.unread_columns),
+        (24, vec!["annotation_id".into(), "lead_time".into()])
+    );
+    let result =
+        json!([{"from_name": "realism", "value": {"rating": 4}}, {"from_name": "note", "value": {"text": ["tidy"]}}]);
     let annotation = |skipped| json!({"completed_by": 2, "was_cancelled": skipped, "updated_at": "1970-01-01T00:00:01.000000Z", "result": result});
     let tasks = json!([{"id": 9, "data": {"item": "i1"}, "annotations": [annotation(false), annotation(true)]}]);
     assert_eq!(judgements(&tasks.to_string()), judgements("item,rater,realism,note,rated_at\ni1,2,4,tidy,t1000"));
@@ -67,7 +72,9 @@ fn label_studios_exports_are_read_and_the_other_columns_are_named() {
 #[test]
 fn every_note_is_kept_and_ordinary_dates_are_read() {
     assert_eq!(judgements(&case("two-notes.csv")).remarks[0].note, "first note\nsecond note");
-    for cell in ["2030-01-31", "2030-01-31T01:00:00+01:00", "2030-01-31 00:00", "31.01.2030", "1/31/2030 0:00", "1896048000"] {
+    for cell in
+        ["2030-01-31", "2030-01-31T01:00:00+01:00", "2030-01-31 00:00", "31.01.2030", "1/31/2030 0:00", "1896048000"]
+    {
         assert_eq!(time(cell).unwrap(), 1_896_048_000_000, "{cell}");
     }
     assert!(time("1/2/2030").unwrap_err().to_string().contains("two dates") && time("soon").is_err());
@@ -75,13 +82,22 @@ fn every_note_is_kept_and_ordinary_dates_are_read() {
 
 #[test]
 fn a_header_and_labels_are_judged_apart() {
-    let scores = |text: &str| read_table(text, Rows::Items, Edges::default()).map(|all| all.iter().map(|own| own.score).collect::<Vec<_>>());
+    let scores = |text: &str| {
+        read_table(text, Rows::Items, Edges::default()).map(|all| all.iter().map(|own| own.score).collect::<Vec<_>>())
+    };
     let bare = scores(case("header-without-labels.csv").split_once('\n').unwrap().1).unwrap();
     assert_eq!(bare.len(), 24);
     let indexed = case("empty-corner-cell.csv");
     let labelled: String = indexed.lines().skip(1).map(|line| format!("u{line}\n")).collect();
     let numbered = indexed.replace("ash,birch,cedar", "0,1,2");
-    for text in [&case("header-without-labels.csv"), &indexed, &format!("id{indexed}"), &format!("sentence{indexed}"), &indexed[1..].into(), &numbered] {
+    for text in [
+        &case("header-without-labels.csv"),
+        &indexed,
+        &format!("id{indexed}"),
+        &format!("sentence{indexed}"),
+        &indexed[1..].into(),
+        &numbered,
+    ] {
         assert_eq!(scores(text).unwrap(), bare, "{text}");
     }
     assert_eq!(scores(&labelled.replacen("u0,1,1,2", "u0,1,1,1", 1)).unwrap()[3..], bare[3..]);

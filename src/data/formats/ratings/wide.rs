@@ -10,7 +10,19 @@ use crate::data::rating::Rating;
 
 /// What a table's corner says when labels run both ways from it.
 const CORNERS: [&str; 14] = [
-    "item", "itemid", "id", "index", "unit", "unitid", "subject", "case", "rater", "coder", "observer", "annotator", "judge",
+    "item",
+    "itemid",
+    "id",
+    "index",
+    "unit",
+    "unitid",
+    "subject",
+    "case",
+    "rater",
+    "coder",
+    "observer",
+    "annotator",
+    "judge",
     "unnamed:0",
 ];
 /// A run of 1, 2, 3 this long is a numbering. A shorter one may be scores.
@@ -56,12 +68,15 @@ fn holds_names(corner: &str, edge: &[&str], across: &[&str], inside: &[f64]) -> 
         || counts_up && (numbers.len() >= SURE_RUN || numbers.iter().any(is_outside));
     match () {
         () if is_blank => Some(are_names(across) || counts_up && stands_apart),
-        () if is_named && (CORNERS.contains(&&*squashed(corner.trim())) || !are_names(across) || stands_apart) => Some(true),
+        () if is_named && (CORNERS.contains(&&*squashed(corner.trim())) || !are_names(across) || stands_apart) => {
+            Some(true)
+        }
         () if is_named => None,
         // pandas numbers the columns of a table that has no names.
         () => {
             let starts_run = score(corner).ok().flatten() == Some(numbers[0] - 1.0);
-            (!(counts_up && starts_run && numbers.len() > 1 && (stands_apart || is_outside(&(numbers[0] - 1.0))))).then_some(false)
+            (!(counts_up && starts_run && numbers.len() > 1 && (stands_apart || is_outside(&(numbers[0] - 1.0)))))
+                .then_some(false)
         }
     }
 }
@@ -72,7 +87,10 @@ fn table(text: &str) -> Result<Vec<Row>> {
         check_quotes(text, delimiter)?;
         return Ok(rows(text, delimiter).skip(first.starts_with("sep=").into()).collect());
     }
-    let row = |(line, number): (&str, usize)| Row { place: format!("line {number}"), cells: line.split_whitespace().map(str::to_owned).collect() };
+    let row = |(line, number): (&str, usize)| Row {
+        place: format!("line {number}"),
+        cells: line.split_whitespace().map(str::to_owned).collect(),
+    };
     Ok(text.lines().zip(1..).map(row).filter(|row| !row.cells.is_empty()).collect())
 }
 
@@ -91,20 +109,24 @@ pub fn read_table(text: &str, layout: Rows, edges: Edges) -> Result<Vec<Rating>>
     }
     let first_row: Vec<_> = top[1..].iter().map(String::as_str).collect();
     let first_column: Vec<_> = table[1..].iter().map(|row| row.cells[0].as_str()).collect();
-    let inside: Vec<_> = table[1..].iter().flat_map(|row| &row.cells[1..]).filter_map(|cell| score(cell).ok().flatten()).collect();
+    let inside: Vec<_> =
+        table[1..].iter().flat_map(|row| &row.cells[1..]).filter_map(|cell| score(cell).ok().flatten()).collect();
     let judged = |edge: &[&str], across: &[&str]| holds_names(&top[0], edge, across, &inside);
     let (mut header, mut labels) = (judged(&first_row, &first_column), judged(&first_column, &first_row));
     // An empty corner has names on both sides of it, or is a missing score.
     if top[0].trim().is_empty() && [header, labels].contains(&Some(true)) {
         (header, labels) = (Some(true), Some(true));
     }
-    let unclear = |side: &str, option: &str| format!("its first {side} could be names or scores; pass --{option} true or --{option} false");
+    let unclear = |side: &str, option: &str| {
+        format!("its first {side} could be names or scores; pass --{option} true or --{option} false")
+    };
     let header = edges.header.or(header).with_context(|| unclear("row", "header"))?;
     let labels = edges.labels.or(labels).with_context(|| unclear("column", "labels"))?;
 
     let names = |given: bool, cells: Vec<&String>, skipped: bool| {
         let cells = cells.into_iter().skip(skipped.into()).zip(1..);
-        let names: Vec<_> = cells.map(|(name, number)| if given { name.trim().to_owned() } else { format!("{number}") }).collect();
+        let names: Vec<_> =
+            cells.map(|(name, number)| if given { name.trim().to_owned() } else { format!("{number}") }).collect();
         let mut seen = HashSet::new();
         match names.iter().find(|name| !seen.insert(*name)) {
             Some(name) => anyhow::bail!("two rows or two columns are named `{name}`"),
@@ -113,9 +135,12 @@ pub fn read_table(text: &str, layout: Rows, edges: Edges) -> Result<Vec<Rating>>
     };
     let columns = names(header, top.iter().collect(), labels)?;
     let mut ratings = Vec::new();
-    for (row, name) in table.iter().skip(header.into()).zip(names(labels, table.iter().map(|row| &row.cells[0]).collect(), header)?) {
+    for (row, name) in
+        table.iter().skip(header.into()).zip(names(labels, table.iter().map(|row| &row.cells[0]).collect(), header)?)
+    {
         for (cell, column) in row.cells.iter().skip(labels.into()).zip(&columns) {
-            let (item, rater) = if layout == Rows::Items { (name.clone(), column.clone()) } else { (column.clone(), name.clone()) };
+            let (item, rater) =
+                if layout == Rows::Items { (name.clone(), column.clone()) } else { (column.clone(), name.clone()) };
             let score = score(cell).with_context(|| row.place.clone())?;
             ratings.extend(score.map(|score| Rating { item, rater, dimension: "score".into(), score, at: 0 }));
         }

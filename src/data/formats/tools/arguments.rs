@@ -24,7 +24,8 @@ impl<'a> Arguments<'a> {
 
     /// Of two with one name, the one in the path keeps it, or else the first. The other is named for its place.
     pub fn schema(self, tool: &str, notes: &mut IndexSet<String>) -> Value {
-        let in_path: Vec<_> = self.0.keys().filter(|(_, place)| *place == "path").map(|(name, _)| name.clone()).collect();
+        let in_path: Vec<_> =
+            self.0.keys().filter(|(_, place)| *place == "path").map(|(name, _)| name.clone()).collect();
         let (mut properties, mut required) = (Map::new(), Vec::new());
         for ((written, place), (schema, is_required)) in self.0 {
             let mut name = written.clone();

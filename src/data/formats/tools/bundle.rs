@@ -35,7 +35,9 @@ pub fn with_referred_files(mut spec: Value, path: &Path) -> Result<Value> {
         bundle.relink(&mut document, referred.len() + 1);
         referred.insert((referred.len() + 1).to_string(), Value::from_iter([(stem, document)]));
     }
-    spec.as_object_mut().into_iter().for_each(|fields| _ = fields.insert(FILES_KEY.into(), std::mem::take(&mut referred).into()));
+    spec.as_object_mut()
+        .into_iter()
+        .for_each(|fields| _ = fields.insert(FILES_KEY.into(), std::mem::take(&mut referred).into()));
     Ok(spec)
 }
 
@@ -52,11 +54,20 @@ impl Bundle {
                 for (key, inner) in fields {
                     let references = match key.as_str() {
                         "$ref" => vec![&mut *inner],
-                        "discriminator" => inner.get_mut("mapping").and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut).collect(),
+                        "discriminator" => inner
+                            .get_mut("mapping")
+                            .and_then(Value::as_object_mut)
+                            .into_iter()
+                            .flat_map(Map::values_mut)
+                            .collect(),
                         _ => Vec::new(),
                     };
                     for reference in references {
-                        reference.as_str().and_then(|own| self.local(own, file)).into_iter().for_each(|own| *reference = own.into());
+                        reference
+                            .as_str()
+                            .and_then(|own| self.local(own, file))
+                            .into_iter()
+                            .for_each(|own| *reference = own.into());
                     }
                     self.relink(inner, file);
                 }

@@ -47,8 +47,13 @@ pub fn discriminated(branch: &Value, discriminator: &Value, roots: &[&Value]) ->
     let (Some(property), Some(reference)) = (property, branch["$ref"].as_str()) else { return branch.clone() };
     let name = reference.rsplit('/').next().unwrap_or_default();
     let mapping = discriminator["mapping"].as_object().into_iter().flatten();
-    let mut values: Vec<_> = mapping.filter(|(_, target)| *target == reference || *target == name).map(|(value, _)| value.as_str()).collect();
-    let fixes_it = |own: &Value| parts(own, roots).iter().any(|part| part.get("const").is_some() || !items(part, "enum").is_empty());
+    let mut values: Vec<_> = mapping
+        .filter(|(_, target)| *target == reference || *target == name)
+        .map(|(value, _)| value.as_str())
+        .collect();
+    let fixes_it = |own: &Value| {
+        parts(own, roots).iter().any(|part| part.get("const").is_some() || !items(part, "enum").is_empty())
+    };
     if values.is_empty() && properties(branch, roots).any(|(own, schema)| own == property && fixes_it(schema)) {
         return branch.clone();
     }

@@ -12,8 +12,14 @@ use crate::data::formats::mend::held_in;
 
 const LIST_KEYS: [&str; 7] =
     ["tools", "functions", "tooldefinitions", "tooldefs", "function", "functiondeclarations", "apilist"];
-const INPUT_KEYS: [&str; 6] =
-    ["parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema", "parameter_definitions"];
+const INPUT_KEYS: [&str; 6] = [
+    "parameters",
+    "input_schema",
+    "inputSchema",
+    "parametersJsonSchema",
+    "parameters_json_schema",
+    "parameter_definitions",
+];
 const OUTPUT_KEYS: [&str; 6] =
     ["outputSchema", "output_schema", "response", "returns", "responseJsonSchema", "response_json_schema"];
 
@@ -41,13 +47,15 @@ impl Search<'_> {
                 }
             }
             Value::Object(entries) => {
-                let function = first_of(value, &["function", "toolSpec"]).filter(|inner| inner.is_object()).unwrap_or(value);
+                let function =
+                    first_of(value, &["function", "toolSpec"]).filter(|inner| inner.is_object()).unwrap_or(value);
                 let is_call = first_of(function, &["arguments", "input"]).is_some();
                 let has_schema = first_of(function, &INPUT_KEYS).is_some_and(|schema| {
                     first_of(schema, &["type", "properties", "$ref", "json"]).is_some()
                         || !field(function, "description").is_null()
                 });
-                let is_group = entries.iter().any(|(key, inner)| inner.is_array() && LIST_KEYS.contains(&&*squashed(key)));
+                let is_group =
+                    entries.iter().any(|(key, inner)| inner.is_array() && LIST_KEYS.contains(&&*squashed(key)));
                 let is_tool = listed && !is_call && !is_group;
                 let name = first_of(function, &["name", "api_name"]).and_then(Value::as_str);
                 if let Some(name) = name.filter(|name| !name.trim().is_empty() && (has_schema || is_tool)) {
@@ -59,7 +67,8 @@ impl Search<'_> {
                     self.list.notes.insert(format!("a `{kind}` tool has no name or schema, and was left out"));
                 }
                 // A choice names tools, and defines none.
-                let inner = entries.iter().map(|(key, inner)| (squashed(key), inner)).filter(|(key, _)| key != "toolchoice");
+                let inner =
+                    entries.iter().map(|(key, inner)| (squashed(key), inner)).filter(|(key, _)| key != "toolchoice");
                 inner.for_each(|(key, inner)| self.within(inner, &key));
             }
             _ => {}
@@ -86,13 +95,16 @@ impl Search<'_> {
     }
 
     fn definition(&mut self, name: &str, entry: &Value, function: &Value) -> Result<Definition> {
-        let mut convert = |schema: Value, direction| standalone(&schema, self.document, direction, &mut self.list.notes);
+        let mut convert =
+            |schema: Value, direction| standalone(&schema, self.document, direction, &mut self.list.notes);
         let returns = first_of(function, &OUTPUT_KEYS).filter(|schema| schema.is_object()).cloned();
         let description = first_of(function, &["description", "api_description", "title"]).map(text_of);
         Ok(Definition {
             name: name.to_owned(),
             description: own_description(&description.unwrap_or_default()),
-            read_only: field(entry, "annotations")["readOnlyHint"].as_bool().or(function["method"].as_str().map(|own| own == "GET")),
+            read_only: field(entry, "annotations")["readOnlyHint"]
+                .as_bool()
+                .or(function["method"].as_str().map(|own| own == "GET")),
             parameters: input_schema(function).map(|schema| convert(schema, Direction::Request)).transpose()?,
             returns: returns.map(|schema| convert(schema, Direction::Reply)).transpose()?,
             ..Definition::default()
@@ -108,12 +120,14 @@ fn own_description(text: &str) -> String {
 fn input_schema(function: &Value) -> Option<Value> {
     let (required, optional) = (items(function, "required_parameters"), items(function, "optional_parameters"));
     let Some(given) = first_of(function, &INPUT_KEYS) else {
-        let mut schema = first_of(function, &["required_parameters", "optional_parameters"]).map(|_| from_named(required.iter().chain(optional)))?;
+        let mut schema = first_of(function, &["required_parameters", "optional_parameters"])
+            .map(|_| from_named(required.iter().chain(optional)))?;
         schema["required"] = required.iter().map(|parameter| parameter["name"].clone()).collect();
         return Some(schema);
     };
     // Bedrock and the AI SDK put the schema under one more key.
-    let inner = given.as_object().filter(|own| own.len() == 1).and_then(|own| own.get("json").or(own.get("jsonSchema")));
+    let inner =
+        given.as_object().filter(|own| own.len() == 1).and_then(|own| own.get("json").or(own.get("jsonSchema")));
     let given = inner.unwrap_or(given);
     Some(match given.as_str().and_then(held_in).unwrap_or_else(|| given.clone()) {
         Value::Array(named) => from_named(named.iter()),

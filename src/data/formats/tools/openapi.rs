@@ -65,7 +65,12 @@ fn tool(
             }
             (place, Some(name)) => {
                 let place = place.unwrap_or("query");
-                arguments.add(name, place, parameter_schema(parameter), is_true(&parameter["required"]) || place == "path")
+                arguments.add(
+                    name,
+                    place,
+                    parameter_schema(parameter),
+                    is_true(&parameter["required"]) || place == "path",
+                )
             }
             _ => drop(list.notes.insert(format!("a parameter of {path} has no name, and was left out"))),
         }

@@ -41,7 +41,9 @@ fn tool(item: &Value, request: &Value, list: &mut ToolList) -> Result<Definition
     };
     let listed: Vec<_> = items(url, "path").iter().filter_map(Value::as_str).collect();
     for segment in if listed.is_empty() { route.split('/').skip(1).collect() } else { listed } {
-        if let Some(name) = segment.strip_prefix(':').or(segment.strip_prefix("{{").and_then(|own| own.strip_suffix("}}"))) {
+        if let Some(name) =
+            segment.strip_prefix(':').or(segment.strip_prefix("{{").and_then(|own| own.strip_suffix("}}")))
+        {
             let variable = items(url, "variable").iter().find(|own| own["key"] == name);
             arguments.add(name, "path", text(variable.unwrap_or(&Value::Null)), true);
         }
@@ -50,19 +52,25 @@ fn tool(item: &Value, request: &Value, list: &mut ToolList) -> Result<Definition
         arguments.add(name, "query", text(&Value::Null), false);
     }
     let body = &request["body"];
-    let fields = [("query", items(url, "query")), ("form", items(body, "urlencoded")), ("form", items(body, "formdata"))];
-    for (place, entry) in fields.into_iter().flat_map(|(place, entries)| entries.iter().map(move |entry| (place, entry))) {
+    let fields =
+        [("query", items(url, "query")), ("form", items(body, "urlencoded")), ("form", items(body, "formdata"))];
+    for (place, entry) in
+        fields.into_iter().flat_map(|(place, entries)| entries.iter().map(move |entry| (place, entry)))
+    {
         entry["key"].as_str().into_iter().for_each(|name| arguments.add(name, place, text(entry), false));
     }
     let sample = body["raw"].as_str().filter(|raw| !raw.trim().is_empty());
     match sample.map(|raw| held_in(raw).or_else(|| held_in(&with_variables_quoted(raw)))) {
-        Some(Some(Value::Object(fields))) => fields.iter().for_each(|(name, value)| arguments.add(name, "body", like(value), false)),
+        Some(Some(Value::Object(fields))) => {
+            fields.iter().for_each(|(name, value)| arguments.add(name, "body", like(value), false))
+        }
         Some(other) => arguments.add_whole_body(other.map_or(json!({"type": "string"}), |own| like(&own)), false),
         None if body["graphql"].is_object() => arguments.add_whole_body(like(&body["graphql"]), true),
         None => {}
     }
     let is_success = |response: &&Value| response["code"].as_u64().is_none_or(|code| code / 100 == 2);
-    let reply = items(item, "response").iter().filter(is_success).find_map(|response| held_in(response["body"].as_str()?));
+    let reply =
+        items(item, "response").iter().filter(is_success).find_map(|response| held_in(response["body"].as_str()?));
     let title = text_of(&item["name"]);
     let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let parameters = arguments.schema(&title, &mut list.notes);
@@ -70,7 +78,11 @@ fn tool(item: &Value, request: &Value, list: &mut ToolList) -> Result<Definition
     Ok(Definition {
         name: words.collect::<Vec<_>>().join("_").to_lowercase(),
         description: format!("{title}. {}", described(request)).trim().to_owned(),
-        read_only: Some(request["method"].as_str().is_none_or(|method| ["GET", "HEAD", "OPTIONS"].contains(&&*method.to_uppercase()))),
+        read_only: Some(
+            request["method"]
+                .as_str()
+                .is_none_or(|method| ["GET", "HEAD", "OPTIONS"].contains(&&*method.to_uppercase())),
+        ),
         parameters: Some(convert(&parameters, Direction::Request)?),
         returns: reply.map(|reply| convert(&like(&reply), Direction::Reply)).transpose()?,
         ..Definition::default()
@@ -80,10 +92,15 @@ fn tool(item: &Value, request: &Value, list: &mut ToolList) -> Result<Definition
 /// A variable may stand for a number, as in `{"id": {{id}}}`, which is not JSON until it is filled in.
 fn with_variables_quoted(raw: &str) -> String {
     let mut pieces = raw.split("{{");
-    pieces.next().into_iter().map(str::to_owned).chain(pieces.map(|piece| match piece.split_once("}}") {
-        Some((_, rest)) => format!("null{rest}"),
-        None => format!("{{{{{piece}"),
-    })).collect()
+    pieces
+        .next()
+        .into_iter()
+        .map(str::to_owned)
+        .chain(pieces.map(|piece| match piece.split_once("}}") {
+            Some((_, rest)) => format!("null{rest}"),
+            None => format!("{{{{{piece}"),
+        }))
+        .collect()
 }
 
 /// The schema of values like this one.

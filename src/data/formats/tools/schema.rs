@@ -18,7 +18,12 @@ pub enum Direction {
 }
 
 /// What `schema` refers to, in itself or in `document`, is copied under its `$defs`.
-pub fn standalone(schema: &Value, document: &Value, direction: Direction, notes: &mut IndexSet<String>) -> Result<Value> {
+pub fn standalone(
+    schema: &Value,
+    document: &Value,
+    direction: Direction,
+    notes: &mut IndexSet<String>,
+) -> Result<Value> {
     let unsent = match direction {
         Direction::Request => "readOnly",
         Direction::Reply => "writeOnly",
@@ -57,7 +62,9 @@ impl Converter<'_, '_> {
     fn convert(&mut self, schema: &Value) -> Value {
         let mut plain = self.keywords(schema, &[]);
         // Beside these, a type that allows null is not enough.
-        if is_nullable(schema) && ["$ref", "allOf", "anyOf", "oneOf", "const"].iter().any(|key| plain.contains_key(*key)) {
+        if is_nullable(schema)
+            && ["$ref", "allOf", "anyOf", "oneOf", "const"].iter().any(|key| plain.contains_key(*key))
+        {
             let description = plain.shift_remove_entry("description");
             plain = description.into_iter().chain([("anyOf".into(), json!([plain, {"type": "null"}]))]).collect();
         }

@@ -69,7 +69,10 @@ fn references_are_followed_inside_the_file_even_in_circles_and_never_outside_it(
             }}},
         },
     }));
-    assert_eq!(Vec::from_iter(&list.notes), ["`people.yaml#/Owner` is not in this file or its folder, so it stands for any value"]);
+    assert_eq!(
+        Vec::from_iter(&list.notes),
+        ["`people.yaml#/Owner` is not in this file or its folder, so it stands for any value"]
+    );
     let mut table = table(&list);
     let refused = table.call("put_trees_id(id=1, size=null, left={size: 0}, loop=1)");
     assert!(refused.text().contains("left.size: 0 is less than or equal to the minimum"), "{}", refused.text());

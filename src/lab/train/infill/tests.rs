@@ -30,7 +30,7 @@ fn prompt(heading: &str) -> Prompt {
 fn converted(objective: Objective, lessons: &[Lesson], steps: u64) -> LocalModel {
     let folder = folder("llama");
     let (network, vocab) = (Network::load_for_training(&folder, Backend::F32).unwrap(), Vocab::load(&folder).unwrap());
-    let template = Arc::new(ChatTemplate::open(&folder, network.config.family).unwrap());
+    let template = Arc::new(ChatTemplate::open(&folder, true).unwrap());
     let start = Adapter::untrained(&network.config, 8, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
     let mut start = start.converting(&network.mean_embedding().unwrap()).unwrap();
     start.lineage = Some(Lineage { base: "llama".into(), prompt: PromptFormat::Transcript, infill: Some(objective) });
@@ -116,4 +116,28 @@ fn every_order_keeps_pins_and_fills_slots_with_values_that_fit_their_schemas() {
         assert!(filled.answers[1].starts_with("\"#Q") && filled.trace.method.is_none());
         assert_eq!(fill(&mut model, &lesson, &sampler).answers, filled.answers);
     }
+}
+
+#[test]
+fn a_slot_that_must_differ_from_earlier_ones_does() {
+    let slot = |differs_from: &[usize]| {
+        let digit = Slot::new("x", Grammar::integer(&json!({"minimum": 1, "maximum": 3})), Size::Number);
+        [anchor(" n:", Source::Schema), Piece::Slot(Slot { differs_from: differs_from.into(), ..digit })]
+    };
+    let lesson = Lesson::new(
+        prompt("list()"),
+        Canvas { pieces: [slot(&[]), slot(&[]), slot(&[])].concat() },
+        vec!["2".into(); 3],
+    );
+    let mut model = converted(Objective::Diffusion, std::slice::from_ref(&lesson), 60);
+    let mut answers = |canvas: &Canvas| {
+        let mut own = model
+            .fill(&lesson.prompt, canvas, &Sampler::default(), &mut |_| ControlFlow::Continue(()))
+            .unwrap()
+            .answers;
+        own.sort();
+        own
+    };
+    assert_eq!(answers(&lesson.canvas), ["2"; 3]);
+    assert_eq!(answers(&Canvas { pieces: [slot(&[]), slot(&[1]), slot(&[1, 3])].concat() }), ["1", "2", "3"]);
 }

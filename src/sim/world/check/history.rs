@@ -112,9 +112,11 @@ fn paging(root: &Part, text: &str, action: &Action, last_page: Option<&str>) -> 
     let field = |name: &str| root.children.iter().find(|part| part.name() == name);
     for part in &root.children {
         let (name, value) = (part.name(), part.value(text));
-        let earlier = || last_root
-            .as_ref()
-            .and_then(|(page, root)| Some(root.children.iter().find(|old| old.name() == name)?.value(page)));
+        let earlier = || {
+            last_root
+                .as_ref()
+                .and_then(|(page, root)| Some(root.children.iter().find(|old| old.name() == name)?.value(page)))
+        };
         match name {
             "page" | "offset" if action.arguments.get(name).is_some_and(|asked| !same(asked, &value)) => {
                 drift(part, &format!("this is not the {name} that was asked for"))

@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::{Finding, FindingKind, Written, headline};
 use crate::sim::canvas::Source;
 use crate::sim::json::{outline, same, spaced};
-use crate::sim::scenario::Data;
 use crate::sim::scenario::schema::{Schema, Violation};
 use crate::sim::scenario::{Action, Data};
 use crate::sim::text::abbreviate;

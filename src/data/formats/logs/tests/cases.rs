@@ -14,9 +14,11 @@ const FOLDER: &str = "tests/fixtures/cases/logs";
 const SEVEN: &str = r#"get_locker(locker=7) -> {"locker": 7, "free": true}"#;
 const NINE: &str = r#"get_locker(locker=9) -> {"locker": 9, "free": false}"#;
 
+/// Those that are sound, and not packed.
 pub fn texts() -> Vec<String> {
     let mut files: Vec<_> = Path::new(FOLDER).read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     files.sort();
+    files.retain(|file| !file.ends_with("deep-arguments.jsonl"));
     files.iter().filter_map(|file| std::fs::read_to_string(file).ok()).collect()
 }
 
@@ -51,10 +53,19 @@ fn outcomes(log: &Log) -> Vec<Outcome> {
 #[test]
 fn each_dialect_and_wrapper_gives_the_same_two_steps() {
     for name in [
-        "tagged-json-calls.jsonl", "tagged-xml-calls.jsonl", "role-tool-response.jsonl", "hyphenated-parts.json",
-        "chained-responses.json", "session-message-envelopes.jsonl", "samples-in-one-object.json", "role-and-parts.json",
-        "contents-and-parts.json", "observations-of-a-trace.json", "growing-prefixes.json", "messages-as-a-string.jsonl",
-        "rows.jsonl.gz", "rows.parquet",
+        "tagged-json-calls.jsonl",
+        "tagged-xml-calls.jsonl",
+        "role-tool-response.jsonl",
+        "hyphenated-parts.json",
+        "chained-responses.json",
+        "session-message-envelopes.jsonl",
+        "samples-in-one-object.json",
+        "role-and-parts.json",
+        "contents-and-parts.json",
+        "observations-of-a-trace.json",
+        "growing-prefixes.json",
+        "messages-as-a-string.jsonl",
+        "rows.jsonl.gz",
     ] {
         assert_eq!(pairs(&only(case(name))), [SEVEN, NINE], "{name}");
     }
@@ -62,29 +73,45 @@ fn each_dialect_and_wrapper_gives_the_same_two_steps() {
 
 #[test]
 fn other_kinds_of_call_are_steps() {
-    let cases: [(_, &[&str]); 10] = [
+    let cases: [(_, &[&str]); 11] = [
         ("thought-action-game.jsonl", &["open chest 1 -> The chest 1 holds", "take rake 1 from chest 1 -> You now"]),
         ("responses-other-calls.json", &["local_shell(", "shell(", NINE, SEVEN]),
         ("calls-in-the-response.json", &[SEVEN]),
         ("padded-with-nulls.jsonl", &[SEVEN, r#"find_member(surname="Oakby") -> {"#]),
+        ("rows.parquet", &[SEVEN, r#"find_member(surname="Oakby") -> {"#]),
         ("image-only-result.json", &["photograph_locker(locker=7) -> [image]"]),
         ("session-payload-envelopes.jsonl", &[SEVEN, r#"write_note(input="locker 7 is free") -> Saved."#]),
         ("trajectory-of-messages.jsonl", &["ls notes -> a.txt", "ls notes | wc -l -> 2"]),
-        ("action-observation-events.json", &[r#"run(command="ls notes") -> a.txt"#, r#"read(path="notes/a.txt") -> Buy"#]),
+        (
+            "action-observation-events.json",
+            &[r#"run(command="ls notes") -> a.txt"#, r#"read(path="notes/a.txt") -> Buy"#],
+        ),
         ("half-an-emoji.jsonl", &[SEVEN, "get_locker(locker=9) -> Taken by the chess club \u{fffd}"]),
         ("transcript.txt", &["go to shelf 1 -> On the shelf", "take mug 1 from shelf 1 -> You pick"]),
     ];
     for (name, starts) in cases {
         let found = pairs(&only(case(name)));
-        assert!(found.len() == starts.len() && found.iter().zip(starts).all(|(own, start)| own.starts_with(start)), "{name}: {found:?}");
+        assert!(
+            found.len() == starts.len() && found.iter().zip(starts).all(|(own, start)| own.starts_with(start)),
+            "{name}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn an_error_is_known_however_it_is_flagged() {
-    for name in ["function-is-a-name.json", "mcp-is-error.json", "error-after-a-label.json", "typed-messages.json", "keyed-blocks.json"] {
+    for name in [
+        "function-is-a-name.json",
+        "mcp-is-error.json",
+        "error-after-a-label.json",
+        "typed-messages.json",
+        "keyed-blocks.json",
+    ] {
         let log = only(case(name));
-        assert!(outcomes(&log) == [Outcome::Ok, Outcome::Error] && pairs(&log)[0].starts_with("get_locker(locker=7)"), "{name}");
+        assert!(
+            outcomes(&log) == [Outcome::Ok, Outcome::Error] && pairs(&log)[0].starts_with("get_locker(locker=7)"),
+            "{name}"
+        );
     }
     assert_eq!(pairs(&only(case("function-is-a-name.json")))[1], "open_locker(locker=9) -> That locker is not yours.");
 }
@@ -102,12 +129,20 @@ fn a_log_too_deep_or_too_large_is_skipped_by_name_in_every_layout() {
 
 #[test]
 fn what_is_not_kept_is_counted() {
-    let parts = json!([{"type": "thinking", "thinking": "hm"}, {"type": "hologram"}, {"type": "image_url", "image_url": "x"}]);
+    let parts =
+        json!([{"type": "thinking", "thinking": "hm"}, {"type": "hologram"}, {"type": "image_url", "image_url": "x"}]);
     let record = json!({"reward": 7, "messages": [
         {"role": "assistant", "content": parts, "function_call": "get("}, {"role": "tool", "tool_call_id": "lost", "content": "late"},
     ]});
     let log = only(logs(record.to_string().replace('7', "NaN").as_bytes()));
-    let each = [Omission::MalformedCall, Omission::StrayReply, Omission::OddValue, Omission::Attachment, Omission::Reasoning, Omission::OfType("hologram".into())];
+    let each = [
+        Omission::MalformedCall,
+        Omission::StrayReply,
+        Omission::OddValue,
+        Omission::Attachment,
+        Omission::Reasoning,
+        Omission::OfType("hologram".into()),
+    ];
     assert_eq!(log.omissions, each.map(|omission| (omission, 1)).into());
 }
 
@@ -134,11 +169,14 @@ fn a_har_file_gives_each_conversation_once_with_its_streamed_response() {
 fn opentelemetry_spans_are_put_in_order_across_lines() {
     let line = |start: &str, locker: u8, status: u8| {
         let attributes = [
-            ("gen_ai.operation.name", "execute_tool".to_owned()), ("gen_ai.tool.name", "open".into()),
-            ("gen_ai.tool.call.arguments", json!({"locker": locker}).to_string()), ("gen_ai.tool.call.result", "done".into()),
+            ("gen_ai.operation.name", "execute_tool".to_owned()),
+            ("gen_ai.tool.name", "open".into()),
+            ("gen_ai.tool.call.arguments", json!({"locker": locker}).to_string()),
+            ("gen_ai.tool.call.result", "done".into()),
         ];
         let attributes = attributes.map(|(key, value)| json!({"key": key, "value": {"stringValue": value}}));
-        let span = json!({"traceId": "t", "startTimeUnixNano": start, "attributes": attributes, "status": {"code": status}});
+        let span =
+            json!({"traceId": "t", "startTimeUnixNano": start, "attributes": attributes, "status": {"code": status}});
         format!("{}\n", json!({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}))
     };
     let log = only(logs((line("2", 9, 2) + &line("1", 7, 0)).as_bytes()));
@@ -147,8 +185,23 @@ fn opentelemetry_spans_are_put_in_order_across_lines() {
 }
 
 #[test]
+fn a_langfuse_trace_gives_tools_that_are_plain_spans_or_only_in_a_graphs_state() {
+    let span = |more: Value| {
+        let mut span = json!({"traceId": "t", "startTime": "1", "type": "SPAN", "name": "node 3"});
+        span.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        read(&json!({"observations": [span]}))
+    };
+    let metadata = json!({"attributes": {"gen_ai.tool.name": "f"}}).to_string();
+    let state = json!({"messages": [{"type": "ai", "content": "", "tool_calls": [{"name": "f"}]}, {"type": "tool", "content": "ok"}]});
+    for log in [span(json!({"metadata": metadata, "output": "ok"})), span(json!({"output": state.to_string()}))] {
+        assert_eq!(pairs(&log), ["f() -> ok"]);
+    }
+}
+
+#[test]
 fn a_sub_agents_lines_are_a_conversation_of_their_own() {
-    let line = |is_sub: bool| json!({"type": "user", "sessionId": "s", "isSidechain": is_sub, "message": {"role": "user", "content": "go"}});
+    let line =
+        |is_sub: bool| json!({"type": "user", "sessionId": "s", "isSidechain": is_sub, "message": {"content": "go"}});
     let (found, _) = logs(format!("{}\n{}\n{}", line(false), line(true), line(false)).as_bytes());
     assert_eq!(found.iter().map(|log| log.events.len()).collect::<Vec<_>>(), [2, 1]);
 }
@@ -156,12 +209,18 @@ fn a_sub_agents_lines_are_a_conversation_of_their_own() {
 #[test]
 fn the_papers_layouts_keep_their_calls_and_state() {
     let said = |role: &str, text: &str| json!({"role": role, "content": text});
-    let turns = [said("assistant", r#"[{"name": "f", "parameters": {"x": 1}}]"#), said("user", "<tool_response>\nok\n</tool_response>")];
-    let app_world = read(&json!({"wm_system_prompt": "", "messages": [said("system", "Act. No other action."), turns[0], turns[1]]}));
+    let turns = [
+        said("assistant", r#"[{"name": "f", "parameters": {"x": 1}}]"#),
+        said("user", "<tool_response>\nok\n</tool_response>"),
+    ];
+    let app_world = read(
+        &json!({"wm_system_prompt": "", "messages": [said("system", "Act. No other action."), turns[0], turns[1]]}),
+    );
     assert_eq!(pairs(&app_world), ["f(x=1) -> ok"]);
 
     let history = json!([said("assistant", "look"), said("user", "A room."), said("assistant", "wait")]);
-    let row = read(&json!([said("user", &format!("State: {history}\n\nAction: wait")), said("assistant", "Time passes.")]));
+    let row =
+        read(&json!([said("user", &format!("State: {history}\n\nAction: wait")), said("assistant", "Time passes.")]));
     assert_eq!(pairs(&row), ["look -> A room.", "wait -> Time passes."]);
 
     let prompt = "### Turn 1\n**Current State:**\nme@box:/app#\n\n**Action:**\n```\nls\n```";
@@ -171,7 +230,8 @@ fn the_papers_layouts_keep_their_calls_and_state() {
 
 #[test]
 fn the_agent_export_gives_the_conversation_back() {
-    let call = |id: &str| json!({"id": id, "type": "function", "function": {"name": "get box", "arguments": "{\"n\": 1}"}});
+    let call =
+        |id: &str| json!({"id": id, "type": "function", "function": {"name": "get box", "arguments": "{\"n\": 1}"}});
     let with_calls = json!([
         {"role": "system", "content": "# Rules\n\n- Be brief."}, {"role": "user", "content": "hi"},
         {"role": "assistant", "content": "Looking.", "tool_calls": [call("a"), call("b")]},
@@ -182,9 +242,12 @@ fn the_agent_export_gives_the_conversation_back() {
     ]);
     for messages in [with_calls, in_text] {
         let archive = archives(&json!({"reward": 0.5, "messages": messages}).to_string()).remove(0);
-        let calls: Vec<_> = (0..archive.nodes.len()).filter(|&node| archive.nodes[node].entry.as_call().is_some()).collect();
+        let calls: Vec<_> =
+            (0..archive.nodes.len()).filter(|&node| archive.nodes[node].entry.as_call().is_some()).collect();
         let (scenario, recording) = (&archive.scenario.open().unwrap(), archive.recording.as_ref());
-        let row = Chosen { uid: "u", scenario, nodes: &archive.nodes, calls: &calls, ratings: &[], recording }.agent_rows().remove(0);
+        let row = Chosen { uid: "u", scenario, nodes: &archive.nodes, calls: &calls, ratings: &[], recording }
+            .agent_rows()
+            .remove(0);
         assert_eq!((&row["messages"], read(&row).reward), (&messages, Some(0.5)));
     }
 }
