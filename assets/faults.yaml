@@ -56,6 +56,22 @@ disk_full:
   errno: No space left on device
   exit: 1
   title: Storage full
+hang:
+  description: The connection stays open, and no answer comes.
+  code: timeout
+  status: 504
+  connection: hang
+  errno: Connection timed out
+  exit: 124
+  title: Not responding
+dropped_connection:
+  description: The connection closes with no answer.
+  code: connection_reset
+  status: 502
+  connection: drop
+  errno: Connection reset by peer
+  exit: 1
+  title: Connection lost
 
 truncate: {description: The reply stops part of the way through., state: applied, payload: truncate}
 partial: {description: The reply is well formed but lacks some items or fields., state: applied, payload: partial}

@@ -8,4 +8,5 @@ pub mod eval;
 pub mod judge;
 pub mod probe;
 pub mod rank;
+pub mod regression;
 pub mod train;

@@ -11,6 +11,7 @@ mod foreign_files;
 mod layers;
 mod limits;
 mod models;
+mod own_api;
 mod playground;
 mod probing;
 mod protocols;

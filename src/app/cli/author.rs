@@ -12,12 +12,12 @@ use super::progress::report;
 use super::progress::{Meter, download_meter};
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::model::loader::LazyModel;
+use crate::sim::episode::Trajectory;
 use crate::sim::episode::preview::{self, describe, rehearse, usual_calls};
 use crate::sim::episode::trial::TestRun;
-use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::Scenario;
+use crate::sim::scenario::lint::lint;
 use crate::sim::text::{counted, printable};
-use crate::sim::world::Grounding;
 
 #[derive(clap::Args)]
 pub struct CheckArguments {
@@ -26,18 +26,33 @@ pub struct CheckArguments {
     /// Use this state file, wherever it lies
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    /// Fail on a warning too
+    #[arg(long)]
+    strict: bool,
 }
 
-pub fn check(CheckArguments { files, state }: &CheckArguments, json: bool, out: &mut impl Write) -> Result<()> {
+pub fn check(CheckArguments { files, state, strict }: &CheckArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let mut failures = 0;
     for file in files {
         let checked = Scenario::open(file, state.as_deref()).map(Arc::new);
+        let opened = checked.as_ref().ok().cloned();
         let checked = checked.and_then(|scenario| rehearse(&scenario).context(file.clone()).map(|()| scenario));
+        let lints = opened.map(|scenario| lint(&scenario)).unwrap_or_default();
+        let said = lints.warnings.iter().map(|own| ("warning", own)).chain(lints.notes.iter().map(|own| ("note", own)));
+        said.for_each(|(kind, text)| eprintln!("{}", printable(&format!("{kind}: {file}: {text}"))));
+        let doubts = counted(lints.warnings.len(), "warning");
+        let checked = checked.and_then(|_| {
+            if *strict && !lints.warnings.is_empty() { anyhow::bail!("{file}: {doubts}") } else { Ok(()) }
+        });
         if json {
             let error = checked.as_ref().err().map(|error| format!("{error:#}"));
-            writeln!(out, "{}", json!({"file": file, "ok": checked.is_ok(), "error": error}))?;
+            writeln!(
+                out,
+                "{}",
+                json!({"file": file, "ok": checked.is_ok(), "error": error, "warnings": lints.warnings, "notes": lints.notes})
+            )?;
         } else if checked.is_ok() {
-            writeln!(out, "{}: ok", printable(file))?;
+            writeln!(out, "{}: {}", printable(file), if lints.warnings.is_empty() { "ok" } else { &doubts })?;
         }
         if let Err(error) = checked {
             out.flush()?;
@@ -85,24 +100,27 @@ pub fn preview(arguments: &PreviewArguments, json: bool, out: &mut impl Write) -
 pub struct TestArguments {
     /// Built-in scenarios' names or scenario files
     #[arg(required = true)]
-    scenarios: Vec<String>,
-    /// The faults to force, one at a time: `all`, `none`, or kinds with commas between
-    #[arg(long, value_name = "KINDS", default_value = "all", value_delimiter = ',')]
-    faults: Vec<String>,
-    /// How many seeds to try, counting up from --seed
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    seeds: u32,
+    pub(super) scenarios: Vec<String>,
+    /// The faults to force, one at a time: `all`, `none`, or kinds with commas between [default: all; for an agent, the
+    /// scenario's own with status 429 or 5xx]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    pub(super) faults: Option<Vec<String>>,
+    /// How many seeds to try, counting up from --seed [default: 3; for an agent, 1]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) seeds: Option<u32>,
     /// Put placeholder text where the model would write, and let it allow every call
     #[arg(long)]
-    no_model: bool,
+    pub(super) no_model: bool,
     #[command(flatten)]
-    options: PlayOptions,
+    pub(super) options: PlayOptions,
+    #[command(flatten)]
+    pub(super) of_agent: super::agent_test::AgentTestArguments,
 }
 
 impl TestArguments {
-    fn faults_of<'a>(&'a self, scenario: &'a Scenario) -> Result<Vec<&'a str>> {
-        match &self.faults[..] {
-            [all] if all == "all" => Ok(scenario.fault_kinds().collect()),
+    pub(super) fn faults_of<'a>(&'a self, scenario: &'a Scenario) -> Result<Vec<&'a str>> {
+        match self.faults.as_deref().unwrap_or_default() {
+            kinds if kinds.is_empty() || kinds == ["all"] => Ok(scenario.fault_kinds().collect()),
             [none] if none == "none" => Ok(Vec::new()),
             kinds => kinds.iter().map(|kind| scenario.check_fault_kind(kind).map(|()| kind.as_str())).collect(),
         }
@@ -110,9 +128,11 @@ impl TestArguments {
 }
 
 pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let TestArguments { options, seeds, no_model, .. } = arguments;
+    let (TestArguments { options, no_model, .. }, seeds) = (arguments, &arguments.seeds.unwrap_or(3));
     options.model.check()?;
-    let first = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+    if let Some(agent) = &arguments.of_agent.agent {
+        return super::agent_test::test(arguments, agent, json, out);
+    }
     let (mut real, mut cases, mut misses) = (LazyModel::new(&options.model, download_meter()), 0, 0);
     let model: &mut dyn WorldModel = if *no_model { &mut Placeholder } else { &mut real };
     for name in &arguments.scenarios {
@@ -121,7 +141,7 @@ pub fn test(arguments: &TestArguments, json: bool, out: &mut impl Write) -> Resu
         let (faults, mut meter, before) = (arguments.faults_of(&scenario)?, Meter::new(), cases);
         let planned = scenario.tests.len() * *seeds as usize * (faults.len() + 1);
         for (test, offset) in scenario.tests.iter().flat_map(|test| (0..*seeds).map(move |offset| (test, offset))) {
-            let mut settings = first.clone();
+            let mut settings = options.agent_settings(&scenario)?;
             settings.sampler.seed = settings.sampler.seed.wrapping_add(offset.into());
             let mut trial = TestRun { scenario: &scenario, test, settings, model };
             let ran = trial.run(&faults, &mut |case| {

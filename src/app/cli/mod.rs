@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout; progress and errors go to stderr.
 
+mod agent_test;
 mod author;
 mod bench;
 mod completions;
@@ -53,6 +54,9 @@ struct Cli {
     /// Let outside agents play the scenario on this loopback port, as `serve` does, while you watch and steer
     #[arg(long, value_name = "PORT", requires = "scenario")]
     listen: Option<u16>,
+    /// Reopen this stored trajectory
+    #[arg(long, value_name = "N", conflicts_with = "scenario", hide_short_help = true)]
+    trajectory: Option<i64>,
     /// Print results as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -191,12 +195,15 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
             let directives =
                 scenario.as_ref().map_or(Ok(cli.options.steer.clone()), |scenario| cli.options.directives(scenario))?;
             cli.options.model.check()?;
-            let settings = cli.options.settings()?;
-            let listen = cli.listen.zip(scenario.clone()).map(|(port, scenario)| {
-                let settings = settings.clone();
+            let settings =
+                scenario.as_ref().map_or_else(|| cli.options.settings(), |own| cli.options.settings_for(own))?;
+            let for_agents = scenario.as_ref().map(|own| cli.options.agent_settings(own)).transpose()?;
+            let listen = cli.listen.zip(scenario.clone().zip(for_agents)).map(|(port, (scenario, settings))| {
                 Box::new(move |host| serve::listen(port, scenario, settings, host)) as Listen
             });
-            let opening = scenario.map_or(Opening::Picker, |scenario| Opening::Scenario(Box::new(scenario)));
+            let opening = scenario.map_or(cli.trajectory.map_or(Opening::Picker, Opening::Trajectory), |scenario| {
+                Opening::Scenario(Box::new(scenario))
+            });
             crate::app::tui::run(Start {
                 directives,
                 settings,

@@ -6,17 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use super::progress::download_meter;
+use crate::data::formats::draft::Draft;
 use crate::data::formats::policy;
 use crate::data::formats::tools::ToolList;
+use crate::model::loader::{LazyModel, ModelChoice};
+use crate::sim::episode::Settings;
 use crate::sim::scenario::load::StateFile;
-use crate::sim::scenario::{FORMAT_VERSION, Scenario, yaml};
 use crate::sim::text::{printable, read_file, write_file};
 use crate::sim::world::example::example_calls;
-
-const HEADER: &str = "\
-# The tools below run as they are. Add `find`, `require`, `effects` or `result` to one to fix
-# what it does. `maskworld schema` prints a JSON Schema of this file for your editor.
-";
 
 #[derive(clap::Args)]
 pub struct NewArguments {
@@ -34,6 +32,14 @@ pub struct NewArguments {
     /// Replace files that exist already
     #[arg(long)]
     force: bool,
+    /// Have the model invent this many more records of each kind
+    #[arg(long, value_name = "N", conflicts_with_all = ["state", "no_drafts"], value_parser = clap::value_parser!(u8).range(1..))]
+    invent: Option<u8>,
+    /// Seed no records and draft no effects, so that the model answers every call
+    #[arg(long)]
+    no_drafts: bool,
+    #[command(flatten)]
+    model: ModelChoice,
 }
 
 pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
@@ -42,17 +48,16 @@ pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result
     let rules = arguments.rules.as_deref().map(read_file).transpose()?.map(|text| policy::rules(&text));
     let state = arguments.state.as_deref().map(StateFile::read).transpose()?;
     let placed = arguments.state.as_deref().map(|state| place_state(state, file)).transpose()?;
-    let body = json!({
-        "version": FORMAT_VERSION,
-        "name": file.file_stem().context("give the scenario file a name")?.to_string_lossy(),
-        "task": "",
-        "state": placed.as_ref().map_or(json!({}), |placed| json!(placed.name)),
-        "rules": rules.unwrap_or_default(),
-        "directives": [],
-        "tools": list.tools.values().collect::<Vec<_>>(),
-    });
-    let text = format!("{HEADER}{}", yaml::write(&body)?);
-    let scenario = Scenario::parse(&text, None, state).with_context(|| format!("the tools of {}", from.display()))?;
+    let name = file.file_stem().context("give the scenario file a name")?.to_string_lossy();
+    let state = placed.as_ref().zip(state).map(|(placed, state)| (placed.name.as_str(), state.data));
+    let mut draft = Draft::new(&name, &list, rules.unwrap_or_default(), state, !arguments.no_drafts);
+    ensure!(*force || !file.exists(), "{} exists already; pass --force to replace it", file.display());
+    if let Some(count) = arguments.invent {
+        arguments.model.check()?;
+        draft.invent(count.into(), &Settings::default(), &mut LazyModel::new(&arguments.model, download_meter()))?;
+        ensure!(draft.invented() > 0, "--invent needs an operation like GET /things/{{id}} that returns a record");
+    }
+    let (text, scenario) = draft.finish().with_context(|| format!("the tools of {}", from.display()))?;
 
     let mut writes = vec![(file.clone(), text)];
     if let Some(PlacedState { name, copy_of: Some(source) }) = &placed {
@@ -69,6 +74,8 @@ pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result
     let (shown, count) = (file.to_string_lossy(), list.tools.len());
     let mut lines =
         vec![format!("wrote {shown} with {count} {} ({})", if count == 1 { "tool" } else { "tools" }, list.format)];
+    let drafts = scenario.tools.iter().filter(|tool| tool.draft).count();
+    lines[0].extend((drafts > 0).then(|| format!("; {drafts} have drafted effects or replies")));
     lines.push(format!("  maskworld {}", shell_words::quote(&shown)));
     lines.extend(example_calls(&scenario, &scenario.state).next().map(|call| {
         format!(

@@ -26,7 +26,7 @@ pub struct PlayOptions {
     /// Use this state file (JSON, YAML or TOML) in place of the scenario's, wherever it lies
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
-    /// How much of each observation is anchored [default: schema; state in `test`, `serve` and `rank`]
+    /// How much of each observation is anchored [default: the scenario's, else schema; state for tests and agents]
     #[arg(long, value_enum, ignore_case = true)]
     pub grounding: Option<Grounding>,
     #[arg(long, default_value_t = 0, help_heading = "Sampler")]
@@ -68,6 +68,7 @@ impl PlayOptions {
     /// The scenario under its state and overlays.
     pub fn load(&self, name: &str) -> Result<Scenario> {
         let mut scenario = Scenario::open(name, self.state.as_deref())?;
+        scenario.grounding = self.grounding.or(scenario.grounding);
         self.overlay.iter().try_for_each(|overlay| scenario.lay_over_file(overlay).map(drop))?;
         Ok(scenario)
     }
@@ -86,6 +87,15 @@ impl PlayOptions {
         let mut scenario = self.load(name)?;
         scenario.directives.extend(self.directives(&scenario)?);
         Ok(scenario)
+    }
+
+    /// An agent acts on what it is told, so it gets the state's own values unless someone has chosen otherwise.
+    pub fn agent_settings(&self, scenario: &Scenario) -> Result<Settings> {
+        Ok(Settings { grounding: scenario.grounding.unwrap_or(Grounding::State), ..self.settings()? })
+    }
+
+    pub fn settings_for(&self, scenario: &Scenario) -> Result<Settings> {
+        Ok(Settings { grounding: scenario.grounding.unwrap_or_default(), ..self.settings()? })
     }
 
     pub fn settings(&self) -> Result<Settings> {

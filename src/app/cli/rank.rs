@@ -96,7 +96,10 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
         World::Logs(own) => (json!(own.digest.clone() + &own.learned.concat()), Arc::new(own.start(0)?)),
     };
     faults.iter().flatten().try_for_each(|(_, directive)| sample.check_directive(directive))?;
-    let settings = Settings { grounding: options.grounding.unwrap_or(Grounding::State), ..options.settings()? };
+    let settings = Settings {
+        grounding: options.grounding.or(sample.grounding).unwrap_or(Grounding::State),
+        ..options.settings()?
+    };
     let mut model = (!arguments.nearest).then(|| options.model.load(&mut download_meter())).transpose()?;
     let setup = json!([
         identity,

@@ -14,7 +14,6 @@ use crate::sim::episode::step::Judge;
 use crate::sim::episode::{Entry, Observation, Step, Trajectory};
 use crate::sim::scenario::{Line, Scenario};
 use crate::sim::text::{abbreviate, printable};
-use crate::sim::world::reward::Reward;
 
 #[derive(clap::Args)]
 pub struct RunArguments {
@@ -35,7 +34,8 @@ pub struct RunArguments {
 
 pub fn run(arguments: &RunArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let RunArguments { options, .. } = arguments;
-    let (scenario, settings) = (Arc::new(options.open(&arguments.scenario)?), options.settings()?);
+    let scenario = Arc::new(options.open(&arguments.scenario)?);
+    let settings = options.settings_for(&scenario)?;
     options.model.check()?;
     ensure!(!arguments.demo || !scenario.demo.is_empty(), "{} has no demo; pass --action", arguments.scenario);
     let lines = read_lines(scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action), &scenario)?;
@@ -56,7 +56,7 @@ pub fn run(arguments: &RunArguments, json: bool, out: &mut impl Write) -> Result
             Ok(out.flush()?)
         })?;
     }
-    if let Some(reward) = Reward::of(&scenario, &trajectory.now.state.data).filter(|_| !json) {
+    if let Some(reward) = trajectory.now.reward().filter(|_| !json) {
         writeln!(out, "reward {:.2}", reward.value)?;
         reward.parts.iter().try_for_each(|part| writeln!(out, "  {}", printable(&part.to_string())))?;
     }
@@ -84,7 +84,7 @@ fn print(
         eprintln!("warning: {}", printable(&objection.message));
     }
     if json {
-        let reward = Reward::of(trajectory.scenario(), &trajectory.now.state.data);
+        let reward = trajectory.now.reward();
         let line = json!({
             "action": step.action.to_string(),
             "observation": observation.text(),

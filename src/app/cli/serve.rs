@@ -86,8 +86,10 @@ pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Re
         let Some(listener) = listener else { return serve::stdio::serve(&arena, out).await };
         let url = format!("http://{}", listener.local_addr()?);
         let names = arena.scenario_names();
-        let routes =
-            format!("serving {}\n  OpenEnv  {url}\n  MCP      {url}/mcp\n  OpenAI   {url}/v1", names.join(", "));
+        let routes = format!(
+            "serving {}\n  OpenEnv  {url}\n  MCP      {url}/mcp\n  OpenAI   {url}/v1\n  REST     {url}/rest",
+            names.join(", ")
+        );
         writeln!(
             out,
             "{}",
@@ -109,17 +111,21 @@ fn bind(host: IpAddr, port: u16) -> Result<TcpListener> {
 
 /// Serves a scenario on a thread, with the playground answering. Returns the URL.
 pub fn listen(port: u16, scenario: Scenario, settings: Settings, host: Host) -> Result<(String, Arc<Arena>)> {
+    let arena =
+        Arc::new(Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Responder::Hosted(host), None));
+    Ok((serve_in_background(port, arena.clone())?, arena))
+}
+
+/// On the loopback, until the process ends. Returns the URL.
+pub fn serve_in_background(port: u16, arena: Arc<Arena>) -> Result<String> {
     let loopback = std::net::Ipv4Addr::LOCALHOST.into();
     let (listener, guard) = (bind(loopback, port)?, Guard::new(loopback, Vec::new(), Patience::default())?);
-    let arena = Arena::new(vec![Arc::new(scenario)], settings, Limits::default(), Responder::Hosted(host), None);
-    let arena = Arc::new(arena);
     let (url, runtime) = (
         format!("http://{}", listener.local_addr()?),
         tokio::runtime::Builder::new_current_thread().enable_all().build()?,
     );
-    let served = arena.clone();
     std::thread::Builder::new()
         .name("server".into())
-        .spawn(move || runtime.block_on(serve::serve(listener, served, guard)))?;
-    Ok((url, arena))
+        .spawn(move || runtime.block_on(serve::serve(listener, arena, guard)))?;
+    Ok(url)
 }

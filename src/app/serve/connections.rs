@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
@@ -13,6 +14,10 @@ use tokio::sync::Semaphore;
 
 const MAX_CONNECTIONS: usize = 8192;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
+
+/// A response with this extension is not sent, and its connection is closed.
+#[derive(Clone)]
+pub struct HangUp;
 
 /// Not `axum::serve`, which sets no timer, and so waits for ever for a request's head.
 pub async fn accept(listener: std::net::TcpListener, routes: Router, patience: Duration) -> Result<()> {
@@ -26,7 +31,18 @@ pub async fn accept(listener: std::net::TcpListener, routes: Router, patience: D
             tokio::time::sleep(PAUSE_AFTER_ERROR).await;
             continue;
         };
-        let (service, _) = (TowerToHyperService::new(routes.clone()), stream.set_nodelay(true));
+        let (routes, _) = (TowerToHyperService::new(routes.clone()), stream.set_nodelay(true));
+        let service = service_fn(move |request| {
+            let answer = routes.call(request);
+            async move {
+                let Ok(response) = answer.await;
+                if response.extensions().get::<HangUp>().is_some() {
+                    Err(std::io::Error::other("a forced fault"))
+                } else {
+                    Ok(response)
+                }
+            }
+        });
         tokio::spawn(async move {
             let mut http = http1::Builder::new();
             let connection = http

@@ -6,6 +6,7 @@ mod guard;
 mod http;
 mod mcp;
 mod openenv;
+mod rest;
 mod socket;
 pub mod stdio;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Extension, Router, middleware};
 
 use crate::lab::arena::Arena;
@@ -55,6 +56,8 @@ pub async fn serve(listener: std::net::TcpListener, arena: Arc<Arena>, guard: Gu
         .route("/close", post(openenv::close))
         .route("/ws", get(socket::upgrade))
         .route("/mcp", post(mcp::streamable::post).delete(mcp::streamable::delete))
+        .route("/rest/{*path}", any(rest::answer))
+        .route("/episodes/{id}/rest/{*path}", any(rest::answer))
         .with_state(arena)
         .merge(chat)
         .layer(Extension(patience))

@@ -14,7 +14,9 @@ use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
 use crate::model::denoise::Progress;
 use crate::model::hardware::Estimate;
 use crate::model::hub::Download;
+use crate::sim::episode::keep::Keepsake;
 use crate::sim::episode::{EpisodeState, Observation, Settings, Stage, Step, Trajectory};
+use crate::sim::scenario::built_in::Listing;
 use crate::sim::scenario::{Action, Directive, Scenario};
 
 pub enum Event {
@@ -55,13 +57,16 @@ pub enum Event {
     /// Another version of the open scenario, and what to say of it.
     Revised(Box<Scenario>, String),
     Armed(Vec<Directive>),
-    Listed(Vec<TrajectorySummary>),
+    /// With the scenario files in the current folder.
+    Listed(Vec<TrajectorySummary>, Vec<Listing>),
+    /// The URL at which outside agents can call.
+    Listening(String),
     /// `Some` says why the last save failed.
     Saved(Option<String>),
     Notice(Notice),
     AgentCall(AgentCall),
-    /// Starts or stops holding an agent's calls.
-    Hold,
+    /// Starts or stops holding an agent's calls, or starts holding one tool's.
+    Hold(Option<String>),
     AgentEnded(Ending),
     /// What a signal calls for, whatever is on screen.
     Signal(Effect),
@@ -108,7 +113,7 @@ pub enum Effect {
     SwitchModel(NamedModel),
     Cancel,
     Answer(oneshot::Sender<Result<Served, Refusal>>, Result<Served, Refusal>),
-    Hold,
+    Hold(Option<String>),
     /// Has the model at this endpoint play the agent; `None` stops it.
     Drive(Option<String>),
     /// `None` is the shipped one.
@@ -118,6 +123,8 @@ pub enum Effect {
         revised: Option<usize>,
     },
     OpenScenario(String),
+    /// Writes a scenario from this tool list, and opens it.
+    Draft(PathBuf),
     Reopen(i64, Option<usize>),
     Store(StoreJob),
     EditText(String),
@@ -135,6 +142,7 @@ pub enum FileJob {
     Export(Option<PathBuf>),
     SaveScenario(Option<PathBuf>),
     SaveOverlay(Option<PathBuf>),
+    Keep(Keepsake),
     /// The run of this node.
     Share(usize, Option<PathBuf>),
     LayOver(PathBuf),

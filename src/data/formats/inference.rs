@@ -20,7 +20,7 @@ use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, EpisodeState, Observation, Step, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::load::ScenarioCopy;
-use crate::sim::scenario::{Action, Data, ErrorStyle, FORMAT_VERSION, Scenario, yaml};
+use crate::sim::scenario::{Action, Data, ErrorStyle, Scenario, yaml};
 use crate::sim::steer::{Firing, Steering};
 use crate::sim::text::{abbreviate, digest};
 use crate::sim::world::Outcome;
@@ -83,7 +83,7 @@ impl Inferrer {
             None => {
                 let name = log.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&self.name);
                 let mut file = json!({
-                    "version": FORMAT_VERSION, "name": name, "domain": log.domain, "state": {}, "partial_state": true,
+                    "version": 1, "name": name, "domain": log.domain, "state": {}, "partial_state": true,
                     "rules": family.rules, "tools": family.tools.values().collect::<Vec<_>>(),
                 });
                 if family.errors == ErrorStyle::Text {
@@ -190,6 +190,8 @@ pub fn nodes(log: &Log) -> Vec<Node> {
             fault: exchange.fault.clone(),
             firings: directives.map(|directive| Firing { directive, why: "recorded".into() }).collect(),
             changes: Vec::new(),
+            outside_changes: Vec::new(),
+            status: None,
             state_shown: if is_last { log.context.clone() } else { Vec::new() },
             outcome_trace: None,
             trace: Default::default(),

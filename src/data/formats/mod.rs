@@ -1,6 +1,7 @@
 //! File formats: other programs', and our own exports.
 
 pub mod batch;
+pub mod draft;
 pub mod export;
 mod fields;
 pub mod inference;

@@ -16,12 +16,12 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use self::episode::Backend;
-use crate::lab::agent::{self, Agent, Ending};
+use crate::lab::agent::{Agent, Ending};
 use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::{Directive, Scenario};
 use crate::sim::text::{abbreviate, fold, hex, suggestion};
 
-pub use episode::{AgentCall, Episode, Host, Responder, Served};
+pub use episode::{AgentCall, Episode, Host, Responder, Served, Turn};
 pub use queue::ModelQueue;
 pub use refusal::Refusal;
 pub use store_writer::StoreWriter;
@@ -124,6 +124,7 @@ impl Arena {
         for directive in variant.into_iter().flatten().cloned().chain(options.steer) {
             trajectory.now.steering.add(&scenario, directive).map_err(Refusal::invalid)?;
         }
+        settings.grounding = scenario.grounding.unwrap_or(settings.grounding);
         settings.sampler.seed = options.seed.unwrap_or(settings.sampler.seed);
         Ok(Episode::new(id.unwrap_or_else(new_key), trajectory, settings, self.backend.clone()))
     }
@@ -174,15 +175,7 @@ impl Arena {
 
     /// Plays one episode of the first scenario on this thread.
     pub fn drive(&self, agent: &mut dyn Agent, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Ending> {
-        let (episode, runtime) = (
-            self.begin(EpisodeOptions::default())?,
-            tokio::runtime::Builder::new_current_thread().enable_time().build()?,
-        );
-        let step = &mut |action: &crate::sim::scenario::Action| {
-            let turn = runtime.block_on(episode.step(action.clone()))?;
-            Ok((!turn.done).then_some(turn.observation))
-        };
-        agent::play(agent, step, is_wanted)
+        self.begin(EpisodeOptions::default())?.drive(agent, true, is_wanted)
     }
 }
 

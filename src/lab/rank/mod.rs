@@ -29,7 +29,7 @@ pub use world::{SeededEpisode, Simulator, World};
 pub struct Candidate {
     pub name: String,
     /// An endpoint's address, or a command's words.
-    words: Vec<String>,
+    pub words: Vec<String>,
 }
 
 impl std::str::FromStr for Candidate {
@@ -54,7 +54,7 @@ impl Candidate {
             .with_context(|| format!("agent {}", self.name))
     }
 
-    fn start<'a>(&self, scenario: &'a Scenario, seed: u64, timeout: Duration) -> Result<Box<dyn Agent + 'a>> {
+    pub fn start<'a>(&self, scenario: &'a Scenario, seed: u64, timeout: Duration) -> Result<Box<dyn Agent + 'a>> {
         Ok(match is_address(&self.words[0]) {
             true => Box::new(EndpointAgent::new(Client::connect(&self.words[0], timeout)?, scenario, seed)),
             false => Box::new(ProgramAgent::start(&self.words, scenario, seed, timeout)?),

@@ -15,7 +15,6 @@ use crate::sim::canvas::Source;
 use crate::sim::episode::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::scenario::{Action, Directive, Scenario};
 use crate::sim::world::Outcome;
-use crate::sim::world::reward::Reward;
 
 pub enum World {
     /// Scored by its success checks.
@@ -118,9 +117,7 @@ impl SeededEpisode<'_, '_> {
             episode: self.episode,
             fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),
             value: match &self.simulator.world {
-                World::Scenario(scenario) => {
-                    Reward::of(scenario, &episode_state.state.data).map_or(0.0, |reward| reward.value)
-                }
+                World::Scenario(_) => episode_state.reward().map_or(0.0, |reward| reward.value),
                 World::Logs(history) => history.predictor.value(&exchanges),
             },
             ending,

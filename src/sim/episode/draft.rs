@@ -77,6 +77,16 @@ impl Draft {
         if self.in_json && self.outcome == Outcome::Ok && self.structure.fields.is_empty() {
             findings.extend(check::against_call(action, &text));
         }
+        if self.in_json
+            && self.outcome == Outcome::Ok
+            && episode_state
+                .scenario
+                .tool(&action.name)
+                .is_some_and(|tool| tool.effects.is_none() && tool.result.is_none())
+        {
+            let is_new = |own: &Finding| findings.iter().all(|known| known.span != own.span);
+            findings.extend(check::against_arguments(action, &text).into_iter().filter(is_new).collect::<Vec<_>>());
+        }
         if self.is_free && self.outcome == Outcome::Ok {
             findings.extend(check::against_structure(&self.structure, &text, self.in_json));
         }

@@ -9,13 +9,15 @@ use super::Step;
 use super::briefing::{HISTORY_ENTRIES, Seen};
 use crate::sim::scenario::action::Message;
 use crate::sim::scenario::directive::Demand;
-use crate::sim::scenario::{Action, Data, ErrorStyle, Scenario};
+use crate::sim::scenario::expression::Names;
+use crate::sim::scenario::{Action, Data, ErrorStyle, Key, Scenario};
 use crate::sim::steer::Steering;
 use crate::sim::world::check::Past;
 use crate::sim::world::forecast::Forecast;
 use crate::sim::world::ground::Cost;
 use crate::sim::world::history::Turn;
 use crate::sim::world::reply::NOTE;
+use crate::sim::world::reward::Reward;
 use crate::sim::world::{Change, Outcome, State, recorded};
 
 const TURNS_KEPT: usize = 200;
@@ -37,12 +39,16 @@ pub struct EpisodeState {
     pub(super) past: Vec<Past>,
     /// The state before each of the last writes, for a stale read to show.
     pub(super) earlier_states: Vec<State>,
+    /// Every call so far, if a success check reads them. Copies share the list.
+    pub(super) calls: Option<Data>,
 }
 
 impl EpisodeState {
     pub fn start(scenario: Arc<Scenario>) -> Self {
         let (state, steering) = (State::new(scenario.state.clone()), Steering::new(&scenario));
+        let reads_calls = scenario.success.iter().any(|goal| goal.check.names().iter().any(|name| name == "calls"));
         Self {
+            calls: reads_calls.then(|| Data::List(Arc::default())),
             scenario,
             state,
             steering,
@@ -57,6 +63,15 @@ impl EpisodeState {
     /// `observation` is the step's latest revision.
     pub fn after_step(&mut self, step: &Step, observation: &str) -> Result<()> {
         let was_open = step.outcome == Outcome::Ok && self.is_open(&step.action);
+        if step.firings.iter().any(|firing| matches!(firing.directive.demand, Demand::Set(..))) {
+            keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
+            self.past.iter_mut().for_each(|past| past.outdated = true);
+        }
+        step.outside_changes.iter().try_for_each(|change| self.state.apply(change))?;
+        if let Some(calls) = &mut self.calls {
+            let call = serde_json::json!({"tool": step.action.name, "args": step.action.arguments, "outcome": step.outcome, "fault": step.fault});
+            calls.put(&[Key::Index(calls.child_count())], Some((&call).into()))?;
+        }
         let changes = self.changes_of(step, observation);
         if !changes.is_empty() {
             keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
@@ -82,7 +97,8 @@ impl EpisodeState {
         keep(&mut self.seen, Arc::new(Seen::Call(step.action.clone(), observation.into())), HISTORY_ENTRIES);
         // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
         if !faulted {
-            let was_told = step.firings.iter().any(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
+            let was_told =
+                step.firings.iter().any(|firing| matches!(firing.directive.demand, Demand::Pin(_) | Demand::Tell(_)));
             let mut turn = Turn::call(&step.action, observation);
             (turn.was_open, turn.was_made_to_fail) = (was_open, was_told && outcome == Outcome::Error);
             self.remember(turn);
@@ -102,6 +118,20 @@ impl EpisodeState {
         // A log need not fit its scenario, and where it does not, the state stays as it is.
         let changes = tool.effects.as_ref().and_then(|_| declared().ok());
         changes.or_else(|| recorded::changes(tool, action, observation, &self.state).ok()).unwrap_or_default()
+    }
+
+    /// `None` for a scenario with no success checks.
+    pub fn reward(&self) -> Option<Reward> {
+        Reward::of(&self.scenario, &self.names())
+    }
+
+    /// What a success check can read.
+    pub fn names(&self) -> Names {
+        let mut names = Names::default();
+        names.set("state", &self.state.data, None);
+        names.set("initial", &self.scenario.state, None);
+        self.calls.iter().for_each(|calls| names.set("calls", calls, None));
+        names
     }
 
     pub fn last_reply(&self, tool: &str) -> Option<&Data> {

@@ -77,6 +77,7 @@ impl Alignment {
             reply,
             injected: step.fault.is_some(),
             rule: None,
+            status: step.status,
         };
         let failure = (step.outcome == Outcome::Error).then_some(&failure);
         let (answers, bytes) = answers.into_iter().unzip();

@@ -38,6 +38,12 @@ pub struct Step {
     pub fault: Option<String>,
     pub firings: Vec<Firing>,
     pub changes: Vec<Change>,
+    /// Made before the call, by the clock or by directives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside_changes: Vec<Change>,
+    /// The HTTP status of an error, if code chose it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
     /// The records that grounded the call, as they were before it.
     pub state_shown: Vec<String>,
     /// Present when the model chose the outcome.

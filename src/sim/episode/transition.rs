@@ -23,7 +23,7 @@ use crate::sim::world::check::{headline, repeated_error};
 use crate::sim::world::failure::{Failure, claimed_success};
 use crate::sim::world::forecast::Verdict;
 use crate::sim::world::reply::{LazyFormat, Reply};
-use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
+use crate::sim::world::{Change, Finding, FindingKind, Grounding, Outcome};
 
 /// A call, once the directives have had their say.
 pub struct Inputs {
@@ -34,6 +34,7 @@ pub struct Inputs {
     steering: Steering,
     fired: Fired,
     pub stale: Option<StaleView>,
+    outside_changes: Vec<Change>,
 }
 
 pub enum Next {
@@ -72,6 +73,7 @@ pub struct Transition<'a> {
     settled: Option<(Judge, Outcome)>,
     pub ruled: Ruled,
     identity: Option<Identity>,
+    status: Option<u16>,
 }
 
 impl Inputs {
@@ -80,9 +82,12 @@ impl Inputs {
         let fired = steering.advance(scenario, action, &episode_state.state.data, settings.sampler.seed);
         let fault = fired.fault().map(|kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`")));
         let reads_stale = fault.transpose()?.is_some_and(|fault| fault.payload == Some(Damage::StaleRead));
-        let stale = reads_stale.then(|| StaleView::find(episode_state, action)).flatten();
+        let mut episode_state = episode_state.clone();
+        let outside_changes = episode_state.move_on(action, &fired.firings)?;
+        let stale = reads_stale.then(|| StaleView::find(&episode_state, action)).flatten();
         Ok(Self {
-            episode_state: episode_state.clone(),
+            episode_state,
+            outside_changes,
             action: action.clone(),
             settings: settings.clone(),
             steering,
@@ -151,6 +156,7 @@ impl<'a> Transition<'a> {
             settled,
             ruled: Ruled::default(),
             identity: None,
+            status: None,
         })
     }
 
@@ -167,6 +173,7 @@ impl<'a> Transition<'a> {
             (Phase::Unseen(_), _) => Stage::Unseen,
         };
         let answer = self.answer(stage, &|| model.map(|model| model.abilities().prompt).unwrap_or_default())?;
+        self.status = self.status.or(answer.failure.as_ref().and_then(|failure| failure.status));
         let Some((request, writing)) = self.ask_reply(answer, stage, model)? else { return Ok(Next::NeedsModel) };
         if !writing.needs_model() {
             return self.written(writing.finish(None)?, model);
@@ -260,7 +267,7 @@ impl<'a> Transition<'a> {
     }
 
     fn record(&mut self, draft: Draft, mut observation: Observation) -> Played {
-        let Inputs { episode_state, action, settings, steering, fired, .. } = self.inputs;
+        let Inputs { episode_state, action, settings, steering, fired, outside_changes, .. } = self.inputs;
         let shadowed = fired.shadowed.iter().map(|directive| {
             let message = format!("`{directive}` was due too, but only one fault fires on a call");
             Finding::new(FindingKind::DirectiveIgnored, message)
@@ -279,6 +286,8 @@ impl<'a> Transition<'a> {
             fault: fired.fault().map(str::to_owned),
             firings: fired.firings.clone(),
             changes: draft.changes,
+            outside_changes: outside_changes.clone(),
+            status: self.status,
             state_shown: draft.state_shown,
             outcome_trace: self.ruled.trace.take(),
             trace: draft.trace,

@@ -15,7 +15,6 @@ use crate::sim::scenario::{Address, Data, Line, Scenario};
 use crate::sim::steer::Steering;
 use crate::sim::text::abbreviate;
 use crate::sim::world::Outcome;
-use crate::sim::world::reward::Reward;
 use crate::sim::world::state::Author;
 
 #[derive(Debug, Serialize)]
@@ -158,7 +157,7 @@ fn names(step: &Step, observation: &Observation, trajectory: &Trajectory) -> Nam
         "fault": step.fault,
         "changed": !step.changes.is_empty(),
         "findings": observation.open_findings().map(|finding| finding.kind).collect::<Vec<_>>(),
-        "reward": Reward::of(trajectory.scenario(), state).map(|reward| reward.value),
+        "reward": trajectory.now.reward().map(|reward| reward.value),
     });
     let mut names = Names::default();
     Data::from(&values).children().for_each(|(name, value)| names.set(&name.to_string(), value, None));

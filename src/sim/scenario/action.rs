@@ -37,6 +37,7 @@ pub struct Message {
 
 /// One line of the playground, a demo or a test.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a line is parsed and used at once")]
 pub enum Line {
     /// More than one call makes a parallel group.
     Calls(Vec<Action>),

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use super::expression::Expression;
 use super::literal::Reader;
+use super::place::Place;
+use super::time::Span;
 
 const MAX_DIRECTIVE_BYTES: usize = 4 << 10;
 
@@ -23,6 +25,9 @@ pub struct Directive {
 pub enum Demand {
     Fail(String),
     Pin(Pin),
+    /// Changes the state before the call.
+    Set(Box<Place>, Value),
+    Delay(Span),
     /// Free text: shown to the model, and not enforced.
     Tell(String),
 }
@@ -47,6 +52,8 @@ impl Pin {
 pub struct Trigger {
     /// A tool's name, in which `*` stands for any text.
     pub tool: Option<String>,
+    /// A tool that must have been called since the directive was given.
+    pub after: Option<String>,
     pub call: Option<u64>,
     pub every: Option<u64>,
     pub condition: Option<Expression>,
@@ -98,6 +105,13 @@ impl TryFrom<String> for Directive {
                 let mut reader = Reader::new(value);
                 (Demand::Pin(Pin { field, value: reader.value().context("in the pinned value")? }), reader.rest)
             }
+            "delay" if let Ok(span) = first_word(rest).0.to_owned().try_into() => {
+                (Demand::Delay(span), first_word(rest).1)
+            }
+            "set" if let Some((place, value)) = assignment(rest) => {
+                let mut reader = Reader::new(value);
+                (Demand::Set(Box::new(place), reader.value().context("in the value to set")?), reader.rest)
+            }
             "tell" if rest.starts_with(['"', '\'']) => {
                 let mut reader = Reader::new(rest);
                 (Demand::Tell(reader.value()?.as_str().unwrap_or_default().to_owned()), reader.rest)
@@ -114,6 +128,8 @@ impl Directive {
         let source = match &self.demand {
             Demand::Fail(kind) => format!("fail {kind}"),
             Demand::Pin(Pin { field, value }) => format!("pin {field}={value}"),
+            Demand::Set(place, value) => format!("set {}={value}", place.source),
+            Demand::Delay(span) => format!("delay {}s", span.0.as_secs_f64()),
             Demand::Tell(text) => format!("tell {}", crate::sim::json::spaced(text)),
         };
         Self { source, demand: self.demand.clone(), trigger: Trigger::default() }
@@ -128,12 +144,20 @@ impl Directive {
     }
 }
 
+/// `rooms.R1.status="taken"`, with or without `state.` before it. A sentence that starts with "set" is not one.
+fn assignment(text: &str) -> Option<(Place, &str)> {
+    let (path, value) = text.split_once('=')?;
+    let path = path.trim();
+    let is_rooted = path.strip_prefix("state").is_some_and(|rest| rest.starts_with(['.', '[']));
+    Some((Place::try_from(if is_rooted { path.to_owned() } else { format!("state.{path}") }).ok()?, value))
+}
+
 /// Whether what follows `fail` is a sentence. A misspelt kind or trigger is not one, and gets its error.
 fn is_prose(text: &str) -> bool {
     const REASONS: &str = "because since saying due as";
     const OPENERS: &str = "with if when whenever unless the this that it and but for to in by on at after so like \
                            every all any a an";
-    const CLAUSES: &str = "on of to call calls every with probability for once always until when the next";
+    const CLAUSES: &str = "on of to call calls every with probability for once always until when the next after";
     let among =
         |list: &str, word: &str| list.split(' ').any(|own| own.eq_ignore_ascii_case(word.trim_end_matches([',', ':'])));
     let (kind, clauses) = first_word(text);
@@ -141,7 +165,8 @@ fn is_prose(text: &str) -> bool {
     if among(REASONS, kind) || among(REASONS, next) {
         true
     } else if among(OPENERS, kind) {
-        Trigger::parse(text).is_err()
+        // "fail after lunch" would parse as a trigger.
+        Trigger::parse(text).is_err() || kind.eq_ignore_ascii_case("after")
     } else {
         !rest.is_empty() && !among(CLAUSES, next) && !super::fault::BUILT_IN.contains_key(kind)
     }
@@ -172,6 +197,9 @@ impl Trigger {
                 ("on" | "of" | "to", _) if !next.is_empty() => {
                     set(&mut trigger.tool, next.to_owned(), "tool").map(|()| after)?
                 }
+                ("after", _) if !next.is_empty() => {
+                    set(&mut trigger.after, next.to_owned(), "`after`").map(|()| after)?
+                }
                 ("every", "call") => set(&mut trigger.every, 1, "interval").map(|()| after)?,
                 ("every", _) => set(&mut trigger.every, count(next)?, "interval").map(|()| after)?,
                 ("probability" | "with", _) => {
@@ -186,7 +214,7 @@ impl Trigger {
                     set(&mut trigger.condition, condition, "condition").map(|()| rest)?
                 }
                 _ => bail!(
-                    "`{word}` is not a trigger; use `on call 2`, `on TOOL`, `every 3`, `when CONDITION`, \
+                    "`{word}` is not a trigger; use `on call 2`, `on TOOL`, `after TOOL`, `every 3`, `when CONDITION`, \
                      `with probability 0.2`, `once`, `for 3 calls` or `until cleared`"
                 ),
             };
@@ -205,7 +233,7 @@ impl Trigger {
 
 /// The longest start of `text` that is an expression, and the clauses after it.
 fn split_condition(text: &str) -> Result<(Expression, &str)> {
-    const CLAUSES: [&str; 8] = ["on", "every", "with", "for", "once", "always", "until", "call"];
+    const CLAUSES: [&str; 9] = ["after", "on", "every", "with", "for", "once", "always", "until", "call"];
     let starts_clause =
         |&(index, _): &(usize, &str)| CLAUSES.contains(&first_word(&text[index..]).0.to_lowercase().as_str());
     let mut ends = text.rmatch_indices(' ').filter(starts_clause).map(|(index, _)| index);

@@ -128,6 +128,13 @@ impl Expression {
         )
     }
 
+    /// With the fields that it reads of each, as in `order.status`.
+    pub fn paths(&self) -> Vec<String> {
+        without_globals(
+            ENVIRONMENT.compile_expression(&self.0).map(|own| own.undeclared_variables(true)).unwrap_or_default(),
+        )
+    }
+
     fn run(&self, names: &Names) -> Result<Value> {
         *locked(&names.last_read) = Read::default();
         let compiled = ENVIRONMENT.compile_expression(&self.0);
@@ -157,6 +164,12 @@ impl Template {
                 .template_from_str(&self.0)
                 .map(|compiled| compiled.undeclared_variables(false))
                 .unwrap_or_default(),
+        )
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        without_globals(
+            ENVIRONMENT.template_from_str(&self.0).map(|own| own.undeclared_variables(true)).unwrap_or_default(),
         )
     }
 

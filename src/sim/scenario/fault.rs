@@ -36,6 +36,19 @@ pub struct Fault {
     pub text: Option<Template>,
     /// The call gets its own reply, or this fault's `result` or `text`, damaged in this way.
     pub payload: Option<Damage>,
+    /// How long a server holds the reply back.
+    pub delay: Option<super::time::Span>,
+    /// Over REST, this happens in place of the reply.
+    pub connection: Option<Connection>,
+    #[serde(default)]
+    pub headers: IndexMap<String, super::Data>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Connection {
+    Hang,
+    Drop,
 }
 
 /// What becomes of the call's own effects.

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use minijinja::value::ValueKind;
-use minijinja::{Environment, Error, State, Value};
+use minijinja::value::{Kwargs, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, State, Value};
 
-use crate::sim::text::{is_unspaced, words};
+use super::time::{Span, instant, moved};
+use crate::sim::text::{fold, is_unspaced, words};
 
 /// The engine charges for its own work; these charge for theirs.
 const BYTES_PER_FUEL: usize = 16;
@@ -13,6 +14,12 @@ const BYTES_PER_FUEL: usize = 16;
 pub fn install(environment: &mut Environment) {
     environment.add_filter("values", values);
     environment.add_filter("search", search);
+    environment.add_filter("having", having);
+    environment.add_filter("next_id", next_id_of);
+    environment.add_filter("plus", |time: String, span: String| shifted(&time, span, false));
+    environment.add_filter("minus", |time: String, span: String| shifted(&time, span, true));
+    environment.add_filter("days_until", days_until);
+    environment.add_filter("default", default);
     environment.add_test("containing", containing);
     environment.remove_global("debug");
 }
@@ -26,9 +33,65 @@ fn values(state: &State, collection: Value) -> Result<Vec<Value>, Error> {
     collection.try_iter()?.map(value).collect()
 }
 
+fn refusal(why: impl ToString) -> Error {
+    Error::new(ErrorKind::InvalidOperation, why.to_string())
+}
+
+/// Jinja's, but for none too, since that is what an omitted argument is.
+fn default(value: &Value, other: Option<Value>, even_if_false: Option<bool>) -> Value {
+    let is_missing = value.is_undefined() || value.is_none() || even_if_false == Some(true) && !value.is_true();
+    if is_missing {
+        other.unwrap_or(if value.is_undefined() { ().into() } else { value.clone() })
+    } else {
+        value.clone()
+    }
+}
+
+/// The records with these values in these fields. A field whose value is none is not looked at.
+fn having(state: &State, collection: Value, fields: Kwargs) -> Result<Vec<Value>, Error> {
+    let wanted: Vec<_> =
+        fields.args().map(|name| Ok((name, fields.get::<Value>(name)?))).collect::<Result<_, Error>>()?;
+    let mut records = values(state, collection)?;
+    records.retain(|record| {
+        wanted.iter().all(|(name, value)| value.is_none() || record.get_attr(name).is_ok_and(|own| own == *value))
+    });
+    Ok(records)
+}
+
+/// One more than the highest of some ids, with its prefix and its width. With no numbered id, `prefix` and 1.
+pub fn next_id<'a>(ids: impl Iterator<Item = &'a str>, prefix: &'a str) -> String {
+    let parts = |id: &'a str| {
+        let (start, digits) = id.split_at(id.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+        Some((digits.parse::<u64>().ok()?, digits.len(), start))
+    };
+    let (number, width, prefix) = ids.filter_map(parts).max().unwrap_or((0, 1, prefix));
+    format!("{prefix}{:0width$}", u128::from(number) + 1)
+}
+
+/// Of a map's keys, or of the `id` of a list's records. One that is all digits is a number.
+fn next_id_of(state: &State, collection: Value, prefix: Option<String>) -> Result<Value, Error> {
+    let id =
+        |part: Value| if collection.kind() == ValueKind::Map { part } else { part.get_attr("id").unwrap_or_default() };
+    let ids: Vec<_> = collection.try_iter()?.map(|part| id(part).to_string()).collect();
+    state.consume_fuel(ids.len() as u64)?;
+    let next = next_id(ids.iter().map(String::as_str), prefix.as_deref().unwrap_or_default());
+    Ok(next.parse::<u64>().ok().filter(|_| !next.starts_with('0')).map_or_else(|| next.as_str().into(), Value::from))
+}
+
+fn shifted(time: &str, span: String, backwards: bool) -> Result<String, Error> {
+    moved(time, Span::try_from(span).map_err(refusal)?.0, backwards)
+        .ok_or_else(|| refusal(format!("`{time}` is not a date")))
+}
+
+/// Whole days.
+fn days_until(from: String, to: String) -> Result<i64, Error> {
+    let read = |text: &str| instant(text).ok_or_else(|| refusal(format!("`{text}` is not a date")));
+    Ok((read(&to)? - read(&from)?).num_days())
+}
+
 fn containing(state: &State, text: String, part: String) -> Result<bool, Error> {
     state.consume_fuel(((text.len() + part.len()) / BYTES_PER_FUEL) as u64)?;
-    Ok(text.to_lowercase().contains(&part.to_lowercase()))
+    Ok(fold(&text).contains(&fold(&part)))
 }
 
 /// The records that share a word with `query`, those that share most first.

@@ -12,15 +12,18 @@ pub mod expression;
 pub mod fault;
 mod filters;
 pub mod goals;
+pub mod lint;
 pub mod literal;
 pub mod load;
 mod overlay;
 mod place;
+pub mod route;
 mod save;
 pub mod schema;
 mod shared;
 #[cfg(test)]
 pub mod tests;
+pub mod time;
 pub mod tool;
 mod validate;
 pub mod yaml;
@@ -32,6 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use action::{Action, Line};
 pub use data::{Address, Data, Key};
 pub use directive::Directive;
+pub use filters::next_id;
 pub use place::Place;
 pub use tool::Tool;
 
@@ -39,7 +43,7 @@ use crate::sim::text::suggestion;
 use directive::Demand;
 use fault::Fault;
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 pub const JSON_SCHEMA: &str = include_str!("../../../assets/scenario.schema.json");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +57,19 @@ pub enum Domain {
     Mobile,
     Web,
     Desktop,
+}
+
+/// How much of an observation is anchored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Grounding {
+    /// The model writes only what the state leaves open
+    State,
+    /// The model writes every value; keys and punctuation are anchored
+    #[default]
+    Schema,
+    /// The model writes everything but what directives pin
+    None,
 }
 
 /// How tools that reply in JSON report an error.
@@ -96,6 +113,12 @@ pub struct Scenario {
     pub partial_state: bool,
     #[serde(default)]
     pub errors: ErrorStyle,
+    /// The form of every JSON error, with `{{ code }}`, `{{ message }}` and `{{ status }}` in their places.
+    pub error_shape: Option<Data>,
+    /// For a command that is given none.
+    pub grounding: Option<Grounding>,
+    /// How far the state's `now` moves before each call.
+    pub tick: Option<time::Span>,
     #[serde(default, deserialize_with = "or_empty")]
     pub rules: Vec<String>,
     pub tools: Vec<Tool>,
@@ -124,6 +147,8 @@ fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(des
 }
 
 impl Scenario {
+    pub const CLOCK: &str = "now";
+
     pub fn tool(&self, name: &str) -> Option<&Tool> {
         self.tools.iter().find(|tool| tool.name == name)
     }
@@ -222,6 +247,22 @@ impl Scenario {
                 "no tool matches `{pattern}`; {}",
                 self.suggest_tool(pattern)
             );
+        }
+        if let Some(tool) = &trigger.after {
+            ensure!(self.tool(tool).is_some(), "there is no tool `{tool}`; {}", self.suggest_tool(tool));
+        }
+        if let Demand::Set(place, _) = &directive.demand {
+            let (known, first) = (
+                self.state.children().map(|(key, _)| key.to_string()).collect::<Vec<_>>(),
+                place.fixed_part().first(1),
+            );
+            let is_inside = place.source.matches(['.', '[']).count() > 1;
+            ensure!(
+                !is_inside || self.state.get(&first).is_some(),
+                "the state has no `{first}`; {}",
+                suggestion(first.name(), known.iter().map(String::as_str))
+            );
+            validate::check_names(place.names(), &["args", "state"])?;
         }
         let names = trigger.condition.iter().flat_map(expression::Expression::names);
         validate::check_names(names.collect(), &["args", "state", "tool", "call"])

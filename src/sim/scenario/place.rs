@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::data::{Address, Data, Key};
 use super::expression::{Expression, Names};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Place {
     pub source: String,
@@ -58,6 +58,10 @@ fn closing_bracket(text: &str) -> Option<usize> {
 impl Place {
     pub fn names(&self) -> Vec<String> {
         self.steps.iter().flat_map(Expression::names).collect()
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.steps.iter().flat_map(Expression::paths).collect()
     }
 
     /// The names before the first `[…]`, such as `orders` in `state.orders[args.id]`.

@@ -18,6 +18,15 @@ impl Scenario {
         state_file.map_or(Ok(text.clone()), |file| replace_key(&text, "state", json!(file)))
     }
 
+    /// A scenario's text with the value of one top-level key changed. It is null if the key is missing.
+    pub fn text_changing(text: &str, key: &str, change: impl FnOnce(&mut Value)) -> Result<String> {
+        let file: Data = yaml::parse(text)?;
+        let held = file.children().find(|(own, _)| own.to_string().eq_ignore_ascii_case(key));
+        let mut value = held.map(|(_, value)| value.to_json()).unwrap_or_default();
+        change(&mut value);
+        replace_key(text, key, value)
+    }
+
     pub fn overlay_of(&self, directives: &[Directive]) -> Result<String> {
         let mut faults = self.written_faults()?;
         faults.retain(|kind, _| directives.iter().any(|directive| directive.demand == Demand::Fail(kind.clone())));

@@ -1,6 +1,6 @@
 //! A tool's JSON Schema, checked when the scenario loads. References never leave the schema.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
@@ -17,6 +17,8 @@ const MAX_BRANCHES: usize = 256;
 pub struct Schema {
     pub json: Value,
     validator: Arc<jsonschema::Validator>,
+    /// Built when it is first needed, and only for a schema that names a format.
+    with_formats: Arc<OnceLock<Option<jsonschema::Validator>>>,
 }
 
 pub struct Violation {
@@ -39,18 +41,32 @@ impl TryFrom<Data> for Schema {
                 crate::sim::text::abbreviate(&error.to_string(), 200)
             )
         })?;
-        Ok(Self { json, validator: Arc::new(validator) })
+        Ok(Self { json, validator: Arc::new(validator), with_formats: Arc::default() })
     }
 }
 
 impl Schema {
     pub fn violations(&self, value: &Value) -> Vec<Violation> {
+        Self::found_by(&self.validator, value)
+    }
+
+    /// For arguments. Many APIs take a time with no zone, so that passes.
+    pub fn violations_with_formats(&self, value: &Value) -> Vec<Violation> {
+        let strict = self.with_formats.get_or_init(|| {
+            let is_time = |text: &str| text.contains('T') && super::time::instant(text).is_some();
+            let options = jsonschema::options().should_validate_formats(true).with_format("date-time", is_time);
+            self.json.to_string().contains(r#""format":"#).then(|| options.build(&self.json).ok()).flatten()
+        });
+        Self::found_by(strict.as_ref().unwrap_or(&self.validator), value)
+    }
+
+    fn found_by(validator: &jsonschema::Validator, value: &Value) -> Vec<Violation> {
         let violation = |error: jsonschema::ValidationError| Violation {
             path: error.instance_path().to_string().trim_start_matches('/').replace('/', "."),
             message: crate::sim::text::abbreviate(&error.to_string(), 200),
             is_of_type: matches!(error.kind(), jsonschema::error::ValidationErrorKind::Type { .. }),
         };
-        self.validator.iter_errors(value).take(20).map(violation).collect()
+        validator.iter_errors(value).take(20).map(violation).collect()
     }
 
     /// One part of this schema as a plain map: references followed, `allOf` merged, and of

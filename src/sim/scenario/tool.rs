@@ -57,6 +57,12 @@ pub struct Tool {
     #[serde(default)]
     pub command: Commands,
     pub read_only: Option<bool>,
+    pub route: Option<super::route::Route>,
+    /// The HTTP status of a success.
+    pub status: Option<u16>,
+    /// What it does was guessed, and nobody has looked it over.
+    #[serde(default)]
+    pub draft: bool,
     #[serde(default)]
     pub find: IndexMap<String, Find>,
     #[serde(default, rename = "let")]
@@ -237,6 +243,16 @@ impl ValueTemplate {
         }
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Computed(expression) => expression.paths(),
+            Self::Text(template) => template.paths(),
+            Self::List(items) => items.iter().flat_map(Self::paths).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(_, value)| value.paths()).collect(),
+        }
+    }
+
     /// The expressions that stand for whole values.
     pub fn expressions(&self) -> Vec<&Expression> {
         match self {
@@ -319,7 +335,7 @@ impl Tool {
                 )
             })
             .collect();
-        errors.extend(schema.violations(&Value::Object(arguments.clone())).into_iter().map(|violation| {
+        errors.extend(schema.violations_with_formats(&Value::Object(arguments.clone())).into_iter().map(|violation| {
             if violation.path.is_empty() {
                 violation.message
             } else {

@@ -18,6 +18,20 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
     let is_text = scenario.domain != super::Domain::Tools;
     ensure!(is_text || !scenario.tools.is_empty(), "{}: a scenario needs at least one tool", line_of(text, &["tools"]));
     ensure!(!scenario.state.is_scalar(), "{}: `state` must be a map, or the path of a file", line_of(text, &["state"]));
+    let now = scenario.state.child(&Scenario::CLOCK.into()).and_then(|now| super::time::instant(&now.to_text()));
+    ensure!(
+        scenario.tick.is_none() || now.is_some(),
+        "{}: `tick` needs a time in the state, such as now: 2030-01-31T09:00:00Z",
+        line_of(text, &["tick"])
+    );
+    for part in scenario
+        .error_shape
+        .iter()
+        .flat_map(|shape| shape.to_text().split("{{").skip(1).map(str::to_owned).collect::<Vec<_>>())
+    {
+        let name = part.split("}}").next().unwrap_or_default().trim().to_owned();
+        check_names(vec![name], &["code", "message", "status"]).with_context(|| line_of(text, &["error_shape"]))?;
+    }
     for (index, tool) in scenario.tools.iter().enumerate() {
         let heading = format!("name: {}", tool.name);
         if scenario.tools[..index].iter().any(|earlier| earlier.name == tool.name) {
@@ -46,7 +60,7 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
 fn check_goals(scenario: &Scenario) -> Result<()> {
     let place = |section: &str, near: &str| format!("{}: {section}", line_of(&scenario.source.text, &[section, near]));
     for Goal { check, weight, .. } in &scenario.success {
-        check_names(check.names(), &["state", "initial"])
+        check_names(check.names(), &["state", "initial", "calls"])
             .and(holds(*weight > 0.0 && *weight <= 1e9, || "`weight` must be above 0".into()))
             .with_context(|| place("success", check.source()))?;
     }

@@ -31,6 +31,9 @@ pub struct Armed {
     first_call: Option<u64>,
     /// Calls still to come of a `for N calls`.
     calls_left: u64,
+    /// Calls of its `after` tool that were made before it was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    made_before: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,7 +102,8 @@ impl Steering {
         if let Some(call) = directive.trigger.call {
             ensure!(call > made, "call {call} has already been made; the next is call {}", made + 1);
         }
-        self.directives.push(Armed::new(directive));
+        let made_before = directive.trigger.after.as_ref().and_then(|tool| self.calls_by_tool.get(tool).copied());
+        self.directives.push(Armed { made_before, ..Armed::new(directive) });
         Ok(())
     }
 
@@ -129,6 +133,17 @@ impl Steering {
         for index in order {
             let armed = &self.directives[index];
             if !armed.enabled || !armed.directive.trigger.covers(&action.name) {
+                continue;
+            }
+            let earlier =
+                |tool: &String| self.calls_by_tool.get(tool).map_or(0, |made| made - u64::from(*tool == action.name));
+            if armed
+                .directive
+                .trigger
+                .after
+                .as_ref()
+                .is_some_and(|tool| earlier(tool) <= armed.made_before.unwrap_or(0))
+            {
                 continue;
             }
             let number = self.calls_under(&armed.directive.trigger);
@@ -161,7 +176,7 @@ fn draw(seed: u64, directive: usize, call: u64) -> f64 {
 
 impl Armed {
     fn new(directive: Directive) -> Self {
-        Self { directive, enabled: true, times_fired: 0, first_call: None, calls_left: 0 }
+        Self { directive, enabled: true, times_fired: 0, first_call: None, calls_left: 0, made_before: None }
     }
 
     fn repeats(&self) -> bool {
@@ -193,6 +208,7 @@ impl Armed {
             return None;
         }
         let mut reasons = vec![counted];
+        reasons.extend(trigger.after.iter().map(|tool| format!("after {tool}")));
         reasons.extend(trigger.every.map(|every| format!("one in every {every}")));
         if let Some(condition) = &trigger.condition {
             // A condition that names an argument of another tool does not hold for this one.

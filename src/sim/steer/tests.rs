@@ -80,3 +80,23 @@ fn a_directive_for_the_next_call_is_saved_with_the_call_that_it_fired_on() {
         ["fail empty for 2 calls on call 2", "tell \"be brief\" on call 2", "fail truncate every 9", "fail timeout"]
     );
 }
+
+#[test]
+fn the_world_moves_by_directive_and_by_the_clock_and_checks_see_the_calls() {
+    use crate::sim::episode::tests::Table;
+    let inn = crate::sim::scenario::tests::scenario(
+        "name: inn\ntick: 1h\nstate: {now: '2030-01-31T22:00:00Z', rooms: {R09: {status: free}}}\ntools:\n\
+         - {name: search, result: {free: '{{ state.rooms|having(status=\"free\")|length }}', at: '{{ state.now }}'}}\n\
+         - name: quote\n  parameters: {properties: {until: {}}}\n  result:\n    id: '{{ state.rooms|next_id }}'\n    \
+           nights: \"{{ state.now[:10]|days_until(args.until|default(state.now[:10]|plus('2d'))) }}\"\n\
+         success: [{check: \"calls|selectattr('tool', 'eq', 'search')|list|length <= 2\"}]",
+    );
+    let mut table = Table::new(inn, crate::sim::world::Grounding::State);
+    table.enter("search()").enter("/set rooms.R09.status=taken after search").enter("/delay 30m");
+    let replies = ["quote()", "search()"].map(|call| table.call(call).text());
+    assert_eq!(replies, [r#"{"id": "R10", "nights": 2}"#, r#"{"free": 1, "at": "2030-02-01T01:30:00Z"}"#]);
+    assert_eq!(table.trajectory.now.reward().unwrap().value, 1.0);
+    assert_eq!(table.call("search()").json()["free"], 0);
+    assert_eq!(table.trajectory.now.reward().unwrap().value, 0.0);
+    assert!(table.trajectory.nodes().iter().all(|node| node.entry.as_call().unwrap().0.changes.is_empty()));
+}

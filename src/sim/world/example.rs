@@ -60,6 +60,17 @@ fn specimen(schema: &Schema, part: &Value, depth: usize) -> Value {
                 part["properties"].as_object().into_iter().flatten().filter(|(name, _)| requires(&part, name));
             required.take(8).map(|(name, inner)| (name.clone(), specimen(schema, inner, depth + 1))).collect()
         }
-        _ => json!("example"),
+        _ => json!(match part["format"].as_str().unwrap_or_default() {
+            "date" => "2030-01-31",
+            "date-time" => "2030-01-31T09:00:00Z",
+            "time" => "09:00:00Z",
+            "duration" => "PT1H",
+            "email" => "someone@example.com",
+            "uri" | "url" => "https://example.com/",
+            "uuid" => "3f0c1f5e-8a52-4c6e-9d0b-6f1f2a7c9e41",
+            "ipv4" => "192.0.2.1",
+            "ipv6" => "2001:db8::1",
+            _ => "example",
+        }),
     }
 }

@@ -5,13 +5,13 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::declared::{call_names, placeholders, reply_from, set_open};
-use super::reply::{Leaf, Reply, Shape, TextPart};
+use super::reply::{Basis, Leaf, Reply, Shape, TextPart};
 use crate::sim::canvas::{PromptFormat, Source};
 use crate::sim::scenario::expression::{Names, Template};
 use crate::sim::scenario::fault::Fault;
 use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::tool::{Requirement, ValueTemplate};
-use crate::sim::scenario::{Action, Data, Domain, ErrorStyle, Objection, Scenario};
+use crate::sim::scenario::{Action, Address, Data, Domain, ErrorStyle, Objection, Scenario};
 
 const REFUSED: u16 = 409;
 /// What a model that refuses a call may choose from.
@@ -29,6 +29,8 @@ pub struct Failure {
     pub injected: bool,
     /// The number of the rule that the call would break.
     pub rule: Option<usize>,
+    /// `None` if the model chooses it.
+    pub status: Option<u16>,
 }
 
 /// The parts that every environment's errors are made from. What is `None`, the model writes.
@@ -56,6 +58,7 @@ impl Failure {
             reason,
             reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::Directive)),
             injected: true,
+            status: fault.status.or(Some(500)),
             rule: None,
         })
     }
@@ -65,6 +68,7 @@ impl Failure {
         let parts = Parts { code: Some(objection.code), status: Some(400), message, ..Parts::default() };
         Self {
             reason: objection.code.to_owned(),
+            status: parts.status,
             reply: parts.reply(scenario, action, Source::Schema),
             injected: false,
             rule: None,
@@ -80,6 +84,7 @@ impl Failure {
         };
         Self {
             reason: format!("not_found: no such {what}"),
+            status: parts.status,
             reply: parts.reply(scenario, action, Source::State),
             injected: false,
             rule: None,
@@ -108,6 +113,7 @@ impl Failure {
         let reply = worded(None, requirement.text.as_ref(), names.clone(), &IndexMap::new(), Source::Schema)?;
         Ok(Self {
             reason,
+            status: parts.status,
             reply: reply.unwrap_or_else(|| parts.reply(scenario, action, Source::State)),
             injected: false,
             rule: requirement.rule,
@@ -122,6 +128,7 @@ impl Failure {
     pub fn judged_in(format: PromptFormat, scenario: &Scenario, action: &Action) -> Self {
         Self {
             reason: String::new(),
+            status: None,
             reply: Parts { format, ..Parts::default() }.reply(scenario, action, Source::Schema),
             injected: false,
             rule: None,
@@ -197,6 +204,16 @@ impl Parts<'_> {
         };
         if scenario.errors == ErrorStyle::Text && !replies_in_text(scenario, action) {
             return Reply::Text(vec![TextPart::Literal("Error: ".into(), Source::Schema), TextPart::Value(message)]);
+        }
+        if let Some(shape) = scenario.error_shape.as_ref().filter(|_| !replies_in_text(scenario, action)) {
+            let mut shape = Shape::of(shape, None).with_basis(&Basis::Fixed(Source::Schema));
+            shape.each_leaf(&Address::default(), &mut |_, leaf| match leaf.value.to_text().replace(' ', "").as_str() {
+                "{{code}}" => leaf.clone_from(&code),
+                "{{message}}" => leaf.clone_from(&message),
+                "{{status}}" => *leaf = status.clone().unwrap_or(Leaf::fixed(500, source)),
+                _ => {}
+            });
+            return Reply::Json(shape);
         }
         if !replies_in_text(scenario, action) {
             let extras = self

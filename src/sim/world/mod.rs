@@ -28,21 +28,9 @@ mod usual_keys;
 
 use serde::{Deserialize, Serialize};
 
+pub use super::scenario::Grounding;
 pub use check::{Finding, FindingKind};
 pub use state::{Change, State};
-
-/// How much of an observation is anchored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Grounding {
-    /// The model writes only what the state leaves open
-    State,
-    /// The model writes every value; keys and punctuation are anchored
-    #[default]
-    Schema,
-    /// The model writes everything but what directives pin
-    None,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

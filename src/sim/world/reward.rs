@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::sim::scenario::Scenario;
 use crate::sim::scenario::expression::Names;
-use crate::sim::scenario::{Data, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reward {
@@ -24,12 +24,9 @@ pub struct RewardPart {
 
 impl Reward {
     /// `None` for a scenario with no success checks.
-    pub fn of(scenario: &Scenario, state: &Data) -> Option<Self> {
-        let mut names = Names::default();
-        names.set("state", state, None);
-        names.set("initial", &scenario.state, None);
+    pub fn of(scenario: &Scenario, names: &Names) -> Option<Self> {
         let parts = scenario.success.iter().map(|goal| {
-            let checked = goal.check.holds(&names).map_err(|error| format!("{error:#}"));
+            let checked = goal.check.holds(names).map_err(|error| format!("{error:#}"));
             let name = goal.name.clone().unwrap_or_else(|| goal.check.source().to_owned());
             RewardPart { name, weight: goal.weight, met: checked == Ok(true), error: checked.err() }
         });

@@ -32,6 +32,10 @@ pub struct AgentBridge {
     call: Option<ActiveCall>,
     waiting: VecDeque<AgentCall>,
     pub holds: bool,
+    /// With one, other tools' calls go through.
+    pub held_tool: Option<String>,
+    /// Where outside agents can call.
+    pub url: Option<String>,
 }
 
 fn refuse(visit: AgentCall, refusal: Refusal, outbox: &mut Outbox) {
@@ -69,6 +73,16 @@ impl AgentBridge {
             Phase::HeldAfter => Some(format!("Held: the agent has not yet seen the reply to {}", visit.action.name)),
             Phase::Opening | Phase::Running => None,
         }
+    }
+
+    /// For the header, for as long as any of it lasts.
+    pub fn status(&self) -> Option<String> {
+        let listening =
+            self.url.as_ref().map(|url| format!("listening on {}", url.rsplit(':').next().unwrap_or_default()));
+        let holding = self.holds.then(|| format!("holding {}", self.held_tool.as_deref().unwrap_or("all")));
+        let parts: Vec<_> =
+            [listening, self.episode.map(|_| "agent connected".into()), holding].into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| format!(" {} ", parts.join(" · ")))
     }
 
     pub fn episode_is_on_screen(&self) -> bool {
@@ -112,15 +126,16 @@ impl AgentBridge {
                     _ => continue,
                 }
             };
+            let holds = self.holds && self.held_tool.as_ref().is_none_or(|tool| *tool == call.visit.action.name);
             match call.phase {
                 Phase::Opening => call.phase = Phase::HeldBefore,
                 Phase::Running if call.answer(&session.trajectory).is_some() => call.phase = Phase::HeldAfter,
-                Phase::Running if self.holds => call.phase = Phase::HeldBefore,
+                Phase::Running if holds => call.phase = Phase::HeldBefore,
                 Phase::Running => {
                     let failure = || Refusal::Failed("the call was cancelled, or failed, in the playground".into());
                     self.call.take().into_iter().for_each(|call| refuse(call.visit, failure(), outbox));
                 }
-                Phase::HeldBefore | Phase::HeldAfter if self.holds => return,
+                Phase::HeldBefore | Phase::HeldAfter if holds => return,
                 Phase::HeldBefore | Phase::HeldAfter => self.go_on(session, outbox),
             }
         }
@@ -136,7 +151,7 @@ impl AgentBridge {
                 return None;
             }
             Some(start) => {
-                let ((mut trajectory, seed), armed) = (*start, &session.trajectory.now.steering);
+                let ((mut trajectory, seed, grounding), armed) = (*start, &session.trajectory.now.steering);
                 let now = &mut trajectory.now;
                 for own in armed.directives.iter().filter(|own| armed.is_live(own)) {
                     if now.steering.directives.iter().all(|known| known.directive != own.directive) {
@@ -145,6 +160,7 @@ impl AgentBridge {
                     }
                 }
                 (self.episode, session.settings.sampler.seed) = (Some(visit.episode), seed);
+                session.settings.grounding = grounding;
                 outbox.effects.push(Effect::Start(Box::new(trajectory)));
                 Phase::Opening
             }

@@ -36,7 +36,9 @@ impl App {
             (Event::Saved(failure), _) => self.unsaved = failure,
             (Event::Opened(trajectory, node), _) => {
                 self.close();
-                self.session.insert(Session::new(*trajectory, self.settings.clone())).open_at(node);
+                let mut settings = self.settings.clone();
+                settings.grounding = trajectory.scenario().grounding.unwrap_or(settings.grounding);
+                self.session.insert(Session::new(*trajectory, settings)).open_at(node);
             }
             (Event::Paste(text), None) if let Some(typing) = &mut outbox.typing => {
                 _ = typing.prompt.insert(&text.replace(['\r', '\n'], " "))
@@ -46,13 +48,22 @@ impl App {
             }
             (Event::Revised(scenario, news), Some(session)) => {
                 let revised = session.carry_over(*scenario);
-                outbox.say(news);
+                let changed = revised.changed_replies.len();
+                outbox.say(if changed == 0 {
+                    news
+                } else {
+                    format!("{news}; it changes {changed} of your replies, which :changes shows")
+                });
                 self.close();
                 self.session = Some(revised);
             }
             (Event::AgentCall(visit), _) => self.bridge.arrive(visit),
-            (Event::Hold, _) => {
-                self.bridge.holds ^= true;
+            (Event::Listening(url), _) => {
+                outbox.say(format!("agents can call {url} and {url}/mcp; :hold makes them wait"));
+                self.bridge.url = Some(url);
+            }
+            (Event::Hold(tool), _) => {
+                (self.bridge.holds, self.bridge.held_tool) = (tool.is_some() || !self.bridge.holds, tool);
                 outbox.say(if self.bridge.holds {
                     "an agent's calls now wait for you"
                 } else {
@@ -134,7 +145,10 @@ impl App {
                 }
                 Some(Intent::Complete) => typing.prompt.complete(typing.completions()),
                 Some(Intent::Escape) => self.outbox.typing = None,
-                _ => _ = typing.prompt.edit(key),
+                _ => {
+                    let _ = typing.prompt.edit(key);
+                    self.screen.on_typing(typing.field, typing.prompt.text());
+                }
             },
             (Some(Intent::Move(rows)), None) if !self.screen.has_cursor() => self.scroll(|_| rows),
             (Some(intent), None) if let Some(next) = self.screen.opens(intent) => self.show(next),

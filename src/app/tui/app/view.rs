@@ -3,11 +3,14 @@
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
+use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
 use super::{App, footer};
 use crate::app::tui::screens::session::Focus;
 use crate::app::tui::screens::sheet;
+use crate::app::tui::widgets::theme;
+use crate::sim::text::printable;
 
 /// The screen, the message, the typed line and the key bar.
 fn bands(app: &App, message_rows: usize) -> [Rect; 4] {
@@ -34,6 +37,10 @@ fn draw_screen(frame: &mut Frame, app: &App) {
     frame.render_widget(Paragraph::new(message), message_area);
     frame.render_widget(footer::key_bar(app), bar);
     app.front().draw(frame, &app.preferences.keys, main);
+    if let Some(status) = app.bridge.status().filter(|_| main.height > 0) {
+        let status = Line::from(ratatui::text::Span::styled(printable(&status), theme::STRONG)).right_aligned();
+        frame.render_widget(status, Rect { height: 1, width: main.width.saturating_sub(1), ..main });
+    }
     if let Some(typing) = &app.outbox.typing {
         footer::typed_line(frame, &format!("{}: ", typing.field.label), &typing.prompt, None, true, line);
     } else if let Some(session) = app.session.as_ref().filter(|own| own.palette.is_none() && own.panel.is_none()) {

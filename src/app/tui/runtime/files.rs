@@ -1,17 +1,23 @@
 //! The files that the playground writes: exports, scenarios and overlays. None replaces a file unasked.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::app::tui::event::Notice;
+use crate::data::formats::draft::Draft;
 use crate::data::formats::export::Chosen;
 use crate::data::formats::inference::completed;
 use crate::data::formats::share;
+use crate::data::formats::tools::ToolList;
 use crate::data::store::{Journal, Store, home};
+use crate::sim::episode::keep::Keepsake;
 use crate::sim::episode::{Decision, Trajectory};
-use crate::sim::text::{read_file, write_file, write_new};
+use crate::sim::scenario::built_in::Listing;
+use crate::sim::scenario::{Scenario, yaml};
+use crate::sim::text::{decoded, read_file, write_file, write_new};
 
 pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: Option<PathBuf>) -> Result<Notice> {
     let (id, nodes) = (journal.id.unwrap_or_default(), trajectory.nodes());
@@ -59,6 +65,55 @@ pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut
     state.iter().try_for_each(|state| write_new(state, &serde_json::to_vec(&scenario.state)?))?;
     let state = state.as_ref().and_then(|state| state.file_name()?.to_str());
     write_new(&path, scenario.text_with(&directives, state)?.as_bytes()).map(|()| path)
+}
+
+/// Adds to the scenario's own file. `saved` remembers what was put there.
+pub fn keep(trajectory: &Trajectory, keepsake: &Keepsake, saved: &mut Option<String>) -> Result<Notice> {
+    let path = trajectory
+        .scenario()
+        .source
+        .path
+        .as_ref()
+        .context("this scenario has no file; :edit makes a copy to keep things in")?;
+    let text = trajectory.scenario_keeping(keepsake, &read_file(path)?)?;
+    Scenario::parse(&text, Some(path), trajectory.scenario().source.named_state.clone())?;
+    write_file(path, saved.insert(text).as_bytes())?;
+    Ok(Notice::Info(format!("kept it in {}", path.display())))
+}
+
+pub fn draft(tools: &Path) -> Result<Scenario> {
+    let name = tools.file_name().unwrap_or_default().to_string_lossy();
+    let (name, list) = (name.split('.').find(|part| !part.is_empty()).unwrap_or("scenario"), ToolList::read(tools)?);
+    let (path, (text, _)) = (free_name(name, "yaml"), Draft::new(name, &list, Vec::new(), None, true).finish()?);
+    write_new(&path, text.as_bytes())?;
+    Scenario::open(&path.to_string_lossy(), None)
+}
+
+/// Only the start of each file is read, so that the first screen stays quick.
+pub fn scenarios_here() -> Vec<Listing> {
+    const BYTES_READ: u64 = 64 << 10;
+    const FILES_READ: usize = 200;
+    let files = std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_yaml = |path: &PathBuf| {
+        path.extension().is_some_and(|own| ["yaml", "yml"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+    };
+    let listing = |path: PathBuf| {
+        let mut start = Vec::new();
+        decoded(std::fs::File::open(&path).ok()?).ok()?.take(BYTES_READ).read_to_end(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start);
+        let line = |key: &str| start.lines().find(|line| line.to_lowercase().starts_with(&format!("{key}:")));
+        line("name").and(line("tools").or(line("state")))?;
+        let own = ["domain", "description"]
+            .into_iter()
+            .filter_map(line)
+            .fold("name: own".to_owned(), |text, line| format!("{text}\n{line}"));
+        let own = yaml::parse(&own).or_else(|_| yaml::parse("name: own")).ok()?;
+        Some(Listing { name: path.file_name()?.to_str()?.into(), ..own })
+    };
+    let mut found: Vec<_> =
+        files.filter(is_yaml).filter(|path| path.is_file()).take(FILES_READ).filter_map(listing).collect();
+    found.sort_by(|a, b| a.name.cmp(&b.name));
+    found
 }
 
 pub fn save_overlay(trajectory: &Trajectory, path: Option<PathBuf>) -> Result<Notice> {

@@ -31,7 +31,9 @@ use crate::lab::agent::{Ending, EndpointAgent};
 use crate::lab::arena::{Arena, Host, Limits, Responder};
 use crate::model::loader::ModelChoice;
 use crate::model::remote::{Client, USUAL_TIMEOUT};
+use crate::sim::episode::preview::rehearse;
 use crate::sim::episode::{Settings, Trajectory};
+use crate::sim::scenario::lint::lint;
 use crate::sim::scenario::{Directive, Scenario, built_in};
 
 const LISTED_TRAJECTORIES: u32 = 200;
@@ -64,6 +66,7 @@ struct Runtime {
 pub enum Opening {
     Picker,
     Scenario(Box<Scenario>),
+    Trajectory(i64),
     Screen(Box<dyn Screen>),
 }
 
@@ -91,11 +94,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
     let (events, inbox) = unbounded_channel();
     let (url, served) = listen.map(|listen| listen(host(&events))).transpose()?.unzip();
     if let Some(url) = url {
-        drop(
-            events.send(Event::Notice(Notice::Info(format!(
-                "agents can call {url} and {url}/mcp; :hold makes them wait"
-            )))),
-        );
+        drop(events.send(Event::Listening(url)));
     }
     let endings = catch_signals(&events)?;
     terminal::restore_on_panic();
@@ -120,13 +119,14 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         endings,
     };
     // Someone who has come to curate or rate may never need the model.
-    let needs_model = matches!(opening, Opening::Picker | Opening::Scenario(_));
+    let needs_model = !matches!(opening, Opening::Screen(_));
     let app = &mut runtime.app;
     match opening {
         Opening::Picker => app.outbox.effects.push(Effect::List),
         Opening::Scenario(scenario) => {
             app.outbox.effects.push(Effect::Start(Box::new(begin(*scenario, &runtime.directives)?)))
         }
+        Opening::Trajectory(id) => app.outbox.effects.extend([Effect::List, Effect::Reopen(id, None)]),
         Opening::Screen(screen) => app.show(screen),
     }
     let _ = runtime.handle(Event::Model(if needs_model { ModelStatus::Loading } else { ModelStatus::Ready }));
@@ -253,7 +253,7 @@ impl Runtime {
                 self.tty.take_back()?;
                 Some(Event::Resize(self.tty.0.size()?))
             }
-            Effect::Hold => Some(Event::Hold),
+            Effect::Hold(tool) => Some(Event::Hold(tool)),
             Effect::Drive(address) => self.drive(address)?,
             Effect::Cancel | Effect::Quit => {
                 self.worker.cancel();
@@ -264,7 +264,15 @@ impl Runtime {
                 saved.map(|saved| Event::Saved(saved.err().map(|error| format!("{error:#}"))))
             }
             Effect::OpenScenario(name) => {
-                self.open(begin(Scenario::built_in(&name)?, &self.directives)?, Journal::default(), None)
+                let scenario = if built_in::named(&name).is_some() {
+                    Scenario::built_in(&name)
+                } else {
+                    Scenario::open(&name, None)
+                };
+                self.open(begin(scenario?, &self.directives)?, Journal::default(), None)
+            }
+            Effect::Draft(tools) => {
+                self.open(begin(files::draft(&tools)?, &self.directives)?, Journal::default(), None)
             }
             Effect::Start(trajectory) => self.open(*trajectory, Journal::default(), None),
             Effect::Reopen(id, node) => {
@@ -276,7 +284,7 @@ impl Runtime {
                 self.inputs = None;
                 Some(Event::Edited(files::edit_text(&text, |file| self.tty.edit(file))?))
             }
-            Effect::List => Some(Event::Listed(self.store.recent(LISTED_TRAJECTORIES)?)),
+            Effect::List => Some(Event::Listed(self.store.recent(LISTED_TRAJECTORIES)?, files::scenarios_here())),
             Effect::File(job) => {
                 open.cloned().map(|trajectory| self.use_files(job, &trajectory)).transpose()?.flatten()
             }
@@ -290,7 +298,8 @@ impl Runtime {
             return Ok(None);
         };
         let (scenario, responder) = (session.trajectory.scenario().clone(), Responder::Hosted(host(&self.events)));
-        let arena = Arena::new(vec![scenario.clone()], session.settings.clone(), Limits::default(), responder, None);
+        let settings = Settings { grounding: crate::sim::world::Grounding::State, ..session.settings.clone() };
+        let arena = Arena::new(vec![scenario.clone()], settings, Limits::default(), responder, None);
         let seed = session.settings.sampler.seed;
         let (leash, events) = (Arc::downgrade(self.leash.insert(Arc::new(()))), self.events.clone());
         std::thread::Builder::new().name("agent".into()).spawn(move || {
@@ -313,6 +322,7 @@ impl Runtime {
                 "saved {}",
                 files::save_scenario(trajectory, path, &mut self.saved_text)?.display()
             )))),
+            FileJob::Keep(keepsake) => Some(Event::Notice(files::keep(trajectory, &keepsake, &mut self.saved_text)?)),
             FileJob::Edit => {
                 let path = files::editable(trajectory)?;
                 self.inputs = None;
@@ -348,7 +358,11 @@ impl Runtime {
             self.offer(&reloaded);
             return Ok(None);
         }
-        Ok(self.revise(reloaded, "reloaded the scenario, in a new trajectory".into()))
+        let failure = rehearse(&Arc::new(reloaded.clone())).err().map(|error| format!("{error:#}"));
+        let doubts = failure.into_iter().chain(lint(&reloaded).warnings);
+        let news =
+            doubts.fold("reloaded the scenario, in a new trajectory".into(), |news, doubt| format!("{news}; {doubt}"));
+        Ok(self.revise(reloaded, news))
     }
 
     /// Outside agents play the scenario on screen as it now is, from their next episode.

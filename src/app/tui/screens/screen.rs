@@ -20,6 +20,9 @@ pub trait Screen {
 
     fn on_event(&mut self, _: Event, _: &mut Outbox) {}
 
+    /// Follows a field as it is typed.
+    fn on_typing(&mut self, _: Field, _text: &str) {}
+
     /// Takes a field that it asked to have typed. A line that is refused stays, to be put right.
     fn on_typed(&mut self, _: Field, _text: &str, _: &mut Outbox) -> Result<()> {
         Ok(())

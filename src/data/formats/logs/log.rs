@@ -83,6 +83,7 @@ impl std::fmt::Display for Omission {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[allow(clippy::large_enum_variant, reason = "most events are calls")]
 pub enum Event {
     Say(Message),
     Call(Exchange),

@@ -13,6 +13,10 @@ pub struct Definition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_only: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub returns: Option<Value>,
@@ -20,12 +24,16 @@ pub struct Definition {
     pub command: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<Value>,
+    /// Successes that a spec shows, without their calls.
+    #[serde(skip)]
+    pub sample_replies: Vec<Value>,
 }
 
 #[derive(Debug, Default)]
 pub struct ToolList {
     pub format: &'static str,
     pub tools: IndexMap<String, Definition>,
+    pub errors: super::errors::Errors,
     /// What was left out or changed on the way.
     pub notes: IndexSet<String>,
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod bundle;
 mod composition;
+mod errors;
 mod functions;
 mod list;
 mod openapi;

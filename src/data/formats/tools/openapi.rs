@@ -81,6 +81,17 @@ fn tool(
     let success = operation["responses"].as_object().into_iter().flatten().find(|(status, _)| status.starts_with('2'));
     let returns = success.and_then(|(_, response)| content_schema(follow(response, document, list)));
 
+    let sample_replies =
+        success.map(|(_, response)| samples(follow(response, document, list), document, list)).unwrap_or_default();
+    for (status, response) in operation["responses"].as_object().into_iter().flatten() {
+        if status.starts_with(['4', '5']) || status == "default" && success.is_some() {
+            let response = follow(response, document, list);
+            let schema =
+                content_schema(response).map(|own| standalone(own, document, Direction::Reply, &mut list.notes));
+            list.errors.add(status, response, schema.transpose()?);
+        }
+    }
+
     let mut wording: Vec<_> = ["summary", "description"].iter().filter_map(|key| operation[key].as_str()).collect();
     wording.dedup();
     let route = path.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
@@ -89,12 +100,29 @@ fn tool(
     let parameters = arguments.schema(&name, &mut list.notes);
     Ok(Definition {
         name,
+        route: path.starts_with('/').then(|| format!("{} {path}", method.to_uppercase())),
+        status: success.and_then(|(status, _)| status.parse().ok()).filter(|&status| status != 200),
+        sample_replies,
         description: wording.join(" ").trim().to_owned(),
         read_only: Some(["get", "head", "options", "trace", "query"].contains(&method)),
         parameters: Some(standalone(&parameters, document, Direction::Request, &mut list.notes)?),
         returns: returns.map(|schema| standalone(schema, document, Direction::Reply, &mut list.notes)).transpose()?,
         ..Definition::default()
     })
+}
+
+/// A response's examples. OpenAPI 2 keeps one for each media type, and OpenAPI 3 any number under each.
+fn samples(response: &Value, document: &Value, list: &mut ToolList) -> Vec<Value> {
+    let values =
+        |holder: &Value| holder.as_object().into_iter().flatten().map(|(_, own)| own.clone()).collect::<Vec<_>>();
+    let mut samples = values(&response["examples"]);
+    for content in values(&response["content"]) {
+        samples.extend(content.get("example").cloned());
+        samples.extend(
+            values(&content["examples"]).iter().filter_map(|own| follow(own, document, list).get("value").cloned()),
+        );
+    }
+    samples
 }
 
 /// OpenAPI 3 gives a schema for each media type; OpenAPI 2 gives one.

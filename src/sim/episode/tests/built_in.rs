@@ -11,7 +11,6 @@ use crate::sim::episode::trial::TestRun;
 use crate::sim::interface::Placeholder;
 use crate::sim::scenario::tests::scenario;
 use crate::sim::scenario::{Data, JSON_SCHEMA, Scenario, built_in, yaml};
-use crate::sim::world::reward::Reward;
 use crate::sim::world::{FindingKind, Grounding};
 
 fn all() -> impl Iterator<Item = Scenario> {
@@ -19,7 +18,7 @@ fn all() -> impl Iterator<Item = Scenario> {
 }
 
 fn reward(table: &Table) -> f64 {
-    Reward::of(table.trajectory.scenario(), &table.trajectory.now.state.data).unwrap().value
+    table.trajectory.now.reward().unwrap().value
 }
 
 fn misses(scenario: Scenario, seed: u64) -> (usize, Vec<String>) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use conduct::{against_free_text, broken_invariants, mixed_signals};
 pub use history::{Past, against_history, last_page, repeated_error};
-pub use values::{against_call, against_schema, against_state, against_structure};
+pub use values::{against_arguments, against_call, against_schema, against_state, against_structure};
 pub use written::{Written, ranges, read_free, read_slots};
 
 use crate::sim::json::{Kind, outline};

@@ -60,6 +60,37 @@ pub fn against_call(action: &Action, text: &str) -> Vec<Finding> {
     findings
 }
 
+/// A record that was just created holds what it was created with.
+pub fn against_arguments(action: &Action, text: &str) -> Vec<Finding> {
+    let creates = crate::sim::text::words(&action.name)
+        .iter()
+        .any(|word| ["create", "add", "book", "place", "new"].contains(&word.as_str()));
+    let Some(root) = outline(text).filter(|_| creates) else { return Vec::new() };
+    let disagreement = |(name, given): (&String, &Value)| {
+        // The record may be wrapped once. A deeper field of that name is some other record's.
+        let part = root
+            .leaves()
+            .filter(|part| part.name() == name && part.path.len() <= 2)
+            .min_by_key(|part| part.path.len())?;
+        let [found, asked] = [&part.value(text), given].map(|value| Data::from(value).to_text());
+        let differs = Data::from(given).is_scalar()
+            && !given.is_null()
+            && !same(&part.value(text), given)
+            && !found.eq_ignore_ascii_case(&asked);
+        let message = format!(
+            "{} is {}, but the call has {}",
+            part.path.join("."),
+            abbreviate(&found, 60),
+            abbreviate(&asked, 60)
+        );
+        differs.then(|| Finding {
+            correction: Some(spaced(given)),
+            ..Finding::new(FindingKind::State, message).at(part.bytes.clone())
+        })
+    };
+    action.arguments.iter().filter_map(disagreement).collect()
+}
+
 pub fn against_schema(observation: &str, returns: Option<&Schema>) -> Vec<Finding> {
     let reply = match serde_json::from_str(observation) {
         Ok(reply) => reply,

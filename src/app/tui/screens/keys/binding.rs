@@ -62,6 +62,7 @@ pub enum Intent {
     Export,
     Edit,
     Leave,
+    NewScenario,
     OpenLibrary,
     OpenRating,
     Search,

@@ -50,6 +50,8 @@ pub const USUAL: &[Binding] = {
     &[
         bind(Picker, &[(plain(Enter), I::Choose)], "enter", "open", "open the scenario or trajectory"),
         bind(Picker, UP_DOWN, "↑↓", "choose", "choose"),
+        bind(Picker, &[(plain(Char('/')), I::Search)], "/", "filter", "filter the list as you type"),
+        bind(Picker, &[(plain(Char('n')), I::NewScenario)], "n", "new", "make a scenario from a spec or a tool list"),
         bind(Picker, &[(plain(Char('l')), I::OpenLibrary)], "l", "library", "search and curate stored steps"),
         bind(Picker, &[(plain(Char('r')), I::OpenRating)], "r", "rate", "rate stored steps"),
         bind(Picker, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),

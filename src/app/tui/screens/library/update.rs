@@ -16,7 +16,9 @@ use crate::data::store::{Filter, Item};
 use crate::sim::episode::Decision;
 
 const PAGE: usize = 200;
-const FILTER_TERMS: [&str; 14] = [
+const FILTER_TERMS: [&str; 16] = [
+    "tool:",
+    "reward:",
     "scenario:",
     "fault:",
     "finding:",

@@ -5,15 +5,36 @@ mod view;
 
 use crate::data::store::TrajectorySummary;
 use crate::sim::scenario::built_in::Listing;
+use crate::sim::text::fold;
 
 pub struct PickerScreen {
-    scenarios: Vec<Listing>,
+    built_in: Vec<Listing>,
+    /// In the current folder. Each is named by its file.
+    files: Vec<Listing>,
     trajectories: Vec<TrajectorySummary>,
+    filter: String,
     cursor: usize,
 }
 
+enum Row<'a> {
+    Scenario(&'a Listing),
+    Trajectory(&'a TrajectorySummary),
+}
+
 impl PickerScreen {
-    pub fn new(scenarios: Vec<Listing>) -> Self {
-        Self { scenarios, trajectories: Vec::new(), cursor: 0 }
+    pub fn new(built_in: Vec<Listing>) -> Self {
+        Self { built_in, files: Vec::new(), trajectories: Vec::new(), filter: String::new(), cursor: 0 }
+    }
+
+    /// Those that the filter lets through, each with its heading.
+    fn rows(&self) -> Vec<(&'static str, Row<'_>)> {
+        let built_in = self.built_in.iter().map(|own| ("Start a scenario", Row::Scenario(own)));
+        let files = self.files.iter().map(|own| ("In this folder", Row::Scenario(own)));
+        let saved = self.trajectories.iter().map(|own| ("Reopen a trajectory", Row::Trajectory(own)));
+        let is_wanted = |row: &Row| {
+            let text = fold(&view::text_of(row));
+            fold(&self.filter).split_whitespace().all(|word| text.contains(word))
+        };
+        built_in.chain(files).chain(saved).filter(|(_, row)| is_wanted(row)).collect()
     }
 }

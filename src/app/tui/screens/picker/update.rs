@@ -4,10 +4,15 @@ use anyhow::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{PickerScreen, view};
+use super::{PickerScreen, Row, view};
 use crate::app::tui::event::{Effect, Event};
+use crate::app::tui::screens::field::{Field, Typing};
 use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
 use crate::app::tui::screens::{LibraryScreen, Outbox, RatingScreen, Screen};
+use crate::sim::text::typed_path;
+
+const FILTER: Field = Field { label: "Filter", words: &[] };
+const TOOL_LIST: Field = Field { label: "New from an OpenAPI file or a tool list", words: &[] };
 
 impl Screen for PickerScreen {
     fn layers(&self) -> Vec<Layer> {
@@ -19,24 +24,39 @@ impl Screen for PickerScreen {
     }
 
     fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
-        let Self { scenarios, trajectories, cursor } = self;
         match intent {
             Intent::Move(rows) => {
-                *cursor =
-                    cursor.saturating_add_signed(rows).min((scenarios.len() + trajectories.len()).saturating_sub(1))
+                self.cursor = self.cursor.saturating_add_signed(rows).min(self.rows().len().saturating_sub(1))
             }
-            Intent::Choose => outbox.effects.extend(match scenarios.get(*cursor) {
-                Some(listing) => Some(Effect::OpenScenario(listing.name.clone())),
-                None => trajectories.get(*cursor - scenarios.len()).map(|saved| Effect::Reopen(saved.id, None)),
-            }),
+            Intent::Choose => outbox.effects.extend(self.rows().get(self.cursor).map(|(_, row)| match row {
+                Row::Scenario(listing) => Effect::OpenScenario(listing.name.clone()),
+                Row::Trajectory(saved) => Effect::Reopen(saved.id, None),
+            })),
+            Intent::Search => {
+                self.on_typing(FILTER, "");
+                outbox.typing = Some(Typing::new(FILTER, ""));
+            }
+            Intent::NewScenario => outbox.typing = Some(Typing::new(TOOL_LIST, "")),
             _ => {}
         }
         Ok(())
     }
 
+    fn on_typing(&mut self, field: Field, text: &str) {
+        if field == FILTER {
+            (self.filter, self.cursor) = (text.to_owned(), 0);
+        }
+    }
+
+    fn on_typed(&mut self, field: Field, text: &str, outbox: &mut Outbox) -> Result<()> {
+        self.on_typing(field, text);
+        outbox.effects.extend((field == TOOL_LIST && !text.is_empty()).then(|| Effect::Draft(typed_path(text))));
+        Ok(())
+    }
+
     fn on_event(&mut self, event: Event, _: &mut Outbox) {
-        if let Event::Listed(trajectories) = event {
-            (self.trajectories, self.cursor) = (trajectories, 0);
+        if let Event::Listed(trajectories, files) = event {
+            (self.trajectories, self.files, self.cursor) = (trajectories, files, 0);
         }
     }
 

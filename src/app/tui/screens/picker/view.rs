@@ -1,11 +1,11 @@
-//! One list, with a heading above each of its halves.
+//! One list, with a heading above each of its parts.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 
-use super::PickerScreen;
+use super::{PickerScreen, Row};
 use crate::app::tui::widgets::{around_cursor, clipped, inside, pane, theme};
 use crate::sim::text::counted;
 
@@ -18,32 +18,34 @@ fn unfolded(row: &str, width: usize) -> Vec<String> {
     textwrap::wrap(&row, options).into_iter().map(|part| format!("{part:<width$}")).collect()
 }
 
+pub(super) fn text_of(row: &Row) -> String {
+    match row {
+        Row::Scenario(listing) => format!("{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description),
+        Row::Trajectory(saved) => {
+            let calls = counted(saved.calls as usize, "call");
+            format!("{:<10} #{:<8} {}  {calls}, {} accepted", saved.scenario, saved.id, saved.updated, saved.accepted)
+        }
+    }
+}
+
 pub fn draw(frame: &mut Frame, picker: &PickerScreen, area: Rect) {
-    let (body, scenarios) = (inside(area), picker.scenarios.len());
+    let (body, shown) = (inside(area), picker.rows());
     let row = |index: usize| {
-        let text = match picker.scenarios.get(index) {
-            Some(listing) => format!("{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description),
-            None => {
-                let saved = &picker.trajectories[index - scenarios];
-                let calls = counted(saved.calls as usize, "call");
-                format!(
-                    "{:<10} #{:<8} {}  {calls}, {} accepted",
-                    saved.scenario, saved.id, saved.updated, saved.accepted
-                )
-            }
-        };
+        let text = text_of(&shown[index].1);
         let (marker, style) = if index == picker.cursor { ('▸', theme::CURSOR) } else { (' ', theme::PLAIN) };
-        let heading = [(0, "Start a scenario"), (scenarios, "Reopen a trajectory")]
-            .into_iter()
-            .filter(|&(first, _)| first == index);
-        let heading = heading.flat_map(|(_, text)| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)]);
+        let heading = Some(shown[index].0).filter(|&own| index == 0 || own != shown[index - 1].0);
+        let heading =
+            heading.into_iter().flat_map(|text| [Line::default(), Line::styled(format!(" {text}"), theme::STRONG)]);
         let (text, width) = (format!(" {marker} {text} "), usize::from(body.width));
         let rows = if index == picker.cursor { unfolded(&text, width) } else { vec![clipped(&text, width)] };
         heading.chain(rows.into_iter().map(|row| Line::styled(row, style))).collect()
     };
-    let lines = around_cursor(scenarios + picker.trajectories.len(), picker.cursor, body.height, row);
+    let lines = around_cursor(shown.len(), picker.cursor, body.height, row);
     frame.render_widget(
-        Paragraph::new(lines).block(pane("maskworld · a diffusion model plays your agent's environment", false)),
+        Paragraph::new(lines).block(
+            pane("maskworld · a diffusion model plays your agent's environment", false)
+                .title_bottom(clipped(picker.filter.trim(), body.width.into())),
+        ),
         area,
     );
 }

@@ -2,6 +2,7 @@
 
 use crate::sim::episode::EpisodeState;
 use crate::sim::scenario::{Address, Data};
+use crate::sim::text::fold;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -54,6 +55,34 @@ impl Browser {
         self.inside.0.push(key);
         self.trail.push(std::mem::take(&mut self.cursors[Tab::State as usize]));
         None
+    }
+
+    /// Moves to the next key or value of the state that holds `text`, going round at the end.
+    pub fn find(&mut self, text: &str, episode_state: &EpisodeState) -> Option<()> {
+        /// The position at each level of the first match that comes after `after`.
+        fn search(node: &Data, wanted: &str, after: &[usize]) -> Option<Vec<usize>> {
+            (after.first().copied().unwrap_or(0)..node.child_count()).find_map(|index| {
+                let ((key, child), is_passed) = (node.nth(index)?, after.first() == Some(&index));
+                let has_it = fold(&key.to_string()).contains(wanted)
+                    || child.is_scalar() && fold(&child.to_text()).contains(wanted);
+                let inner = if has_it && !is_passed {
+                    Vec::new()
+                } else {
+                    search(child, wanted, if is_passed { &after[1..] } else { &[] })?
+                };
+                Some([vec![index], inner].concat())
+            })
+        }
+        let (state, wanted) = (&episode_state.state.data, fold(text));
+        let here =
+            if self.tab == Tab::State { [&self.trail[..], &[self.cursor(episode_state)]].concat() } else { Vec::new() };
+        let mut trail = search(state, &wanted, &here).or_else(|| search(state, &wanted, &[]))?;
+        (self.tab, self.cursors[Tab::State as usize], self.inside) = (Tab::State, trail.pop()?, Address::default());
+        for &index in &trail {
+            self.inside = self.inside.child(state.get(&self.inside)?.nth(index)?.0);
+        }
+        self.trail = trail;
+        Some(())
     }
 
     pub fn leave(&mut self) {

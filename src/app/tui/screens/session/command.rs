@@ -8,6 +8,9 @@ use clap::ValueEnum;
 use crate::app::tui::event::FileJob;
 use crate::lab::probe::{NamedModel, Probe};
 use crate::model::denoise::Order;
+use crate::sim::episode::keep::Keepsake;
+use crate::sim::scenario::directive::{Demand, Directive};
+use crate::sim::scenario::expression::Expression;
 use crate::sim::text::{name_of, suggestion, typed_path as path};
 use crate::sim::world::Grounding;
 
@@ -39,7 +42,12 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("share", "[FILE]", "write the run as a .html page or a .cast"),
     ("reword", "", "edit the observation in $EDITOR, as a revision"),
     ("agent", "[URL]", "have an endpoint's model play the agent, or stop it"),
-    ("hold", "", "hold an agent's calls, or let them through"),
+    ("hold", "[on TOOL]", "hold an agent's calls, or let them through"),
+    ("set", "PATH=VALUE", "change the state before the next call"),
+    ("eval", "EXPRESSION", "work out an expression on the state"),
+    ("find", "TEXT", "go to the next place in the state that has it"),
+    ("keep", "test|variant NAME", "keep this branch in the scenario; or :keep demo"),
+    ("changes", "", "the replies that the last reload changed"),
     ("quit", "", "quit"),
 ];
 
@@ -47,6 +55,7 @@ pub fn commands() -> impl Iterator<Item = (&'static str, &'static str, &'static 
     Probe::ALL.into_iter().chain(COMMANDS.iter().copied())
 }
 
+#[allow(clippy::large_enum_variant, reason = "a command is parsed and used at once")]
 pub enum Command {
     File(FileJob),
     Quit,
@@ -59,7 +68,11 @@ pub enum Command {
     Share(Option<PathBuf>),
     Reword,
     Agent(Option<String>),
-    Hold,
+    Hold(Option<String>),
+    Set(Directive),
+    Eval(Expression),
+    Find(String),
+    Changes,
     Tree,
     Undo,
     Redo,
@@ -100,7 +113,23 @@ impl Command {
             "share" => Self::Share(given.map(path)),
             "reword" => Self::Reword,
             "agent" => Self::Agent(given.map(str::to_owned)),
-            "hold" => Self::Hold,
+            "hold" => Self::Hold(given.map(|own| own.strip_prefix("on ").unwrap_or(own).trim().to_owned())),
+            "set" => {
+                let directive =
+                    Some(Directive::try_from(text.to_owned())?).filter(|own| matches!(own.demand, Demand::Set(..)));
+                Self::Set(directive.context("write it as :set rooms.R1.status=\"taken\"")?)
+            }
+            "eval" => Self::Eval(given.context("say what, as in :eval state.orders|length")?.to_owned().try_into()?),
+            "find" => Self::Find(given.context("say what to look for")?.to_owned()),
+            "keep" => Self::File(FileJob::Keep(
+                match argument.split_once(' ').map(|(kind, name)| (kind, name.trim().to_owned())) {
+                    Some(("test", name)) => Keepsake::Test(name),
+                    Some(("variant", name)) => Keepsake::Variant(name),
+                    None if argument == "demo" => Keepsake::Demo,
+                    _ => bail!("say :keep test NAME, :keep variant NAME or :keep demo"),
+                },
+            )),
+            "changes" => Self::Changes,
             "tree" => Self::Tree,
             "undo" => Self::Undo,
             "redo" => Self::Redo,

@@ -13,7 +13,7 @@ use crate::app::tui::screens::sheet::Sheet;
 use crate::sim::episode::preview::{describe, preview, usual_calls};
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::{Directive, Line, Scenario};
-use crate::sim::text::name_of;
+use crate::sim::text::{abbreviate, name_of};
 
 impl Session {
     pub(super) fn command(&mut self, command: Command, outbox: &mut Outbox) -> Result<()> {
@@ -37,7 +37,29 @@ impl Session {
                 outbox.effects.push(Effect::EditText(revision.observation.text()));
             }
             Command::Agent(address) => outbox.effects.push(Effect::Drive(address)),
-            Command::Hold => outbox.effects.push(Effect::Hold),
+            Command::Hold(tool) => {
+                if let Some(name) = tool.as_ref().filter(|name| scenario.tool(name).is_none()) {
+                    anyhow::bail!("there is no tool `{name}`; {}", scenario.suggest_tool(name));
+                }
+                outbox.effects.push(Effect::Hold(tool));
+            }
+            Command::Set(directive) => self.arm(vec![directive], outbox),
+            Command::Eval(expression) => {
+                let value = expression.evaluate(&self.trajectory.now.names())?.context("that is not defined")?;
+                outbox.say(abbreviate(&crate::sim::json::spaced(&value.into_data()), 600));
+            }
+            Command::Find(text) => {
+                self.browser.find(&text, &self.trajectory.now).context("the state has no such text")?;
+                self.focus = super::Focus::Browser;
+            }
+            Command::Changes => {
+                ensure!(!self.changed_replies.is_empty(), "no reload has changed a reply");
+                let lines = self
+                    .changed_replies
+                    .iter()
+                    .flat_map(|[call, old, new]| [call.clone(), format!("  - {old}"), format!("  + {new}")]);
+                outbox.sheet = Some(Sheet::preview(lines.collect()));
+            }
             Command::Tree => self.show_tree()?,
             Command::Undo => self.enqueue(Task::Undo, outbox),
             Command::Redo => self.enqueue(Task::Redo, outbox),
@@ -97,6 +119,7 @@ impl Session {
     /// A new trajectory with the same directives, whose suggestions replay this one's lines.
     pub fn carry_over(&mut self, scenario: Scenario) -> Self {
         let old = &self.trajectory;
+        let changed_replies = old.replies_changed_by(&scenario);
         let mut trajectory = Trajectory::new(Arc::new(scenario));
         let now = &mut trajectory.now;
         for directive in old.now.steering.replayable() {
@@ -116,8 +139,12 @@ impl Session {
         } else if script.is_empty() || old.scenario().demo.starts_with(&script) {
             script.clone_from(&trajectory.scenario().demo);
         }
-        let mut session =
-            Self { script, prompt: std::mem::take(&mut self.prompt), ..Self::new(trajectory, self.settings.clone()) };
+        let mut session = Self {
+            script,
+            changed_replies,
+            prompt: std::mem::take(&mut self.prompt),
+            ..Self::new(trajectory, self.settings.clone())
+        };
         session.refresh();
         session
     }

@@ -25,13 +25,15 @@ use crate::app::tui::widgets::LineEditor;
 use crate::sim::canvas::Trace;
 use crate::sim::episode::trajectory::Revision;
 use crate::sim::episode::{Entry, Settings, Stage, Step, Trajectory};
-use crate::sim::scenario::Action;
+use crate::sim::scenario::{Action, Address};
 use crate::sim::world::reward::Reward;
 use browser::Browser;
 use palette::Palette;
 use parts::{Lens, Panel, Probing, Rival, Task};
 use playback::Playback;
 use suggest::suggestion;
+
+const MARKED_STEPS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
@@ -59,6 +61,10 @@ pub struct Session {
     script: Vec<String>,
     pub suggestion: Option<String>,
     pub reward: Option<Reward>,
+    /// The places in the state that the latest steps changed.
+    pub changed: Vec<Address>,
+    /// By the last reload: each call, with its old reply and its new one.
+    pub changed_replies: Vec<[String; 3]>,
     pub focus: Focus,
     pub browser: Browser,
     pub steering_cursor: usize,
@@ -89,6 +95,8 @@ impl Session {
             script: trajectory.scenario().demo.clone(),
             suggestion: None,
             reward: None,
+            changed: Vec::new(),
+            changed_replies: Vec::new(),
             selected: trajectory.head(),
             trajectory,
             settings,
@@ -119,7 +127,11 @@ impl Session {
             None if self.holds_a_log() => None,
             None => suggestion(&self.trajectory, &self.script),
         };
-        self.reward = Reward::of(self.trajectory.scenario(), &self.trajectory.now.state.data);
+        self.reward = self.trajectory.now.reward();
+        let latest = self.trajectory.branch().iter().rev().take(MARKED_STEPS);
+        let steps = latest.filter_map(|&node| self.trajectory.nodes()[node].entry.as_call());
+        let changes = steps.flat_map(|(step, _)| step.changes.iter().chain(&step.outside_changes));
+        self.changed = changes.map(|change| change.address.clone()).collect();
     }
 
     pub fn entry(&self) -> Option<&Entry> {

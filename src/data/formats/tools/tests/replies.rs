@@ -156,3 +156,11 @@ fn invented_items_differ_in_their_names_and_a_map_gets_its_keys_from_the_model()
     assert_eq!(counts, [0, 0, 0, 0, 1, 0, 1, 0, 2, 0, 2, 0]);
     assert_eq!(slots(json!({"type": "object", "additionalProperties": {"type": "integer"}})), [("reply".into(), 0)]);
 }
+
+#[test]
+fn a_created_record_that_goes_against_its_arguments_is_a_finding() {
+    let mut table = Table::new(scenario("{name: s, tools: [{name: create_pet}]}"), Grounding::Schema);
+    table.model.format = PromptFormat::Transcript;
+    table.model.answers = vec![("outcome", "ok"), ("reply", r#"{"name": "Rex", "age": 3, "owner": {"name": "Al"}}"#)];
+    assert_eq!(table.call("create_pet(name=\"Tom\", age=3)").found(FindingKind::State), ["\"Rex\""]);
+}

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::app::tui::screens::session::browser::{Browser, Tab};
+use crate::app::tui::screens::session::browser::Tab;
 use crate::app::tui::screens::session::{Focus, Session};
 use crate::app::tui::widgets::{around_cursor, clipped, inside, marked, pane, theme, wrapped};
 use crate::sim::episode::EpisodeState;
@@ -26,7 +26,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             Tab::Tools => tool(&episode_state.scenario.tools[index], chosen, body.width, style),
             Tab::Rules if index == 0 => task(session, body.width, style),
             Tab::Rules => rule(episode_state, index, body.width, style),
-            Tab::State => entry(browser, episode_state, index, chosen, body.width, style),
+            Tab::State => entry(session, index, chosen, body.width, style),
         }
     };
     let tab = |tab: Tab| {
@@ -83,14 +83,8 @@ fn rule(episode_state: &EpisodeState, index: usize, width: u16, style: Style) ->
     .concat()
 }
 
-fn entry(
-    browser: &Browser,
-    episode_state: &EpisodeState,
-    index: usize,
-    chosen: bool,
-    width: u16,
-    style: Style,
-) -> Vec<Line<'static>> {
+fn entry(session: &Session, index: usize, chosen: bool, width: u16, style: Style) -> Vec<Line<'static>> {
+    let (browser, episode_state) = (&session.browser, &session.trajectory.now);
     let Some((key, value)) = browser.node(episode_state).nth(index) else { return Vec::new() };
     let shown = match value {
         Data::Map(entries) => format!(" {{{}}}", entries.len()),
@@ -99,6 +93,8 @@ fn entry(
         scalar => format!(": {}", spaced(scalar)),
     };
     let author = if episode_state.state.is_model_written(&browser.inside.child(key.clone())) { " (model)" } else { "" };
-    let text = format!("{key}{author}{shown}");
+    let place = browser.inside.child(key.clone());
+    let mark = if session.changed.iter().any(|own| own.holds(&place) || place.holds(own)) { "Δ " } else { "" };
+    let text = format!("{mark}{key}{author}{shown}");
     if chosen { wrapped(&text, width, style) } else { vec![Line::styled(clipped(&text, width.into()), style)] }
 }

@@ -119,7 +119,13 @@ pub fn check_lines(session: &Session, width: u16) -> Vec<Line<'static>> {
             .flat_map(|firing| marked('●', &format!("{}: {}", firing.directive, firing.why), width, theme::STEERED)),
     );
     lines.extend(forced.iter().flat_map(|finding| marked('↳', &finding.message, width, theme::STEERED)));
-    lines.extend(step.changes.iter().take(50).flat_map(|change| marked('Δ', &change.to_string(), width, theme::PLAIN)));
+    lines.extend(
+        step.outside_changes
+            .iter()
+            .chain(&step.changes)
+            .take(50)
+            .flat_map(|change| marked('Δ', &change.to_string(), width, theme::PLAIN)),
+    );
     lines
 }
 
