@@ -4,4 +4,5 @@
 
 pub mod formats;
 pub mod rating;
+pub mod rubric;
 pub mod store;

@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 /// Begins the name of a rater that is a model. Its scores are never mixed with people's.
 pub const MODEL_RATER: &str = "model:";
+/// Begins the name under which a lead settles a dispute. Such a score stands in place of the raters' own.
+pub const FINAL_RATER: &str = "final:";
+/// Scores on a scale that lie this far apart are disputed. So are yes and no.
+pub const DISPUTED_GAP: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
@@ -19,6 +23,38 @@ impl Rating {
     pub fn is_model_labelled(&self) -> bool {
         self.rater.starts_with(MODEL_RATER)
     }
+
+    pub fn is_final(&self) -> bool {
+        self.rater.starts_with(FINAL_RATER)
+    }
+}
+
+pub fn is_scale(dimension: &str) -> bool {
+    !dimension.contains('?')
+}
+
+pub fn mean(scores: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = scores.into_iter().fold((0.0, 0.0), |(sum, count), score| (sum + score, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// Of one item's scores, those that count: people's, with a final verdict in place of the rest.
+pub fn standing<'a>(ratings: &[&'a Rating]) -> impl Iterator<Item = &'a Rating> {
+    let is_settled = |dimension| ratings.iter().any(|own| own.is_final() && own.dimension == dimension);
+    ratings
+        .iter()
+        .copied()
+        .filter(move |own| own.is_final() || !own.is_model_labelled() && !is_settled(own.dimension.as_str()))
+}
+
+/// The dimensions on which one item's raters are far apart, whether or not that has been settled.
+pub fn disputed(ratings: &[Rating]) -> Vec<&str> {
+    let own = || ratings.iter().filter(|own| !own.is_model_labelled() && !own.is_final());
+    let parts_from = |a: &Rating, b: &Rating| {
+        a.dimension == b.dimension && a.score - b.score >= if is_scale(&a.dimension) { DISPUTED_GAP } else { 1.0 }
+    };
+    let found = own().filter(|a| own().any(|b| parts_from(a, b))).map(|rating| rating.dimension.as_str());
+    found.collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,12 +99,6 @@ pub fn joined(held: &str, more: &str, separator: &str) -> String {
     }
 }
 
-/// Of every rubric.
-pub fn dimension_names() -> impl Iterator<Item = &'static str> {
-    let all = [Rubric::Standard, Rubric::AgentWorld].into_iter().flat_map(Rubric::dimensions);
-    all.map(|dimension| dimension.name).collect::<indexmap::IndexSet<_>>().into_iter()
-}
-
 pub const FAILURE_TAGS: [&str; 8] = [
     "wrong_value",
     "wrong_outcome",
@@ -79,53 +109,3 @@ pub const FAILURE_TAGS: [&str; 8] = [
     "repetition",
     "unnatural",
 ];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Rubric {
-    /// Realism, outcome correctness and training utility
-    #[default]
-    Standard,
-    /// Format, factuality, consistency, realism and quality
-    AgentWorld,
-}
-
-pub struct Dimension {
-    pub name: &'static str,
-    pub question: &'static str,
-    /// What 1, 3 and 5 stand for.
-    pub scale: [&'static str; 3],
-}
-
-impl Rubric {
-    pub fn dimensions(self) -> &'static [Dimension] {
-        const fn dimension(name: &'static str, question: &'static str, scale: [&'static str; 3]) -> Dimension {
-            Dimension { name, question, scale }
-        }
-        const REALISM: Dimension = dimension(
-            "realism",
-            "Could a real environment have said this?",
-            ["plainly not", "with oddities", "cannot tell it apart"],
-        );
-        const STANDARD: [Dimension; 3] = [
-            REALISM,
-            dimension(
-                "correctness",
-                "Is the outcome right for the rules and state?",
-                ["wrong", "right, with wrong values", "all right"],
-            ),
-            dimension("utility", "Would an agent learn the right thing from it?", ["harmful", "neutral", "valuable"]),
-        ];
-        const AGENT_WORLD: [Dimension; 5] = [
-            dimension("format", "Has it the structure that this tool gives?", ["broken", "partly", "exactly"]),
-            dimension(
-                "factuality",
-                "Are the values that can be checked right?",
-                ["mostly wrong", "mixed", "all right"],
-            ),
-            dimension("consistency", "Does it agree with the earlier turns?", ["contradicts them", "drifts", "fully"]),
-            REALISM,
-            dimension("quality", "Is it complete, with nothing extra?", ["useless", "gaps or padding", "just so"]),
-        ];
-        if self == Self::Standard { &STANDARD } else { &AGENT_WORLD }
-    }
-}

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::data::rating::{MODEL_RATER, Rating, Rubric, now};
+use crate::data::rating::{MODEL_RATER, Rating, now};
+use crate::data::rubric::Rubric;
 use crate::model::remote::{Client, Listener};
 use crate::sim::episode::card::Card;
 use crate::sim::replies::{answer_in, between};
@@ -17,10 +18,10 @@ pub fn rater(client: &Client) -> String {
 
 /// With `constrained`, the server is asked to hold the reply to the scores' schema.
 pub fn rate(client: &Client, card: &Card, constrained: bool, listen: &mut Listener) -> Result<Result<Vec<Rating>>> {
-    let dimensions = Rubric::AgentWorld.dimensions();
+    let dimensions = &Rubric::agent_world().questions;
     let questions = dimensions.iter().map(|own| {
-        let [low, middle, high] = own.scale;
-        format!("- {}: {} 1 is {low}, 3 is {middle}, 5 is {high}.\n", own.name, own.question)
+        let labels: Vec<_> = own.labelled().map(|(point, label)| format!("{point} is {label}")).collect();
+        format!("- {}: {} {}.\n", own.name, own.ask, labels.join(", "))
     });
     let system = format!(
         "You rate one observation that an environment gave to an agent. The user's message is a JSON record of the step. \
@@ -32,7 +33,7 @@ pub fn rate(client: &Client, card: &Card, constrained: bool, listen: &mut Listen
         json!([{"role": "system", "content": system}, {"role": "user", "content": crate::sim::json::spaced(card)}]);
     let mut body = json!({"messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS});
     if constrained {
-        let names: Vec<_> = dimensions.iter().map(|own| own.name).collect();
+        let names: Vec<_> = dimensions.iter().map(|own| own.name.as_str()).collect();
         let scores: Value =
             names.iter().map(|&name| (name, json!({"type": "integer", "enum": [1, 2, 3, 4, 5]}))).collect();
         let schema = json!({"type": "object", "properties": scores, "required": names, "additionalProperties": false});
@@ -44,9 +45,15 @@ pub fn rate(client: &Client, card: &Card, constrained: bool, listen: &mut Listen
         Err(unanswered) => return Ok(Err(unanswered)),
     };
     let ratings = dimensions.iter().map(|dimension| {
-        let score = score_in(&answer, dimension.name)
+        let score = score_in(&answer, &dimension.name)
             .with_context(|| format!("no {} from 1 to 5 in `{}`", dimension.name, abbreviate(&answer, 80)))?;
-        Ok(Rating { item: card.item.clone(), rater: rater(client), dimension: dimension.name.into(), score, at: now() })
+        Ok(Rating {
+            item: card.item.clone(),
+            rater: rater(client),
+            dimension: dimension.name.clone(),
+            score,
+            at: now(),
+        })
     });
     Ok(ratings.collect())
 }

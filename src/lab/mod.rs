@@ -9,4 +9,5 @@ pub mod judge;
 pub mod probe;
 pub mod rank;
 pub mod regression;
+pub mod sweep;
 pub mod train;

@@ -237,6 +237,10 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+pub fn passes(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "pass" } else { "passes" })
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -10,7 +10,7 @@ use crate::{Workspace, json_lines};
 const PARCELS: &str = include_str!("../../examples/parcels.jsonl");
 
 /// Each copy of the two logs has other parcels.
-fn with_logs(copies: usize) -> Workspace {
+pub fn with_logs(copies: usize) -> Workspace {
     let workspace = Workspace::with_tiny_model();
     workspace.write(
         "parcels.jsonl",
@@ -55,7 +55,7 @@ fn a_team_rates_a_batch_and_its_ratings_and_edits_merge_back_once() {
     let lead = with_logs(1);
     let batch = lead.stdout("batch --filter is:ok --limit 2");
     assert!(!batch.contains("recorded") && !batch.contains("source"));
-    for (rater, edit, scores) in [("ana", "e", "555111"), ("bo", "", "553111")] {
+    for (rater, edit, scores) in [("ana", "e", "555+111-"), ("bo", "", "553+111-")] {
         let mut workspace = Workspace::with_tiny_model();
         workspace.variables.push(("VISUAL", "sed -i.old s/weight_kg/kilos/".into()));
         let mut terminal =
@@ -64,7 +64,7 @@ fn a_team_rates_a_batch_and_its_ratings_and_edits_merge_back_once() {
         terminal.press("twrong_v\t\r").press(scores).sees("Nothing is left").press("q").ends();
         lead.write(&format!("{rater}.csv"), &workspace.stdout("export --format ratings"));
     }
-    assert_eq!(lead.json("merge ana.csv bo.csv")[0], json!({"merged": 14, "unchanged": 0}));
+    assert_eq!(lead.json("merge ana.csv bo.csv")[0], json!({"merged": 18, "unchanged": 0}));
     assert_eq!(lead.json("merge bo.csv ana.csv")[0]["merged"], 0);
     let agreement = &lead.json("agreement")[0];
     assert_eq!((&agreement["realism"]["ordinal"], &agreement["utility"]["mean"]), (&json!(1.0), &json!(2.5)));
@@ -131,8 +131,8 @@ fn splits_keep_a_trajectory_together_and_duplicates_and_secrets_can_be_left_out(
 fn the_agents_view_stops_before_a_step_that_was_not_accepted() {
     let workspace = with_logs(1);
     let mut terminal = Terminal::open(&workspace, "library Ghent");
-    terminal.sees("2 steps").press("-").sees("ok ✗").press("\x1b[B+").sees("ok ✓").press("\r").sees("Enter predicts");
-    terminal.press("\r").sees("step 1/").press("\x03").ends();
+    terminal.sees("2 steps").press("-").sees("ok ⊘").press("+").sees("ok ✓").press("\r").sees("Enter predicts");
+    terminal.press("\r").sees("pass 1/").press("\x03").ends();
     let rows = json_lines(&workspace.stdout("export --format agent"));
     let roles: Vec<_> =
         rows[0]["messages"].as_array().unwrap().iter().map(|message| message["role"].as_str().unwrap()).collect();
@@ -148,11 +148,20 @@ fn the_agents_view_stops_before_a_step_that_was_not_accepted() {
 fn a_hundred_kills_of_two_processes_on_one_store_lose_nothing_that_was_acknowledged() {
     let (workspace, mut rng) = (with_logs(150), rand_chacha::ChaCha8Rng::seed_from_u64(1));
     let run = format!("run retail --json --save --grounding state --action {}", "'get_product(KT-210)' ".repeat(300));
-    let (mut steps, mut items) = (0, 0);
+    let (mut steps, mut items_done) = (0, 0);
+    let done = |screen: &str| {
+        screen.split_once(" done").and_then(|(before, _)| before.rsplit(' ').next()?.parse().ok()).unwrap_or(0)
+    };
     for _ in 0..50 {
         let mut runner = workspace.command(&run).stdout(Stdio::piped()).spawn().unwrap();
         let (mut rater, rated) = (Terminal::open(&workspace, "rate --filter is:recorded"), rng.random_range(1..4));
-        rater.sees("realism").press(&"4".repeat(3 * rated)).sees(&format!("{rated} rated")).press("4444");
+        rater
+            .sees("realism")
+            .press(&"444+".repeat(rated))
+            .sees(" s each")
+            .until("its count", |own| done(own) >= items_done + rated);
+        items_done = done(&rater.screen());
+        rater.press("444+4");
         let mut printed = BufReader::new(runner.stdout.take().unwrap()).lines();
         steps += printed.by_ref().take(rng.random_range(1..5)).count();
         std::thread::sleep(std::time::Duration::from_micros(rng.random_range(0..3000)));
@@ -161,9 +170,9 @@ fn a_hundred_kills_of_two_processes_on_one_store_lose_nothing_that_was_acknowled
         runner.wait().unwrap();
         rater.child.wait().unwrap();
         steps += printed.count();
-        let now = workspace.stdout("export --format ratings").matches(",utility,").count();
-        assert!(now >= items + rated);
-        items = now;
+        let stored = workspace.stdout("export --format ratings").matches(",accept?,").count();
+        assert!(stored >= items_done);
+        items_done = stored;
     }
     assert!(workspace.stdout("export --all --filter is:generated").lines().count() >= steps);
     let store = rusqlite::Connection::open(workspace.path("home/store.sqlite")).unwrap();

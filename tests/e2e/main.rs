@@ -19,6 +19,7 @@ mod providers;
 mod public_data;
 mod ranking;
 mod released;
+mod review;
 mod serving;
 mod settings;
 mod tau2;

@@ -24,7 +24,7 @@ fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
     let mut terminal = Terminal::open(&workspace, "");
     terminal.sees("Start a scenario").press("\r").sees(r##"> get_order(order_id="#R1042")"##);
     terminal.press("\r").sees("\"order_id\": \"░").sees(" ok").sees("settled by");
-    terminal.press(HOME).sees("step 0/").sees("\"status\": \"░").press(END).sees("\"status\": \"pending\"");
+    terminal.press(HOME).sees("pass 0/").sees("\"status\": \"░").press(END).sees("\"status\": \"pending\"");
     accept(&mut terminal, "ok ✓");
 
     terminal.press("/fail rate_limit\r").sees("armed").press("\r").sees("\"message\": \"░").sees("\"status\": 429");
@@ -33,10 +33,10 @@ fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
     terminal
         .press("\r")
         .until("a third step", |screen| screen.matches(" ok").count() >= 2 && screen.contains("settled by"));
-    terminal.press("-").sees("ok ✗").press(QUIT).ends();
+    terminal.press("-").sees("ok ⊘").press(QUIT).ends();
 
     let mut terminal = Terminal::open(&workspace, "");
-    terminal.sees("3 calls, 2 accepted").press(&DOWN.repeat(20)).press("\r").sees("fault ✓").sees("ok ✗");
+    terminal.sees("3 calls, 2 accepted").press(&DOWN.repeat(20)).press("\r").sees("fault ✓").sees("ok ⊘");
     terminal.press(EXPORT).sees("exported 2 accepted steps").press(QUIT).ends();
 
     let exported = workspace.read("retail-1.jsonl");

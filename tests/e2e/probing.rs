@@ -104,6 +104,6 @@ fn a_shared_page_scrubs_and_plays_in_a_browser() {
     let page = String::from_utf8(output.stdout).unwrap();
     let seen = percent_encoding::percent_decode_str(page.split("SEEN").nth(1).unwrap()).decode_utf8().unwrap();
     let [opened, rewound, played] = seen.split('|').collect::<Vec<_>>()[..] else { panic!("{seen}") };
-    assert!(rewound.contains("step 0 of") && rewound.contains('░'), "{rewound}");
+    assert!(rewound.contains("pass 0 of") && rewound.contains('░'), "{rewound}");
     assert!(opened == played && played.contains("504") && !played.contains('░'), "{played}");
 }

@@ -13,8 +13,8 @@ use crate::data::formats::export::data_card::DataCard;
 use crate::data::formats::export::redaction::{redact, redact_nodes, redact_text};
 use crate::data::formats::export::{Chosen, Format};
 use crate::data::formats::ratings;
-use crate::data::store::{Filter, Store, home};
-use crate::sim::text::name_of;
+use crate::data::store::{Count, Filter, Store, home};
+use crate::sim::text::{counted, name_of};
 
 #[derive(clap::Args)]
 pub struct ExportArguments {
@@ -83,17 +83,26 @@ impl ExportArguments {
         take: &mut dyn FnMut(&str, &Value) -> Result<()>,
     ) -> Result<()> {
         let chosen = match self.format {
-            Format::Native if self.filter.source.is_empty() => {
+            Format::Native | Format::Probes if self.filter.source.is_empty() => {
                 store.trajectory_ids()?.into_iter().map(|id| (id, Vec::new())).collect()
             }
-            Format::Native => store.calls(&self.filter)?,
-            _ => store.calls(&self.filter.and(if self.all { "-is:rejected" } else { "is:accepted" })?)?,
+            Format::Native | Format::Probes => store.calls(&self.filter)?,
+            _ => {
+                let decided = self.filter.and(if self.all { "-is:rejected" } else { "is:accepted" })?;
+                if self.filter.asks_for_broken() {
+                    store.calls(&decided)?
+                } else {
+                    without_broken_edits(store, &decided)?
+                }
+            }
         };
         let (mut seen, mut secrets) = (HashSet::new(), 0);
         for (id, calls) in chosen {
             let (mut archive, scenario) = store.archive(id)?;
             if self.redact {
                 secrets += redact_nodes(&mut archive.nodes);
+                // Like a trace, an answer holds text in pieces, where a secret could not be seen.
+                archive.notes.values_mut().for_each(|notes| notes.answers.clear());
             }
             let (uid, nodes, ratings) = (&archive.uid, &archive.nodes, &archive.judgements.ratings);
             let chosen = Chosen {
@@ -109,6 +118,7 @@ impl ExportArguments {
                 Format::WorldModel => chosen.world_model_rows(),
                 Format::Agent => chosen.agent_rows(),
                 Format::Preference => chosen.preference_rows(),
+                Format::Probes => archive.answer_rows(),
                 Format::Native | Format::Ratings => vec![archive.to_row()],
             };
             for mut row in rows {
@@ -127,6 +137,17 @@ impl ExportArguments {
         card.secrets = self.redact.then_some(secrets);
         Ok(())
     }
+}
+
+fn without_broken_edits(store: &Store, filter: &Filter) -> Result<Vec<(i64, Vec<usize>)>> {
+    let broken = store.tally(&Count::Steps(filter.and("is:broken")?))?.all as usize;
+    if broken > 0 {
+        eprintln!(
+            "warning: left out {} whose edit breaks the JSON or the schema; is:broken finds them",
+            counted(broken, "step")
+        );
+    }
+    store.calls(&filter.and("-is:broken")?)
 }
 
 /// Depends only on the seed and the trajectory, so a later export moves nothing from one split to another.
@@ -172,6 +193,7 @@ pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
         !arguments.transcript || arguments.format == Format::WorldModel,
         "--transcript is for --format world-model"
     );
+    ensure!(!arguments.redact || arguments.format != Format::Probes, "a probe's answer cannot be redacted");
     if arguments.format == Format::Ratings {
         ensure!(arguments.out.is_none(), "ratings are one CSV file; leave out --out and redirect the output");
         let mut judgements = store.judgements(&arguments.filter)?;
@@ -211,8 +233,11 @@ pub fn export(arguments: &ExportArguments, out: &mut impl Write) -> Result<()> {
         }
     }
     let rows: usize = counts.iter().sum();
-    let hint =
-        if rows == 0 && !arguments.all { "; accept steps in the playground or the library, or pass --all" } else { "" };
+    let hint = if rows == 0 && !arguments.all && arguments.format != Format::Probes {
+        "; accept steps in the playground or the library, or pass --all"
+    } else {
+        ""
+    };
     eprintln!("exported {rows} {}{hint}", if rows == 1 { "row" } else { "rows" });
     Ok(())
 }

@@ -8,6 +8,8 @@ run retail --demo
 run retail --steer 'fail timeout' --action 'get_order(order_id="#R1042")' --json
 probe retail --steer 'fail timeout' --action 'get_order("#R1042")' samples 8
 probe 12 --node 3 refill message --keep 1
+sweep retail seed=0..4 grounding=state,schema --demo --out rows.jsonl
+sweep retail 'steer=none|fail timeout' order=runs,quota --action 'get_order("#R1042")' --csv
 surprise --filter is:recorded
 serve retail --port 8000 --save
 rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack
@@ -21,9 +23,15 @@ schema > scenario.schema.json
 import logs.jsonl
 import logs.jsonl --scenario pets.yaml
 replay 1
+replay --filter is:recorded --limit 100 --save
 library 'scenario:retail fault:any'
+episodes 'reward:<1' --sort errors
+list --sort reward --json
+purge --yes
 rate --rater ana --filter rating:none
+rate --settle
 batch --limit 200 > batch.jsonl
+batch --study --raters ana,bo --overlap 50 --out batches
 merge ana.csv bo.csv
 agreement
 agreement ratings.csv --json
@@ -36,6 +44,7 @@ tune logs.jsonl --minutes 20 --out mine.safetensors
 eval --cases 50 --out report.json
 eval logs.jsonl --by tool
 report report.json
+report before.json after.json
 describe --model HuggingFaceTB/SmolLM2-135M-Instruct
 bench --json
 config
@@ -44,12 +53,12 @@ completions zsh > _maskworld
 
 /// A heading, who it is for, and its commands.
 const GROUPS: [(&str, &str, &str); 5] = [
-    ("Play", "Try an environment, and look into its steps", "run scenarios probe surprise config completions"),
+    ("Play", "Try an environment, and look into its steps", "run scenarios probe sweep surprise config completions"),
     ("Author", "Write a scenario, and test it", "new check preview test schema"),
     (
         "Curate",
         "Turn steps and logs into rated training data",
-        "import replay library rate batch merge agreement judge export",
+        "import replay episodes list library rate batch merge agreement judge export purge",
     ),
     ("Model", "Train and measure a world model", "corpus train tune eval report describe bench"),
     ("Serve", "Let agents play, and compare them", "serve rank"),
@@ -65,7 +74,6 @@ const FIRST_STEPS: &str = "Examples:
   maskworld                       pick a scenario in the playground
   maskworld run retail --demo     replay a demo, without a terminal
   maskworld new pets.yaml --from openapi.json
-
 `maskworld COMMAND --help` has a command's options and examples. --help-all
 explains every command, and options such as --steer, --model and --json.";
 
@@ -73,8 +81,10 @@ pub const HELP_ALL: &str = "help-all";
 
 /// clap can only list commands in one column, which would not fit a screen.
 fn overview() -> String {
-    let groups = GROUPS
-        .map(|(name, purpose, commands)| format!("{name:<8}{purpose}\n          {}\n", commands.replace(' ', ", ")));
+    let groups = GROUPS.map(|(name, purpose, commands)| {
+        let commands = textwrap::indent(&textwrap::fill(&commands.replace(' ', ", "), 68), "          ");
+        format!("{name:<8}{purpose}\n{commands}\n")
+    });
     format!("{USAGE}\n{}\n{FIRST_STEPS}", groups.concat())
 }
 

@@ -209,6 +209,8 @@ impl<'a> Import<'a> {
                 steering,
                 judgements: Default::default(),
                 recording: Some(recording(log)),
+                notes: Default::default(),
+                reward: None,
             },
             content.len(),
         );

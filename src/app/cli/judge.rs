@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::progress::{Meter, is_interrupted};
-use crate::data::rating::{Judgements, Rubric};
-use crate::data::store::{Filter, Store, home};
+use crate::data::rating::Judgements;
+use crate::data::rubric::{Question, Rubric};
+use crate::data::store::{Filter, Store, Unfinished, home};
 use crate::lab::judge::{rate, rater};
 use crate::model::denoise::Cancelled;
 use crate::model::loader::parse_seconds;
@@ -36,8 +37,9 @@ pub struct JudgeArguments {
 
 pub fn judge(arguments: &JudgeArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let (mut store, client) = (Store::open(&home()?)?, Client::connect(&arguments.endpoint, arguments.timeout)?);
-    let (rater, dimensions) = (rater(&client), Rubric::AgentWorld.dimensions());
-    let keys = store.queue(&arguments.filter, &rater, Rubric::AgentWorld, "", arguments.limit as usize)?;
+    let (rater, dimensions) = (rater(&client), &Rubric::agent_world().questions);
+    let left = Unfinished { rater: rater.clone(), dimensions: dimensions.iter().map(Question::dimension).collect() };
+    let keys = store.queue(&arguments.filter, Some(&left), "", arguments.limit as usize)?;
     ensure!(!keys.is_empty(), "no step matches that {rater} has not rated");
     let (mut meter, mut sums, mut rated, mut unreadable) = (Meter::new(), vec![0.0; dimensions.len()], 0, 0);
     let mut listen =
@@ -67,7 +69,7 @@ pub fn judge(arguments: &JudgeArguments, json: bool, out: &mut impl Write) -> Re
         eprintln!("note: the judge was asked without {}", settings.replace(",omit=", " and "));
     }
     ensure!(rated > 0, "none of the judge's {unreadable} answers held all five scores");
-    let means = dimensions.iter().zip(sums).map(|(dimension, sum)| (dimension.name, sum / f64::from(rated)));
+    let means = dimensions.iter().zip(sums).map(|(dimension, sum)| (dimension.name.as_str(), sum / f64::from(rated)));
     if json {
         let means: serde_json::Value = means.collect();
         let result =

@@ -2,6 +2,7 @@
 
 mod agent_test;
 mod author;
+mod batch;
 mod bench;
 mod completions;
 pub(crate) mod config;
@@ -13,6 +14,7 @@ mod export;
 mod help;
 mod import;
 mod judge;
+mod list;
 mod new;
 mod options;
 mod probe;
@@ -23,11 +25,12 @@ mod run;
 mod serve;
 mod skipped;
 mod surprise;
+mod sweep;
 mod team;
 mod train;
 mod tune;
 
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -35,11 +38,14 @@ use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
-use crate::app::tui::{LibraryScreen, Listen, Opening, RatingScreen, ReportScreen, Screen, Start};
+use crate::app::tui::{EpisodesScreen, LibraryScreen, Listen, Opening, RatingScreen, ReportScreen, Screen, Start};
+use crate::data::rubric::Rubric;
 use crate::data::store::Filter;
 use crate::lab::eval::Report;
+use crate::lab::eval::comparison::Comparison;
 use crate::model::loader::ModelChoice;
 use crate::sim::scenario::built_in;
+use crate::sim::text::printable;
 use config::Config;
 use options::PlayOptions;
 
@@ -71,6 +77,8 @@ enum Command {
     /// Look into one step: its tokens, twins, samples, influences and context
     #[command(after_help = probe::help())]
     Probe(probe::ProbeArguments),
+    /// Play the same calls over a grid of seeds, samplers, grounding levels, directives and models
+    Sweep(sweep::SweepArguments),
     /// Rank stored or logged steps by their least expected field
     Surprise(surprise::SurpriseArguments),
     /// Offer scenarios to agents over OpenEnv, MCP and OpenAI's chat completions
@@ -101,16 +109,40 @@ enum Command {
         #[command(flatten)]
         model: ModelChoice,
     },
+    /// Browse whole trajectories, read their transcripts and decide on them
+    Episodes {
+        #[command(flatten)]
+        query: list::EpisodeQuery,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// Print a row for each stored trajectory
+    List {
+        #[command(flatten)]
+        query: list::EpisodeQuery,
+        /// How many at most
+        #[arg(long)]
+        limit: Option<u32>,
+    },
+    /// Erase the deleted trajectories for good
+    Purge {
+        /// Go ahead
+        #[arg(long)]
+        yes: bool,
+    },
     /// Rate stored steps, or a batch
     Rate(team::RateArguments),
-    /// Write steps to stdout as a file for others to rate
-    Batch(team::BatchArguments),
+    /// Write steps as a file for others to rate, or deal them among raters
+    Batch(batch::BatchArguments),
     /// Add ratings from CSV files to the store
     Merge {
         #[arg(required = true)]
         files: Vec<PathBuf>,
+        /// The file of questions that they answer, if it is not built in
+        #[arg(long, value_parser = team::rubric)]
+        rubric: Option<Rubric>,
     },
-    /// Show mean ratings, Krippendorff's alpha and disagreements
+    /// Show mean ratings, Krippendorff's alpha, each rater's bias and disagreements
     Agreement(team::AgreementArguments),
     /// Have a model at an endpoint rate stored steps; its scores stay apart from people's
     Judge(judge::JudgeArguments),
@@ -124,10 +156,12 @@ enum Command {
     Tune(tune::TuneArguments),
     /// Score a model against a copy baseline, on logs or on generated worlds
     Eval(eval::EvalArguments),
-    /// Browse the cases of an evaluation, worst first
+    /// Browse the cases of an evaluation, worst first, or compare two case by case
     Report {
         /// As `eval --out` wrote it
         file: PathBuf,
+        /// Another evaluation of the same cases
+        other: Option<PathBuf>,
     },
     /// Show a model's family and the memory that it needs, without fetching its weights
     Describe(ModelChoice),
@@ -213,6 +247,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         }
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
+        Some(Command::Sweep(arguments)) => sweep::sweep(&arguments, json, out),
         Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
         Some(Command::Rank(arguments)) => rank::rank(&arguments, json, out),
@@ -227,16 +262,32 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Library { filter, model }) => {
             open(Box::new(LibraryScreen::new(filter)), model, &Default::default())
         }
+        Some(Command::Episodes { query, model }) => {
+            open(Box::new(EpisodesScreen::new(query.filter, query.sort)), model, &Default::default())
+        }
+        Some(Command::List { query, limit }) => list::list(&query, limit, json, out),
+        Some(Command::Purge { yes }) => list::purge(yes, json, out),
         Some(Command::Rate(arguments)) => open(Box::<RatingScreen>::default(), cli.options.model, &arguments),
-        Some(Command::Batch(arguments)) => team::write_batch(&arguments, out),
-        Some(Command::Merge { files }) => team::merge(&files, json, out),
+        Some(Command::Batch(arguments)) => batch::write_batch(&arguments, out),
+        Some(Command::Merge { files, rubric }) => team::merge(&files, rubric.as_ref(), json, out),
         Some(Command::Agreement(arguments)) => team::agreement(&arguments, json, out),
         Some(Command::Export(arguments)) => export::export(&arguments, out),
         Some(Command::Corpus(arguments)) => corpus::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
         Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
         Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),
-        Some(Command::Report { file }) => {
+        Some(Command::Report { file, other: Some(other) }) => {
+            match Comparison::new([Report::read(&file)?, Report::read(&other)?])? {
+                comparison if json => Ok(writeln!(out, "{}", comparison.to_json())?),
+                comparison if !std::io::stdout().is_terminal() => {
+                    Ok(writeln!(out, "{}", printable(&comparison.table().join("\n")))?)
+                }
+                comparison => {
+                    open(Box::new(ReportScreen::comparing(comparison)), cli.options.model, &Default::default())
+                }
+            }
+        }
+        Some(Command::Report { file, other: None }) => {
             open(Box::new(ReportScreen::new(Report::read(&file)?)), cli.options.model, &Default::default())
         }
         Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),

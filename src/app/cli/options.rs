@@ -31,13 +31,13 @@ pub struct PlayOptions {
     pub grounding: Option<Grounding>,
     #[arg(long, default_value_t = 0, help_heading = "Sampler")]
     seed: u64,
-    /// Which masks each step fills
+    /// Which masks each pass fills
     #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
     order: Order,
     /// The probability at which the `runs` and `threshold` orders commit a token
     #[arg(long, default_value_t = Sampler::default().threshold, help_heading = "Sampler")]
     threshold: f32,
-    /// Masks filled in a step by the other orders
+    /// Masks filled in a pass by the other orders
     #[arg(long, default_value_t = Sampler::default().quota, help_heading = "Sampler")]
     quota: usize,
     /// For every slot [default: 0.8 for sentences, 0 for other values]

@@ -12,15 +12,18 @@ use super::progress::{Meter, download_meter, is_interrupted};
 use super::run::read_lines;
 use crate::data::formats::share;
 use crate::data::store::{Journal, Store, home};
-use crate::lab::probe::{self, Answer, Bench, Probe, Subject, tree};
+use crate::lab::probe::{self, Answer, Probe, Subject, compare, tree};
 use crate::model::loader::LazyModel;
 use crate::sim::canvas::concatenate;
 use crate::sim::episode::Trajectory;
 use crate::sim::text::{printable, suggestion, write_new};
 
-const OTHERS: [(&str, &str, &str); 6] = [
+const OTHERS: [(&str, &str, &str); 9] = [
     ("share", "FILE", "write the run as a .html page or a .cast"),
     ("tree", "", "list every branch, with the nodes' numbers"),
+    ("name", "[NAME]", "name the branch that --node lies on"),
+    ("compare", "[BRANCH]", "that branch against another, word by word"),
+    ("answers", "", "show the answers that were kept with the step"),
     ("switch", "", "go to the end of the branch through --node"),
     ("fork", "", "go to --node, so that the next call starts a branch"),
     ("undo", "", "step back over the last step"),
@@ -49,6 +52,9 @@ pub struct ProbeArguments {
     /// Store this row of the answer, from 1, as a branch or a revision
     #[arg(long, value_name = "ROW")]
     keep: Option<usize>,
+    /// Store the whole answer with its step, for `answers` and `export --format probes`
+    #[arg(long)]
+    keep_answer: bool,
     /// Store the trajectory, with the actions that were played
     #[arg(long)]
     save: bool,
@@ -102,16 +108,16 @@ pub fn probe(arguments: &ProbeArguments, json: bool, out: &mut impl Write) -> Re
             let (mut node, mut meter) = (node?, Meter::new());
             node = trajectory.prediction_of(node).filter(|_| !question.suits_a_recording()).unwrap_or(node);
             let mut watch = |done, parts| watch(&mut meter, &name, done, parts);
-            let answer = probe::run(
-                &Subject::new(&trajectory, node)?,
-                &question,
-                &mut Bench::new(question.model(&mut model)?, &mut watch),
-            )?;
+            let answer = probe::ask(&Subject::new(&trajectory, node)?, &question, &mut model, &mut watch)?;
+            if arguments.keep_answer {
+                answer.keep_with(&mut trajectory, node)?;
+                (changed, revised) = (true, Some(node));
+            }
             if let Some(row) = arguments.keep {
                 let keep = answer.rows.get(row.wrapping_sub(1)).and_then(|row| row.keep.clone());
                 let kept =
                     keep.with_context(|| format!("row {row} has nothing to keep"))?.apply(&mut trajectory, node)?;
-                (changed, revised) = (true, Some(node).filter(|&node| node == kept));
+                (changed, revised) = (true, Some(node).filter(|&node| node == kept).or(revised));
             }
             answer
         }
@@ -123,8 +129,16 @@ pub fn probe(arguments: &ProbeArguments, json: bool, out: &mut impl Write) -> Re
             let (summary, json) = (format!("wrote {rest}"), serde_json::json!({"file": rest}));
             Answer { title: "Share".into(), summary, rows: Vec::new(), json }
         }
+        (None, "compare") => compare::answer(&trajectory, node?, rest)?,
+        (None, "answers") => {
+            let node = node?;
+            Answer::kept(&trajectory, node).or_else(|error| {
+                trajectory.prediction_of(node).map_or(Err(error), |own| Answer::kept(&trajectory, own))
+            })?
+        }
         (None, name) => {
             match name {
+                "name" => revised = Some(trajectory.name_branch(node?, rest)?),
                 _ if !rest.is_empty() => bail!("`{name}` takes nothing after it; choose a step with --node"),
                 "switch" => trajectory.move_to(Some(trajectory.tip_below(node?)))?,
                 "fork" => trajectory.move_to(Some(node?))?,
@@ -152,7 +166,9 @@ fn text(answer: &Answer, probe: &str) -> String {
             format!("{number:>3}. {}  [{}]", row.label, row.tag)
         });
         // A long list's rows each repeat the observation, which only a screen has room for.
-        for side in row.sides.iter().filter(|_| answer.rows.len() == 1 || probe == "context") {
+        for side in row.sides.iter().filter(|_| {
+            answer.rows.len() == 1 || ["context", "compare"].contains(&probe) || probe == "sweep" && number == 1
+        }) {
             lines.push(format!("     {}:\n{}", side.title, textwrap::indent(&concatenate(&side.spans), "       ")));
         }
     }

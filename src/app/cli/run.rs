@@ -105,10 +105,18 @@ fn print(
     let mut lines = vec![format!("> {}", step.action), observation.text(), format!("  {}", step.summary())];
     lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));
     lines.extend(step.changes.iter().map(|change| format!("  state: {change}")));
-    lines.extend(
-        observation.findings.iter().map(|finding| {
-            format!("  {}: {}", if finding.intended { "as forced" } else { "finding" }, finding.message)
-        }),
-    );
+    lines.extend(observation.findings.iter().map(|finding| {
+        format!(
+            "  {}: {}",
+            if finding.intended {
+                "as forced"
+            } else if finding.of_context {
+                "note"
+            } else {
+                "finding"
+            },
+            finding.message
+        )
+    }));
     Ok(writeln!(out, "{}\n", printable(&lines.join("\n")))?)
 }

@@ -1,18 +1,21 @@
-//! `maskworld rate`, `batch`, `merge` and `agreement`: rating alone or as a team.
+//! `maskworld rate`, `merge` and `agreement`: rating alone or as a team.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::app::tui::RatingQueue;
+use crate::app::tui::{RatingMode, RatingQueue};
+use crate::data::formats::batch::Batch;
+use crate::data::formats::ratings;
 use crate::data::formats::ratings::{Edges, Rows, Scale};
-use crate::data::formats::{batch, ratings};
-use crate::data::rating::{Judgements, MODEL_RATER, Rating, Rubric};
+use crate::data::rating::{DISPUTED_GAP, FINAL_RATER, Judgements, MODEL_RATER, Rating};
+use crate::data::rubric::Rubric;
 use crate::data::store::{Filter, Store, home};
 use crate::lab::eval::agreement::{Agreement, agreement as measure};
+use crate::lab::eval::raters::Origin;
 use crate::sim::text::{counted, printable, read_file};
 
 const LISTED_DISAGREEMENTS: usize = 20;
@@ -24,14 +27,25 @@ pub struct RateArguments {
     /// The name that your ratings go under [default: the config file's, or your login]
     #[arg(long, env = "MASKWORLD_RATER")]
     rater: Option<String>,
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    rubric: Rubric,
+    /// standard, agent-world or a file [default: the batch's, else standard]
+    #[arg(long, value_parser = rubric)]
+    rubric: Option<Rubric>,
     /// Only steps that match, such as 'scenario:retail fault:any'
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true, conflicts_with = "batch")]
     filter: Filter,
     /// Show whether an item was recorded or generated, and others' scores
     #[arg(long)]
     unblind: bool,
+    /// Rate recorded steps and their predictions, with nothing to tell them apart by
+    #[arg(long, conflicts_with_all = ["batch", "unblind"])]
+    study: bool,
+    /// Give a final verdict on each score that the raters dispute
+    #[arg(long, conflicts_with_all = ["batch", "study"])]
+    settle: bool,
+}
+
+pub fn rubric(name: &str) -> Result<Rubric, String> {
+    Rubric::open(name).map_err(|error| printable(&format!("{error:#}")))
 }
 
 impl RateArguments {
@@ -40,37 +54,23 @@ impl RateArguments {
         let named =
             [self.rater.clone(), variable("MASKWORLD_RATER"), configured, variable("USER"), variable("USERNAME")];
         let rater = named.into_iter().flatten().find(|name| !name.trim().is_empty());
-        ensure!(
-            rater.as_ref().is_none_or(|name| !name.trim().starts_with(MODEL_RATER)),
-            "a name that starts with `{MODEL_RATER}` is for a model"
-        );
-        Ok(RatingQueue {
-            rater: rater.map_or("me".into(), |name| name.trim().to_owned()),
-            rubric: self.rubric,
-            filter: self.filter.clone(),
-            batch: self.batch.as_deref().map(batch::read).transpose()?,
-            blind: !self.unblind,
-        })
+        let rater = rater.map_or("me".into(), |name| name.trim().to_owned());
+        ensure!(!rater.starts_with(MODEL_RATER), "a name that starts with `{MODEL_RATER}` is for a model");
+        ensure!(!rater.starts_with(FINAL_RATER), "a name that starts with `{FINAL_RATER}` is for --settle");
+        let batch = self.batch.as_deref().map(Batch::read).transpose()?;
+        let (given, cards) = batch.map(|batch| (batch.instructions, batch.cards)).unzip();
+        let given = given.unwrap_or_default();
+        let rubric = self.rubric.clone().or(given.rubric).unwrap_or_default();
+        let lacks_rivals = rubric.compares() && cards.iter().flatten().any(|card| card.rival.is_none());
+        ensure!(!lacks_rivals, "the rubric compares two replies, and the batch was not made with it");
+        let mode = match self {
+            _ if self.study || given.is_study => RatingMode::Study,
+            Self { settle: true, .. } => RatingMode::Settling,
+            Self { unblind: true, .. } => RatingMode::Open,
+            _ => RatingMode::Blind,
+        };
+        Ok(RatingQueue::new(rater, rubric, mode, self.filter.clone(), cards))
     }
-}
-
-#[derive(clap::Args)]
-pub struct BatchArguments {
-    /// Only steps that match, such as 'scenario:retail rating:none'
-    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
-    filter: Filter,
-    /// How many items at most
-    #[arg(long, default_value_t = 100)]
-    limit: u32,
-}
-
-pub fn write_batch(arguments: &BatchArguments, out: &mut impl Write) -> Result<()> {
-    let store = Store::open_to_read(&home()?)?;
-    let keys = store.queue(&arguments.filter, "", Rubric::Standard, "", arguments.limit as usize)?;
-    ensure!(!keys.is_empty(), "no step matches");
-    store.cards(&keys)?.iter().try_for_each(|card| writeln!(out, "{}", batch::line(card)))?;
-    eprintln!("wrote {} items; rate them with `maskworld rate FILE`", keys.len());
-    Ok(())
 }
 
 fn read(path: &Path, scale: Scale) -> Result<Judgements> {
@@ -92,9 +92,12 @@ fn say_what_was_read(path: &Path, ratings: &[Rating], unread_columns: &[String])
     eprintln!("{}", printable(&format!("{}: read {scores} of {items} by {raters}{unread}", path.display())));
 }
 
-pub fn merge(files: &[PathBuf], json: bool, out: &mut impl Write) -> Result<()> {
-    let (all, mut store) =
-        (files.iter().map(|file| read(file, Scale::Rubrics)).collect::<Result<Vec<_>>>()?, Store::open(&home()?)?);
+pub fn merge(files: &[PathBuf], rubric: Option<&Rubric>, json: bool, out: &mut impl Write) -> Result<()> {
+    let questions = [rubric.map(Rubric::asked).unwrap_or_default(), Rubric::usual_questions()].concat();
+    let (all, mut store) = (
+        files.iter().map(|file| read(file, Scale::Questions(&questions))).collect::<Result<Vec<_>>>()?,
+        Store::open(&home()?)?,
+    );
     let total: usize = all.iter().map(|judgements| judgements.ratings.len() + judgements.remarks.len()).sum();
     let merged = all.iter().map(|judgements| store.merge(judgements)).sum::<Result<usize>>()?;
     if json {
@@ -113,21 +116,29 @@ pub struct AgreementArguments {
     #[command(flatten)]
     edges: Edges,
     /// List the items whose scores lie at least this far apart
-    #[arg(long, default_value_t = 2.0)]
+    #[arg(long, default_value_t = DISPUTED_GAP)]
     gap: f64,
 }
 
 pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let mut origins = HashMap::new();
     let ratings = match (&arguments.ratings, arguments.rows) {
         (Some(file), Some(rows)) => {
             let read = ratings::read_table(&read_file(file)?, rows, arguments.edges);
             read.inspect(|ratings| say_what_was_read(file, ratings, &[])).with_context(|| file.display().to_string())?
         }
         (Some(file), None) => read(file, Scale::Any)?.ratings,
-        (None, _) => Store::open_to_read(&home()?)?.judgements(&Filter::default())?.ratings,
+        (None, _) => {
+            let store = Store::open_to_read(&home()?)?;
+            let rated = store.items(&"rating:any OR judge:any".parse()?, u32::MAX as usize)?;
+            origins.extend(
+                rated.into_iter().map(|item| (item.key, Origin { recorded: item.recorded, rival: item.rival })),
+            );
+            store.judgements(&Filter::default())?.ratings
+        }
     };
     ensure!(!ratings.is_empty(), "there are no ratings");
-    let dimensions = measure(&ratings, arguments.gap)?;
+    let dimensions = measure(&ratings, arguments.gap, &origins)?;
     if json {
         return Ok(writeln!(out, "{}", json!(dimensions))?);
     }
@@ -135,9 +146,9 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
         let interval = interval.map(|[low, high]| format!("  95% from {low:.3} to {high:.3}")).unwrap_or_default();
         value.map_or("undefined".into(), |value| format!("{value:6.3}{interval}"))
     };
-    for (name, Agreement { alpha, mean, items, raters, ratings, mean_interval, alpha_intervals, disagreements }) in
-        &dimensions
-    {
+    for (name, found) in &dimensions {
+        let Agreement { alpha, mean, items, raters, ratings, mean_interval, alpha_intervals, disagreements, .. } =
+            found;
         let mut lines = vec![
             format!(
                 "{name}: {} of {} by {}",
@@ -149,8 +160,16 @@ pub fn agreement(arguments: &AgreementArguments, json: bool, out: &mut impl Writ
             format!("  alpha, ordinal  {}", figure(alpha.ordinal, alpha_intervals.ordinal)),
             format!("  alpha, interval {}", figure(alpha.interval, alpha_intervals.interval)),
             format!("  alpha, nominal  {}", figure(alpha.nominal, alpha_intervals.nominal)),
-            format!("  {} to adjudicate", disagreements.len()),
         ];
+        if let Some(own) = &found.by_origin {
+            lines.extend([
+                format!("  recorded        {}", own.recorded),
+                format!("  generated       {}", own.generated),
+            ]);
+            lines.extend(own.generated_less_recorded.map(|difference| format!("  paired gap      {difference}")));
+        }
+        let biases = found.by_rater.iter().filter_map(|(rater, own)| Some(format!("  bias, {rater:<9} {}", own.bias?)));
+        lines.extend(biases.take(LISTED_DISAGREEMENTS).chain([format!("  {} to adjudicate", disagreements.len())]));
         lines.extend(disagreements.iter().take(LISTED_DISAGREEMENTS).map(|disagreement| {
             let scores: Vec<_> = disagreement.scores.iter().map(|(rater, score)| format!("{rater} {score}")).collect();
             format!("    {}  {}", disagreement.item, scores.join(", "))

@@ -160,8 +160,12 @@ fn tool_lists() {
 #[test]
 fn ratings_filters_and_settings() {
     fuzz(1000, &[include_str!("../../../tests/fixtures/released/export-1.ratings.csv")], |text| {
-        crate::lab::eval::agreement::agreement(&ratings::read(text, ratings::Scale::Any)?.judgements.ratings, 2.0)
-            .map(drop)
+        crate::lab::eval::agreement::agreement(
+            &ratings::read(text, ratings::Scale::Any)?.judgements.ratings,
+            2.0,
+            &Default::default(),
+        )
+        .map(drop)
     });
     fuzz(1000, &["id;a;b\n1;2,5;3\n2;.;1", "1 2\n3 4"], |text| {
         ratings::read_table(text, ratings::Rows::Items, Default::default()).map(drop)

@@ -6,12 +6,12 @@ use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Size};
 use tokio::sync::oneshot;
 
-use super::curation::{StoreJob, StoreNews};
+use super::curation::{Query, StoreJob, StoreNews};
 use crate::data::store::TrajectorySummary;
 use crate::lab::agent::Ending;
 use crate::lab::arena::{AgentCall, Refusal, Served};
 use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
-use crate::model::denoise::Progress;
+use crate::model::denoise::{Identity, Progress};
 use crate::model::hardware::Estimate;
 use crate::model::hub::Download;
 use crate::sim::episode::keep::Keepsake;
@@ -30,6 +30,10 @@ pub enum Event {
     /// Playback is due to show its next frame.
     Tick,
     Model(ModelStatus),
+    /// The model that takes the next call.
+    Identified(Identity),
+    /// What has been typed in this scenario before, the oldest first.
+    Recalled(Vec<String>),
     Progress {
         job: u64,
         stage: Stage,
@@ -127,6 +131,10 @@ pub enum Effect {
     Draft(PathBuf),
     Reopen(i64, Option<usize>),
     Store(StoreJob),
+    Query(Query),
+    Remember(String),
+    Recall,
+    Copy(String),
     EditText(String),
     Start(Box<Trajectory>),
     List,
@@ -145,6 +153,8 @@ pub enum FileJob {
     Keep(Keepsake),
     /// The run of this node.
     Share(usize, Option<PathBuf>),
+    /// A probe's.
+    Answer(serde_json::Value),
     LayOver(PathBuf),
     Edit,
     /// Reads the scenario's file again, in case it has changed.

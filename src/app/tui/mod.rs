@@ -13,8 +13,8 @@ mod tests;
 mod widgets;
 
 pub use app::Preferences;
-pub use curation::RatingQueue;
+pub use curation::{RatingMode, RatingQueue};
 pub use runtime::{Listen, Opening, Start, run};
 pub use screens::keys::Keymap;
-pub use screens::{LibraryScreen, RatingScreen, ReportScreen, Screen};
+pub use screens::{EpisodesScreen, LibraryScreen, RatingScreen, ReportScreen, Screen};
 pub use widgets::colours::{Colour, Colours, Hue, Theme};

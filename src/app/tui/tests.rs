@@ -11,12 +11,13 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::layout::{Position, Rect, Size};
 
-use super::RatingQueue;
 use super::app::{App, view};
 use super::event::{Effect, Event, ModelStatus, ProbeJob, StepJob};
 use super::screens::session::Session;
+use super::{RatingMode, RatingQueue};
 use crate::data::formats::logs::tests::{PARCELS, archives};
 use crate::data::store::Store;
+use crate::lab::probe::{self, Models, NamedModel};
 use crate::model::denoise::{Filled, Identity, Progress, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Belief, Canvas, Frame, Piece, Prompt, Shown, Trace, Word};
 use crate::sim::episode::{Decision, Settings, Trajectory, take_step};
@@ -64,6 +65,12 @@ impl WorldModel for Scripted {
     }
 }
 
+impl Models for Scripted {
+    fn get(&mut self, _: Option<&NamedModel>) -> anyhow::Result<&mut dyn WorldModel> {
+        Ok(self)
+    }
+}
+
 struct Playground {
     app: App,
     job: Option<Box<StepJob>>,
@@ -83,13 +90,7 @@ impl Playground {
         let home = tempfile::tempdir().unwrap();
         let mut store = Store::open(home.path()).unwrap();
         store.add(&archives(PARCELS)).unwrap();
-        let queue = RatingQueue {
-            rater: "me".into(),
-            rubric: Default::default(),
-            filter: Default::default(),
-            batch: None,
-            blind: true,
-        };
+        let queue = RatingQueue::new("me".into(), Default::default(), RatingMode::Blind, Default::default(), None);
         Self { store: Some((store, queue, home)), ..Self::picker(80, 24) }
     }
 
@@ -110,8 +111,11 @@ impl Playground {
                 Effect::Probe(job) => self.probe = Some(job),
                 Effect::Save { .. } => self.saves += 1,
                 Effect::Store(job) if let Some((store, queue, _)) = &mut self.store => {
-                    let event = Event::Store(queue.perform(job, store).unwrap());
+                    let event = Event::Store(job.perform(queue, store).unwrap());
                     self.send(event);
+                }
+                Effect::Query(query) if let Some((store, ..)) = &self.store => {
+                    self.send(Event::Store(query.answer(store).unwrap()));
                 }
                 Effect::Reopen(id, node) if let Some((store, ..)) = &self.store => {
                     self.send(Event::Opened(Box::new(store.reopen(id).unwrap().0), node));
@@ -148,9 +152,7 @@ impl Playground {
             self.send(Event::Finished { job: job.id, result: Box::new(result.map_err(|error| error.to_string())) });
         }
         if let Some(job) = self.probe.take() {
-            let (model, watch) = (&mut Scripted, &mut |_, _| ControlFlow::Continue(()));
-            let answer =
-                crate::lab::probe::run(&job.subject, &job.probe, &mut crate::lab::probe::Bench::new(model, watch));
+            let answer = probe::ask(&job.subject, &job.probe, &mut Scripted, &mut |_, _| ControlFlow::Continue(()));
             self.send(Event::Probed { job: job.id, answer: Box::new(answer.map_err(|error| error.to_string())) });
         }
         self
@@ -183,6 +185,32 @@ fn screens() {
         "preview",
         retail.keys("/fail timeout every 2\n:variant lost_cancellation\n:preview 4\n").screen()
     );
+}
+
+#[test]
+fn the_task_and_the_signature_show_while_a_call_is_typed_and_earlier_replies_above_a_short_one() {
+    let mut playground = Playground::new(scenario(LIBRARY));
+    playground.send(Event::Resize(Size::new(80, 32))).keys("\n").work().keys("get_book('B-3')\n").work();
+    insta::assert_snapshot!("typing", playground.key(KeyCode::End).keys("get_b").screen());
+}
+
+#[test]
+fn a_branch_says_how_it_was_made_takes_a_name_and_is_compared_and_answers_are_kept() {
+    let mut playground = Playground::new(scenario(LIBRARY));
+    let retry = Event::Key(KeyEvent::new(KeyCode::Char('r'), KeyModifiers::CONTROL));
+    let screen = playground.keys("\n").work().keys(":seed 7\n").send(retry).work().screen();
+    assert!(screen.contains(" seed 7 2/2") && screen.contains("· seed 7 · runs"), "{screen}");
+    assert!(playground.keys(":name lucky\n:compare\n").screen().contains("lucky against original"));
+    playground.keys("q:sweep seed=1,2\n").work().keys("kq:answers\n");
+    assert!(playground.screen().contains("Kept answers · 1 of 2"), "{}", playground.screen());
+}
+
+#[test]
+fn an_edit_in_the_playground_is_checked_and_its_diff_is_said() {
+    let mut playground = Playground::new(scenario(LIBRARY));
+    let text = playground.keys(":grounding state\n\n").work().session().step().unwrap().1.observation.text();
+    let screen = playground.send(Event::Edited(text.replace("Salt", "Silk"))).screen();
+    assert!(screen.contains("fails a check") && screen.contains("`Silk`"), "{screen}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A whole trajectory as one JSON value: every branch, revision, trace and rating, and its scenario.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::recording::Recording;
 use crate::data::rating::Judgements;
+use crate::sim::episode::branches::NodeNotes;
 use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::Scenario;
@@ -32,6 +34,12 @@ pub struct Archive {
     /// Present for an imported log.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<Recording>,
+    /// By node.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: BTreeMap<usize, NodeNotes>,
+    /// What the scenario's success checks gave a trajectory that was played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reward: Option<f64>,
 }
 
 /// It starts with a letter, so that no spreadsheet takes it for a number.
@@ -42,6 +50,17 @@ pub fn item_key(uid: &str, node: usize) -> String {
 impl Archive {
     pub fn to_row(&self) -> Value {
         json!({"maskworld": {"version": FORMAT_VERSION}, "archive": self})
+    }
+
+    /// The probes' answers that were kept.
+    pub fn answer_rows(&self) -> Vec<Value> {
+        let answers = self.notes.iter().flat_map(|(&node, notes)| notes.answers.iter().map(move |own| (node, own)));
+        let row = |(node, answer): (usize, &Value)| {
+            let (scenario, item) = (&self.scenario.name, item_key(&self.uid, node));
+            let place = json!({"version": FORMAT_VERSION, "scenario": scenario, "trajectory": self.uid, "item": item});
+            json!({"probe": answer["title"], "summary": answer["summary"], "answer": answer["json"], "maskworld": place})
+        };
+        answers.map(row).collect()
     }
 
     pub fn is_row(row: &Value) -> bool {
@@ -57,12 +76,13 @@ impl Archive {
             ensure!(parent.is_none_or(|parent| parent < index) && !is_empty, "its node {index} is damaged");
         }
         ensure!(archive.head.is_none_or(|head| head < archive.nodes.len()), "its head is not one of its nodes");
+        ensure!(archive.notes.keys().all(|&node| node < archive.nodes.len()), "it has a note on a node that it lacks");
         Ok(archive)
     }
 
     pub fn into_trajectory(self, scenario: Arc<Scenario>) -> Result<Trajectory> {
         let mut trajectory = Trajectory::restore(scenario, self.nodes, self.head)?;
-        trajectory.now.steering = self.steering;
+        (trajectory.now.steering, trajectory.notes) = (self.steering, self.notes);
         Ok(trajectory)
     }
 }

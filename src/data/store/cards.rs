@@ -1,12 +1,14 @@
-//! Makes raters' cards, without reading a long trajectory again for each of its items.
+//! Makes raters' cards and checks their repairs, without reading a long trajectory again for each of its items.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use anyhow::{Context, Result};
 
-use super::Store;
+use super::{Filter, Store};
+use crate::data::formats::batch::Instructions;
 use crate::sim::episode::Trajectory;
-use crate::sim::episode::card::Card;
+use crate::sim::episode::card::{Card, Rival};
+use crate::sim::episode::repair::Repair;
 
 const MAX_TRAJECTORIES: usize = 16;
 /// As they are stored. The latest is kept whatever its size.
@@ -29,6 +31,37 @@ pub(super) struct Reopened {
 
 impl Store {
     pub fn card(&self, key: &str) -> Result<Card> {
+        self.with_step(key, |trajectory, node| Card::new(key, trajectory, node))
+    }
+
+    pub fn card_for(&self, key: &str, instructions: &Instructions) -> Result<Card> {
+        let rival = |item: String| anyhow::Ok(Rival { observation: self.card(&item)?.observation, item });
+        let rival = self.item(key)?.and_then(|item| item.rival).filter(|_| instructions.compares()).map(rival);
+        let card = Card { rival: rival.transpose()?, ..self.card(key)? };
+        Ok(if instructions.is_study { card.for_study() } else { card })
+    }
+
+    /// In the queue's order. A pair gets one card where its replies are compared, and in a study it is never split.
+    pub fn batch(&self, filter: &Filter, instructions: &Instructions, limit: usize) -> Result<Vec<Card>> {
+        let (mut keys, mut taken) = (Vec::new(), HashSet::new());
+        for key in self.queue(&filter.and(instructions.narrowing())?, None, "", 2 * limit)? {
+            let rival = self.item(&key)?.and_then(|item| item.rival).filter(|_| !instructions.narrowing().is_empty());
+            let own: Vec<_> = std::iter::once(key).chain(rival).collect();
+            let dealt = if instructions.compares() { &own[..1] } else { &own[..] };
+            if keys.len() + dealt.len() <= limit && !taken.contains(&own[0]) {
+                keys.extend_from_slice(dealt);
+                taken.extend(own);
+            }
+        }
+        keys.sort();
+        self.cards(&keys, instructions)
+    }
+
+    pub fn check_repair(&self, key: &str, text: &str) -> Result<Repair> {
+        self.with_step(key, |trajectory, node| trajectory.check_repair(node, text))
+    }
+
+    fn with_step<T>(&self, key: &str, work: impl FnOnce(&Trajectory, usize) -> Result<T>) -> Result<T> {
         let (id, node) = self.place_of(key)?;
         let writes: i64 =
             self.connection.query_row("SELECT writes FROM trajectories WHERE id = ?", [id], |row| row.get(0))?;
@@ -45,7 +78,7 @@ impl Store {
                 Open { id, writes: journal.writes, bytes: self.stored_bytes(id)?, trajectory }
             }
         };
-        let card = Card::new(key, &own.trajectory, node);
+        let done = work(&own.trajectory, node);
         reopened.open.push_front(own);
         // A queue deals items in no order, so the short trajectories, which are quick to read again, make room.
         while reopened.open.len() > MAX_TRAJECTORIES
@@ -56,21 +89,21 @@ impl Store {
             };
             reopened.open.remove(shortest);
         }
-        card
+        done
     }
 
     /// In the order of `keys`, though each trajectory is read once.
-    pub fn cards(&self, keys: &[String]) -> Result<Vec<Card>> {
+    fn cards(&self, keys: &[String], instructions: &Instructions) -> Result<Vec<Card>> {
         let places = keys.iter().map(|key| self.place_of(key)).collect::<Result<Vec<_>>>()?;
         let mut order: Vec<_> = (0..keys.len()).collect();
         order.sort_by_key(|&index| places[index]);
-        let cards = order.into_iter().map(|index| Ok((index, self.card(&keys[index])?)));
+        let cards = order.into_iter().map(|index| Ok((index, self.card_for(&keys[index], instructions)?)));
         let mut cards = cards.collect::<Result<Vec<_>>>()?;
         cards.sort_by_key(|&(index, _)| index);
         Ok(cards.into_iter().map(|(_, card)| card).collect())
     }
 
-    fn place_of(&self, key: &str) -> Result<(i64, usize)> {
+    pub fn place_of(&self, key: &str) -> Result<(i64, usize)> {
         self.item(key)?.map(|item| (item.trajectory, item.node)).with_context(|| format!("there is no item {key}"))
     }
 

@@ -1,9 +1,14 @@
 //! Trajectories in SQLite. Each write is one transaction that has reached the disk when it returns.
 
 mod cards;
+mod edits;
+mod episodes;
 mod filter;
+mod history;
 mod items;
 mod judgements;
+mod purge;
+mod queue;
 mod read;
 mod read_only;
 mod rows;
@@ -24,14 +29,17 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
 
+pub use edits::{Deed, Edit, Scope};
+pub use episodes::{EpisodeOrder, EpisodeSummary, Transcript};
 pub use filter::Filter;
 pub use items::Item;
+pub use queue::{Count, Pool, Tally, Unfinished};
 pub use read::TrajectorySummary;
 
 const FILE: &str = "store.sqlite";
 const FORMAT_VERSION: u32 = 2;
 /// Each makes a format from the one before.
-const MIGRATIONS: [&str; FORMAT_VERSION as usize] = [include_str!("schema.sql"), include_str!("recordings.sql")];
+const MIGRATIONS: [&str; FORMAT_VERSION as usize] = [include_str!("schema.sql"), include_str!("migration_2.sql")];
 /// "mskw"
 const APPLICATION_ID: u32 = 0x6d73_6b77;
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -70,12 +70,20 @@ impl Store {
         format!("cannot read trajectory {id} in {}", self.path.display())
     }
 
-    fn read(&self, id: i64) -> Result<(Archive, Arc<Scenario>, i64)> {
+    pub(super) fn read(&self, id: i64) -> Result<(Archive, Arc<Scenario>, i64)> {
         let read = || {
             // One read transaction, so that another process's write is seen whole or not at all.
             let _snapshot = self.connection.unchecked_transaction()?;
-            let query = "SELECT uid, label, scenario, writes, head, steering FROM trajectories WHERE id = ?";
-            let (uid, label, digest, writes, head, steering): (_, _, String, _, Option<u32>, String) = self
+            let query = "SELECT uid, label, scenario, writes, head, steering, reward FROM trajectories WHERE id = ?";
+            let (uid, label, digest, writes, head, steering, reward): (
+                _,
+                _,
+                String,
+                _,
+                Option<u32>,
+                String,
+                Option<f64>,
+            ) = self
                 .connection
                 .query_row(query, [id], |row| row.try_into())
                 .optional()?
@@ -85,6 +93,12 @@ impl Store {
             let query = "SELECT body FROM recordings WHERE trajectory = ?";
             let recording: Option<String> = self.connection.query_row(query, [id], |row| row.get(0)).optional()?;
             let recording = recording.as_deref().map(serde_json::from_str).transpose()?;
+            let mut statement = self.connection.prepare_cached("SELECT node, body FROM notes WHERE trajectory = ?")?;
+            let notes = statement.query_and_then([id], |row| {
+                let (node, body) = <(u32, String)>::try_from(row)?;
+                anyhow::Ok((node as usize, serde_json::from_str(&body)?))
+            });
+            let notes = notes?.collect::<Result<_>>()?;
             anyhow::Ok((
                 Archive {
                     uid,
@@ -94,7 +108,9 @@ impl Store {
                     head,
                     steering,
                     judgements: Default::default(),
+                    reward: reward.filter(|_| recording.is_none()),
                     recording,
+                    notes,
                 },
                 scenario,
                 writes,
@@ -103,7 +119,7 @@ impl Store {
         read().with_context(|| self.place(id))
     }
 
-    fn scenario(&self, digest: String) -> Result<StoredScenario> {
+    pub(super) fn scenario(&self, digest: String) -> Result<StoredScenario> {
         let mut cache = self.scenarios.borrow_mut();
         if let Some(known) = cache.get(&digest) {
             return Ok(known.clone());

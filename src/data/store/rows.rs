@@ -1,11 +1,12 @@
 //! Writes the rows that one node of a trajectory has.
 
 use anyhow::Result;
-use rusqlite::{Transaction, params};
+use rusqlite::{OptionalExtension, Transaction, params};
 use serde_json::json;
 
 use crate::data::formats::native::item_key;
 use crate::sim::canvas::Source;
+use crate::sim::episode::branches::NodeNotes;
 use crate::sim::episode::step::Judge;
 use crate::sim::episode::trajectory::{Node, Revision};
 use crate::sim::episode::{Decision, Entry};
@@ -29,7 +30,31 @@ impl NodeRows<'_> {
         };
         let values = params![self.id, number as i64, node.parent.map(|parent| parent as i64), kind, body];
         self.transaction.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)")?.execute(values)?;
-        self.revise(number, &node.entry)
+        self.revise(number, &node.entry)?;
+        let is_unsteered =
+            node.entry.as_call().is_some_and(|(step, _)| step.firings.is_empty() && step.judge != Judge::Context);
+        if is_unsteered { self.pair_off(number, node.parent) } else { Ok(()) }
+    }
+
+    /// With an earlier answer to the same call that has no rival yet.
+    fn pair_off(&self, node: usize, parent: Option<usize>) -> Result<()> {
+        let own = item_key(self.uid, node);
+        let mut statement = self.transaction.prepare_cached(
+            "SELECT key FROM nodes INDEXED BY nodes_by_parent CROSS JOIN items ON (items.trajectory, node) = (nodes.trajectory, number)
+             WHERE nodes.trajectory = ?1 AND parent IS ?2 AND key != ?3 AND rival IS NULL
+               AND action = (SELECT action FROM items WHERE key = ?3) AND body -> 'firings' = '[]'",
+        )?;
+        let values = params![self.id, parent.map(|parent| parent as i64), own];
+        if let Some(other) = statement.query_row(values, |row| row.get::<_, String>(0)).optional()? {
+            self.transaction
+                .execute("UPDATE items SET rival = iif(key = ?1, ?2, ?1) WHERE key IN (?1, ?2)", [own, other])?;
+        }
+        Ok(())
+    }
+
+    pub fn note(&self, node: usize, notes: &NodeNotes) -> Result<()> {
+        let values = params![self.id, node as i64, serde_json::to_string(notes)?];
+        Ok(self.transaction.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", values).map(drop)?)
     }
 
     pub fn revise(&self, node: usize, entry: &Entry) -> Result<()> {
@@ -57,8 +82,8 @@ impl NodeRows<'_> {
         let is_recorded =
             step.is_recorded() && revisions[0].observation.spans.iter().all(|span| span.source == Source::Recorded);
         let mut statement = self.transaction.prepare_cached(
-            "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-             SET revision = excluded.revision, decision = excluded.decision, findings = excluded.findings",
+            "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET
+             (revision, decision, findings, repaired) = (excluded.revision, excluded.decision, excluded.findings, excluded.repaired)",
         )?;
         statement.execute(params![
             item_key(self.uid, node),
@@ -72,6 +97,7 @@ impl NodeRows<'_> {
             revisions.len() as i64 - 1,
             decision(latest),
             kinds.collect::<String>(),
+            entry.is_repaired(),
         ])?;
         Ok(())
     }

@@ -2,9 +2,9 @@ use std::collections::BTreeSet;
 
 use rusqlite::Connection;
 
-use super::{FILE, Filter, Journal, Store};
+use super::{Edit, FILE, Filter, Journal, Store};
 use crate::data::formats::logs::tests::{PARCELS, archives};
-use crate::data::rating::{Remark, Rubric};
+use crate::data::rating::Remark;
 use crate::sim::canvas::Source;
 use crate::sim::episode::Decision;
 use crate::sim::episode::tests::Table;
@@ -98,17 +98,21 @@ fn filters_combine_and_their_text_is_never_sql() {
         )
         .unwrap();
     let keys: Vec<_> = store.items(&Filter::default(), 9).unwrap().into_iter().rev().map(|item| item.key).collect();
-    store.decide(&keys[0], Some(Decision::Accepted)).unwrap();
-    store.set_tags(&keys[1], &["odd".into()]).unwrap();
-    store.set_remark(&Remark { item: keys[2].clone(), tags: "odd invented".into(), ..Remark::default() }).unwrap();
-    for (key, dimension, score) in [(0, "realism", 5.0), (0, "utility", 2.0), (3, "realism", 2.0)] {
-        store.set_score(&keys[key], "a", dimension, Some(score)).unwrap();
+    let edits =
+        [Edit::Decision(keys[0].clone(), Some(Decision::Accepted)), Edit::Tags(keys[1].clone(), vec!["odd".into()])];
+    store.edit(&edits).unwrap();
+    let (tags, note) = ("odd invented".into(), "Too Tidy".into());
+    store.set_remark(&Remark { item: keys[2].clone(), rater: "c".into(), tags, note, ..Remark::default() }).unwrap();
+    let scores =
+        [(0, "a", "realism", 5.0), (0, "a", "utility", 2.0), (3, "a", "realism", 1.0), (3, "B", "realism", 3.0)];
+    for (key, rater, dimension, score) in scores {
+        store.set_scores(rater, dimension, &[(keys[key].clone(), Some(score))]).unwrap();
     }
     let found = |store: &Store, filter: &str| -> Vec<_> {
         let items = store.items(&filter.parse().unwrap(), 9).unwrap();
         items.iter().rev().map(|item| keys.iter().position(|key| *key == item.key).unwrap()).collect()
     };
-    let cases: [(&str, &[usize]); 12] = [
+    let cases: [(&str, &[usize]); 18] = [
         ("scenario:Retail", &[4, 5]),
         ("fault:timeout", &[5]),
         ("is:error -fault:any", &[3]),
@@ -120,12 +124,23 @@ fn filters_combine_and_their_text_is_never_sql() {
         ("-is:accepted GHENT", &[1]),
         ("\"was delivered\"", &[3]),
         ("trajectory:2 hold_parcel", &[3]),
+        ("tool:get_order", &[4, 5]),
+        ("rater:b OR note:tidy", &[2, 3]),
+        ("is:recorded fault:timeout OR tag:invented", &[2]),
+        ("is:disputed", &[3]),
+        ("score:utility<3", &[0]),
+        ("task:P-310", &[0, 1]),
         ("%' OR 1=1; -- scenario:'x", &[]),
     ];
     for (filter, expected) in cases {
         assert_eq!(found(&store, filter), expected, "{filter}");
     }
-    store.set_deleted(1, true).unwrap();
+    for (filter, cause) in
+        [("tol:x", "did you mean `tool`?"), ("OR a", "between two terms"), ("reward:high", "a number")]
+    {
+        assert!(filter.parse::<Filter>().unwrap_err().to_string().contains(cause), "{filter}");
+    }
+    store.edit(&[Edit::Deleted(1, true)]).unwrap();
     assert_eq!((found(&store, "is:recorded"), found(&store, "is:deleted")), (vec![2, 3], vec![0, 1]));
 }
 
@@ -180,8 +195,9 @@ fn a_store_that_cannot_be_written_is_read_whole_in_either_format_and_with_its_lo
 fn cards_read_each_trajectory_once_until_it_changes() {
     let home = tempfile::tempdir().unwrap();
     let mut store = with_parcels(home.path());
-    let keys = store.queue(&Filter::default(), "", Rubric::Standard, "", 99).unwrap();
-    assert_eq!((store.cards(&keys).unwrap().len(), store.reopened.borrow().reads), (4, 2));
+    let cards = store.batch(&Filter::default(), &Default::default(), 99).unwrap();
+    let keys: Vec<_> = cards.into_iter().map(|card| card.item).collect();
+    assert_eq!((keys.len(), store.reopened.borrow().reads), (4, 2));
     store.set_remark(&Remark { item: keys[0].clone(), correction: "better".into(), ..Remark::default() }).unwrap();
     assert_eq!((&store.card(&keys[0]).unwrap().item, store.reopened.borrow().reads), (&keys[0], 3));
 }

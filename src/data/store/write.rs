@@ -9,13 +9,15 @@ use rusqlite::{Transaction, params};
 use super::rows::NodeRows;
 use super::{Journal, Store};
 use crate::data::formats::native::Archive;
-use crate::sim::episode::Trajectory;
+use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::steer::Steering;
-use crate::sim::text::hex;
+use crate::sim::text::{abbreviate, hex};
+
+const TASK_LETTERS: usize = 500;
 
 impl Store {
-    /// `revised` names a node whose revisions or decision changed. If another process has written to
+    /// `revised` names a node whose revisions, decision or notes changed. If another process has written to
     /// the trajectory meanwhile, this one's becomes a new trajectory and neither loses anything.
     pub fn save(&mut self, journal: &mut Journal, trajectory: &Trajectory, revised: Option<usize>) -> Result<()> {
         journal.revised.extend(revised);
@@ -39,24 +41,29 @@ impl Store {
     /// Adds those that the store lacks, in one transaction, and says for each whether it was new.
     pub fn add(&mut self, archives: &[Archive]) -> Result<Vec<bool>> {
         self.write(|transaction| {
-            let add = |Archive { uid, label, scenario, nodes, head, steering, judgements, recording }: &Archive| {
+            let add = |archive: &Archive| {
+                let Archive { uid, label, scenario, nodes, head, steering, judgements, recording, .. } = archive;
                 let is_new = !transaction.prepare_cached("SELECT 1 FROM trajectories WHERE uid = ?")?.exists([uid])?;
                 if is_new {
                     insert_scenario(transaction, &scenario.digest, || Ok(scenario.clone()))?;
-                    let id = insert_trajectory(transaction, [uid, label, &scenario.digest], *head, steering)?;
+                    let task = match nodes.first().map(|first| &first.entry) {
+                        Some(Entry::Message(message)) => message.text.as_str(),
+                        _ => "",
+                    };
+                    let texts = [uid, label, &scenario.digest, task];
+                    let id = insert_trajectory(transaction, texts, *head, steering, archive.reward)?;
                     let rows = NodeRows { transaction, id, uid, scenario: &scenario.name };
                     nodes.iter().enumerate().try_for_each(|(number, node)| rows.insert(number, node))?;
+                    archive.notes.iter().try_for_each(|(&node, notes)| rows.note(node, notes))?;
                 }
                 // A log that format 1 stored gets its recording when it is imported again.
                 if let Some(recording) = recording {
-                    let insert = "INSERT OR IGNORE INTO recordings SELECT id, ?, ? FROM trajectories WHERE uid = ?";
-                    transaction.prepare_cached(insert)?.execute(params![
-                        recording.reward,
-                        serde_json::to_string(recording)?,
-                        uid
-                    ])?;
+                    let insert = "INSERT OR IGNORE INTO recordings SELECT id, ? FROM trajectories WHERE uid = ?";
+                    transaction.prepare_cached(insert)?.execute([&serde_json::to_string(recording)?, uid])?;
+                    let update = "UPDATE trajectories SET reward = coalesce(?, reward) WHERE uid = ?";
+                    transaction.prepare_cached(update)?.execute(params![recording.reward, uid])?;
                 }
-                super::judgements::merge(transaction, judgements).map(|_| is_new)
+                super::judgements::merge(transaction, judgements, None).map(|_| is_new)
             };
             archives.iter().map(add).collect()
         })
@@ -65,21 +72,25 @@ impl Store {
 
 fn update(transaction: &Transaction, journal: &Journal, trajectory: &Trajectory) -> Result<Journal> {
     let (head, steering, scenario) = (trajectory.head(), &trajectory.now.steering, trajectory.scenario());
+    let reward = trajectory.now.reward().map(|reward| reward.value);
     let updated = transaction.execute(
-        "UPDATE trajectories SET updated = unixepoch(), writes = writes + 1, head = ?, steering = ? WHERE id = ? AND writes = ?",
-        params![head.map(|head| head as i64), serde_json::to_string(steering)?, journal.id, journal.writes],
+        "UPDATE trajectories SET updated = unixepoch(), writes = writes + 1, head = ?, steering = ?,
+         reward = iif(id IN (SELECT trajectory FROM recordings), reward, ?) WHERE id = ? AND writes = ?",
+        params![head.map(|head| head as i64), serde_json::to_string(steering)?, reward, journal.id, journal.writes],
     )?;
     let (id, uid, writes, stored) = match journal.id.filter(|_| updated == 1) {
         Some(id) => (id, journal.uid.clone(), journal.writes + 1, journal.nodes),
         None => {
             let (uid, digest) = (hex(&rand::random::<[u8; 12]>()), &scenario.source.digest);
             insert_scenario(transaction, digest, || ScenarioCopy::of(scenario).map(Arc::new))?;
-            (insert_trajectory(transaction, [&uid, "", digest], head, steering)?, uid, 0, 0)
+            (insert_trajectory(transaction, [&uid, "", digest, &scenario.task], head, steering, reward)?, uid, 0, 0)
         }
     };
     let (rows, nodes) = (NodeRows { transaction, id, uid: &uid, scenario: &scenario.name }, trajectory.nodes());
     nodes.iter().enumerate().skip(stored).try_for_each(|(number, node)| rows.insert(number, node))?;
     journal.revised.iter().try_for_each(|&number| rows.revise(number, &nodes[number].entry))?;
+    let mut notes = trajectory.notes.iter().filter(|&(node, _)| *node >= stored || journal.revised.contains(node));
+    notes.try_for_each(|(&node, notes)| rows.note(node, notes))?;
     Ok(Journal { id: Some(id), uid, writes, nodes: nodes.len(), revised: BTreeSet::new() })
 }
 
@@ -100,19 +111,22 @@ fn insert_scenario(
 
 fn insert_trajectory(
     transaction: &Transaction,
-    [uid, label, scenario]: [&str; 3],
+    [uid, label, scenario, task]: [&str; 4],
     head: Option<usize>,
     steering: &Steering,
+    reward: Option<f64>,
 ) -> Result<i64> {
     let mut statement = transaction.prepare_cached(
-        "INSERT INTO trajectories (uid, label, scenario, created, updated, writes, head, steering)
-         VALUES (?, ?, ?, unixepoch(), unixepoch(), 0, ?, ?)",
+        "INSERT INTO trajectories (uid, label, scenario, created, updated, writes, head, steering, reward, task)
+         VALUES (?, ?, ?, unixepoch(), unixepoch(), 0, ?, ?, ?, ?)",
     )?;
     Ok(statement.insert(params![
         uid,
         label,
         scenario,
         head.map(|head| head as i64),
-        serde_json::to_string(steering)?
+        serde_json::to_string(steering)?,
+        reward,
+        abbreviate(task.trim(), TASK_LETTERS),
     ])?)
 }

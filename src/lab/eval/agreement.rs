@@ -1,6 +1,6 @@
 //! Krippendorff's alpha, with percentile bootstrap intervals over items.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
@@ -8,7 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use crate::data::rating::Rating;
+use super::raters::{ByOrigin, Origin, RaterFigures, Scores, by_origin, by_rater};
+use crate::data::rating::{Rating, is_scale};
 
 const RESAMPLES: usize = 1000;
 const MAX_DISTINCT_SCORES: usize = 128;
@@ -33,8 +34,10 @@ pub struct Agreement {
     /// 95%.
     pub mean_interval: Option<[f64; 2]>,
     pub alpha_intervals: Levels<[f64; 2]>,
-    /// The widest first.
+    /// Those that have no final verdict, the widest first.
     pub disagreements: Vec<Disagreement>,
+    pub by_rater: BTreeMap<String, RaterFigures>,
+    pub by_origin: Option<ByOrigin>,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,19 +48,31 @@ pub struct Disagreement {
 }
 
 /// By dimension. Of one rater's scores for an item, the latest counts. Scores `gap` apart are a disagreement.
-pub fn agreement(ratings: &[Rating], gap: f64) -> Result<IndexMap<String, Agreement>> {
-    let mut in_order: Vec<_> = ratings.iter().collect();
+///
+/// A final verdict was given with the others' scores in view, so it is left out of every figure.
+pub fn agreement(
+    ratings: &[Rating],
+    gap: f64,
+    origins: &HashMap<String, Origin>,
+) -> Result<IndexMap<String, Agreement>> {
+    let (verdicts, mut in_order): (Vec<_>, Vec<_>) = ratings.iter().partition(|rating| rating.is_final());
+    let settled: BTreeSet<_> = verdicts.iter().map(|own| (own.dimension.as_str(), own.item.as_str())).collect();
     in_order.sort_by_key(|rating| rating.at);
-    let mut dimensions: IndexMap<String, BTreeMap<&str, BTreeMap<String, f64>>> = IndexMap::new();
+    let mut dimensions: IndexMap<String, Scores> = IndexMap::new();
     for rating @ Rating { item, rater, dimension, score, .. } in in_order {
         let dimension =
             if rating.is_model_labelled() { format!("{dimension} (model-labelled)") } else { dimension.clone() };
         dimensions.entry(dimension).or_default().entry(item).or_default().insert(rater.clone(), *score);
     }
-    dimensions.into_iter().map(|(name, items)| Ok((name.clone(), measure(&name, &items, gap)?))).collect()
+    let figures = |(name, items): (String, Scores)| {
+        let mut found = measure(&name, &items, if is_scale(&name) { gap } else { 1.0 })?;
+        found.disagreements.retain(|own| !settled.contains(&(name.as_str(), own.item.as_str())));
+        Ok((name, Agreement { by_origin: by_origin(&items, origins), ..found }))
+    };
+    dimensions.into_iter().map(figures).collect()
 }
 
-fn measure(name: &str, items: &BTreeMap<&str, BTreeMap<String, f64>>, least_gap: f64) -> Result<Agreement> {
+fn measure(name: &str, items: &Scores, least_gap: f64) -> Result<Agreement> {
     let mut scale: Vec<f64> = items.values().flat_map(|scores| scores.values().copied()).collect();
     let ratings = scale.len();
     scale.sort_by(f64::total_cmp);
@@ -101,6 +116,8 @@ fn measure(name: &str, items: &BTreeMap<&str, BTreeMap<String, f64>>, least_gap:
             ratio: interval(|(_, alpha)| alpha.ratio),
         },
         disagreements,
+        by_rater: by_rater(items),
+        by_origin: None,
     })
 }
 
@@ -141,7 +158,7 @@ mod tests {
     use crate::data::formats::ratings::{Rows, read_table};
 
     fn measure(table: &str) -> super::Agreement {
-        super::agreement(&read_table(table, Rows::Raters, Default::default()).unwrap(), 2.0)
+        super::agreement(&read_table(table, Rows::Raters, Default::default()).unwrap(), 2.0, &Default::default())
             .unwrap()
             .swap_remove("score")
             .unwrap()

@@ -1,4 +1,4 @@
-//! Estimates between 0 and 1, with 95% intervals over cases.
+//! Estimates with 95% intervals over cases.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -42,6 +42,10 @@ impl Estimate {
         (!parts.is_empty()).then(|| Self { value: ratio(&mut |index| index), interval, cases: parts.len() })
     }
 
+    pub fn mean(values: impl Iterator<Item = f64>) -> Option<Self> {
+        Self::ratio(values.map(|value| (value, 1.0)))
+    }
+
     /// A figure of a whole set, by a grouped jackknife. A bootstrap's repeats would bias a measure of variety.
     pub fn of_set<T>(items: &[T], figure: impl Fn(&[&T]) -> Option<f64>) -> Option<Self> {
         let without = |fold: usize| {
@@ -56,5 +60,13 @@ impl Estimate {
             [value - T * error, value + T * error].map(|end| end.clamp(0.0, 1.0))
         });
         Some(Self { value, interval, cases: items.len() })
+    }
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:6.3}", self.value)?;
+        self.interval.iter().try_for_each(|[low, high]| write!(formatter, "  95% from {low:.3} to {high:.3}"))?;
+        write!(formatter, ", n={}", self.cases)
     }
 }

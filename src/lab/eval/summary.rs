@@ -89,7 +89,7 @@ impl Summariser<'_> {
         let answers: Vec<_> = cases.iter().map(|scored| side(scored)).collect();
         let marks = || answers.iter().map(|answer| &answer.marks);
         let rate = |mark: fn(&Marks) -> Option<bool>| Estimate::rate(marks().filter_map(mark));
-        let mean = |mark: fn(&Marks) -> Option<f64>| Estimate::ratio(marks().filter_map(mark).map(|mark| (mark, 1.0)));
+        let mean = |mark: fn(&Marks) -> Option<f64>| Estimate::mean(marks().filter_map(mark));
         let values = marks().filter(|own| own.values > 0).map(|own| (own.values_right as f64, own.values as f64));
         let mut texts: Vec<_> = answers.iter().map(|answer| tokens(&answer.model_text())).collect();
         // Checks ask for a particular reply, so variety among them says nothing.

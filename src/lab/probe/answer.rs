@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::sim::canvas::Span;
 use crate::sim::episode::diff::Diff;
 use crate::sim::episode::{Entry, Observation, Step, Trajectory};
-use crate::sim::text::abbreviate;
+use crate::sim::text::{abbreviate, counted};
 
+#[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub title: String,
     pub summary: String,
@@ -17,15 +19,17 @@ pub struct Answer {
     pub json: Value,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Row {
     pub label: String,
     pub tag: String,
     /// Shown below the list, side by side, while this row is pointed at.
     pub sides: Vec<Side>,
+    #[serde(skip)]
     pub keep: Option<Keep>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Side {
     pub title: String,
     pub spans: Vec<Span>,
@@ -39,6 +43,28 @@ pub enum Keep {
     Revision(Observation),
     /// The branch through this node.
     Switch(usize),
+}
+
+impl Answer {
+    /// Keeps it with the step that it is about, unless that has it already.
+    pub fn keep_with(&self, trajectory: &mut Trajectory, node: usize) -> Result<()> {
+        let (answers, own) = (&mut trajectory.notes.entry(node).or_default().answers, serde_json::to_value(self)?);
+        answers.extend((!answers.contains(&own)).then_some(own));
+        Ok(())
+    }
+
+    /// The rows of all that were kept with a step.
+    pub fn kept(trajectory: &Trajectory, node: usize) -> Result<Self> {
+        let kept = trajectory.notes.get(&node).map_or(&[][..], |notes| &notes.answers);
+        ensure!(!kept.is_empty(), "no answer was kept with this step");
+        let (mut rows, mut all) = (Vec::new(), Vec::new());
+        for answer in kept {
+            let Self { title, summary, rows: own, json } = Self::deserialize(answer)?;
+            rows.extend(own.into_iter().map(|row| Row { label: format!("{title}: {}", row.label), ..row }));
+            all.push(json!({"probe": title, "summary": summary, "answer": json}));
+        }
+        Ok(Self { title: "Kept answers".into(), summary: counted(all.len(), "answer"), rows, json: all.into() })
+    }
 }
 
 impl Keep {

@@ -164,10 +164,10 @@ pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
             });
             let lines = own.clone().map(|(step, own)| {
                 let best: Vec<_> = own.best.iter().enumerate().map(|(rank, own)| alternative(rank, own)).collect();
-                format!("step {step}: {}", best.join("  "))
+                format!("pass {step}: {}", best.join("  "))
             });
             let step = spot.step.map(|own| if own == 0 { 0 } else { before + own });
-            let tag = step.zip(spot.probability).map(|(step, probability)| format!("step {step} · {probability:.2}"));
+            let tag = step.zip(spot.probability).map(|(step, probability)| format!("pass {step} · {probability:.2}"));
             rows.push(Row {
                 label: format!("{}@{} {}", spot.field, spot.cell + 1, crate::sim::json::spaced(&spot.text)),
                 tag: tag.unwrap_or_else(|| format!("{:?}", spot.source).to_lowercase()),
@@ -185,6 +185,6 @@ pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
     }
     ensure!(!rows.is_empty(), "the model wrote no {} here", field.map_or("text".into(), |field| format!("`{field}`")));
     let reply = runs.pop();
-    let summary = format!("{} in {}", counted(rows.len(), "token"), counted(before, "step"));
+    let summary = format!("{} in {}", counted(rows.len(), "token"), crate::sim::text::passes(before));
     Ok(Answer { title: "Tokens".into(), summary, rows, json: json!({"outcome": runs.pop(), "reply": reply}) })
 }

@@ -3,6 +3,7 @@
 //! A probe reads a [`Subject`] and changes nothing. Its answer says what could be kept, and the caller keeps it.
 
 mod answer;
+pub mod compare;
 mod context;
 pub mod corruption;
 mod influence;
@@ -12,6 +13,7 @@ mod question;
 mod refill;
 mod samples;
 pub mod surprise;
+mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -27,7 +29,7 @@ use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Step, Traj
 use crate::sim::scenario::Action;
 
 pub use answer::{Answer, Keep, Row, Side};
-pub use question::{NamedModel, Probe, Selection};
+pub use question::{Models, NamedModel, Probe, Selection};
 
 /// A call of a trajectory, with all that is needed to ask about it on another thread.
 #[derive(Clone)]
@@ -90,7 +92,18 @@ impl<'a, 'w> Bench<'a, 'w> {
     }
 }
 
-pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer> {
+/// Puts a probe to whichever models it names.
+pub fn ask(subject: &Subject, probe: &Probe, models: &mut dyn Models, watch: &mut Watch) -> Result<Answer> {
+    match probe {
+        Probe::Sweep(grid) => sweep::answer(subject, grid, models, watch),
+        Probe::Versus(named) | Probe::TwinModel(named) => {
+            run(subject, probe, &mut Bench::new(models.get(Some(named))?, watch))
+        }
+        _ => run(subject, probe, &mut Bench::new(models.get(None)?, watch)),
+    }
+}
+
+fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer> {
     ensure!(
         !subject.step.is_recorded() || probe.suits_a_recording(),
         "this step was recorded, so the model has no run to look into; predict it first"
@@ -103,7 +116,8 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
         Probe::Samples(count) => samples::answer(subject, *count, bench),
         Probe::Influence => influence::answer(subject, bench),
         Probe::Twin(change) => twin::answer(subject, change, bench),
-        Probe::Versus(_) => twin::versus(subject, bench),
+        Probe::Versus(_) | Probe::TwinModel(_) => twin::versus(subject, bench),
+        Probe::Sweep(_) => anyhow::bail!("a sweep may need several models"),
         Probe::Replay => twin::replay(subject, bench),
         Probe::OutcomeFirst(status) => {
             let (episode_state, settings) = outcome_first(subject, status)?;
@@ -113,7 +127,7 @@ pub fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer
             let settings = pins::Pins::parse(&subject.step, *step, pins)?.settings(subject);
             twin::beside(
                 subject,
-                format!("resumed at step {step}"),
+                format!("resumed at pass {step}"),
                 (&subject.episode_state, &subject.step.action, &settings),
                 bench,
             )

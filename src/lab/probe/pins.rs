@@ -44,7 +44,11 @@ impl Pins {
         let names_it = |trace: &Trace| {
             pins.iter().any(|pin| find(&trace.names, pin.split(['=', '@']).next().unwrap_or(pin)).is_ok())
         };
-        ensure!(number <= step.denoising_steps(), "this call took {} steps", step.denoising_steps());
+        ensure!(
+            number <= step.denoising_steps(),
+            "this call took {}",
+            crate::sim::text::passes(step.denoising_steps())
+        );
         let before = step.denoising_steps() - step.trace.frames.len();
         let at = match &step.outcome_trace {
             Some(own) if number <= before && !names_it(&step.trace) && (number < before || names_it(own)) => {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::lab::sweep::Grid;
 use crate::model::denoise::WorldModel;
 use crate::model::loader::LazyModel;
 use crate::sim::text::typed_path;
@@ -29,6 +30,23 @@ pub enum Probe {
     Replay,
     /// Asked of the model that it names.
     Versus(NamedModel),
+    /// The same, as an answer that can be kept.
+    TwinModel(NamedModel),
+    Sweep(Grid),
+}
+
+pub trait Models {
+    /// `None` is the one that the user plays with.
+    fn get(&mut self, named: Option<&NamedModel>) -> Result<&mut dyn WorldModel>;
+}
+
+impl Models for LazyModel<'_> {
+    fn get(&mut self, named: Option<&NamedModel>) -> Result<&mut dyn WorldModel> {
+        match named {
+            Some(NamedModel { model, adapter }) => self.rival(model.clone(), adapter.clone()),
+            None => Ok(self),
+        }
+    }
 }
 
 /// `MODEL [with ADAPTER]`, where the model may be `default`.
@@ -54,21 +72,14 @@ pub enum Selection {
 }
 
 impl Probe {
-    /// The model that answers: `own`, or the rival that the probe names.
-    pub fn model<'m>(&self, own: &'m mut LazyModel) -> Result<&'m mut dyn WorldModel> {
-        match self {
-            Self::Versus(named) => own.rival(named.model.clone(), named.adapter.clone()),
-            _ => Ok(own),
-        }
-    }
-
     /// Name, argument and purpose.
-    pub const ALL: [(&str, &str, &str); 11] = [
-        ("inspect", "[FIELD]", "each token's step, probability and alternatives"),
-        ("resume", "STEP PIN", "go on from a step with FIELD=VALUE pinned"),
+    pub const ALL: [(&str, &str, &str); 12] = [
+        ("inspect", "[FIELD]", "each token's pass, probability and alternatives"),
+        ("resume", "PASS PIN", "go on from a pass with FIELD=VALUE pinned"),
         ("refill", "FIELD", "remask a field, and keep every other byte"),
         ("outcome", "STATUS", "pin a trailing status, and write the rest again"),
-        ("twin", "CHANGE", "change an argument, directive or rule; keep the seed"),
+        ("twin", "CHANGE", "change one argument, directive, rule or setting"),
+        ("sweep", "GRID", "such as seed=0..4 grounding=state,schema"),
         ("samples", "[N]", "draw N, and group those that are the same"),
         ("surprise", "", "rank the fields by how unexpected they are"),
         ("influence", "", "remove each rule, record and directive in turn"),
@@ -82,7 +93,11 @@ impl Probe {
         let (name, given) = (name.to_lowercase(), Some(argument.trim()).filter(|argument| !argument.is_empty()));
         let Some((_, usage, _)) = Self::ALL.iter().find(|(own, ..)| *own == name) else { return Ok(None) };
         ensure!(given.is_none() || !usage.is_empty(), "`{name}` takes nothing after it");
-        let usage = if name == "twin" { "ARG=VALUE | /DIRECTIVE | unsteered | rule N [TEXT] | CALL" } else { usage };
+        let usage = if name == "twin" {
+            "ARG=VALUE | /DIRECTIVE | unsteered | rule N [TEXT] | :SETTING VALUE | CALL"
+        } else {
+            usage
+        };
         let needed = || given.map(str::to_owned).with_context(|| format!("say `{name} {usage}`"));
         Ok(Some(match name.as_str() {
             "inspect" => Self::Inspect(given.map(str::to_owned)),
@@ -91,7 +106,7 @@ impl Probe {
                 let (step, pins) = words.split_once(' ').unwrap_or((&words, ""));
                 let pins = pins.split(" && ").map(|pin| pin.trim().to_owned()).filter(|pin| !pin.is_empty());
                 Self::Resume {
-                    step: step.parse().ok().context("give the step first, as in `resume 0 status=late`")?,
+                    step: step.parse().ok().context("give the pass first, as in `resume 0 status=late`")?,
                     pins: pins.collect(),
                 }
             }
@@ -102,7 +117,12 @@ impl Probe {
                 Self::Refill(bytes.map_or(Selection::Field(field), Selection::Bytes))
             }
             "outcome" => Self::OutcomeFirst(needed()?),
-            "twin" => Self::Twin(needed()?),
+            "twin" => match needed()?.split_once(' ') {
+                Some((":model", named)) => Self::TwinModel(NamedModel::parse(named)),
+                Some((":adapter", file)) => Self::TwinModel(NamedModel::parse(&format!("default with {file}"))),
+                _ => Self::Twin(needed()?),
+            },
+            "sweep" => Self::Sweep(Grid::parse(argument)?),
             "samples" => {
                 let count =
                     given.map_or(Ok(USUAL_SAMPLES), str::parse).ok().filter(|count| (2..=MAX_SAMPLES).contains(count));

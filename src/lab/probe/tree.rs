@@ -51,17 +51,13 @@ pub fn answer(trajectory: &Trajectory) -> Answer {
             spans: latest.observation.spans.clone(),
             marked: Vec::new(),
         });
-        let json = json!({"node": node, "parent": trajectory.nodes()[node].parent, "text": text, "outcome": outcome, "current": is_current});
+        let (name, made) = (trajectory.name_of(node), trajectory.how_made(node));
+        let kept = trajectory.notes.get(&node).map_or(0, |notes| notes.answers.len());
+        let tags = [name.map(|name| format!("“{name}”")), made.clone(), (kept > 0).then(|| counted(kept, "answer"))];
+        let tags: Vec<_> = tags.into_iter().flatten().chain(outcome.map(str::to_owned)).collect();
+        let json = json!({"node": node, "name": name, "made": made, "parent": trajectory.nodes()[node].parent, "text": text, "outcome": outcome, "current": is_current});
         let label = format!("{} {lines}{node} {text}", if is_current { '●' } else { ' ' });
-        (
-            Row {
-                label,
-                tag: outcome.unwrap_or_default().into(),
-                sides: side.into_iter().collect(),
-                keep: Some(Keep::Switch(node)),
-            },
-            json,
-        )
+        (Row { label, tag: tags.join(" · "), sides: side.into_iter().collect(), keep: Some(Keep::Switch(node)) }, json)
     };
     let (rows, nodes): (Vec<_>, Vec<_>) = outline(trajectory).into_iter().map(row).unzip();
     let summary = format!("{}; ● marks the current branch", counted(rows.len(), "node"));

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 
 use super::{Answer, Bench, Row, Subject};
 use crate::model::denoise::Identity;
-use crate::sim::episode::{EpisodeState, Observation, Settings, Step};
+use crate::sim::episode::{EpisodeState, Observation, Setting, Settings, Step};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::{Action, Directive, Line, Scenario};
 use crate::sim::text::suggestion;
 
 pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answer> {
     let (mut episode_state, mut action) = (subject.episode_state.clone(), subject.step.action.clone());
+    let mut settings = subject.settings();
     let rule = change.strip_prefix("rule ").map(|rest| rest.trim().split_once(' ').unwrap_or((rest.trim(), "")));
     let is_name = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
     if let Some((number, wording)) = rule {
@@ -21,6 +22,11 @@ pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answ
         let number = number.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
         episode_state =
             with_rule(episode_state, number.with_context(|| format!("the scenario has {count} rules"))? - 1, wording);
+    } else if let Some(command) = change.strip_prefix(':') {
+        let (name, value) = command.split_once(' ').unwrap_or((command, ""));
+        let names = Setting::NAMES.into_iter().chain(["model", "adapter"]);
+        let setting = Setting::parse(name, value.trim())?;
+        settings.set(setting.with_context(|| format!("say `twin :SETTING VALUE`; {}", suggestion(name, names)))?);
     } else if change == "unsteered" {
         ensure!(!subject.step.firings.is_empty(), "no directive fired on this step");
         switch_off(&mut episode_state, &subject.step, |_| true);
@@ -43,7 +49,7 @@ pub fn answer(subject: &Subject, change: &str, bench: &mut Bench) -> Result<Answ
             _ => bail!("a twin is one call"),
         }
     }
-    let mut answer = beside(subject, change.into(), (&episode_state, &action, &subject.settings()), bench)?;
+    let mut answer = beside(subject, change.into(), (&episode_state, &action, &settings), bench)?;
     if rule.is_some() {
         // It belongs to another scenario.
         answer.rows[0].keep = None;

@@ -35,6 +35,9 @@ impl<'a> LazyModel<'a> {
     /// Another model to compare this one with, which stays loaded until a third is asked for.
     pub fn rival(&mut self, model: Option<PathBuf>, adapter: Option<PathBuf>) -> Result<&mut dyn WorldModel> {
         let choice = self.choice.with(model, adapter);
+        if choice == self.choice {
+            return Ok(self);
+        }
         let rival = match self.rival.take().filter(|(own, _)| *own == choice) {
             Some((_, rival)) => rival,
             None => choice.load(self.progress.get_mut())?,

@@ -17,9 +17,11 @@ pub struct Glyph {
     pub is_mask: bool,
     /// A finding points at it.
     pub is_wrong: bool,
-    /// The step on screen wrote it.
+    /// Another text beside it reads otherwise.
+    pub differs: bool,
+    /// The pass on screen wrote it.
     pub is_new: bool,
-    /// The step that wrote it, from 1; otherwise 0.
+    /// The pass that wrote it, from 1; otherwise 0.
     pub step: usize,
     /// The cursor or a selection covers it.
     pub is_chosen: bool,
@@ -35,6 +37,7 @@ impl Glyph {
             probability: None,
             is_mask: false,
             is_wrong: false,
+            differs: false,
             is_new: false,
             step: 0,
             is_chosen: false,
@@ -69,6 +72,10 @@ pub fn of_spans(spans: &[Span]) -> Vec<Glyph> {
 /// Text with nothing to say who wrote it.
 pub fn of_text(text: &str) -> Vec<Glyph> {
     text.chars().map(|letter| Glyph::new(letter, Source::Recorded)).collect()
+}
+
+pub fn mark_differing(glyphs: &mut [Glyph], ranges: &[Range<usize>]) {
+    mark(glyphs, ranges, |glyph| &mut glyph.differs);
 }
 
 pub fn mark_wrong(glyphs: &mut [Glyph], ranges: &[Range<usize>]) {

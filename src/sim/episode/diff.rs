@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use similar::{Algorithm, capture_diff_slices_deadline};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use crate::sim::json::{Kind, outline, same};
+use crate::sim::text::is_unspaced;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {
@@ -46,6 +47,26 @@ fn line_name(index: usize) -> String {
 
 fn agree(a: &str, b: &str) -> bool {
     a == b || serde_json::from_str(a).ok().zip(serde_json::from_str(b).ok()).is_some_and(|(a, b)| same(&a, &b))
+}
+
+/// The bytes of each text that the other lacks, by whole words. Spacing does not count.
+pub fn changed_words(old: &str, new: &str) -> [Vec<Range<usize>>; 2] {
+    let is_word = |letter: char| letter.is_alphanumeric() && !is_unspaced(letter);
+    let split = |text: &str| {
+        let letters: Vec<_> = text.char_indices().collect();
+        let words = letters.chunk_by(|a, b| is_word(a.1) && is_word(b.1)).filter(|word| !word[0].1.is_whitespace());
+        words.map(|word| word[0].0..word[0].0 + word.iter().map(|(_, own)| own.len_utf8()).sum::<usize>()).collect()
+    };
+    let ranges: [Vec<_>; 2] = [old, new].map(split);
+    let [ours, theirs]: [Vec<_>; 2] = [(old, &ranges[0]), (new, &ranges[1])]
+        .map(|(text, ranges)| ranges.iter().map(|bytes| &text[bytes.clone()]).collect());
+    let mut runs =
+        capture_diff_slices_deadline(Algorithm::Myers, &ours, &theirs, Some(Instant::now() + ALIGNMENT_TIME));
+    runs.retain(|run| run.tag() != DiffTag::Equal);
+    [0, 1].map(|side| {
+        let words = runs.iter().map(|run| &ranges[side][if side == 0 { run.old_range() } else { run.new_range() }]);
+        words.filter_map(|words| Some(words.first()?.start..words.last()?.end)).collect()
+    })
 }
 
 impl Diff {

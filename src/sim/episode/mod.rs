@@ -4,6 +4,7 @@
 //! records the result, or drops it.
 
 mod asking;
+pub mod branches;
 pub mod briefing;
 pub mod card;
 mod checkpoints;
@@ -20,6 +21,7 @@ mod open_world;
 pub mod outside;
 pub mod plan;
 pub mod preview;
+pub mod repair;
 pub mod request;
 mod settings;
 pub mod step;
@@ -35,6 +37,6 @@ pub use crate::sim::world::Ruling;
 pub use demonstration::{AnsweredRequest, Demonstration, Demonstrator, RequestKind, RuleCheck, TrueReply};
 pub use driver::{finish, take_step, take_step_unwatched};
 pub use episode_state::EpisodeState;
-pub use settings::Settings;
+pub use settings::{Setting, Settings};
 pub use step::{Observation, Step};
 pub use trajectory::{Decision, Entry, Trajectory};

@@ -15,7 +15,7 @@ use crate::sim::world::failure::Failure;
 use crate::sim::world::forecast::{Forecast, Intention};
 use crate::sim::world::ground::{Cost, Evidence, ground, shorten};
 use crate::sim::world::rules::{rules_named, rules_to_check};
-use crate::sim::world::{Finding, FindingKind, Outcome, Ruling};
+use crate::sim::world::{Finding, Outcome, Ruling};
 
 const DIRECTIVE_BUDGET: usize = 120;
 const REASON_BUDGET: usize = 60;
@@ -174,7 +174,7 @@ impl PromptBuilder<'_> {
         let mut within = |text: String, budget, what: &str| {
             let kept = shorten(&text, budget, cost);
             let message = format!("the model read only the start of the {what}");
-            cuts.extend((kept != text).then(|| Finding::new(FindingKind::Budget, message)));
+            cuts.extend((kept != text).then(|| Finding::unread_context(message)));
             kept
         };
         let notes = self.fired.free_texts().map(|text| format!("Note: {text}"));

@@ -1,9 +1,14 @@
 //! What a step is taken with, besides its state and its action.
 
+use std::fmt::{self, Display, Formatter};
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::hold::Hold;
-use crate::sim::interface::Sampler;
+use crate::sim::interface::{Order, Sampler};
+use crate::sim::text::{name_of, suggestion};
 use crate::sim::world::Grounding;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,4 +22,86 @@ pub struct Settings {
     pub outcome_first: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hold: Option<Box<Hold>>,
+}
+
+/// One of the settings that a user chooses, with its value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Seed(u64),
+    Grounding(Grounding),
+    Order(Order),
+    Temperature(Option<f64>),
+    Threshold(f32),
+    Quota(usize),
+}
+
+impl Settings {
+    pub fn each(&self) -> [Setting; 6] {
+        let Sampler { order, threshold, quota, temperature, seed } = self.sampler;
+        use Setting::*;
+        [
+            Seed(seed),
+            Grounding(self.grounding),
+            Order(order),
+            Temperature(temperature),
+            Threshold(threshold),
+            Quota(quota),
+        ]
+    }
+
+    pub fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Seed(seed) => self.sampler.seed = seed,
+            Setting::Grounding(grounding) => self.grounding = grounding,
+            Setting::Order(order) => self.sampler.order = order,
+            Setting::Temperature(temperature) => self.sampler.temperature = temperature,
+            Setting::Threshold(threshold) => self.sampler.threshold = threshold,
+            Setting::Quota(quota) => self.sampler.quota = quota,
+        }
+    }
+}
+
+impl Setting {
+    pub const NAMES: [&str; 6] = ["seed", "grounding", "order", "temperature", "threshold", "quota"];
+
+    /// `None` if no setting has that name.
+    pub fn parse(name: &str, value: &str) -> Result<Option<Self>> {
+        Ok(Some(match name.to_lowercase().as_str() {
+            "seed" => Self::Seed(value.parse().ok().context("a seed is a whole number")?),
+            "grounding" => Self::Grounding(choice(value)?),
+            "order" => Self::Order(choice(value)?),
+            "temperature" if ["", "default"].contains(&value) => Self::Temperature(None),
+            "temperature" => {
+                let value = value.parse().ok().filter(|value| (0.0..=100.0).contains(value));
+                Self::Temperature(Some(value.context("a temperature is from 0 to 100")?))
+            }
+            "threshold" => {
+                let value = value.parse().ok().filter(|value| (0.0..=1.0).contains(value));
+                Self::Threshold(value.context("a threshold is from 0 to 1")?)
+            }
+            "quota" => Self::Quota(value.parse().ok().filter(|&count| count > 0).context("a quota is 1 or more")?),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+impl Display for Setting {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Seed(seed) => write!(formatter, "seed {seed}"),
+            Self::Grounding(grounding) => write!(formatter, "grounding {}", name_of(grounding)),
+            Self::Order(order) => write!(formatter, "order {}", name_of(order)),
+            Self::Temperature(Some(temperature)) => write!(formatter, "temperature {temperature}"),
+            Self::Temperature(None) => write!(formatter, "temperature default"),
+            Self::Threshold(threshold) => write!(formatter, "threshold {threshold}"),
+            Self::Quota(quota) => write!(formatter, "quota {quota}"),
+        }
+    }
+}
+
+fn choice<T: ValueEnum>(text: &str) -> Result<T> {
+    T::from_str(text, true).map_err(|_| {
+        let names: Vec<_> = T::value_variants().iter().map(name_of).collect();
+        anyhow!("`{text}` is not a choice; {}", suggestion(text, names.iter().map(String::as_str)))
+    })
 }

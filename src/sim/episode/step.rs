@@ -112,9 +112,8 @@ impl Observation {
         concatenate(&self.spans)
     }
 
-    /// Findings that no forced fault accounts for.
     pub fn open_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| !finding.intended)
+        self.findings.iter().filter(|finding| finding.is_open())
     }
 
     /// With the state's value in place of each that disagrees with it; `None` if there is none.

@@ -1,11 +1,12 @@
 //! A tree of calls and messages, with one branch current.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::branches::NodeNotes;
 use super::checkpoints::Checkpoints;
 use super::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::interface::WorldModel;
@@ -58,6 +59,11 @@ impl Entry {
         }
     }
 
+    /// Whether a call's latest text is no longer what it wrote.
+    pub fn is_repaired(&self) -> bool {
+        matches!(self, Self::Call { revisions, .. } if matches!(&revisions[..], [first, .., latest] if first.observation.text() != latest.observation.text()))
+    }
+
     pub(super) fn apply(&self, episode_state: &mut EpisodeState) -> Result<()> {
         if let Self::Message(message) = self {
             episode_state.after_message(message);
@@ -91,6 +97,8 @@ pub struct Trajectory {
     branch: Vec<usize>,
     /// After the head, with any directives given since.
     pub now: EpisodeState,
+    /// By node.
+    pub notes: BTreeMap<usize, NodeNotes>,
 }
 
 impl Trajectory {
@@ -103,6 +111,7 @@ impl Trajectory {
             children: HashMap::new(),
             checkpoints: Checkpoints::default(),
             branch: Vec::new(),
+            notes: BTreeMap::new(),
         }
     }
 
@@ -155,6 +164,10 @@ impl Trajectory {
         self.nodes[node].entry.as_call().is_some_and(|(step, _)| step.is_recorded())
     }
 
+    pub fn holds_a_log(&self) -> bool {
+        (0..self.nodes.len()).any(|node| self.is_recorded(node))
+    }
+
     /// The nodes that share a node's parent, itself included.
     pub fn alternatives(&self, node: usize) -> Vec<usize> {
         self.children(self.nodes[node].parent).to_vec()
@@ -162,7 +175,7 @@ impl Trajectory {
 
     /// The end of the longest branch that goes through `node`. Of equals, a log's own, and else the newest.
     pub fn tip_below(&self, node: usize) -> usize {
-        let mut depths = std::collections::BTreeMap::from([(node, 0)]);
+        let mut depths = BTreeMap::from([(node, 0)]);
         for later in node..self.nodes.len() {
             let depth = self.nodes[later].parent.and_then(|parent| depths.get(&parent)).map(|depth| (later, depth + 1));
             depths.extend(depth);

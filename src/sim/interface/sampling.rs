@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Which masks a step fills.
+/// Which masks a pass fills.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Order {
@@ -11,7 +11,7 @@ pub enum Order {
     Runs,
     /// Every mask at or above the threshold, and at least the likeliest
     Threshold,
-    /// The likeliest masks, a fixed number each step
+    /// The likeliest masks, a fixed number each pass
     Quota,
     /// The masks with the lowest entropy
     Entropy,
@@ -27,7 +27,7 @@ pub enum Order {
 pub struct Sampler {
     pub order: Order,
     pub threshold: f32,
-    /// Masks filled in a step by every order but `runs` and `threshold`.
+    /// Masks filled in a pass by every order but `runs` and `threshold`.
     pub quota: usize,
     /// When unset, sentences are sampled and other values take their likeliest token.
     pub temperature: Option<f64>,
@@ -37,5 +37,17 @@ pub struct Sampler {
 impl Default for Sampler {
     fn default() -> Self {
         Self { order: Order::default(), threshold: 0.97, quota: 2, temperature: None, seed: 0 }
+    }
+}
+
+/// Only what its order uses, and not the seed.
+impl std::fmt::Display for Sampler {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let order = crate::sim::text::name_of(&self.order);
+        match self.order {
+            Order::Runs | Order::Threshold => write!(formatter, "{order} ≥{}", self.threshold)?,
+            _ => write!(formatter, "{order} ×{}", self.quota)?,
+        }
+        self.temperature.iter().try_for_each(|temperature| write!(formatter, " T={temperature}"))
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::Finding;
 use super::blueprint::{Blueprint, Field};
 use super::excerpt::{Excerpt, Holders, LONG_VALUE_LETTERS, numbered, split};
 use super::forecast::Intention;
@@ -14,7 +15,6 @@ use super::history::Turn;
 use super::leaf::Spelling;
 use super::records::record_of;
 use super::rules::rules_by_relevance;
-use super::{Finding, FindingKind};
 use crate::sim::canvas::{Passage, PromptFormat, Scope};
 use crate::sim::json::spaced;
 use crate::sim::scenario::{Action, Address, Data, Key, Scenario};
@@ -152,7 +152,7 @@ impl Grounder<'_> {
     }
 
     pub fn left_out_of_state(&mut self, message: String) {
-        self.grounded.state_cuts.push(Finding::new(FindingKind::Budget, message));
+        self.grounded.state_cuts.push(Finding::unread_context(message));
     }
 
     pub fn always(&mut self, text: String) {
@@ -160,7 +160,7 @@ impl Grounder<'_> {
     }
 
     fn left_out(&mut self, message: String) {
-        self.grounded.cuts.push(Finding::new(FindingKind::Budget, message));
+        self.grounded.cuts.push(Finding::unread_context(message));
     }
 
     pub fn within(&mut self, text: &str, budget: usize, what: &str) -> String {

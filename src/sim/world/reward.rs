@@ -39,7 +39,7 @@ impl Reward {
 
 impl std::fmt::Display for RewardPart {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} {}", if self.met { '✓' } else { '✗' }, self.name)?;
+        write!(formatter, "{} {}", if self.met { '✓' } else { '○' }, self.name)?;
         if self.weight != 1.0 {
             write!(formatter, " (×{})", self.weight)?;
         }

@@ -14,6 +14,7 @@ use super::screens::keys::{Keymap, Layer};
 use super::screens::session::Session;
 use super::screens::{Outbox, PickerScreen, Screen};
 use super::widgets::colours::Colours;
+use crate::model::denoise::Identity;
 use crate::sim::episode::Settings;
 use crate::sim::scenario::built_in::Listing;
 use agent_bridge::AgentBridge;
@@ -33,6 +34,7 @@ pub struct App {
     /// Carried from one session to the next.
     settings: Settings,
     model: ModelStatus,
+    identity: Option<Identity>,
     bridge: AgentBridge,
     /// Why the store is behind the screen, if it is.
     unsaved: Option<String>,
@@ -49,6 +51,7 @@ impl App {
             session: None,
             settings,
             model: ModelStatus::Loading,
+            identity: None,
             bridge: AgentBridge::default(),
             unsaved: None,
             outbox: Outbox::default(),

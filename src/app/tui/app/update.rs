@@ -32,6 +32,7 @@ impl App {
             (Event::Resize(size), _) => self.area = Rect::from((Position::ORIGIN, size)),
             (Event::Signal(effect), _) => outbox.effects.push(effect),
             (Event::Model(status), _) => self.model = status,
+            (Event::Identified(identity), _) => self.identity = Some(identity),
             (Event::Notice(notice), _) => outbox.notice = Some(notice),
             (Event::Saved(failure), _) => self.unsaved = failure,
             (Event::Opened(trajectory, node), _) => {
@@ -39,6 +40,7 @@ impl App {
                 let mut settings = self.settings.clone();
                 settings.grounding = trajectory.scenario().grounding.unwrap_or(settings.grounding);
                 self.session.insert(Session::new(*trajectory, settings)).open_at(node);
+                self.outbox.effects.push(Effect::Recall);
             }
             (Event::Paste(text), None) if let Some(typing) = &mut outbox.typing => {
                 _ = typing.prompt.insert(&text.replace(['\r', '\n'], " "))
@@ -81,6 +83,8 @@ impl App {
                     _ => outbox.say(ending.to_string()),
                 }
             }
+            // A count or a list may arrive after a step has been opened over its screen.
+            (event @ Event::Store(_), _) => self.screen.on_event(event, outbox),
             (event, Some(session)) => session.on_event(event, outbox),
             (event, None) => self.screen.on_event(event, outbox),
         }
@@ -108,18 +112,19 @@ impl App {
         }
         self.outbox.next_key();
         match (intent, &mut self.session) {
-            _ if self.outbox.sheet.is_some() && (intent != Some(Intent::Quit) || key.code == KeyCode::Char('q')) => {
+            _ if let Some(sheet) = &mut self.outbox.sheet
+                && (intent != Some(Intent::Quit) || key.modifiers.is_empty()) =>
+            {
                 match key.code {
                     KeyCode::Up => self.scroll_sheet(-1),
                     KeyCode::Down => self.scroll_sheet(1),
                     KeyCode::PageUp => self.scroll_sheet(-10),
                     KeyCode::PageDown => self.scroll_sheet(10),
+                    _ if sheet.search(key) => {}
                     _ => self.outbox.sheet = None,
                 }
             }
-            (Some(Intent::Help), _) => {
-                self.outbox.sheet = Some(Sheet { content: Content::Help(self.layers()[0]), top: 0 })
-            }
+            (Some(Intent::Help), _) => self.outbox.sheet = Some(Sheet::new(Content::Help(self.front().layers(), None))),
             (Some(leaving @ (Intent::Quit | Intent::Leave)), _)
                 if self.unsaved.is_some() && !self.outbox.confirms(leaving) =>
             {

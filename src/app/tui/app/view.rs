@@ -1,25 +1,43 @@
-//! Draws the screen in front, above the footer.
+//! Draws the screen in front, between the header and the footer.
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
 
 use super::{App, footer};
-use crate::app::tui::screens::session::Focus;
+use crate::app::tui::screens::session::{Focus, Session};
 use crate::app::tui::screens::sheet;
-use crate::app::tui::widgets::theme;
-use crate::sim::text::printable;
+use crate::app::tui::widgets::{clipped, theme};
+use crate::model::denoise::Identity;
+use crate::sim::text::{name_of, printable};
 
-/// The screen, the message, the typed line and the key bar.
-fn bands(app: &App, message_rows: usize) -> [Rect; 4] {
+/// The header, the screen, the message, the typed line and the key bar.
+fn bands(app: &App, message_rows: usize) -> [Rect; 5] {
+    let has_header = app.session.is_some() || app.bridge.status().is_some();
     let has_line = app.session.is_some() || app.outbox.typing.is_some();
-    Layout::vertical([Fill(1), Length(message_rows as u16), Length(has_line.into()), Length(1)]).areas(app.area)
+    let rows = [Length(has_header.into()), Fill(1), Length(message_rows as u16), Length(has_line.into()), Length(1)];
+    Layout::vertical(rows).areas(app.area)
 }
 
 pub fn screen_area(app: &App) -> Rect {
-    bands(app, footer::message(app).len())[0]
+    bands(app, footer::message(app).len())[1]
+}
+
+/// What the next call will be taken with. The model's name gives way first.
+fn header(app: &App) -> Line<'static> {
+    let status = app.bridge.status().map(|status| printable(&status)).unwrap_or_default();
+    let room = usize::from(app.area.width).saturating_sub(status.width());
+    let own = app.session.as_ref().map_or(String::new(), |Session { settings, .. }| {
+        let rest =
+            format!(" · seed {} · {} · {}", settings.sampler.seed, settings.sampler, name_of(&settings.grounding));
+        let model = app.identity.as_ref().map_or("no model yet".into(), Identity::label);
+        clipped(&format!(" {}{rest}", clipped(&model, room.saturating_sub(rest.width() + 1).max(8))), room)
+    });
+    let gap = " ".repeat(room.saturating_sub(own.width()));
+    vec![Span::styled(own + &gap, theme::QUIET), Span::styled(status, theme::STRONG)].into()
 }
 
 pub fn draw(frame: &mut Frame, app: &App) {
@@ -33,14 +51,11 @@ pub fn draw(frame: &mut Frame, app: &App) {
 fn draw_screen(frame: &mut Frame, app: &App) {
     let message = footer::message(app);
     // The terminal may have been resized ahead of the event that says so.
-    let [main, message_area, line, bar] = bands(app, message.len()).map(|band| band.intersection(frame.area()));
+    let [top, main, message_area, line, bar] = bands(app, message.len()).map(|band| band.intersection(frame.area()));
     frame.render_widget(Paragraph::new(message), message_area);
     frame.render_widget(footer::key_bar(app), bar);
     app.front().draw(frame, &app.preferences.keys, main);
-    if let Some(status) = app.bridge.status().filter(|_| main.height > 0) {
-        let status = Line::from(ratatui::text::Span::styled(printable(&status), theme::STRONG)).right_aligned();
-        frame.render_widget(status, Rect { height: 1, width: main.width.saturating_sub(1), ..main });
-    }
+    frame.render_widget(header(app), top);
     if let Some(typing) = &app.outbox.typing {
         footer::typed_line(frame, &format!("{}: ", typing.field.label), &typing.prompt, None, true, line);
     } else if let Some(session) = app.session.as_ref().filter(|own| own.palette.is_none() && own.panel.is_none()) {

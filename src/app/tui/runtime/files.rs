@@ -168,3 +168,9 @@ pub fn share(trajectory: &Trajectory, node: usize, path: Option<PathBuf>) -> Res
     write_new(&path, share::render(step, &latest.observation, &path)?.as_bytes())?;
     Ok(Notice::Info(format!("wrote {}", path.display())))
 }
+
+pub fn export_answer(trajectory: &Trajectory, answer: &Value) -> Result<Notice> {
+    let path = free_name(&format!("{}-answer", trajectory.scenario().name), "json");
+    write_new(&path, format!("{answer:#}\n").as_bytes())?;
+    Ok(Notice::Info(format!("wrote {}", path.display())))
+}

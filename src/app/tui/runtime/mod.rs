@@ -3,6 +3,7 @@
 mod files;
 #[cfg(unix)]
 mod job_control;
+mod reader;
 mod terminal;
 mod watcher;
 mod worker;
@@ -13,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{Event as Input, EventStream, MouseEventKind};
 use futures_util::{FutureExt, StreamExt};
 use ratatui::layout::{Position, Rect, Size};
@@ -22,7 +24,7 @@ use tokio::time::Instant;
 use self::terminal::Tty;
 use self::worker::Worker;
 use super::app::{App, Preferences, view};
-use super::curation::RatingQueue;
+use super::curation::{Query, RatingQueue};
 use super::event::{Effect, Event, FileJob, ModelStatus, Notice};
 use super::screens::Screen;
 use super::widgets::highlight;
@@ -45,6 +47,7 @@ struct Runtime {
     store: Store,
     journal: Journal,
     worker: Worker,
+    reader: std::sync::mpsc::Sender<Query>,
     queue: RatingQueue,
     /// From the command line, for each new trajectory.
     directives: Vec<Directive>,
@@ -107,6 +110,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         store,
         journal,
         worker,
+        reader: reader::start(home()?, events.clone())?,
         queue,
         directives,
         tty,
@@ -279,7 +283,20 @@ impl Runtime {
                 let (trajectory, journal) = self.store.reopen(id)?;
                 self.open(trajectory, journal, node)
             }
-            Effect::Store(job) => Some(Event::Store(self.queue.perform(job, &mut self.store)?)),
+            Effect::Store(job) => Some(Event::Store(job.perform(&mut self.queue, &mut self.store)?)),
+            Effect::Query(query) => self.reader.send(query).map(|()| None)?,
+            Effect::Remember(line) => {
+                // If the store cannot be written, the step's own save says so.
+                let _ = open.map(|trajectory| self.store.remember(&trajectory.scenario().name, &line));
+                None
+            }
+            Effect::Recall => {
+                open.map(|own| self.store.history(&own.scenario().name)).transpose()?.map(Event::Recalled)
+            }
+            Effect::Copy(text) => {
+                crossterm::execute!(std::io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
+                Some(Event::Notice(Notice::Info("copied, if your terminal lets programs set the clipboard".into())))
+            }
             Effect::EditText(text) => {
                 self.inputs = None;
                 Some(Event::Edited(files::edit_text(&text, |file| self.tty.edit(file))?))
@@ -317,6 +334,7 @@ impl Runtime {
         Ok(match job {
             FileJob::Export(path) => Some(Event::Notice(files::export(trajectory, &self.store, &self.journal, path)?)),
             FileJob::Share(node, path) => Some(Event::Notice(files::share(trajectory, node, path)?)),
+            FileJob::Answer(answer) => Some(Event::Notice(files::export_answer(trajectory, &answer)?)),
             FileJob::SaveOverlay(path) => Some(Event::Notice(files::save_overlay(trajectory, path)?)),
             FileJob::SaveScenario(path) => Some(Event::Notice(Notice::Info(format!(
                 "saved {}",

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::app::tui::event::{Event, ModelStatus, Notice, ProbeJob, StepJob};
-use crate::lab::probe::{self, Bench, NamedModel};
+use crate::lab::probe::{self, NamedModel};
 use crate::model::denoise::Progress;
 use crate::model::loader::{LazyModel, Loading, ModelChoice};
 use crate::sim::episode::take_step;
@@ -88,13 +88,9 @@ fn serve(
             send(Event::Model(ModelStatus::Downloading(download)));
         }
     });
-    let load = |model: &LazyModel| {
-        send(Event::Model(
-            model
-                .load()
-                .as_ref()
-                .map_or_else(|error| ModelStatus::Failed(format!("{error:#}")), |_| ModelStatus::Ready),
-        ));
+    let load = |model: &LazyModel| match model.load().as_ref() {
+        Ok(model) => [Event::Identified(model.identity()), Event::Model(ModelStatus::Ready)].into_iter().for_each(send),
+        Err(error) => send(Event::Model(ModelStatus::Failed(format!("{error:#}")))),
     };
     let go_on =
         |job| if wanted.load(Ordering::Relaxed) == job { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
@@ -115,9 +111,7 @@ fn serve(
                     }
                     go_on(job.id)
                 };
-                let answer = job.probe.model(&mut model);
-                let answer =
-                    answer.and_then(|model| probe::run(&job.subject, &job.probe, &mut Bench::new(model, &mut watch)));
+                let answer = probe::ask(&job.subject, &job.probe, &mut model, &mut watch);
                 // Loading a rival has changed the status.
                 load(&model);
                 send(Event::Probed { job: job.id, answer: Box::new(answer.map_err(|error| format!("{error:#}"))) });

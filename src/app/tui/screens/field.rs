@@ -4,6 +4,36 @@ use crate::app::tui::widgets::{Completions, LineEditor};
 use crate::data::rating::FAILURE_TAGS;
 
 pub const TAGS: Field = Field { label: "Tags", words: &FAILURE_TAGS };
+pub const FILTER: Field = Field {
+    label: "Filter",
+    words: &[
+        "tool:",
+        "task:",
+        "reward:",
+        "scenario:",
+        "fault:",
+        "finding:",
+        "tag:",
+        "rater:",
+        "note:",
+        "rating:",
+        "score:",
+        "trajectory:",
+        "is:accepted",
+        "is:rejected",
+        "is:undecided",
+        "is:disputed",
+        "is:settled",
+        "is:recorded",
+        "is:generated",
+        "is:predicted",
+        "is:error",
+        "is:edited",
+        "is:broken",
+        "is:deleted",
+        "OR",
+    ],
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Field {

@@ -3,6 +3,7 @@
 //! A new screen implements [`Screen`], gives its keys a layer in `keys` and a section in the help (`sheet`), and is
 //! named by the `opens` of a screen that leads to it.
 
+mod episodes;
 mod field;
 pub mod keys;
 mod library;
@@ -11,9 +12,11 @@ mod picker;
 mod rating;
 mod report;
 mod screen;
+mod selection;
 pub mod session;
 pub mod sheet;
 
+pub use episodes::EpisodesScreen;
 pub use library::LibraryScreen;
 pub use outbox::Outbox;
 pub use picker::PickerScreen;

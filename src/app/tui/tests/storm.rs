@@ -47,8 +47,8 @@ fn any_event(playground: &mut Playground, rng: &mut ChaCha8Rng) {
     let event = match rng.random_range(0..100) {
         0 => return (0..rng.random_range(2..6)).for_each(|_| _ = playground.key(BackTab)),
         1..40 => Event::Key((*named.choose(rng).unwrap()).into()),
-        40..68 => Event::Key(letter(rng, "+-= <>?/:[]12345bcdefhilmnoprstuUvxy(\"界\u{301}").into()),
-        68..78 => Event::Key(KeyEvent::new(letter(rng, "llllkkrrggppnnuwaexzo"), KeyModifiers::CONTROL)),
+        40..68 => Event::Key(letter(rng, "+-= <>?/:[]123459abcdefghiklmnoprstuUvxy(\"界\u{301}").into()),
+        68..78 => Event::Key(KeyEvent::new(letter(rng, "llllkkrrggppnnuwaexyzo"), KeyModifiers::CONTROL)),
         78..85 => Event::Resize(Size::new(side(rng), side(rng).min(60))),
         85..87 => Event::Wheel { at: Position::new(side(rng), side(rng)), rows: *[-1, 1].choose(rng).unwrap() },
         87..90 => Event::Tick,
@@ -76,7 +76,7 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
             1 => Playground::new(scenario(&hostile)),
             _ => Playground::new(Scenario::built_in(built_in::ALL.choose(&mut rng).unwrap().0).unwrap()),
         };
-        playground.keys(if sitting % 5 == 0 { ["l", "r", "l\n", "l/"][sitting as usize / 5 % 4] } else { "\n" });
+        playground.keys(if sitting % 5 == 0 { ["e", "r", "l\n", "l/"][sitting as usize / 5 % 4] } else { "\n" });
         for _ in 0..EVENTS_PER_SITTING {
             if playground.app.layers()[0] == Layer::Picker && playground.store.is_none() {
                 playground.send(Event::Opened(Box::new(Trajectory::new(Arc::new(scenario(&hostile)))), None));
@@ -93,8 +93,10 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
             assert!(drawn.buffer.content.iter().all(|cell| !cell.symbol().contains(acts)), "{:?}", drawn.buffer);
         }
     }
-    for layer in ["Picker", "Library", "Rating", "Field", "Running", "Lens", "Panel", "Palette", "Browser", "Steering"]
-    {
+    for layer in [
+        "Picker", "Episodes", "Library", "Rating", "Field", "Running", "Lens", "Panel", "Palette", "Browser",
+        "Steering",
+    ] {
         assert!(visited.contains(layer), "{layer} was never reached");
     }
 }
@@ -106,6 +108,8 @@ fn a_damaged_export_that_imports_can_be_shown_probed_and_corrected() {
     let sound = Archive {
         uid: "own".into(),
         recording: None,
+        notes: Default::default(),
+        reward: None,
         label: String::new(),
         scenario: Arc::new(ScenarioCopy::of(trajectory.scenario()).unwrap()),
         nodes: trajectory.nodes().to_vec(),

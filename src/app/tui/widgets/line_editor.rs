@@ -27,6 +27,12 @@ impl LineEditor {
         Self { history, ..Self::default() }
     }
 
+    /// Puts lines from before this sitting behind its own.
+    pub fn recall_also(&mut self, mut earlier: Vec<String>) {
+        earlier.retain(|line| !self.history.contains(line));
+        self.history.splice(..0, earlier);
+    }
+
     pub fn text(&self) -> &str {
         self.input.value()
     }

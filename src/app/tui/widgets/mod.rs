@@ -7,7 +7,9 @@ mod line_editor;
 mod page;
 mod panes;
 pub mod theme;
+mod turn;
 
 pub use line_editor::{Completions, LineEditor};
 pub use page::Page;
 pub use panes::*;
+pub use turn::turn;

@@ -17,6 +17,8 @@ use crate::sim::canvas::glyphs::{self, Glyph};
 use crate::sim::scenario::Domain;
 
 const GUTTER: usize = 6;
+/// For text that says nothing of its sources.
+const MARKS_ONLY: usize = 2;
 const UNSURE_BELOW: f32 = 0.7;
 const HANGING_INDENT: usize = 2;
 
@@ -25,7 +27,7 @@ pub struct Page {
     lines: Vec<Vec<Glyph>>,
     rows: Vec<Row>,
     syntax: Syntax,
-    has_gutter: bool,
+    gutter: usize,
     pub scroll: Scroll,
 }
 
@@ -41,8 +43,12 @@ impl Page {
     pub fn new(glyphs: &[Glyph], domain: Domain, scroll: Option<usize>, area: Rect) -> Self {
         let as_json = glyphs::looks_like_json(glyphs);
         let lines = glyphs::lines(glyphs, as_json);
-        let has_gutter = glyphs.iter().any(|glyph| glyph.source != Source::Recorded || glyph.is_wrong);
-        let width = usize::from(area.width).saturating_sub(if has_gutter { GUTTER } else { 0 }).max(2);
+        let gutter = match () {
+            () if glyphs.iter().any(|glyph| glyph.source != Source::Recorded) => GUTTER,
+            () if glyphs.iter().any(|glyph| glyph.is_wrong || glyph.differs) => MARKS_ONLY,
+            () => 0,
+        };
+        let width = usize::from(area.width).saturating_sub(gutter).max(2);
         let rows: Vec<_> = lines.iter().enumerate().flat_map(|(index, line)| wrap(index, line, width)).collect();
         let height = usize::from(area.height);
         let last_top = rows.len().saturating_sub(height);
@@ -51,10 +57,14 @@ impl Page {
         };
         let followed = first_with(|glyph| glyph.is_chosen)
             .or_else(|| first_with(|glyph| glyph.is_mask))
-            .or_else(|| first_with(|glyph| glyph.is_wrong || glyph.is_new));
+            .or_else(|| first_with(|glyph| glyph.is_wrong || glyph.differs || glyph.is_new));
         let top = scroll.unwrap_or_else(|| followed.map_or(0, |row| row.saturating_sub(height / 2))).min(last_top);
         let syntax = if as_json { Syntax::Json } else { Syntax::of_text(domain) };
-        Self { lines, rows, syntax, has_gutter, scroll: Scroll { top, last_top, height } }
+        Self { lines, rows, syntax, gutter, scroll: Scroll { top, last_top, height } }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows.len()
     }
 
     pub fn draw(&self, frame: &mut Frame, block: Block, area: Rect) {
@@ -66,7 +76,7 @@ impl Page {
         let line = &self.lines[row.line];
         let colours = colours(self.syntax, &line.iter().map(|glyph| glyph.letter).collect::<String>());
         let mut byte: usize = line[..row.glyphs.start].iter().map(|glyph| glyph.letter.len_utf8()).sum();
-        let gutter = self.has_gutter.then(|| gutter(&line[row.glyphs.clone()]));
+        let gutter = (self.gutter > 0).then(|| gutter(&line[row.glyphs.clone()], self.gutter - MARKS_ONLY));
         let mut spans: Vec<_> = gutter.into_iter().chain([Span::raw(" ".repeat(row.indent))]).collect();
         for glyph in &line[row.glyphs.clone()] {
             let style = style_of(glyph, colours[byte]);
@@ -114,13 +124,14 @@ fn style_of(glyph: &Glyph, syntax: Option<Color>) -> Style {
         Glyph { is_mask: true, .. } => theme::MASK,
         Glyph { heat: Some(level), .. } => theme::heat(*level),
         Glyph { is_wrong: true, .. } => theme::WRONG,
+        Glyph { differs: true, .. } => theme::DIFFERENT,
         Glyph { probability: Some(probability), .. } if *probability < UNSURE_BELOW => own.patch(theme::UNSURE),
         _ => own,
     }
 }
 
-/// The row's sources, or for the model alone its least sure token, and a cross if a finding points there.
-fn gutter(row: &[Glyph]) -> Span<'static> {
+/// The row's sources, or for the model alone its least sure token, and a mark for a finding or a difference.
+fn gutter(row: &[Glyph], width: usize) -> Span<'static> {
     let mut letters: Vec<_> = row
         .iter()
         .filter(|glyph| !glyph.is_mask)
@@ -134,10 +145,11 @@ fn gutter(row: &[Glyph]) -> Span<'static> {
         .filter(|_| letters.len() <= 2)
         .map(|least| format!("{:.0}", (100.0 * least).min(99.0)))
         .unwrap_or_default();
-    let is_wrong = row.iter().any(|glyph| glyph.is_wrong);
+    let (mark, style) = match () {
+        () if row.iter().any(|glyph| glyph.is_wrong) => ('✗', theme::BAD),
+        () if row.iter().any(|glyph| glyph.differs) => ('≠', theme::STRONG),
+        () => (' ', theme::QUIET),
+    };
     let label = format!("{:<2}{percent:>2}", String::from_iter(letters));
-    Span::styled(
-        format!("{label:<4.4}{} ", if is_wrong { '✗' } else { ' ' }),
-        if is_wrong { theme::BAD } else { theme::QUIET },
-    )
+    Span::styled(format!("{label:<width$.width$}{mark} "), style)
 }

@@ -107,7 +107,7 @@ pub fn outcome_tags(faulted: bool, outcome: Outcome, decision: Option<Decision>)
     };
     let decision = match decision {
         Some(Decision::Accepted) => Span::styled(" ✓", theme::GOOD),
-        Some(Decision::Rejected) => Span::styled(" ✗", theme::BAD),
+        Some(Decision::Rejected) => Span::styled(" ⊘", theme::BAD),
         None => Span::raw("  "),
     };
     [outcome, decision]

@@ -13,9 +13,10 @@ pub const CURSOR: Style = Style::new().add_modifier(Modifier::REVERSED);
 pub const GOOD: Style = Style::new().fg(Color::Green);
 pub const BAD: Style = Style::new().fg(Color::Red);
 pub const STEERED: Style = Style::new().fg(Color::Magenta);
-pub const MASK: Style = Style::new().fg(Color::Magenta);
+pub const MASK: Style = Style::new().fg(Color::Yellow);
 pub const UNSURE: Style = Style::new().add_modifier(Modifier::UNDERLINED);
 pub const CHOSEN: Style = CURSOR.add_modifier(Modifier::BOLD).add_modifier(Modifier::UNDERLINED);
+pub const DIFFERENT: Style = CURSOR.fg(Color::LightBlue);
 pub const WRONG: Style = BAD.add_modifier(Modifier::REVERSED);
 
 /// A source's letter in the gutter, its name, and its style.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::data::formats::native::{FORMAT_VERSION, item_key};
 use crate::data::formats::recording::Recording;
-use crate::data::rating::Rating;
+use crate::data::rating::{Rating, is_scale, mean, standing};
 use crate::sim::episode::trajectory::{Node, Revision};
 use crate::sim::episode::{Decision, Step};
 use crate::sim::scenario::Scenario;
@@ -28,12 +28,10 @@ impl Chosen<'_> {
     /// No field is ever null or an empty list, so that column-typed loaders infer one schema from any row.
     pub(super) fn provenance(&self, node: usize, step: &Step, revision: &Revision) -> Value {
         let (model, item) = (step.model.clone().unwrap_or_default(), item_key(self.uid, node));
-        let scores: Vec<_> = self
-            .ratings
-            .iter()
-            .filter(|rating| rating.item == item && !rating.is_model_labelled())
-            .map(|rating| rating.score)
-            .collect();
+        let ratings: Vec<_> = self.ratings.iter().filter(|own| own.item == item && is_scale(&own.dimension)).collect();
+        // Raters score what the step first wrote, which says nothing of a repair.
+        let rating = mean(standing(&ratings).map(|rating| rating.score)).unwrap_or_default();
+        let is_repaired = self.nodes[node].entry.is_repaired();
         let mut spans = revision.observation.spans.clone();
         if spans.is_empty() {
             let source = if step.is_recorded() {
@@ -49,7 +47,9 @@ impl Chosen<'_> {
             "trajectory": self.uid,
             "item": item,
             "accepted": revision.decision == Some(Decision::Accepted),
-            "mean_rating": scores.iter().fold(0.0, |sum, score| sum + score) / scores.len().max(1) as f64,
+            "mean_rating": if is_repaired { 0.0 } else { rating },
+            "repaired": is_repaired,
+            "original_rating": rating,
             "reward": self.reward().unwrap_or_default(),
             "has_reward": self.reward().is_some(),
             "outcome": step.outcome,

@@ -25,6 +25,8 @@ pub enum Format {
     Native,
     /// Scores and remarks as CSV, for `maskworld merge`
     Ratings,
+    /// Probes' answers that were kept, a row for each
+    Probes,
 }
 
 impl Chosen<'_> {

@@ -41,6 +41,8 @@ pub fn archives(text: &str) -> Vec<Archive> {
         let (scenario, nodes) = (inferrer.scenario(log).unwrap(), nodes(log));
         let (head, steering, judgements) = (Some(nodes.len() - 1), Default::default(), Default::default());
         Archive {
+            notes: Default::default(),
+            reward: None,
             uid: format!("log-{index}"),
             label: String::new(),
             scenario,

@@ -9,7 +9,8 @@ use super::cells::{Row, check_quotes, rows, score, time};
 use super::formulas::unguarded;
 use super::label_studio;
 use crate::data::formats::fields::squashed;
-use crate::data::rating::{Judgements, Rating, Remark, dimension_names, joined};
+use crate::data::rating::{Judgements, Rating, Remark, joined};
+use crate::data::rubric::{Question, Rubric};
 use crate::sim::text::{counted, suggestion};
 
 /// The names that a column goes by, the best first.
@@ -23,11 +24,21 @@ const TIME: &[&str] = &["ratedat", "updatedat", "createdat"];
 const ROWS_BEFORE_HEADER: usize = 20;
 const LISTED_MISTAKES: usize = 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scale {
-    /// Our rubrics' dimensions, from 1 to 5. The store holds nothing else.
-    Rubrics,
+#[derive(Clone, Copy)]
+pub enum Scale<'a> {
+    /// Only answers to these.
+    Questions(&'a [Question]),
     Any,
+}
+
+impl Scale<'_> {
+    /// Those that a table may have a column for.
+    fn dimensions(self) -> Vec<String> {
+        match self {
+            Self::Questions(questions) => questions.iter().map(Question::dimension).collect(),
+            Self::Any => Scale::Questions(&Rubric::usual_questions()).dimensions(),
+        }
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -47,11 +58,11 @@ struct Columns {
 }
 
 impl Columns {
-    fn of(header: &[String]) -> Option<Self> {
+    fn of(header: &[String], dimensions: &[String]) -> Option<Self> {
         let names: Vec<_> = header.iter().map(|name| squashed(name.trim())).collect();
         let find = |wanted: &[&str]| wanted.iter().find_map(|wanted| names.iter().position(|name| name == wanted));
         let dimension = find(DIMENSION);
-        let by_dimension = dimension_names().filter_map(|name| Some((find(&[name])?, Some(name.to_owned()))));
+        let by_dimension = dimensions.iter().filter_map(|name| Some((find(&[&squashed(name)])?, Some(name.clone()))));
         let scores = match (dimension, by_dimension.collect::<Vec<_>>()) {
             (Some(_), _) => vec![(find(SCORE)?, None)],
             (None, scores) if scores.is_empty() => vec![(find(SCORE)?, Some("score".into()))],
@@ -69,26 +80,29 @@ impl Columns {
 
 /// The header may follow a title, and its columns may come in any order and letter case.
 pub fn read(text: &str, scale: Scale) -> Result<Read> {
-    let has_header =
-        |&delimiter: &u8| rows(text, delimiter).take(ROWS_BEFORE_HEADER).any(|row| Columns::of(&row.cells).is_some());
+    let dimensions = scale.dimensions();
+    let has_header = |&delimiter: &u8| {
+        rows(text, delimiter).take(ROWS_BEFORE_HEADER).any(|row| Columns::of(&row.cells, &dimensions).is_some())
+    };
     let table = match b",;\t|".iter().copied().find(has_header) {
         _ if text.trim_start().starts_with(['[', '{']) => label_studio::table(text)?,
         Some(delimiter) => check_quotes(text, delimiter).map(|()| rows(text, delimiter).collect())?,
         None => Vec::new(),
     };
     let mut table = table.into_iter();
-    let Some((header, columns)) = table.find_map(|row| Columns::of(&row.cells).map(|columns| (row.cells, columns)))
+    let Some((header, columns)) =
+        table.find_map(|row| Columns::of(&row.cells, &dimensions).map(|columns| (row.cells, columns)))
     else {
         bail!(
             "it has no header with item, rater, dimension and score, or with item, rater and a column for each of {}; \
              for a bare table of scores, pass --rows",
-            dimension_names().collect::<Vec<_>>().join(", ")
+            dimensions.join(", ")
         );
     };
     let (mut reader, mut mistakes) =
         (Reader { scale, ratings: Vec::new(), seen: HashMap::new(), remarks: IndexMap::new() }, Vec::new());
     // Files that were joined end to end repeat their header.
-    for row in table.filter(|row| Columns::of(&row.cells).is_none()) {
+    for row in table.filter(|row| Columns::of(&row.cells, &dimensions).is_none()) {
         let is_too_long = row.cells.iter().skip(header.len()).any(|extra| !extra.trim().is_empty());
         let taken = if is_too_long {
             Err(anyhow::anyhow!("it has more cells than the header"))
@@ -114,8 +128,8 @@ pub fn read(text: &str, scale: Scale) -> Result<Read> {
     })
 }
 
-struct Reader {
-    scale: Scale,
+struct Reader<'a> {
+    scale: Scale<'a>,
     ratings: Vec<Rating>,
     /// By item, rater, dimension and time: the score and its place.
     seen: HashMap<(String, String, String, i64), (f64, String)>,
@@ -123,7 +137,7 @@ struct Reader {
     remarks: IndexMap<(String, String), Remark>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn take(&mut self, row: &Row, columns: &Columns) -> Result<()> {
         let raw = |column: Option<usize>| column.and_then(|column| row.cells.get(column)).map_or("", String::as_str);
         let cell = |column| unguarded(raw(column).trim());
@@ -136,12 +150,14 @@ impl Reader {
             let dimension = dimension.clone().unwrap_or_else(|| cell(columns.dimension).to_lowercase());
             ensure!(is_named, "it lacks its item or rater");
             ensure!(!dimension.is_empty(), "it lacks its dimension");
-            if self.scale == Scale::Rubrics {
-                let known = dimension_names().find(|&own| own == dimension);
-                known.with_context(|| {
-                    format!("`{dimension}` is no dimension; {}", suggestion(&dimension, dimension_names()))
+            if let Scale::Questions(questions) = self.scale {
+                let range = questions.iter().find(|own| own.dimension() == dimension).map(Question::range);
+                let range = range.with_context(|| {
+                    let nearest = suggestion(&dimension, self.scale.dimensions().iter().map(String::as_str));
+                    format!("`{dimension}` is no dimension; {nearest} (for your own rubric, pass --rubric)")
                 })?;
-                ensure!((1.0..=5.0).contains(&score), "the score {score} is off the scale, which runs from 1 to 5");
+                let (low, high) = (range.start(), range.end());
+                ensure!(range.contains(&score), "the score {score} is off the scale, which runs from {low} to {high}");
             }
             let earlier =
                 self.seen.insert((item.clone(), rater.clone(), dimension.clone(), at), (score, row.place.clone()));

@@ -12,9 +12,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use self::formulas::guarded;
 use crate::data::rating::{Judgements, Rating, Remark};
 
+pub use formulas::guarded;
 pub use long::{Scale, read};
 pub use wide::{Edges, Rows, read_table};
 

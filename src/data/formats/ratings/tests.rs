@@ -10,11 +10,11 @@ fn case(name: &str) -> String {
 }
 
 fn judgements(text: &str) -> Judgements {
-    read(text, Scale::Rubrics).unwrap().judgements
+    read(text, Scale::Questions(&crate::data::rubric::Rubric::usual_questions())).unwrap().judgements
 }
 
 fn refusal(text: &str) -> String {
-    format!("{:#}", read(text, Scale::Rubrics).unwrap_err())
+    format!("{:#}", read(text, Scale::Questions(&crate::data::rubric::Rubric::usual_questions())).unwrap_err())
 }
 
 fn written(judgements: &Judgements) -> String {
@@ -57,7 +57,9 @@ fn an_open_quote_a_score_off_the_scale_and_an_unknown_dimension_are_refused() {
 
 #[test]
 fn label_studios_exports_are_read_and_the_other_columns_are_named() {
-    let found = read(&case("a-column-per-dimension.csv"), Scale::Rubrics).unwrap();
+    let found =
+        read(&case("a-column-per-dimension.csv"), Scale::Questions(&crate::data::rubric::Rubric::usual_questions()))
+            .unwrap();
     assert_eq!(
         (found.judgements.ratings.len(), found.unread_columns),
         (24, vec!["annotation_id".into(), "lead_time".into()])

@@ -18,7 +18,7 @@ pub fn scenes(step: &Step, latest: &Observation) -> Result<Vec<Scene>> {
     ensure!(total > 0, "the model wrote nothing on this step, so there is no run to share");
     ensure!(
         total * latest.text().len() <= MAX_LETTERS,
-        "this run is too long to share: {total} steps of {} bytes",
+        "this run is too long to share: {total} passes of {} bytes",
         latest.text().len()
     );
     let scene = |caption, glyphs: Vec<Glyph>| Scene {
@@ -28,7 +28,7 @@ pub fn scenes(step: &Step, latest: &Observation) -> Result<Vec<Scene>> {
     for trace in step.traces() {
         let stage = if std::ptr::eq(trace, &step.trace) { "observation" } else { "outcome" };
         for frames in 0..=trace.frames.len() {
-            let caption = format!("{stage}, step {} of {total}", before + frames);
+            let caption = format!("{stage}, pass {} of {total}", before + frames);
             scenes.push(scene(caption, glyphs::of_frame(&trace.after(frames), frames)));
         }
         before += trace.frames.len();

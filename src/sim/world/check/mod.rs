@@ -53,11 +53,23 @@ pub struct Finding {
     /// A forced fault put it there, so it is nothing to repair.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub intended: bool,
+    /// It says how much of its context the model read, and nothing against the reply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub of_context: bool,
 }
 
 impl Finding {
     pub fn new(kind: FindingKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), span: None, correction: None, intended: false }
+        Self { kind, message: message.into(), span: None, correction: None, intended: false, of_context: false }
+    }
+
+    pub fn unread_context(message: String) -> Self {
+        Self { of_context: true, ..Self::new(FindingKind::Budget, message) }
+    }
+
+    /// Whether it is something to repair.
+    pub fn is_open(&self) -> bool {
+        !self.intended && !self.of_context
     }
 
     pub fn at(self, span: Range<usize>) -> Self {

@@ -8,9 +8,11 @@ use super::key::Key;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     Picker,
+    /// Beside the library's.
+    Episodes,
     Library,
     Rating,
-    /// Both of those.
+    /// All of those.
     Curation,
     Report,
     /// A filter, a note or tags are being typed.
@@ -65,6 +67,13 @@ pub enum Intent {
     NewScenario,
     OpenLibrary,
     OpenRating,
+    OpenEpisodes,
+    Sort,
+    SelectAll,
+    Guidelines,
+    Copy,
+    KeepAnswer,
+    ExportAnswer,
     Search,
     Tag,
     Note,
@@ -104,6 +113,10 @@ impl Intent {
             Self::NextPane => "next-pane".into(),
             Self::OpenLibrary => "library".into(),
             Self::OpenRating => "rate".into(),
+            Self::OpenEpisodes => "episodes".into(),
+            Self::SelectAll => "select-all".into(),
+            Self::KeepAnswer => "keep-answer".into(),
+            Self::ExportAnswer => "export-answer".into(),
             Self::Run(command) | Self::Begin(command) => command.trim_matches([':', ' ']).into(),
             other => format!("{other:?}").to_lowercase(),
         }
@@ -118,6 +131,8 @@ pub struct Binding {
     /// Empty to leave it out of the key bar.
     pub brief: &'static str,
     pub help: &'static str,
+    /// It is newer than some users' config files, so it gives way to the keys that they have moved.
+    pub(super) yields: bool,
 }
 
 impl Binding {

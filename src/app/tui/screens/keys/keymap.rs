@@ -16,7 +16,7 @@ const SCREENS: [&[Layer]; 9] = {
     use Layer::*;
     [
         &[Picker],
-        &[Library, Curation],
+        &[Episodes, Library, Curation],
         &[Rating, Curation],
         &[Report],
         &[Field],
@@ -42,7 +42,7 @@ impl Layer {
     fn can_bind(self, key: Key) -> bool {
         use Layer::*;
         key.typed().is_none_or(|letter| match self {
-            Picker | Library | Rating | Curation | Report | Lens | Panel | Held => true,
+            Picker | Episodes | Library | Rating | Curation | Report | Lens | Panel | Held => true,
             Viewing | Pane | Trajectory | Browser | Steering => !letter.is_alphanumeric(),
             Field | Running | Palette | Typing | Line | Playground | Everywhere => false,
         })
@@ -59,6 +59,10 @@ impl Binding {
         let Some(first) = self.keys.iter().position(|own| own.1 == intent) else { return };
         self.keys.to_mut().retain(|own| own.1 != intent);
         self.keys.to_mut().splice(first..first, keys.iter().map(|&key| (key, intent)));
+        self.relabel();
+    }
+
+    fn relabel(&mut self) {
         let mut labels = IndexMap::new();
         self.keys.iter().for_each(|(key, intent)| _ = labels.entry(intent.name()).or_insert_with(|| key.label()));
         self.label = labels.into_values().collect::<Vec<_>>().join(" ").into();
@@ -71,6 +75,7 @@ impl TryFrom<Option<IndexMap<String, Data>>> for Keymap {
     fn try_from(moved: Option<IndexMap<String, Data>>) -> Result<Self, String> {
         let mut keymap = Self::default();
         let done = moved.iter().flatten().try_for_each(|(name, keys)| keymap.rebind(name, keys).context(name.clone()));
+        keymap.make_way();
         done.and_then(|()| keymap.check()).map(|()| keymap).map_err(|error| format!("{error:#}"))
     }
 }
@@ -96,6 +101,25 @@ impl Keymap {
         }
         let unused = keys.iter().find(|&&key| !self.all().any(|own| (own.1, own.2) == (key, intent)));
         unused.map_or(Ok(()), |key| bail!("`{key}` is needed for typing there; add ctrl- or alt-"))
+    }
+
+    /// Takes from the newer bindings each key that a config file which knew nothing of them has given another use.
+    fn make_way(&mut self) {
+        let usual: Vec<_> = Self::default().all().collect();
+        let is_older = |intent| USUAL.iter().any(|own| !own.yields && own.keys.iter().any(|own| own.1 == intent));
+        let is_given = |own: (Layer, Key, Intent)| !usual.contains(&own);
+        for index in (0..self.0.len()).rev().filter(|&index| USUAL[index].yields) {
+            let (all, binding): (Vec<_>, _) = (self.all().collect(), &mut self.0[index]);
+            let (layer, before) = (binding.layer, binding.keys.len());
+            binding.keys.to_mut().retain(|&(key, intent)| {
+                let mut rivals = all.iter().filter(|own| own.1 == key && own.2 != intent && own.0.meets(layer));
+                !rivals.any(|&rival| if is_given((layer, key, intent)) { is_older(intent) } else { is_given(rival) })
+            });
+            if binding.keys.len() < before {
+                binding.relabel();
+            }
+        }
+        self.0.retain(|binding| !binding.keys.is_empty());
     }
 
     /// The usual keys shadow each other on purpose; a moved one never does.
@@ -159,6 +183,18 @@ mod tests {
             [Some(Intent::Move(1)), Some(Intent::Score(1))]
         );
         assert!(keys.active(&[Layer::Picker]).any(|binding| binding.label == "up j"));
+    }
+
+    #[test]
+    fn a_newer_key_gives_way_to_a_config_file_that_knew_nothing_of_it() {
+        let keys = keymap("{accept: a, up: k, select: d, rate: e}").unwrap();
+        let pressed = |letter, layer| keys.intent_of(KeyCode::Char(letter).into(), &[layer]);
+        assert_eq!(['a', 'd'].map(|own| pressed(own, Layer::Library)), [Some(Intent::Accept), Some(Intent::Remove)]);
+        assert_eq!(
+            [pressed('k', Layer::Panel), pressed('e', Layer::Picker)],
+            [Some(Intent::Move(-1)), Some(Intent::OpenRating)]
+        );
+        assert!(keymap("select-all: d").err().unwrap().to_string().contains("both select-all and remove"));
     }
 
     #[test]

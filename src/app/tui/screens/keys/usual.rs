@@ -29,7 +29,12 @@ const fn bind(
     brief: &'static str,
     help: &'static str,
 ) -> Binding {
-    Binding { layer, keys: Cow::Borrowed(keys), label: Cow::Borrowed(label), brief, help }
+    Binding { layer, keys: Cow::Borrowed(keys), label: Cow::Borrowed(label), brief, help, yields: false }
+}
+
+const fn newer(mut binding: Binding) -> Binding {
+    binding.yields = true;
+    binding
 }
 
 const UP_DOWN: &[(Key, Intent)] = &[(plain(Up), Intent::Move(-1)), (plain(Down), Intent::Move(1))];
@@ -41,6 +46,12 @@ const SCORES: &[(Key, Intent)] = &[
     (plain(Char('4')), Intent::Score(4)),
     (plain(Char('5')), Intent::Score(5)),
 ];
+const HIGH_SCORES: &[(Key, Intent)] = &[
+    (plain(Char('6')), Intent::Score(6)),
+    (plain(Char('7')), Intent::Score(7)),
+    (plain(Char('8')), Intent::Score(8)),
+    (plain(Char('9')), Intent::Score(9)),
+];
 const PAGES: &[(Key, Intent)] = &[(plain(PageUp), Intent::Page(-1)), (plain(PageDown), Intent::Page(1))];
 
 #[rustfmt::skip]
@@ -49,34 +60,44 @@ pub const USUAL: &[Binding] = {
     use Layer::*;
     &[
         bind(Picker, &[(plain(Enter), I::Choose)], "enter", "open", "open the scenario or trajectory"),
-        bind(Picker, UP_DOWN, "↑↓", "choose", "choose"),
-        bind(Picker, &[(plain(Char('/')), I::Search)], "/", "filter", "filter the list as you type"),
-        bind(Picker, &[(plain(Char('n')), I::NewScenario)], "n", "new", "make a scenario from a spec or a tool list"),
+        bind(Picker, UP_DOWN, "↑↓", "", "choose"),
+        newer(bind(Picker, &[(plain(Char('/')), I::Search)], "/", "filter", "filter the list as you type")),
+        newer(bind(Picker, &[(plain(Char('n')), I::NewScenario)], "n", "new", "make a scenario from a spec or a tool list")),
+        newer(bind(Picker, &[(plain(Char('e')), I::OpenEpisodes)], "e", "episodes", "read and curate whole episodes")),
         bind(Picker, &[(plain(Char('l')), I::OpenLibrary)], "l", "library", "search and curate stored steps"),
         bind(Picker, &[(plain(Char('r')), I::OpenRating)], "r", "rate", "rate stored steps"),
         bind(Picker, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),
         bind(Picker, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
-        bind(Library, &[(plain(Char('/')), I::Search)], "/", "filter", "search and filter; - before a term excludes"),
-        bind(Library, &[(plain(Enter), I::Choose)], "enter", "open", "open the step in the playground"),
-        bind(Library, &[(plain(Char('+')), I::Accept)], "+", "accept", "accept the step, or undo that"),
-        bind(Library, &[(plain(Char('-')), I::Reject)], "-", "reject", "reject the step, or undo that"),
+        newer(bind(Episodes, &[(plain(Tab), I::NextPane)], "tab", "read", "read the transcript, or go back to the list")),
+        newer(bind(Episodes, &[(plain(Char('s')), I::Sort)], "s", "sort", "by newest, reward, errors, steps or task")),
+        newer(bind(Episodes, &[(plain(Char('l')), I::OpenLibrary)], "l", "", "list its steps in the library")),
+        bind(Library, &[(plain(Char('/')), I::Search)], "/", "filter", "search and filter; - excludes, and OR joins"),
+        bind(Library, &[(plain(Char('+')), I::Accept)], "+", "accept", "accept it or the selection, and move on"),
+        bind(Library, &[(plain(Char('-')), I::Reject)], "-", "reject", "reject it or the selection, and move on"),
+        bind(Library, &[(plain(Enter), I::Choose)], "enter", "open", "open it in the playground"),
+        newer(bind(Library, &[(plain(Char(' ')), I::Select)], "space", "select", "add it to the selection, or take it out")),
+        newer(bind(Library, &[(plain(Char('a')), I::SelectAll)], "a", "all", "select all that match the filter, or none")),
         bind(Library, &[(plain(Char('d')), I::Remove), (plain(Delete), I::Remove)], "d", "delete", "delete its trajectory, or bring it back"),
         bind(Library, &[(plain(Char('r')), I::OpenRating)], "r", "", "rate the steps that match the filter"),
-        bind(Rating, SCORES, "1-5", "score", "score the marked dimension"),
+        bind(Rating, SCORES, "1-5", "score", "answer the marked question"),
+        newer(bind(Rating, HIGH_SCORES, "6-9", "", "the same, on a longer scale")),
+        newer(bind(Rating, &[(plain(Char('+')), I::Accept), (plain(Char('-')), I::Reject)], "+ -", "yes, no", "answer yes or no; otherwise accept or reject")),
+        newer(bind(Rating, &[(plain(Char('g')), I::Guidelines)], "g", "guide", "read the rubric's guidelines")),
         bind(Rating, &[(plain(Char('n')), I::Note)], "n", "note", "write a note"),
-        bind(Rating, &[(plain(Char('e')), I::Edit)], "e", "edit", "edit the observation in $EDITOR"),
+        bind(Rating, &[(plain(Char('e')), I::Edit)], "e", "repair", "repair the reply in $EDITOR"),
         bind(Rating, &[(plain(Char('s')), I::Skip)], "s", "skip", "leave the item for later"),
-        bind(Rating, LEFT_RIGHT, "←→", "", "mark another dimension"),
-        bind(Rating, &[(plain(Tab), I::NextPane)], "tab", "", "scroll the other pane"),
+        bind(Rating, LEFT_RIGHT, "←→", "", "mark another question"),
+        bind(Rating, &[(plain(Tab), I::NextPane)], "tab", "", "unfold and scroll the context, or go back"),
         bind(Curation, &[(plain(Char('t')), I::Tag)], "t", "tag", "edit the tags"),
         bind(Curation, &[(plain(Char('u')), I::Undo)], "u", "undo", "take back the last change"),
         bind(Curation, UP_DOWN, "↑↓", "", "move or scroll"),
+        newer(bind(Curation, &[(control('y'), I::Copy)], "^Y", "", "copy the observation")),
         bind(Curation, PAGES, "pgup pgdn", "", "scroll the observation"),
         bind(Curation, &[(plain(Esc), I::Leave), (control('o'), I::Leave)], "esc", "back", "back to the picker"),
         bind(Curation, &[(plain(Char('q')), I::Quit)], "q", "", "quit"),
         bind(Curation, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
         bind(Report, UP_DOWN, "↑↓", "case", "another case"),
-        bind(Report, &[(plain(Tab), I::NextPane)], "tab", "baseline", "the copy baseline's answer, or the model's"),
+        bind(Report, &[(plain(Tab), I::NextPane)], "tab", "baseline", "the copy baseline; between two reports, the reference"),
         bind(Report, &[(plain(Enter), I::Choose)], "enter", "figures", "the figures, by domain, tool and grounding"),
         bind(Report, PAGES, "pgup pgdn", "scroll", "scroll the observations"),
         bind(Report, &[(plain(Char('q')), I::Quit)], "q", "quit", "quit"),
@@ -89,7 +110,7 @@ pub const USUAL: &[Binding] = {
         bind(Held, &[(plain(Char('e')), I::Run("reword"))], "e", "edit", "edit the observation in $EDITOR"),
         bind(Lens, LEFT_RIGHT, "←→", "token", "another token"),
         bind(Lens, UP_DOWN, "↑↓", "field", "another field"),
-        bind(Lens, &[(plain(Char('[')), I::Scrub(-1)), (plain(Char(']')), I::Scrub(1))], "[ ]", "step", "one denoising step back or on"),
+        bind(Lens, &[(plain(Char('[')), I::Scrub(-1)), (plain(Char(']')), I::Scrub(1))], "[ ]", "pass", "one pass back or on"),
         bind(Lens, &[(plain(Enter), I::Resume)], "enter", "resume", "go on from this frame with its pins, on a new branch"),
         bind(Lens, &[(plain(Char('p')), I::Pin)], "p", "pin", "pin a value for this field"),
         bind(Lens, SCORES, "1-5", "", "pin that alternative for this token"),
@@ -111,6 +132,8 @@ pub const USUAL: &[Binding] = {
         bind(Panel, UP_DOWN, "↑↓", "choose", "another row"),
         bind(Panel, &[(plain(Enter), I::Choose)], "enter", "keep", "keep it as a branch or a revision; in the tree, switch"),
         bind(Panel, &[(plain(Char('f')), I::Fork)], "f", "fork", "in the tree: the next call follows this step"),
+        newer(bind(Panel, &[(plain(Char('k')), I::KeepAnswer)], "k", "save", "keep the answer with its step; :answers shows it")),
+        newer(bind(Panel, &[(plain(Char('x')), I::ExportAnswer)], "x", "export", "write the answer as JSON")),
         bind(Panel, PAGES, "pgup pgdn", "scroll", "scroll the observations"),
         bind(Panel, &[(plain(Esc), I::Escape), (plain(Char('q')), I::Escape)], "esc", "close", "close it"),
         bind(Panel, &[(plain(Char('?')), I::Help)], "?", "help", "these keys"),
@@ -127,7 +150,7 @@ pub const USUAL: &[Binding] = {
         bind(Viewing, &[(plain(Char('/')), I::Steer)], "/", "steer", "fail KIND, pin FIELD=VALUE, or free text"),
         bind(Viewing, &[(control('l'), I::Lens)], "^L", "probe", "the lens: inspect, pin and probe the observation"),
         bind(Viewing, &[(control('k'), I::Palette)], "^K", "", "find a probe or a command"),
-        bind(Viewing, &[(plain(Left), I::Scrub(-1)), (plain(Right), I::Scrub(1))], "←→", "scrub", "one denoising step back or on"),
+        bind(Viewing, &[(plain(Left), I::Scrub(-1)), (plain(Right), I::Scrub(1))], "←→", "scrub", "one pass back or on"),
         bind(Viewing, &[(plain(Char(' ')), I::Pause)], "space", "pause", "pause, play, or replay"),
         bind(Viewing, &[(plain(Home), I::Rewind), (plain(End), I::Skip)], "home end", "", "first frame; skip to the last"),
         bind(Viewing, &[(plain(Char('<')), I::Speed(-1)), (plain(Char('>')), I::Speed(1))], "< >", "", "slower or faster playback"),
@@ -140,6 +163,7 @@ pub const USUAL: &[Binding] = {
         bind(Playground, &[(control('g'), I::Grounding)], "^G", "", "next grounding level"),
         bind(Playground, &[(control('x'), I::Export)], "^X", "export", "export this trajectory's accepted steps"),
         bind(Viewing, &[(control('e'), I::Edit)], "^E", "", "edit the scenario; it reloads on save"),
+        newer(bind(Playground, &[(control('y'), I::Copy)], "^Y", "", "copy the observation")),
         bind(Playground, &[(control('o'), I::Leave)], "^O", "", "back to the picker or the library"),
         bind(Playground, &[(plain(Esc), I::Escape)], "esc", "", "skip the playback"),
         bind(Trajectory, LEFT_RIGHT, "←→", "branch", "the step's other branches"),

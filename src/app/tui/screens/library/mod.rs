@@ -3,8 +3,9 @@
 mod update;
 mod view;
 
-use crate::app::tui::curation::{ItemDetails, StoreJob};
-use crate::data::store::{Filter, Item};
+use super::selection::Selection;
+use crate::app::tui::curation::ItemDetails;
+use crate::data::store::{Filter, Item, Tally};
 
 #[derive(Default)]
 pub struct LibraryScreen {
@@ -12,18 +13,16 @@ pub struct LibraryScreen {
     items: Vec<Item>,
     /// More were asked for than are listed only when there are no more.
     limit: usize,
+    is_searching: bool,
+    tally: Option<Tally>,
     cursor: usize,
     look: Option<Box<ItemDetails>>,
     scroll: usize,
-    undo: Vec<StoreJob>,
+    selection: Selection<String>,
 }
 
 impl LibraryScreen {
     pub fn new(filter: Filter) -> Self {
         Self { filter, ..Self::default() }
-    }
-
-    fn has_more(&self) -> bool {
-        self.items.len() == self.limit
     }
 }

@@ -1,55 +1,81 @@
 //! What keys and events do on this screen.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::{LibraryScreen, view};
-use crate::app::tui::curation::{StoreJob, StoreNews};
+use crate::app::tui::curation::{Query, StoreJob, StoreNews};
 use crate::app::tui::event::{Effect, Event};
-use crate::app::tui::screens::field::{Field, TAGS, Typing};
+use crate::app::tui::screens::field::{FILTER, Field, TAGS, Typing};
 use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
 use crate::app::tui::screens::{Outbox, RatingScreen, Screen};
 use crate::app::tui::widgets::Scroll;
 use crate::data::rating::tags_in;
-use crate::data::store::{Filter, Item};
+use crate::data::store::{Count, Deed, Edit, Item, Scope};
 use crate::sim::episode::Decision;
 
 const PAGE: usize = 200;
-const FILTER_TERMS: [&str; 16] = [
-    "tool:",
-    "reward:",
-    "scenario:",
-    "fault:",
-    "finding:",
-    "tag:",
-    "rating:",
-    "trajectory:",
-    "is:accepted",
-    "is:rejected",
-    "is:undecided",
-    "is:recorded",
-    "is:generated",
-    "is:error",
-    "is:edited",
-    "is:deleted",
-];
-const FILTER: Field = Field { label: "Filter", words: &FILTER_TERMS };
 
 impl LibraryScreen {
-    fn search(&mut self, filter: Filter, outbox: &mut Outbox) {
-        self.limit = self.cursor + PAGE;
-        outbox.effects.push(Effect::Store(StoreJob::Search { filter, limit: self.limit }));
+    fn search(&mut self, outbox: &mut Outbox) {
+        (self.limit, self.is_searching) = (self.cursor + PAGE, true);
+        outbox.effects.push(Effect::Query(Query::Steps { filter: self.filter.clone(), limit: self.limit }));
+    }
+
+    fn count(&self) -> Count {
+        Count::Steps(self.filter.clone())
     }
 
     fn point_at(&mut self, row: usize, outbox: &mut Outbox) {
         (self.cursor, self.scroll) = (row.min(self.items.len().saturating_sub(1)), 0);
         outbox.effects.extend(self.items.get(self.cursor).map(|item| Effect::Store(StoreJob::Look(item.key.clone()))));
+        // The next page is on its way before the cursor gets there.
+        if self.items.len() == self.limit && self.cursor + PAGE / 4 >= self.limit {
+            self.search(outbox);
+        }
     }
 
-    fn change(&mut self, job: StoreJob, inverse: StoreJob, outbox: &mut Outbox) {
-        self.undo.push(inverse);
-        outbox.effects.push(Effect::Store(job));
+    fn change(&mut self, pointed: &Item, deed: Deed, outbox: &mut Outbox) {
+        let scope =
+            self.selection.keys(&pointed.key).map_or_else(|| Scope::Matching(self.filter.clone()), Scope::Items);
+        self.selection.change(scope, deed, outbox);
+    }
+
+    fn decide(&mut self, intent: Intent, pointed: &Item, outbox: &mut Outbox) {
+        let wanted = if intent == Intent::Accept { Decision::Accepted } else { Decision::Rejected };
+        let is_alone = self.selection.is_empty();
+        let decision = Some(wanted).filter(|_| !is_alone || pointed.decision != Some(wanted));
+        let is_meant = |item: &&Item| if is_alone { item.key == pointed.key } else { self.selection.holds(&item.key) };
+        let has_findings = self.items.iter().filter(is_meant).any(|item| item.findings > 0);
+        if decision == Some(Decision::Accepted) && has_findings && !outbox.confirms(intent) {
+            let which = if is_alone { "This step" } else { "A selected step" };
+            return outbox.ask(intent, format!("{which} has open findings. + again accepts it anyway."));
+        }
+        self.change(pointed, Deed::Decide(decision), outbox);
+        if is_alone && decision.is_some() {
+            self.point_at(self.cursor + 1, outbox);
+        }
+    }
+
+    /// Rows stay until the next search, even if they no longer match, so that a slip can be seen and taken back.
+    fn follow(&mut self, edits: &[Edit]) -> Option<usize> {
+        let rows: HashMap<_, _> = self.items.iter().zip(0..).map(|(item, row)| (item.key.clone(), row)).collect();
+        let (mut first, mut deleted) = (None, HashMap::new());
+        for edit in edits {
+            let row = match edit {
+                Edit::Decision(key, decision) => {
+                    rows.get(key).inspect(|&&row: &&usize| self.items[row].decision = *decision)
+                }
+                Edit::Tags(key, tags) => rows.get(key).inspect(|&&row| self.items[row].tags = tags.clone()),
+                Edit::Deleted(id, is_deleted) => deleted.insert(id, *is_deleted).and(None),
+            };
+            first = first.or(row.copied());
+        }
+        self.items.iter_mut().for_each(|item| item.deleted = *deleted.get(&item.trajectory).unwrap_or(&item.deleted));
+        first
     }
 }
 
@@ -64,74 +90,70 @@ impl Screen for LibraryScreen {
 
     fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
         match (intent, self.items.get(self.cursor).cloned()) {
-            (Intent::Move(rows), _)
-                if self.has_more() && self.cursor.saturating_add_signed(rows) >= self.items.len() =>
-            {
-                self.cursor = self.items.len();
-                self.search(self.filter.clone(), outbox);
-            }
             (Intent::Move(rows), _) => self.point_at(self.cursor.saturating_add_signed(rows), outbox),
             (Intent::Search, _) => outbox.typing = Some(Typing::new(FILTER, &self.filter.source)),
-            (Intent::Undo, _) => match self.undo.pop() {
-                Some(job) => outbox.effects.push(Effect::Store(job)),
-                None => outbox.say("there is nothing to undo"),
-            },
-            (Intent::Choose, Some(item)) => outbox.effects.push(Effect::Reopen(item.trajectory, Some(item.node))),
-            (Intent::Tag, Some(item)) => outbox.typing = Some(Typing::new(TAGS, &item.tags.join(" "))),
-            (Intent::Accept | Intent::Reject, Some(Item { key, decision, findings, .. })) => {
-                let wanted = if intent == Intent::Accept { Decision::Accepted } else { Decision::Rejected };
-                let new = Some(wanted).filter(|_| decision != Some(wanted));
-                if new == Some(Decision::Accepted) && findings > 0 && !outbox.confirms(intent) {
-                    outbox.ask(intent, "This step has open findings. + again accepts it anyway.");
-                    return Ok(());
-                }
-                self.change(StoreJob::Decide(key.clone(), new), StoreJob::Decide(key, decision), outbox);
+            (Intent::Undo, _) => self.selection.undo(outbox),
+            (Intent::SelectAll, _) => self.selection.toggle_all(),
+            (Intent::Select, Some(item)) => {
+                self.selection.toggle(item.key);
+                self.point_at(self.cursor + 1, outbox);
             }
-            (Intent::Remove, Some(Item { trajectory, deleted, .. })) => self.change(
-                StoreJob::Delete { trajectory, deleted: !deleted },
-                StoreJob::Delete { trajectory, deleted },
-                outbox,
-            ),
+            (Intent::Copy, _) => {
+                outbox.effects.extend(self.look.as_ref().map(|own| Effect::Copy(own.observation.text())))
+            }
+            (Intent::Choose, Some(item)) => outbox.effects.push(Effect::Reopen(item.trajectory, Some(item.node))),
+            (Intent::Tag, Some(item)) => {
+                let tags = if self.selection.is_empty() { item.tags.join(" ") } else { String::new() };
+                outbox.typing = Some(Typing::new(TAGS, &tags));
+            }
+            (Intent::Accept | Intent::Reject | Intent::Remove, Some(item))
+                if self.selection.is_confirmed(intent, self.tally, "step", outbox) =>
+            {
+                match intent {
+                    Intent::Remove => self.change(&item, Deed::Delete(!item.deleted), outbox),
+                    _ => self.decide(intent, &item, outbox),
+                }
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn on_event(&mut self, event: Event, outbox: &mut Outbox) {
-        let Event::Store(news) = event else { return };
-        match news {
-            StoreNews::Found(filter, items) => {
-                (self.filter, self.items, self.look) = (filter, items, None);
-                self.point_at(self.cursor, outbox);
+        match event {
+            Event::Store(StoreNews::Found(filter, items)) if filter == self.filter => {
+                let pointed =
+                    self.items.get(self.cursor).and_then(|old| items.iter().position(|new| new.key == old.key));
+                (self.items, self.look, self.is_searching) = (items, None, false);
+                self.point_at(pointed.unwrap_or(self.cursor), outbox);
             }
-            StoreNews::Looked(look) => {
-                if let Some(index) = self.items.iter().position(|item| item.key == look.item.key) {
-                    (self.items[index], self.cursor, self.look) = (look.item.clone(), index, Some(look));
+            Event::Store(StoreNews::Counted(count, tally)) if count == self.count() => self.tally = Some(tally),
+            Event::Store(StoreNews::Looked(look)) => {
+                if let Some(item) = self.items.get_mut(self.cursor).filter(|item| item.key == look.item.key) {
+                    (*item, self.look) = (look.item.clone(), Some(look));
                 }
             }
-            StoreNews::Deleted { trajectory, deleted } => {
-                self.items
-                    .iter_mut()
-                    .filter(|item| item.trajectory == trajectory)
-                    .for_each(|item| item.deleted = deleted);
-                outbox.say(format!(
-                    "trajectory {trajectory} {}",
-                    if deleted { "deleted; u brings it back" } else { "is back" }
-                ));
+            Event::Store(StoreNews::Edited(edits, inverse)) => {
+                let undone = self.follow(&edits).filter(|_| inverse.is_none());
+                self.selection.on_edited(&edits, inverse, outbox);
+                self.point_at(undone.unwrap_or(self.cursor), outbox);
+                outbox.effects.push(Effect::Query(Query::Count(self.count())));
             }
-            StoreNews::Dealt(_) => {}
+            _ => {}
         }
     }
 
     fn on_typed(&mut self, field: Field, text: &str, outbox: &mut Outbox) -> Result<()> {
         match (field, self.items.get(self.cursor).cloned()) {
             (FILTER, _) => {
-                let filter = text.parse()?;
-                self.cursor = 0;
-                self.search(filter, outbox);
+                self.filter = text.parse()?;
+                (self.cursor, self.items, self.look, self.tally) = (0, Vec::new(), None, None);
+                self.selection.clear();
+                self.refresh(outbox);
             }
-            (_, Some(Item { key, tags, .. })) => {
-                self.change(StoreJob::Tag(key.clone(), tags_in(text).collect()), StoreJob::Tag(key, tags), outbox)
+            (_, Some(item)) => {
+                let deed = if self.selection.is_empty() { Deed::SetTags } else { Deed::AddTags };
+                self.change(&item, deed(tags_in(text).collect()), outbox);
             }
             _ => {}
         }
@@ -139,7 +161,8 @@ impl Screen for LibraryScreen {
     }
 
     fn refresh(&mut self, outbox: &mut Outbox) {
-        self.search(self.filter.clone(), outbox);
+        self.search(outbox);
+        outbox.effects.push(Effect::Query(Query::Count(self.count())));
     }
 
     fn opens(&self, intent: Intent) -> Option<Box<dyn Screen>> {

@@ -30,7 +30,7 @@ pub fn page(library: &LibraryScreen, area: Rect) -> Option<Page> {
     Some(Page::new(&glyphs, look.domain, Some(library.scroll), inside(panes(area)[1])))
 }
 
-fn row(item: &Item, chosen: bool, width: u16) -> Vec<Line<'static>> {
+fn row(item: &Item, chosen: bool, is_selected: bool, width: u16) -> Vec<Line<'static>> {
     let marks = [
         (!item.tags.is_empty()).then(|| Span::styled(format!(" {}", clipped(&item.tags.join(","), 16)), theme::FOCUS)),
         item.mean_rating.map(|mean| Span::raw(format!(" ★{mean:.1}"))),
@@ -39,14 +39,16 @@ fn row(item: &Item, chosen: bool, width: u16) -> Vec<Line<'static>> {
     ];
     let tags = marks.into_iter().flatten().chain(outcome_tags(item.fault.is_some(), item.outcome, item.decision));
     let label = format!(
-        "{}#{} {} {}",
+        "{}{}#{} {} {}",
         if chosen { '▸' } else { ' ' },
+        if is_selected { '■' } else { ' ' },
         item.trajectory,
         clipped(&item.scenario, 14),
         item.action
     );
     let style = match () {
         () if chosen => theme::CURSOR,
+        () if is_selected => theme::FOCUS,
         () if item.deleted => theme::QUIET,
         () => theme::PLAIN,
     };
@@ -57,18 +59,19 @@ pub fn draw(frame: &mut Frame, library: &LibraryScreen, area: Rect) {
     let ([list, observation, details], count) = (panes(area), library.items.len());
     let body = inside(list);
     let lines = match count {
+        0 if library.is_searching => wrapped("Searching…", body.width, theme::QUIET),
         0 => wrapped(
             "No step matches. Play a scenario, run `maskworld import`, or change the filter with /.",
             body.width,
             theme::QUIET,
         ),
         _ => around_cursor(count, library.cursor, body.height, |index| {
-            row(&library.items[index], index == library.cursor, body.width)
+            let item = &library.items[index];
+            row(item, index == library.cursor, library.selection.holds(&item.key), body.width)
         }),
     };
-    let title =
-        format!("Library · {count}{} steps {}", if library.has_more() { "+" } else { "" }, library.filter.source);
-    frame.render_widget(Paragraph::new(lines).block(pane(title.trim(), true)), list);
+    let title = format!("Library · {} · {}", library.selection.summary(library.tally, "step"), library.filter.source);
+    frame.render_widget(Paragraph::new(lines).block(pane(title.trim_end_matches([' ', '·']), true)), list);
     let Some((look, page)) = library.look.as_ref().zip(page(library, area)) else { return };
     page.draw(frame, pane(if look.item.recorded { "Recorded" } else { "Generated" }, false), observation);
 

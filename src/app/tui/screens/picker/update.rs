@@ -8,7 +8,7 @@ use super::{PickerScreen, Row, view};
 use crate::app::tui::event::{Effect, Event};
 use crate::app::tui::screens::field::{Field, Typing};
 use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
-use crate::app::tui::screens::{LibraryScreen, Outbox, RatingScreen, Screen};
+use crate::app::tui::screens::{EpisodesScreen, LibraryScreen, Outbox, RatingScreen, Screen};
 use crate::sim::text::typed_path;
 
 const FILTER: Field = Field { label: "Filter", words: &[] };
@@ -67,6 +67,7 @@ impl Screen for PickerScreen {
     fn opens(&self, intent: Intent) -> Option<Box<dyn Screen>> {
         match intent {
             Intent::OpenLibrary => Some(Box::new(LibraryScreen::default())),
+            Intent::OpenEpisodes => Some(Box::new(EpisodesScreen::default())),
             Intent::OpenRating => Some(Box::new(RatingScreen::default())),
             _ => None,
         }

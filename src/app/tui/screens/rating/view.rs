@@ -1,92 +1,139 @@
-//! The rating screen: what the call was about, its observation and the rubric, all in view at once.
+//! The rating screen: what the call was about, its reply and the questions, all in view at once.
+
+use std::ops::Range;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
 
-use super::RatingScreen;
+use super::{RatingScreen, context};
 use crate::app::tui::curation::RatingItem;
-use crate::app::tui::widgets::{Page, Scroll, clipped, inside, marked, pane, theme, wrapped};
+use crate::app::tui::widgets::{Page, Scroll, clipped, inside, pane, theme, wrapped};
+use crate::data::rubric::{Question, QuestionKind};
+use crate::data::store::Tally;
 use crate::sim::canvas::glyphs;
+use crate::sim::episode::diff::changed_words;
 
-/// The context, the observation and the rubric.
-fn panes(hand: &RatingItem, area: Rect) -> [Rect; 3] {
-    let [above, rubric] = Layout::vertical([Fill(1), Length(hand.scores.len() as u16 + 3)]).areas(area);
-    let [context, observation] = Layout::horizontal([Fill(1), Fill(1)]).areas(above);
-    [context, observation, rubric]
+const MAX_CALL_ROWS: usize = 3;
+
+struct Panes {
+    context: Rect,
+    call: Rect,
+    replies: Rect,
+    questions: Rect,
+}
+
+/// A rival or a repair, with both sides' titles.
+fn second_reply(hand: &RatingItem) -> Option<(&str, [&'static str; 2])> {
+    let repair = Some(hand.shown()).filter(|&text| hand.may_repair && text != hand.card.observation);
+    let rival = hand.card.rival.as_ref().map(|rival| (rival.observation.as_str(), ["Reply A", "Reply B"]));
+    rival.or(repair.map(|text| (text, ["Reply · score this one", "Your repair"])))
+}
+
+fn arrange(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> Panes {
+    let [above, questions] = Layout::vertical([Fill(1), Length(hand.scores.len() as u16 + 3)]).areas(area);
+    let halves = |area| Layout::horizontal([Fill(1), Fill(1)]).areas(area);
+    if second_reply(hand).is_some() {
+        let [top, replies] = Layout::vertical([Fill(if rating.in_context { 6 } else { 1 }), Fill(2)]).areas(above);
+        let [context, call] = halves(top);
+        return Panes { context, call, replies, questions };
+    }
+    let [context, right] = halves(above);
+    let call_rows = wrapped(&hand.card.action, inside(right).width, theme::PLAIN).len();
+    let most = if rating.in_context { usize::from(right.height / 2) } else { MAX_CALL_ROWS };
+    let [call, replies] = Layout::vertical([Length(call_rows.min(most) as u16 + 2), Fill(1)]).areas(right);
+    Panes { context, call, replies, questions }
 }
 
 fn context(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> (Vec<Line<'static>>, Scroll) {
-    let (card, Rect { width, height, .. }) = (&hand.card, inside(area));
-    let section = |symbol, texts: &[String], style| {
-        texts.iter().flat_map(|text| marked(symbol, text, width, style)).collect::<Vec<_>>()
-    };
-    let lines = [
-        wrapped(&card.action, width, theme::STRONG),
-        section('●', &card.directives, theme::STEERED),
-        if card.changes.is_empty() {
-            marked('Δ', "no change of state", width, theme::QUIET)
-        } else {
-            section('Δ', &card.changes, theme::PLAIN)
-        },
-        section('★', &hand.revealed, theme::FOCUS),
-        section('§', &card.rules, theme::PLAIN),
-        section('=', &card.records, theme::PLAIN),
-        section('↑', &card.earlier.iter().rev().cloned().collect::<Vec<_>>(), theme::QUIET),
-    ]
-    .concat();
+    let Rect { width, height, .. } = inside(area);
+    let lines = context::lines(hand, width, rating.in_context);
     let last_top = lines.len().saturating_sub(height.into());
-    (lines, Scroll { top: rating.scrolls[0].min(last_top), last_top, height: height.into() })
+    (lines, Scroll { top: rating.scrolls[0].unwrap_or(0).min(last_top), last_top, height: height.into() })
 }
 
-fn page(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> Page {
-    Page::new(&glyphs::of_text(hand.shown()), hand.card.domain, Some(rating.scrolls[1]), inside(area))
+fn pages(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> Vec<(&'static str, Page, Rect)> {
+    let page = |title, text: &str, wrong: &[Range<usize>], differing: &[Range<usize>], area| {
+        let mut glyphs = glyphs::of_text(text);
+        glyphs::mark_wrong(&mut glyphs, wrong);
+        glyphs::mark_differing(&mut glyphs, differing);
+        (title, Page::new(&glyphs, hand.card.domain, rating.scrolls[1], inside(area)), area)
+    };
+    let Some((other, titles)) = second_reply(hand) else {
+        let wrong: Vec<_> = hand.card.mismatches.iter().map(|mismatch| mismatch.bytes.clone()).collect();
+        return vec![page("Reply", &hand.card.observation, &wrong, &[], area)];
+    };
+    let (texts, areas) = ([&hand.card.observation, other], Layout::horizontal([Fill(1), Fill(1)]).split(area));
+    let changed = changed_words(texts[0], texts[1]);
+    (0..2).map(|side| page(titles[side], texts[side], &[], &changed[side], areas[side])).collect()
 }
 
 pub fn scroll(rating: &RatingScreen, area: Rect) -> Option<Scroll> {
     let hand = rating.hand.as_ref()?;
-    let [left, right, _] = panes(hand, area);
-    Some(if rating.in_context { context(rating, hand, left).1 } else { page(rating, hand, right).scroll })
+    let panes = arrange(rating, hand, area);
+    if rating.in_context {
+        return Some(context(rating, hand, panes.context).1);
+    }
+    pages(rating, hand, panes.replies).into_iter().map(|(_, page, _)| page.scroll).max_by_key(|own| own.last_top)
+}
+
+/// The keys that answer it, and what they mean.
+pub fn scale(question: &Question) -> String {
+    match question.kind {
+        QuestionKind::YesNo => "+ yes   - no".into(),
+        QuestionKind::Choice => "1 A   2 equal   3 B".into(),
+        QuestionKind::Scale if question.labels.is_empty() => format!("1 to {}", question.points),
+        QuestionKind::Scale => {
+            Vec::from_iter(question.labelled().map(|(point, label)| format!("{point} {label}"))).join("   ")
+        }
+    }
+}
+
+fn progress(rating: &RatingScreen) -> String {
+    let Some(Tally { all, done }) = rating.tally else { return "counting…".into() };
+    let left = all - done;
+    let pace = rating
+        .seconds_each()
+        .filter(|_| left > 0)
+        .map(|seconds| format!(" · {seconds:.0} s each, {:.0} min to go", (seconds * f64::from(left) / 60.0).ceil()));
+    format!("{done} done · {left} left{}", pace.unwrap_or_default())
+}
+
+fn questions(rating: &RatingScreen, hand: &RatingItem, width: usize) -> Vec<Line<'static>> {
+    let answers = hand.questions.iter().zip(&hand.scores).map(|(own, score)| score.map(|score| own.answer(score)));
+    let row = |(index, (question, answer)): (usize, (&Question, Option<String>))| {
+        let (marker, style) = if index == rating.question { ('▸', theme::CURSOR) } else { (' ', theme::STRONG) };
+        let label = clipped(&format!("{marker}{:>5} {:<12}", answer.unwrap_or("·".into()), question.name), width);
+        let ask = clipped(&question.ask, width.saturating_sub(label.width() + 1));
+        Line::from(vec![Span::styled(label, style), Span::raw(" "), Span::raw(ask)])
+    };
+    let scale = clipped(&format!("       {}", scale(&hand.questions[rating.question])), width);
+    hand.questions.iter().zip(answers).enumerate().map(row).chain([Line::styled(scale, theme::FOCUS)]).collect()
 }
 
 pub fn draw(frame: &mut Frame, rating: &RatingScreen, area: Rect) {
-    let done = format!("{} rated this sitting", rating.finished.len());
     let Some(hand) = &rating.hand else {
-        let lines = wrapped(
-            &format!("Nothing is left to rate; {done}. u goes back to the last score."),
-            inside(area).width,
-            theme::PLAIN,
-        );
-        return frame.render_widget(Paragraph::new(lines).block(pane("Rating", true)), area);
+        let lines =
+            wrapped("Nothing is left to rate. u goes back to the last answer.", inside(area).width, theme::PLAIN);
+        return frame
+            .render_widget(Paragraph::new(lines).block(pane(&format!("Rating · {}", progress(rating)), true)), area);
     };
-    let [left, right, below] = panes(hand, area);
-    let (lines, scroll) = context(rating, hand, left);
-    let block = scroll.mark(pane(&hand.card.scenario, rating.in_context));
-    frame.render_widget(Paragraph::new(lines.into_iter().skip(scroll.top).collect::<Vec<_>>()).block(block), left);
-    let title = if hand.remark.correction.is_empty() { "Observation" } else { "Your edit · score the original" };
-    page(rating, hand, right).draw(frame, pane(title, !rating.in_context), right);
-
-    let mut lines = Vec::new();
-    for (index, (dimension, score)) in hand.rubric.dimensions().iter().zip(&hand.scores).enumerate() {
-        let (is_marked, score) = (index == rating.dimension, score.map_or("·".to_owned(), |score| score.to_string()));
-        let label = format!("{} {score} {:<12}", if is_marked { '▸' } else { ' ' }, dimension.name);
-        lines.push(
-            vec![
-                Span::styled(label, if is_marked { theme::CURSOR } else { theme::STRONG }),
-                Span::raw(" "),
-                Span::raw(dimension.question),
-            ]
-            .into(),
-        );
+    let panes = arrange(rating, hand, area);
+    let (lines, scroll) = context(rating, hand, panes.context);
+    let block = scroll.mark(pane(&format!("Context · {}", hand.card.scenario), rating.in_context));
+    frame.render_widget(Paragraph::new(Vec::from_iter(lines.into_iter().skip(scroll.top))).block(block), panes.context);
+    let call = wrapped(&hand.card.action, inside(panes.call).width, theme::STRONG);
+    frame.render_widget(Paragraph::new(call).block(pane("Call", false)), panes.call);
+    for (title, page, area) in pages(rating, hand, panes.replies) {
+        page.draw(frame, pane(title, !rating.in_context), area);
     }
-    let [low, middle, high] = hand.rubric.dimensions()[rating.dimension].scale;
-    lines.push(Line::styled(format!("    1 {low}   3 {middle}   5 {high}"), theme::FOCUS));
-    let remark = format!("{} {}", hand.remark.tags, hand.remark.note);
-    let mut block = pane(&format!("{} · {done}", hand.remark.rater), false);
+    let (width, remark) = (inside(panes.questions).width.into(), format!("{} {}", hand.remark.tags, hand.remark.note));
+    let mut block = pane(&format!("{} · {}", hand.remark.rater, progress(rating)), false);
     if !remark.trim().is_empty() {
-        block = block.title_bottom(clipped(&format!(" {} ", remark.trim()), inside(below).width.into()));
+        block = block.title_bottom(clipped(&format!(" {} ", remark.trim()), width));
     }
-    frame.render_widget(Paragraph::new(lines).block(block), below);
+    frame.render_widget(Paragraph::new(questions(rating, hand, width)).block(block), panes.questions);
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{ReportScreen, view};
+use super::{Reading, ReportScreen, view};
 use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
 use crate::app::tui::screens::sheet::{Content, Sheet};
 use crate::app::tui::screens::{Outbox, Screen};
@@ -23,13 +23,15 @@ impl Screen for ReportScreen {
     fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
         match intent {
             Intent::Move(rows) => {
-                let last = self.report.cases.len().saturating_sub(1);
+                let last = self.count().saturating_sub(1);
                 (self.cursor, self.scroll) = (self.cursor.saturating_add_signed(rows).min(last), None);
             }
-            Intent::NextPane => self.shows_baseline ^= true,
+            Intent::NextPane => self.shows_other ^= true,
             Intent::Choose => {
-                let lines = self.report.table(&[Axis::Domain, Axis::Tool, Axis::Grounding]);
-                outbox.sheet = Some(Sheet { content: Content::Figures(lines), top: 0 });
+                outbox.sheet = Some(Sheet::new(Content::Figures(match &self.reading {
+                    Reading::One(report) => report.table(&[Axis::Domain, Axis::Tool, Axis::Grounding]),
+                    Reading::Two(comparison) => comparison.table(),
+                })));
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
-use super::ReportScreen;
+use super::{Reading, ReportScreen};
 use crate::app::tui::widgets::{Page, Scroll, around_cursor, inside, marked, pane, tagged_row, theme, wrapped};
 use crate::lab::eval::report::ScoredCase;
 use crate::sim::canvas::glyphs;
@@ -18,21 +18,33 @@ fn panes(area: Rect) -> [Rect; 4] {
     [list, question, reference, answer]
 }
 
-fn pages(reading: &ReportScreen, area: Rect) -> Option<[Page; 2]> {
-    let (case, [.., left, right]) = (reading.report.cases.get(reading.cursor)?, panes(area));
-    let answer = if reading.shows_baseline { &case.baseline } else { &case.model };
-    let sides = [
-        (glyphs::of_text(&case.reference.text), &answer.missed, left),
-        (glyphs::of_spans(&answer.spans), &answer.wrong, right),
-    ];
-    Some(sides.map(|(mut glyphs, wrong, area)| {
-        glyphs::mark_wrong(&mut glyphs, wrong);
-        Page::new(&glyphs, case.domain, reading.scroll, inside(area))
+fn pages(screen: &ReportScreen, area: Rect) -> Option<[(String, Page); 2]> {
+    let ((case, earlier), [.., left, right]) =
+        ((screen.cursor < screen.count()).then(|| screen.case(screen.cursor))?, panes(area));
+    let (name, answer) = match earlier {
+        Some(_) => ("B", &case.model),
+        None if screen.shows_other => ("Copy baseline, no model", &case.baseline),
+        None => ("Model", &case.model),
+    };
+    let first = match earlier.filter(|_| !screen.shows_other) {
+        Some(ScoredCase { model, .. }) => ("A", model.outcome, glyphs::of_spans(&model.spans), &model.wrong, left),
+        None => ("Reference", case.reference.outcome, glyphs::of_text(&case.reference.text), &answer.missed, left),
+    };
+    let second = (name, answer.outcome, glyphs::of_spans(&answer.spans), &answer.wrong, right);
+    Some([first, second].map(|(name, outcome, mut glyphs, differing, area)| {
+        glyphs::mark_differing(&mut glyphs, differing);
+        (format!("{name} · {}", outcome.word()), Page::new(&glyphs, case.domain, screen.scroll, inside(area)))
     }))
 }
 
-pub fn scroll(reading: &ReportScreen, area: Rect) -> Option<Scroll> {
-    pages(reading, area)?.into_iter().map(|page| page.scroll).max_by_key(|scroll| scroll.last_top)
+pub fn scroll(screen: &ReportScreen, area: Rect) -> Option<Scroll> {
+    pages(screen, area)?.into_iter().map(|(_, page)| page.scroll).max_by_key(|scroll| scroll.last_top)
+}
+
+fn scores(pair: [&ScoredCase; 2]) -> Vec<Span<'static>> {
+    let [a, b] = pair.map(|own| 100.0 * own.model.marks.score());
+    let style = [theme::BAD, theme::QUIET, theme::GOOD][usize::from(b >= a) + usize::from(b > a)];
+    vec![Span::styled(format!(" {a:>3.0} → {b:>3.0}"), style)]
 }
 
 fn verdicts(case: &ScoredCase) -> Vec<Span<'static>> {
@@ -46,20 +58,26 @@ fn verdicts(case: &ScoredCase) -> Vec<Span<'static>> {
     let failed = failed.into_iter().filter(|&(_, mark)| mark == Some(false));
     let style = if marks.values_right == marks.values { theme::GOOD } else { theme::BAD };
     let values = (marks.values > 0).then(|| Span::styled(format!(" {}/{}", marks.values_right, marks.values), style));
-    failed.map(|(name, _)| Span::styled(format!(" ✗ {name}"), theme::BAD)).chain(values).collect()
+    failed.map(|(name, _)| Span::styled(format!(" ≠ {name}"), theme::BAD)).chain(values).collect()
 }
 
-pub fn draw(frame: &mut Frame, reading: &ReportScreen, area: Rect) {
-    let ([list, question, left, right], cases) = (panes(area), &reading.report.cases);
+pub fn draw(frame: &mut Frame, screen: &ReportScreen, area: Rect) {
+    let [list, question, left, right] = panes(area);
     let body = inside(list);
-    let rows = around_cursor(cases.len(), reading.cursor, body.height, |index| {
-        let (case, chosen) = (&cases[index], index == reading.cursor);
+    let rows = around_cursor(screen.count(), screen.cursor, body.height, |index| {
+        let ((case, earlier), chosen) = (screen.case(index), index == screen.cursor);
         let label = format!("{}{} {}", if chosen { '▸' } else { ' ' }, case.suite_name(), case.action);
-        tagged_row(&label, if chosen { theme::CURSOR } else { theme::PLAIN }, verdicts(case), body.width)
+        let tags = earlier.map_or_else(|| verdicts(case), |earlier| scores([earlier, case]));
+        tagged_row(&label, if chosen { theme::CURSOR } else { theme::PLAIN }, tags, body.width)
     });
-    let title = format!("Report · {} of {}, worst first", reading.cursor + 1, cases.len());
+    let (name, order) = match screen.reading {
+        Reading::One(_) => ("Report", "worst"),
+        Reading::Two(_) => ("A against B", "most changed"),
+    };
+    let title = format!("{name} · {} of {}, {order} first", screen.cursor + 1, screen.count());
     frame.render_widget(Paragraph::new(rows).block(pane(&title, true)), list);
-    let Some((case, [reference, answer])) = cases.get(reading.cursor).zip(pages(reading, area)) else { return };
+    let Some(pages) = pages(screen, area) else { return };
+    let (case, _) = screen.case(screen.cursor);
 
     let width = inside(question).width;
     let lines = [
@@ -69,8 +87,7 @@ pub fn draw(frame: &mut Frame, reading: &ReportScreen, area: Rect) {
     ];
     let title = format!("{} · {}", case.domain.name(), crate::sim::text::name_of(&case.grounding));
     frame.render_widget(Paragraph::new(lines.concat()).block(pane(&title, false)), question);
-    reference.draw(frame, pane(&format!("Reference · {}", case.reference.outcome.word()), false), left);
-    let (name, own) =
-        if reading.shows_baseline { ("Copy baseline, no model", &case.baseline) } else { ("Model", &case.model) };
-    answer.draw(frame, pane(&format!("{name} · {}", own.outcome.word()), false), right);
+    for ((title, page), area) in pages.into_iter().zip([left, right]) {
+        page.draw(frame, pane(&title, false), area);
+    }
 }

@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
+use anyhow::{Context, Result, bail};
 
 use crate::app::tui::event::FileJob;
 use crate::lab::probe::{NamedModel, Probe};
-use crate::model::denoise::Order;
+use crate::sim::episode::Setting;
 use crate::sim::episode::keep::Keepsake;
 use crate::sim::scenario::directive::{Demand, Directive};
 use crate::sim::scenario::expression::Expression;
-use crate::sim::text::{name_of, suggestion, typed_path as path};
-use crate::sim::world::Grounding;
+use crate::sim::text::{suggestion, typed_path as path};
 
 const PREVIEWED_CALLS: usize = 10;
 
@@ -29,13 +27,17 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("new", "", "start a new trajectory"),
     ("seed", "N", "set the seed"),
     ("grounding", "LEVEL", "state, schema or none"),
-    ("order", "ORDER", "which masks a step fills"),
+    ("order", "ORDER", "which masks a pass fills"),
     ("temperature", "[T]", "set it, or go back to the default"),
     ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
     ("model", "[MODEL]", "switch to a model, or back to the default"),
     ("threshold", "P", "the probability at which a token is committed"),
-    ("quota", "N", "masks filled in a step by the fixed orders"),
+    ("quota", "N", "masks filled in a pass by the fixed orders"),
     ("tree", "", "every branch: switch to one, or fork"),
+    ("name", "[NAME]", "name this branch, or take its name away"),
+    ("compare", "[BRANCH]", "this branch and another, word by word"),
+    ("answers", "", "the probes' answers that are kept with this step"),
+    ("copy", "", "copy the observation to the clipboard"),
     ("undo", "", "step back; the step stays in the tree"),
     ("redo", "", "step on again"),
     ("pin", "VALUE", "pin the field under the lens"),
@@ -76,16 +78,15 @@ pub enum Command {
     Tree,
     Undo,
     Redo,
-    Threshold(f32),
-    Quota(usize),
+    Name(String),
+    Compare(String),
+    Answers,
+    Copy,
     Variant(String),
     Preview(usize),
     Clear,
     New,
-    Seed(u64),
-    Grounding(Grounding),
-    Order(Order),
-    Temperature(Option<f64>),
+    Setting(Setting),
 }
 
 impl Command {
@@ -98,6 +99,9 @@ impl Command {
         }
         if let Some(probe) = Probe::parse(name, argument)? {
             return Ok(Self::Probe(probe));
+        }
+        if let Some(setting) = Setting::parse(name, argument)? {
+            return Ok(Self::Setting(setting));
         }
         Ok(match name.to_lowercase().as_str() {
             "export" => Self::File(FileJob::Export(given.map(path))),
@@ -133,11 +137,10 @@ impl Command {
             "tree" => Self::Tree,
             "undo" => Self::Undo,
             "redo" => Self::Redo,
-            "threshold" => {
-                let value = argument.parse().ok().filter(|value| (0.0..=1.0).contains(value));
-                Self::Threshold(value.context("a threshold is from 0 to 1")?)
-            }
-            "quota" => Self::Quota(argument.parse().ok().filter(|&count| count > 0).context("a quota is 1 or more")?),
+            "name" => Self::Name(argument.to_owned()),
+            "compare" => Self::Compare(argument.to_owned()),
+            "answers" => Self::Answers,
+            "copy" => Self::Copy,
             "variant" => Self::Variant(argument.to_owned()),
             "preview" => {
                 let calls =
@@ -146,27 +149,8 @@ impl Command {
             }
             "clear" => Self::Clear,
             "new" => Self::New,
-            "seed" => Self::Seed(argument.parse().ok().context("a seed is a whole number")?),
-            "grounding" => Self::Grounding(choice(argument)?),
-            "order" => Self::Order(choice(argument)?),
-            "temperature" => {
-                let read = |text: &str| {
-                    text.parse()
-                        .ok()
-                        .filter(|value| (0.0..=100.0).contains(value))
-                        .context("a temperature is from 0 to 100")
-                };
-                Self::Temperature(given.map(read).transpose()?)
-            }
             "q" | "quit" => Self::Quit,
             _ => bail!("unknown command `{name}`; {}", suggestion(name, commands().map(|(name, ..)| name))),
         })
     }
-}
-
-fn choice<T: ValueEnum>(text: &str) -> Result<T> {
-    T::from_str(text, true).map_err(|_| {
-        let names: Vec<_> = T::value_variants().iter().map(name_of).collect();
-        anyhow!("`{text}` is not a choice; {}", suggestion(text, names.iter().map(String::as_str)))
-    })
 }

@@ -1,24 +1,27 @@
 //! What each `:` command does to a session, and how a session carries over to an edited scenario.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
 use super::command::Command;
-use super::parts::Task;
+use super::parts::{Panel, Task};
 use crate::app::tui::event::{Effect, FileJob};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::sheet::Sheet;
+use crate::lab::probe::{Answer, compare};
+use crate::sim::episode::diff::changed_words;
 use crate::sim::episode::preview::{describe, preview, usual_calls};
+use crate::sim::episode::repair::Repair;
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::{Directive, Line, Scenario};
-use crate::sim::text::{abbreviate, name_of};
+use crate::sim::text::abbreviate;
 
 impl Session {
     pub(super) fn command(&mut self, command: Command, outbox: &mut Outbox) -> Result<()> {
         let scenario = self.trajectory.scenario().clone();
-        let before = self.settings.clone();
         match command {
             Command::File(job) => outbox.effects.push(Effect::File(job)),
             Command::Quit => outbox.effects.push(Effect::Quit),
@@ -63,41 +66,60 @@ impl Session {
             Command::Tree => self.show_tree()?,
             Command::Undo => self.enqueue(Task::Undo, outbox),
             Command::Redo => self.enqueue(Task::Redo, outbox),
-            Command::Threshold(threshold) => self.settings.sampler.threshold = threshold,
-            Command::Quota(quota) => self.settings.sampler.quota = quota,
+            Command::Name(name) => {
+                let start =
+                    self.trajectory.name_branch(self.selected.context("nothing has been played yet")?, &name)?;
+                self.changed(Some(start), outbox);
+            }
+            Command::Compare(other) => {
+                let node = self.selected.context("nothing has been played yet")?;
+                self.panel = Some(Panel::new(compare::answer(&self.trajectory, node, &other)?, node));
+            }
+            Command::Answers => {
+                let nodes = [self.simulated_node(), self.selected].into_iter().flatten();
+                let kept =
+                    nodes.map(|node| Answer::kept(&self.trajectory, node).map(|answer| Panel::new(answer, node)));
+                self.panel = Some(kept.reduce(Result::or).context("there is no finished call on screen")??);
+            }
+            Command::Copy => {
+                let (_, revision) = self.simulated().or(self.step()).context("there is no finished call on screen")?;
+                outbox.effects.push(Effect::Copy(revision.observation.text()));
+            }
             Command::Clear => self.enqueue(Task::Clear(None), outbox),
             Command::New => outbox.effects.push(Effect::Start(Box::new(Trajectory::new(scenario)))),
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),
             Command::Preview(calls) => outbox.sheet = Some(Sheet::preview(self.preview(calls)?)),
-            Command::Seed(seed) => self.settings.sampler.seed = seed,
-            Command::Order(order) => self.settings.sampler.order = order,
-            Command::Temperature(temperature) => self.settings.sampler.temperature = temperature,
-            Command::Grounding(grounding) => self.settings.grounding = grounding,
-        }
-        if self.settings != before {
-            let sampler = &self.settings.sampler;
-            let temperature = sampler.temperature.map_or("default".to_owned(), |temperature| temperature.to_string());
-            let (grounding, order, seed) = (name_of(&self.settings.grounding), name_of(&sampler.order), sampler.seed);
-            outbox.say(format!(
-                "next call: grounding {grounding}, order {order}, temperature {temperature}, seed {seed}, threshold {}, quota {}",
-                sampler.threshold, sampler.quota
-            ));
+            Command::Setting(setting) => {
+                self.settings.set(setting);
+                outbox.say(format!("next call: {}", self.settings.each().map(|own| own.to_string()).join(", ")));
+            }
         }
         Ok(())
     }
 
-    pub fn on_edited(&mut self, text: &str, outbox: &mut Outbox) {
-        let old = self.step().map(|(_, revision)| &revision.observation).filter(|old| old.text() != text);
-        let Some((node, new)) = self.selected.zip(old.map(|old| old.reworded(text))) else {
-            return outbox.say("nothing was changed");
+    /// The edit is kept whatever the checks find, so that no typing is lost, and they are shown at once.
+    pub fn on_edited(&mut self, text: &str, outbox: &mut Outbox) -> Result<()> {
+        let old = self.step().map(|(_, revision)| revision.observation.text()).filter(|old| old != text);
+        let Some((node, old)) = self.selected.zip(old) else {
+            outbox.say("nothing was changed");
+            return Ok(());
         };
-        match self.trajectory.revise(node, new) {
-            Ok(()) => {
-                self.show(Some(node));
-                self.changed(Some(node), outbox);
+        let Repair { observation, new_findings } = self.trajectory.check_repair(node, text)?;
+        self.trajectory.revise(node, observation)?;
+        self.show(Some(node));
+        self.changed(Some(node), outbox);
+        let [was, now] = changed_words(&old, text);
+        let words = |text: &str, changed: Vec<Range<usize>>| {
+            abbreviate(&Vec::from_iter(changed.into_iter().map(|bytes| &text[bytes])).join(" … "), 100)
+        };
+        let diff = format!("took out `{}`, put in `{}`", words(&old, was), words(text, now));
+        match new_findings.first() {
+            Some(finding) => {
+                outbox.warn(format!("Your edit fails a check: {}. It {diff}; :reword edits it again.", finding.message))
             }
-            Err(error) => outbox.notice = Some(error.into()),
+            None => outbox.say(format!("revised: {diff}")),
         }
+        Ok(())
     }
 
     pub fn arm(&mut self, directives: Vec<Directive>, outbox: &mut Outbox) {

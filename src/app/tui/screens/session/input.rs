@@ -11,7 +11,7 @@ use super::{Focus, Session};
 use crate::app::tui::event::{Effect, FileJob, Notice};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::keys::Intent;
-use crate::sim::episode::Decision;
+use crate::sim::episode::{Decision, Setting};
 use crate::sim::json::spaced;
 use crate::sim::scenario::Line;
 use crate::sim::world::Grounding;
@@ -107,8 +107,9 @@ impl Session {
                     Grounding::State => Grounding::None,
                     Grounding::None => Grounding::Schema,
                 };
-                self.command(Command::Grounding(next), outbox)?;
+                self.command(Command::Setting(Setting::Grounding(next)), outbox)?;
             }
+            Intent::Copy => self.command(Command::Copy, outbox)?,
             Intent::Export => outbox.effects.push(Effect::File(FileJob::Export(None))),
             Intent::Edit => outbox.effects.push(Effect::File(FileJob::Edit)),
             // The rest belong to the screens around the session.
@@ -179,7 +180,7 @@ impl Session {
         };
         if let Some(command) = text.strip_prefix(':') {
             let command = Command::parse(command)?;
-            self.prompt.finish(&text);
+            self.finish_line(&text, outbox);
             return self.command(command, outbox);
         }
         let line = Line::parse(&text, self.trajectory.scenario())?;
@@ -189,10 +190,15 @@ impl Session {
             outbox.ask(Intent::Submit, format!("{} Enter again sends it anyway.", sentence(&objection.message)));
             return Ok(());
         }
-        self.prompt.finish(&text);
+        self.finish_line(&text, outbox);
         self.lens = None;
         self.play(line, outbox);
         Ok(())
+    }
+
+    fn finish_line(&mut self, text: &str, outbox: &mut Outbox) {
+        self.prompt.finish(text);
+        outbox.effects.push(Effect::Remember(text.to_owned()));
     }
 
     pub fn move_in(&mut self, pane: Focus, rows: isize) {
@@ -273,6 +279,12 @@ impl Session {
                     if findings == 1 { "finding" } else { "findings" }
                 ),
             );
+        }
+        if let Some(decision) = decision.filter(|_| self.recorded().is_some()) {
+            outbox.say(format!(
+                "{} the recorded reply; its prediction is a step of its own, in the library",
+                decision.word()
+            ));
         }
         self.trajectory.decide(node, decision);
         self.changed(Some(node), outbox);

@@ -19,7 +19,7 @@ pub struct LensView<'a> {
     /// The run that the frame is from, which has the alternatives.
     pub run: &'a Trace,
     pub at: At,
-    /// Denoising steps in the traces before it.
+    /// Passes in the traces before it.
     pub steps_before: usize,
     /// The text is a later edit's, and not a frame of the run.
     pub is_edited: bool,
@@ -39,7 +39,7 @@ impl LensView<'_> {
     }
 
     fn slot(&self) -> Result<&Spot> {
-        ensure!(!self.is_edited, "this text was edited after its run; [ steps back into the run");
+        ensure!(!self.is_edited, "this text was edited after its run; [ goes back into the run");
         self.spot()
             .filter(|spot| spot.is_in_slot())
             .context("code anchored this; to change it, try :twin /pin FIELD=VALUE")

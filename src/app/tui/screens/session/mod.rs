@@ -124,7 +124,7 @@ impl Session {
         let replaced = self.replacing.and_then(|node| self.trajectory.nodes()[node].entry.as_call());
         self.suggestion = match replaced {
             Some((step, _)) => Some(step.action.to_string()),
-            None if self.holds_a_log() => None,
+            None if self.trajectory.holds_a_log() => None,
             None => suggestion(&self.trajectory, &self.script),
         };
         self.reward = self.trajectory.now.reward();
@@ -149,10 +149,6 @@ impl Session {
 
     fn simulated_node(&self) -> Option<usize> {
         self.recorded().map_or(self.selected, |node| self.trajectory.prediction_of(node))
-    }
-
-    fn holds_a_log(&self) -> bool {
-        (0..self.trajectory.nodes().len()).any(|node| self.trajectory.is_recorded(node))
     }
 
     /// The node on screen, if it is a recorded call.

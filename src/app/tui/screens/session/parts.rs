@@ -71,6 +71,10 @@ pub struct Panel {
 }
 
 impl Panel {
+    pub fn new(answer: Answer, node: usize) -> Self {
+        Self { answer, node, cursor: 0, scroll: None }
+    }
+
     pub fn keep(&self) -> Option<&Keep> {
         self.answer.rows.get(self.cursor)?.keep.as_ref()
     }

@@ -23,7 +23,7 @@ pub struct Showing<'a> {
     pub trace: &'a Trace,
     pub is_last_trace: bool,
     pub frames: usize,
-    /// Denoising steps so far, over all the traces.
+    /// Passes so far, over all the traces.
     pub step: usize,
 }
 

@@ -7,7 +7,7 @@ use super::Session;
 use super::command::Command;
 use super::palette::PaletteAction;
 use super::parts::{Panel, Probing, Task};
-use crate::app::tui::event::{Effect, ProbeJob};
+use crate::app::tui::event::{Effect, FileJob, ProbeJob};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::keys::Intent;
 use crate::lab::probe::pins::Pins;
@@ -49,7 +49,7 @@ impl Session {
         let Some(Probing { node, probe, .. }) = self.probing.take_if(|probing| probing.job == job) else { return };
         match (probe, answer) {
             (Probe::Versus(asked), answer) => self.hear_rival(node, &asked, answer, outbox),
-            (_, Ok(answer)) => self.panel = Some(Panel { answer, node, cursor: 0, scroll: None }),
+            (_, Ok(answer)) => self.panel = Some(Panel::new(answer, node)),
             (_, Err(message)) => outbox.warn(message),
         }
         self.work(outbox);
@@ -60,7 +60,7 @@ impl Session {
         let (answer, shown) = (tree::answer(&self.trajectory), self.selected);
         let is_shown = |keep: &Option<Keep>| matches!(keep, Some(Keep::Switch(node)) if Some(*node) == shown);
         let cursor = answer.rows.iter().position(|row| is_shown(&row.keep)).unwrap_or(0);
-        self.panel = Some(Panel { answer, node: 0, cursor, scroll: None });
+        self.panel = Some(Panel { cursor, ..Panel::new(answer, shown.unwrap_or(0)) });
         Ok(())
     }
 
@@ -85,6 +85,12 @@ impl Session {
                 panel.cursor = panel.cursor.saturating_add_signed(by).min(panel.answer.rows.len().saturating_sub(1));
                 panel.scroll = None;
             }
+            (Intent::KeepAnswer, _) => {
+                panel.answer.keep_with(&mut self.trajectory, node)?;
+                self.changed(Some(node), outbox);
+                outbox.say("kept with this step; :answers shows it, and a native export carries it");
+            }
+            (Intent::ExportAnswer, _) => outbox.effects.push(Effect::File(FileJob::Answer(panel.answer.json.clone()))),
             (Intent::Escape, _) | (Intent::Choose, None) => self.panel = None,
             (Intent::Choose | Intent::Fork, Some(_)) if is_busy => outbox.say("the model is still working"),
             (Intent::Fork, Some(Keep::Switch(node))) => {

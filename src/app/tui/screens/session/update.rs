@@ -42,7 +42,10 @@ impl Screen for Session {
             Event::Finished { job, result } => self.on_finished(job, *result, outbox),
             Event::Probing { job, done, parts } => self.on_probing(job, done, parts),
             Event::Probed { job, answer } => self.on_probed(job, *answer, outbox),
-            Event::Edited(text) => self.on_edited(&text, outbox),
+            Event::Edited(text) => {
+                self.on_edited(&text, outbox).unwrap_or_else(|error| outbox.notice = Some(error.into()))
+            }
+            Event::Recalled(lines) => self.prompt.recall_also(lines),
             Event::Tick => {
                 let mut playback = self.playback.clone();
                 playback.tick(&self.traces());

@@ -56,7 +56,7 @@ fn tool(tool: &Tool, chosen: bool, width: u16, style: Style) -> Vec<Line<'static
     lines
 }
 
-fn describe(Property { name, schema, required }: &Property) -> String {
+pub fn describe(Property { name, schema, required }: &Property) -> String {
     let choices = schema["enum"].as_array().map(|choices| choices.iter().map(spaced).collect::<Vec<_>>().join(" | "));
     format!("{name}{}: {}", if *required { "" } else { "?" }, choices.unwrap_or_else(|| types(schema).join(" | ")))
 }

@@ -32,7 +32,7 @@ fn describe(spot: &Spot, sight: &LensView) -> String {
     let (source, text) = (theme::source(spot.source).1, crate::sim::json::spaced(&spot.text));
     match (spot.step, spot.probability) {
         (Some(step), Some(probability)) => {
-            format!("{text} · {source} · step {} · {probability:.3}", sight.steps_before + step)
+            format!("{text} · {source} · pass {} · {probability:.3}", sight.steps_before + step)
         }
         (None, _) if spot.is_in_slot() => "a mask".into(),
         _ if sight.is_edited => format!("{text} · {source} · in edited text"),

@@ -6,7 +6,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::app::tui::screens::session::{Focus, Session};
-use crate::app::tui::widgets::{around_cursor, inside, marked, outcome_tags, pane, tagged_row, theme, wrapped};
+use crate::app::tui::widgets::{
+    around_cursor, clipped, inside, marked, outcome_tags, pane, tagged_row, theme, wrapped,
+};
 use crate::sim::episode::Entry;
 use crate::sim::scenario::directive::Demand;
 
@@ -50,6 +52,8 @@ fn describe(session: &Session, node: usize) -> (String, Vec<Span<'static>>) {
         return (if let Entry::Message(message) = entry { message.to_string() } else { String::new() }, Vec::new());
     };
     let mut tags = Vec::new();
+    let branch = session.trajectory.name_of(node).map(str::to_owned).or_else(|| session.trajectory.how_made(node));
+    tags.extend(branch.map(|text| Span::styled(format!(" {}", clipped(&text, 20)), theme::FOCUS)));
     let alternatives = session.trajectory.alternatives(node);
     if let Some(index) = alternatives.iter().position(|&other| other == node).filter(|_| alternatives.len() > 1) {
         tags.push(Span::styled(format!(" {}/{}", index + 1, alternatives.len()), theme::QUIET));
@@ -109,8 +113,8 @@ pub fn check_lines(session: &Session, width: u16) -> Vec<Line<'static>> {
         let lines = [('=', summary, theme::PLAIN)].into_iter().chain(differences).chain(findings);
         return lines.flat_map(|(symbol, text, style)| marked(symbol, &text, width, style)).collect();
     }
-    let (forced, open): (Vec<_>, Vec<_>) =
-        revision.observation.findings.iter().take(50).partition(|finding| finding.intended);
+    let (open, others): (Vec<_>, Vec<_>) = revision.observation.findings.iter().take(50).partition(|own| own.is_open());
+    let (forced, notes): (Vec<_>, Vec<_>) = others.into_iter().partition(|finding| finding.intended);
     let mut lines: Vec<_> = open.iter().flat_map(|finding| marked('✗', &finding.message, width, theme::BAD)).collect();
     lines.extend(marked(if open.is_empty() { '✓' } else { '·' }, &step.summary(), width, theme::PLAIN));
     lines.extend(
@@ -126,6 +130,7 @@ pub fn check_lines(session: &Session, width: u16) -> Vec<Line<'static>> {
             .take(50)
             .flat_map(|change| marked('Δ', &change.to_string(), width, theme::PLAIN)),
     );
+    lines.extend(notes.iter().flat_map(|finding| marked('·', &finding.message, width, theme::QUIET)));
     lines
 }
 

@@ -1,18 +1,22 @@
 //! Lays out a session's panes.
 
 mod browser;
+mod earlier;
+mod hint;
 mod lens;
 mod lists;
 mod observation;
 mod panel;
+mod passes;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Position, Rect};
+use ratatui::widgets::Paragraph;
 
 use super::{Focus, Session};
 use crate::app::tui::screens::keys::Keymap;
-use crate::app::tui::widgets::{Scroll, inside};
+use crate::app::tui::widgets::{Scroll, inside, pane};
 
 const THREE_COLUMNS_FROM: u16 = 130;
 
@@ -47,7 +51,10 @@ fn arrange(session: &Session, area: Rect) -> Panes {
     let steering_share = if session.focus == Focus::Steering { 4 } else { 1 };
     let [browser, steering] = Layout::vertical([Fill(2), Fill(steering_share)]).areas(left);
     let most = if session.focus == Focus::Trajectory { area.height / 2 } else { area.height / 7 };
-    let check_rows = lists::check_lines(session, inside(right).width).len().clamp(1, usize::from(most).max(1));
+    let check_rows = match hint::lines(session, inside(right).width) {
+        Some(_) => hint::ROWS.min(usize::from(area.height / 4)),
+        None => lists::check_lines(session, inside(right).width).len().clamp(1, usize::from(most).max(1)),
+    };
     let check_rows = if session.lens.is_some() { lens::ROWS } else { check_rows };
     let [trajectory, observation, checks] =
         Layout::vertical([step_rows, Fill(1), Length(check_rows as u16 + 2)]).areas(right);
@@ -81,5 +88,9 @@ pub fn draw(frame: &mut Frame, session: &Session, keys: &Keymap, area: Rect) {
     lists::trajectory(frame, session, panes.trajectory);
     observation::draw(frame, session, panes.observation);
     lists::steering(frame, session, panes.steering);
-    (if session.lens.is_some() { lens::draw } else { lists::checks })(frame, session, panes.checks);
+    match hint::lines(session, inside(panes.checks).width) {
+        _ if session.lens.is_some() => lens::draw(frame, session, panes.checks),
+        Some(lines) => frame.render_widget(Paragraph::new(lines).block(pane("Tool and task", false)), panes.checks),
+        None => lists::checks(frame, session, panes.checks),
+    }
 }

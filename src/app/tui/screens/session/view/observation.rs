@@ -6,6 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
+use super::{earlier, passes};
 use crate::app::tui::screens::session::Session;
 use crate::app::tui::widgets::{Page, Scroll, inside, pane, theme, wrapped};
 use crate::lab::probe::Keep;
@@ -14,6 +15,9 @@ use crate::sim::canvas::glyphs::{self, Glyph, MASK};
 use crate::sim::canvas::{Source, concatenate};
 use crate::sim::episode::{Entry, Stage};
 use crate::sim::text::name_of;
+
+/// For the observation, however short.
+const LEAST_ROWS: usize = 4;
 
 fn current_glyphs(session: &Session) -> Vec<Glyph> {
     let pins = session.lens.as_ref().and_then(|lens| lens.pins.as_ref());
@@ -34,11 +38,16 @@ fn frame_glyphs(session: &Session) -> Vec<Glyph> {
             glyphs = glyphs::of_spans(&observation.spans);
         }
         glyphs.iter_mut().for_each(|glyph| glyph.is_new = false);
-        let wrong: Vec<_> = match session.diff() {
-            Some(diff) => diff.differences.into_iter().filter_map(|difference| difference.predicted).collect(),
-            None => observation.open_findings().filter_map(|finding| finding.span.clone()).collect(),
-        };
-        glyphs::mark_wrong(&mut glyphs, &wrong);
+        match session.diff() {
+            Some(diff) => {
+                let differing: Vec<_> = diff.differences.into_iter().filter_map(|own| own.predicted).collect();
+                glyphs::mark_differing(&mut glyphs, &differing);
+            }
+            None => {
+                let wrong: Vec<_> = observation.open_findings().filter_map(|finding| finding.span.clone()).collect();
+                glyphs::mark_wrong(&mut glyphs, &wrong);
+            }
+        }
     }
     glyphs
 }
@@ -51,13 +60,49 @@ struct Aside {
     area: Rect,
 }
 
+/// The simulation's pane, and what shares its room.
+struct Simulation {
+    page: Page,
+    area: Rect,
+    map_rows: u16,
+    earlier: Vec<Line<'static>>,
+}
+
+fn simulation(session: &Session, mut area: Rect, is_alone: bool) -> Simulation {
+    let (glyphs, domain, traces) = (current_glyphs(session), session.trajectory.scenario().domain, session.traces());
+    let page = |glyphs: &[Glyph], area: Rect, map_rows: u16| {
+        Page::new(
+            glyphs,
+            domain,
+            session.scroll,
+            Rect { height: inside(area).height.saturating_sub(map_rows), ..inside(area) },
+        )
+    };
+    let has_map = traces
+        .last()
+        .is_some_and(|trace| !trace.is_streamed() && (session.watched().is_some() || !trace.frames.is_empty()));
+    let (height, map_rows) = (usize::from(inside(area).height), u16::from(has_map && inside(area).height > 4));
+    let whole = page(&glyphs, area, map_rows);
+    if whole.rows() + 2 > height {
+        return Simulation { page: whole, area, map_rows, earlier: Vec::new() };
+    }
+    // The panes stay still during playback, so they are sized for the run's first and last frames.
+    let ends = traces.last().into_iter().flat_map(|trace| [0, trace.frames.len()].map(|frames| trace.after(frames)));
+    let rows = ends.map(|pieces| page(&glyphs::of_frame(&pieces, 0), area, 0).rows()).fold(whole.rows(), usize::max);
+    let spare = if is_alone { height.saturating_sub(rows.max(LEAST_ROWS) + 2 * usize::from(map_rows) + 2) } else { 0 };
+    let earlier = earlier::lines(session, inside(area).width, spare);
+    let taken = if earlier.is_empty() { 0 } else { earlier.len() as u16 + 2 };
+    (area.y, area.height) = (area.y + taken, area.height - taken);
+    Simulation { page: page(&glyphs, area, 2 * map_rows), area, map_rows: 2 * map_rows, earlier }
+}
+
 /// Left to right: the recording, the simulation, the rival.
-fn pages(session: &Session, area: Rect) -> (Vec<Aside>, (Page, Rect)) {
+fn pages(session: &Session, area: Rect) -> (Vec<Aside>, Simulation) {
     let page =
         |glyphs: &[Glyph], area| Page::new(glyphs, session.trajectory.scenario().domain, session.scroll, inside(area));
     let aside = |title: &str, spans: &[_], marked: &[_], area| {
         let mut glyphs = glyphs::of_spans(spans);
-        glyphs::mark_wrong(&mut glyphs, marked);
+        glyphs::mark_differing(&mut glyphs, marked);
         Aside { title: title.into(), caveat: None, page: page(&glyphs, area), area }
     };
     let (recorded, mut asides) = (session.recorded().and(session.step()), Vec::new());
@@ -65,7 +110,12 @@ fn pages(session: &Session, area: Rect) -> (Vec<Aside>, (Page, Rect)) {
     let [left, own, right] = Layout::horizontal(shown.map(|shown| if shown { Fill(1) } else { Length(0) })).areas(area);
     if let Some((_, recorded)) = recorded {
         let differing = session.diff().into_iter().flat_map(|diff| diff.differences).filter_map(|own| own.recorded);
-        asides.push(aside("Recorded", &recorded.observation.spans, &differing.collect::<Vec<_>>(), left));
+        asides.push(aside(
+            "Recorded · + and - decide this side",
+            &recorded.observation.spans,
+            &differing.collect::<Vec<_>>(),
+            left,
+        ));
     }
     match session.rival_answer().and_then(|answer| answer.rows.first()).map(|row| (&row.sides[..], &row.keep)) {
         Some(([_, side], Some(Keep::Branch(played)))) => {
@@ -79,11 +129,12 @@ fn pages(session: &Session, area: Rect) -> (Vec<Aside>, (Page, Rect)) {
         }
         _ => {}
     }
-    (asides, (page(&current_glyphs(session), own), own))
+    let simulation = simulation(session, own, asides.is_empty());
+    (asides, simulation)
 }
 
 pub fn scroll(session: &Session, area: Rect) -> Scroll {
-    let (asides, (simulated, _)) = pages(session, area);
+    let (asides, Simulation { page: simulated, .. }) = pages(session, area);
     asides
         .iter()
         .map(|aside| aside.page.scroll)
@@ -123,7 +174,7 @@ fn title(session: &Session) -> String {
     let Some(showing) = session.playback.showing(&traces) else { return name };
     let total: usize = traces.iter().map(|trace| trace.frames.len()).sum();
     if let Some(sight) = session.sight().filter(|_| session.lens.as_ref().is_some_and(|lens| lens.pins.is_some())) {
-        return format!("Pinned at step {} · enter resumes", sight.steps_before + sight.at.frames);
+        return format!("Pinned at pass {} · enter resumes", sight.steps_before + sight.at.frames);
     }
     let is_outcome = !showing.is_last_trace
         || !showing.trace.is_streamed()
@@ -136,15 +187,21 @@ fn title(session: &Session) -> String {
         (None, _) if showing.trace.is_streamed() => "streamed".to_owned(),
         (Some(_), _) if showing.trace.is_streamed() => "streaming…".to_owned(),
         (None, 0) => "no model text".to_owned(),
-        (None, _) => format!("step {}/{total}", showing.step),
-        (Some(_), _) => format!("step {}/…", showing.step),
+        (None, _) => format!("pass {}/{total}", showing.step),
+        (Some(_), _) => format!("pass {}/…", showing.step),
     };
     let paused = if session.playback.paused { " · paused" } else { "" };
     format!("{} · {progress} · {}{paused}", if is_outcome { "Outcome" } else { &name }, name_of(&grounding))
 }
 
 pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
-    let (asides, (page, area)) = pages(session, area);
+    let (above, (asides, Simulation { page, area, map_rows, earlier })) = (area, pages(session, area));
+    if !earlier.is_empty() {
+        frame.render_widget(
+            Paragraph::new(earlier).block(pane("Earlier", false)),
+            Rect { height: area.y - above.y, ..above },
+        );
+    }
     for Aside { title, caveat, page, area } in asides {
         page.draw(
             frame,
@@ -170,11 +227,11 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             [prose(&session.trajectory.scenario().task), vec![Line::default()], hint(next)].concat()
         }
         _ => {
-            return page.draw(
-                frame,
-                block.title_bottom(caveat.map_or_else(|| legend(area.width), |own| caveat_line(own, area.width))),
-                area,
-            );
+            let footing = caveat.map_or_else(|| legend(area.width), |own| caveat_line(own, area.width));
+            page.draw(frame, block.title_bottom(footing), area);
+            let map = session.playback.showing(&session.traces()).map(|showing| passes::lines(&showing, width));
+            let [_, below] = Layout::vertical([Fill(1), Length(map_rows)]).areas(inside(area));
+            return frame.render_widget(Paragraph::new(Vec::from_iter(map.into_iter().flatten())), below);
         }
     };
     frame.render_widget(Paragraph::new(lines).block(block), area);

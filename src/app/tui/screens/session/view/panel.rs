@@ -28,7 +28,7 @@ fn pages(panel: &Panel, domain: Domain, area: Rect) -> Vec<(&Side, Page, Rect)> 
     let areas = Layout::horizontal(sides.iter().map(|_| Fill(1))).split(panes(panel, area)[1]);
     let pages = sides.iter().zip(areas.iter()).map(|(side, &area)| {
         let mut glyphs = glyphs::of_spans(&side.spans);
-        glyphs::mark_wrong(&mut glyphs, &side.marked);
+        glyphs::mark_differing(&mut glyphs, &side.marked);
         (side, Page::new(&glyphs, domain, panel.scroll, inside(area)), area)
     });
     pages.collect()

@@ -1,0 +1,89 @@
+//! `maskworld sweep`: the same calls over a grid of settings.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::options::PlayOptions;
+use super::probe::watch;
+use super::progress::{Meter, download_meter};
+use super::run::read_lines;
+use crate::lab::probe::Models;
+use crate::lab::sweep::journal::SweepJournal;
+use crate::lab::sweep::summary::{Measure, report, write_csv};
+use crate::lab::sweep::{Grid, Sweep};
+use crate::model::denoise::Cancelled;
+use crate::model::loader::LazyModel;
+use crate::sim::episode::EpisodeState;
+use crate::sim::text::{digest, printable};
+
+#[derive(clap::Args)]
+pub struct SweepArguments {
+    /// A built-in scenario's name or a scenario file
+    scenario: String,
+    /// What to vary: seed=0..4, grounding=state,schema, order, temperature, threshold, quota, model=A,B, or
+    /// 'steer=none|fail timeout'
+    #[arg(required = true, value_name = "NAME=VALUES")]
+    grid: Vec<String>,
+    /// Play this in each cell; may be repeated
+    #[arg(long, value_name = "ACTION", required_unless_present = "demo")]
+    action: Vec<String>,
+    /// Play the scenario's demo first
+    #[arg(long)]
+    demo: bool,
+    /// Add a JSON line to this file for each call. Cells that it holds already are not played again
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print the rows as CSV, in place of the table and the chart
+    #[arg(long)]
+    csv: bool,
+    /// What the chart shows
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    chart: Measure,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+pub fn sweep(arguments: &SweepArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let (SweepArguments { options, .. }, grid) = (arguments, Grid::parse(&arguments.grid.join(" "))?);
+    ensure!(!json || !arguments.csv, "choose --json or --csv");
+    let start = EpisodeState::start(Arc::new(options.open(&arguments.scenario)?));
+    let (scenario, base) = (&start.scenario, options.settings_for(&start.scenario)?);
+    options.model.check()?;
+    let texts: Vec<_> = scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action).collect();
+    let lines = read_lines(texts.iter().copied(), scenario)?;
+    let (sweep, cells) = (Sweep { start: &start, lines: &lines, base: &base }, grid.cells());
+    sweep.check(&grid)?;
+
+    let directives: Vec<_> = scenario.directives.iter().map(ToString::to_string).collect();
+    let model =
+        serde_json::json!([options.model.model, options.model.adapter, format!("{:?}", options.model.precision)]);
+    let setup = serde_json::json!([scenario.source.digest, directives, texts, model]).to_string();
+    let setup = digest(setup.as_bytes())[..16].to_owned();
+    let mut journal = SweepJournal::open(arguments.out.as_deref(), setup, sweep.calls())?;
+    let (mut models, mut meter, mut rows) =
+        (LazyModel::new(&options.model, download_meter()), Meter::new(), Vec::new());
+    for (done, cell) in cells.iter().enumerate() {
+        let settings = sweep.settings_of(cell);
+        if journal.rows_of(&settings).next().is_none() {
+            let model = models.get(cell.model.as_ref().map(|(_, named)| named))?;
+            let played =
+                sweep.play(cell, model, &mut || watch(&mut meter, "cells", done, cells.len())).map_err(|error| {
+                    let rest =
+                        if arguments.out.is_some() { "the same command goes on" } else { "--out FILE would keep them" };
+                    let error = if error.is::<Cancelled>() { anyhow::anyhow!("interrupted") } else { error };
+                    error.context(format!("stopped after {done} of {} cells; {rest}", cells.len()))
+                })?;
+            journal.add(played.into_iter().map(|(row, _)| row).collect())?;
+        }
+        rows.extend(journal.rows_of(&settings).cloned());
+    }
+    drop(meter);
+    if arguments.csv {
+        return write_csv(&rows, out);
+    }
+    let summary = || report(&rows, &grid.axis_names(), arguments.chart).map(|lines| lines.join("\n") + "\n").join("\n");
+    Ok(write!(out, "{}", if json { journal.text(&rows)? } else { printable(&summary()) })?)
+}

@@ -1,0 +1,160 @@
+//! What keys and events do on this screen.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::{EpisodesScreen, view};
+use crate::app::tui::curation::{Query, StoreNews};
+use crate::app::tui::event::{Effect, Event};
+use crate::app::tui::screens::field::{FILTER, Field, TAGS, Typing};
+use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
+use crate::app::tui::screens::{LibraryScreen, Outbox, RatingScreen, Screen};
+use crate::app::tui::widgets::Scroll;
+use crate::data::rating::tags_in;
+use crate::data::store::{Count, Deed, EpisodeOrder, Scope};
+use crate::sim::episode::Decision;
+
+const PAGE: u32 = 200;
+
+impl EpisodesScreen {
+    fn query(&self) -> Query {
+        Query::Episodes { filter: self.filter.clone(), order: self.order, limit: self.limit }
+    }
+
+    fn count(&self) -> Count {
+        Count::Episodes(self.filter.clone())
+    }
+
+    fn search(&mut self, outbox: &mut Outbox) {
+        (self.limit, self.is_searching) = (self.cursor as u32 + PAGE, true);
+        outbox.effects.push(Effect::Query(self.query()));
+    }
+
+    fn start_again(&mut self, outbox: &mut Outbox) {
+        (self.cursor, self.scroll, self.episodes) = (0, 0, Vec::new());
+        self.refresh(outbox);
+    }
+
+    fn point_at(&mut self, row: usize, outbox: &mut Outbox) {
+        self.cursor = row.min(self.episodes.len().saturating_sub(1));
+        outbox.effects.extend(self.pointed().map(|episode| Effect::Query(Query::Transcript(episode.id))));
+        // The next page is on its way before the cursor gets there.
+        if self.episodes.len() as u32 == self.limit && self.cursor as u32 + PAGE / 4 >= self.limit {
+            self.search(outbox);
+        }
+    }
+
+    fn change(&mut self, deed: Deed, outbox: &mut Outbox) {
+        let Some(id) = self.pointed().map(|episode| episode.id) else { return };
+        let moves_on = self.selection.is_empty() && matches!(deed, Deed::Decide(Some(_)));
+        let scope =
+            self.selection.keys(&id).map_or_else(|| Scope::MatchingEpisodes(self.filter.clone()), Scope::Episodes);
+        self.selection.change(scope, deed, outbox);
+        self.point_at(self.cursor + usize::from(moves_on), outbox);
+    }
+}
+
+impl Screen for EpisodesScreen {
+    fn layers(&self) -> Vec<Layer> {
+        vec![Layer::Episodes, Layer::Library, Layer::Curation]
+    }
+
+    fn draw(&self, frame: &mut Frame, _: &Keymap, area: Rect) {
+        view::draw(frame, self, area);
+    }
+
+    fn on_intent(&mut self, intent: Intent, outbox: &mut Outbox) -> Result<()> {
+        match (intent, self.pointed().map(|episode| (episode.id, episode.deleted))) {
+            (Intent::Move(rows), _) => self.point_at(self.cursor.saturating_add_signed(rows), outbox),
+            (Intent::NextPane, _) => self.is_reading ^= true,
+            (Intent::Search, _) => outbox.typing = Some(Typing::new(FILTER, &self.filter.source)),
+            (Intent::Sort, _) => {
+                let orders = EpisodeOrder::value_variants();
+                self.order = orders[(self.order as usize + 1) % orders.len()];
+                self.start_again(outbox);
+            }
+            (Intent::Undo, _) => self.selection.undo(outbox),
+            (Intent::SelectAll, _) => self.selection.toggle_all(),
+            (Intent::Select, Some((id, _))) => {
+                self.selection.toggle(id);
+                self.point_at(self.cursor + 1, outbox);
+            }
+            (Intent::Choose, Some((id, _))) => outbox.effects.push(Effect::Reopen(id, None)),
+            (Intent::Tag, Some(_)) => outbox.typing = Some(Typing::new(TAGS, "")),
+            (Intent::Copy, _) => outbox.say("open the episode with enter, and copy a reply there"),
+            (Intent::Accept | Intent::Reject | Intent::Remove, Some((_, deleted)))
+                if self.selection.is_confirmed(intent, self.tally, "episode", outbox) =>
+            {
+                let deed = match intent {
+                    Intent::Accept => Deed::Decide(Some(Decision::Accepted)),
+                    Intent::Reject => Deed::Decide(Some(Decision::Rejected)),
+                    _ => Deed::Delete(!deleted),
+                };
+                self.change(deed, outbox);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn on_event(&mut self, event: Event, outbox: &mut Outbox) {
+        let (Event::Store(news), pointed) = (event, self.pointed().map(|episode| episode.id)) else { return };
+        match news {
+            StoreNews::Episodes(query, episodes) if query == self.query() => {
+                let row = episodes.iter().position(|episode| Some(episode.id) == pointed);
+                (self.episodes, self.is_searching) = (episodes, false);
+                self.point_at(row.unwrap_or(self.cursor), outbox);
+            }
+            StoreNews::Transcript(transcript) if Some(transcript.id) == pointed => {
+                let is_same = self.transcript.replace(transcript).map(|old| old.id) == pointed;
+                self.scroll = if is_same { self.scroll } else { 0 };
+            }
+            StoreNews::Counted(count, tally) if count == self.count() => self.tally = Some(tally),
+            StoreNews::Edited(edits, inverse) => {
+                self.selection.on_edited(&edits, inverse, outbox);
+                self.refresh(outbox);
+            }
+            _ => {}
+        }
+    }
+
+    fn on_typed(&mut self, field: Field, text: &str, outbox: &mut Outbox) -> Result<()> {
+        if field == FILTER {
+            (self.filter, self.tally) = (text.parse()?, None);
+            self.selection.clear();
+            self.start_again(outbox);
+        } else {
+            self.change(Deed::AddTags(tags_in(text).collect()), outbox);
+        }
+        Ok(())
+    }
+
+    fn refresh(&mut self, outbox: &mut Outbox) {
+        self.search(outbox);
+        outbox.effects.push(Effect::Query(Query::Count(self.count())));
+    }
+
+    fn opens(&self, intent: Intent) -> Option<Box<dyn Screen>> {
+        match intent {
+            Intent::OpenRating => Some(Box::new(RatingScreen::new(self.filter.clone()))),
+            Intent::OpenLibrary => {
+                Some(Box::new(LibraryScreen::new(format!("trajectory:{}", self.pointed()?.id).parse().ok()?)))
+            }
+            _ => None,
+        }
+    }
+
+    fn has_cursor(&self) -> bool {
+        !self.is_reading
+    }
+
+    fn scroll(&self, area: Rect) -> Option<Scroll> {
+        Some(view::transcript(self, area).1)
+    }
+
+    fn scroll_to(&mut self, top: usize) {
+        self.scroll = top;
+    }
+}

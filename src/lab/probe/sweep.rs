@@ -1,0 +1,31 @@
+//! One step's call again in each cell of a grid.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{Answer, Models, Row, Side, Subject, Watch};
+use crate::lab::sweep::summary::{Measure, label, report};
+use crate::lab::sweep::{Grid, Sweep};
+use crate::sim::scenario::Line;
+use crate::sim::text::counted;
+
+pub fn answer(subject: &Subject, grid: &Grid, models: &mut dyn Models, watch: &mut Watch) -> Result<Answer> {
+    let (lines, base) = ([Line::Calls(vec![subject.step.action.clone()])], subject.settings());
+    let (sweep, cells, axes) =
+        (Sweep { start: &subject.episode_state, lines: &lines, base: &base }, grid.cells(), grid.axis_names());
+    sweep.check(grid)?;
+    let (mut figures, mut rows) = (Vec::new(), Vec::new());
+    for (done, cell) in cells.iter().enumerate() {
+        let model = models.get(cell.model.as_ref().map(|(_, named)| named))?;
+        for (own, played) in sweep.play(cell, model, &mut || watch(done, cells.len()))? {
+            let values = axes.iter().zip(label(&own, &axes)).map(|(axis, value)| format!("{axis} {value}"));
+            let (row, _) = Row::played(values.collect::<Vec<_>>().join(", "), &subject.first, played, "Cell");
+            rows.push(Row { tag: format!("{} · {:.2} s", row.tag, own.seconds), ..row });
+            figures.push(own);
+        }
+    }
+    let text = report(&figures, &axes, Measure::default()).map(|lines| lines.join("\n")).join("\n\n");
+    rows.insert(0, Row { label: "All cells".into(), sides: vec![Side::plain("Means", text)], ..Row::default() });
+    let summary = format!("{} in {}", subject.step.action, counted(cells.len(), "cell"));
+    Ok(Answer { title: "Sweep".into(), summary, rows, json: json!({"rows": figures}) })
+}

@@ -1,0 +1,137 @@
+//! The same calls played once for each cell of a grid of settings, directives and models.
+
+mod grid;
+pub mod journal;
+pub mod summary;
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::lab::eval::committed_tokens;
+use crate::model::denoise::{Cancelled, Order, WorldModel};
+use crate::sim::episode::plan::Played;
+use crate::sim::episode::{EpisodeState, Settings, take_step};
+use crate::sim::scenario::Line;
+use crate::sim::world::{Grounding, Outcome};
+
+pub use grid::{Cell, Grid};
+
+/// All that decides a cell's replies, beside the calls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CellSettings {
+    pub seed: u64,
+    pub grounding: Grounding,
+    pub order: Order,
+    pub temperature: Option<f64>,
+    pub threshold: f32,
+    pub quota: usize,
+    /// Empty for none.
+    pub steer: String,
+    /// As the grid names it; empty for the one that was already chosen.
+    pub model: String,
+}
+
+/// One call of one cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepRow {
+    #[serde(flatten)]
+    pub settings: CellSettings,
+    /// From 1.
+    pub call: usize,
+    pub action: String,
+    pub outcome: Outcome,
+    pub observation: String,
+    /// Empty where the model had nothing to write.
+    pub written_by: String,
+    pub findings: usize,
+    pub passes: usize,
+    pub tokens: usize,
+    pub seconds: f64,
+    pub reward: Option<f64>,
+}
+
+/// What every cell plays.
+pub struct Sweep<'a> {
+    pub start: &'a EpisodeState,
+    pub lines: &'a [Line],
+    pub base: &'a Settings,
+}
+
+impl Sweep<'_> {
+    /// So that a mistake in the last cell is not found hours later.
+    pub fn check(&self, grid: &Grid) -> Result<()> {
+        ensure!(self.calls() > 0, "there is no call to play");
+        grid.directives()
+            .try_for_each(|own| self.start.scenario.check_directive(own).with_context(|| format!("steer={own}")))
+    }
+
+    pub fn calls(&self) -> usize {
+        self.lines.iter().map(|line| if let Line::Calls(calls) = line { calls.len() } else { 0 }).sum()
+    }
+
+    fn settings(&self, cell: &Cell) -> Settings {
+        let mut settings = self.base.clone();
+        cell.settings.iter().for_each(|&setting| settings.set(setting));
+        settings
+    }
+
+    pub fn settings_of(&self, cell: &Cell) -> CellSettings {
+        let Settings { grounding, sampler, .. } = self.settings(cell);
+        CellSettings {
+            seed: sampler.seed,
+            grounding,
+            order: sampler.order,
+            temperature: sampler.temperature,
+            threshold: sampler.threshold,
+            quota: sampler.quota,
+            steer: cell.steer.as_ref().map(ToString::to_string).unwrap_or_default(),
+            model: cell.model.as_ref().map(|(name, _)| name.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub fn play(
+        &self,
+        cell: &Cell,
+        model: &mut dyn WorldModel,
+        go_on: &mut dyn FnMut() -> ControlFlow<()>,
+    ) -> Result<Vec<(SweepRow, Played)>> {
+        // Loads it, so that the first row is not charged for that.
+        model.abilities();
+        let (mut now, settings, mut rows) = (self.start.clone(), self.settings(cell), Vec::new());
+        for line in cell.steer.iter().cloned().map(Line::Steer).chain(self.lines.iter().cloned()) {
+            match line {
+                Line::Steer(directive) => now.steering.add(&now.scenario, directive)?,
+                Line::Say(message) => now.after_message(&message),
+                Line::Calls(calls) => {
+                    for action in calls {
+                        ensure!(go_on().is_continue(), Cancelled);
+                        let started = Instant::now();
+                        let (step, observation) = take_step(&now, &action, &settings, model, &mut |_, _| go_on())?;
+                        let (seconds, text) = (started.elapsed().as_secs_f64(), observation.text());
+                        now.after_step(&step, &text)?;
+                        let row = SweepRow {
+                            settings: self.settings_of(cell),
+                            call: rows.len() + 1,
+                            action: action.to_string(),
+                            outcome: step.outcome,
+                            observation: text,
+                            written_by: step.model.as_ref().map(|own| own.label()).unwrap_or_default(),
+                            findings: observation.open_findings().count(),
+                            passes: step.denoising_steps(),
+                            tokens: committed_tokens(&step),
+                            seconds,
+                            reward: now.reward().map(|reward| reward.value),
+                        };
+                        rows.push((row, (step, observation)));
+                    }
+                }
+            }
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,113 @@
+//! A sweep's rows as a table, a bar chart or CSV.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use indexmap::IndexMap;
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+use super::SweepRow;
+use crate::data::formats::ratings::guarded;
+use crate::data::rating::mean;
+use crate::sim::text::{abbreviate, name_of};
+use crate::sim::world::Outcome;
+
+const BAR_CELLS: f64 = 30.0;
+const LABEL_LETTERS: usize = 28;
+
+/// Each is a mean over calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Measure {
+    /// The share that failed
+    Errors,
+    Findings,
+    /// Different replies to one call
+    Distinct,
+    Passes,
+    #[default]
+    Seconds,
+}
+
+impl Measure {
+    fn of(self, rows: &[&SweepRow]) -> f64 {
+        let count =
+            |key: fn(&SweepRow) -> (usize, &str)| rows.iter().map(|row| key(row)).collect::<HashSet<_>>().len() as f64;
+        let each = |figure: fn(&SweepRow) -> f64| mean(rows.iter().map(|row| figure(row))).unwrap_or_default();
+        match self {
+            Self::Errors => each(|row| f64::from(row.outcome == Outcome::Error)),
+            Self::Findings => each(|row| row.findings as f64),
+            Self::Distinct => count(|row| (row.call, &row.observation)) / count(|row| (row.call, "")),
+            Self::Passes => each(|row| row.passes as f64),
+            Self::Seconds => each(|row| row.seconds),
+        }
+    }
+}
+
+/// Through its text, or a threshold of 0.97 would gain the digits of a wider float.
+fn fields(row: &SweepRow) -> IndexMap<String, String> {
+    let read = serde_json::to_string(row).and_then(|text| serde_json::from_str::<IndexMap<String, Value>>(&text));
+    let text = |value: Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        other => other.to_string(),
+    };
+    read.unwrap_or_default().into_iter().map(|(name, value)| (name, text(value))).collect()
+}
+
+/// The row's value on each of these axes.
+pub fn label(row: &SweepRow, axes: &[&str]) -> Vec<String> {
+    let fields = fields(row);
+    let value = |&axis: &&str| match fields.get(axis).map(String::as_str) {
+        Some("") | None => if axis == "steer" { "none" } else { "default" }.to_owned(),
+        Some(value) => abbreviate(value, LABEL_LETTERS),
+    };
+    axes.iter().map(value).collect()
+}
+
+fn aligned(rows: &[Vec<String>], from_left: usize) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let cell = |(column, text): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - text.width());
+        if column < from_left { format!("{text}{padding}") } else { format!("{padding}{text}") }
+    };
+    rows.iter()
+        .map(|row| row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned())
+        .collect()
+}
+
+/// The table, then the chart. Seeds are pooled, unless nothing else varies.
+pub fn report(rows: &[SweepRow], axes: &[&str], charted: Measure) -> [Vec<String>; 2] {
+    let axes: Vec<_> = axes.iter().copied().filter(|&axis| axis != "seed" || axes.len() == 1).collect();
+    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+    for row in rows {
+        let fields = fields(row);
+        groups.entry(axes.iter().map(|&axis| fields.get(axis).cloned()).collect::<Vec<_>>()).or_default().push(row);
+    }
+    let measures = Measure::value_variants();
+    let heading = axes.iter().map(|&axis| axis.to_owned()).chain(["calls".into()]).chain(measures.iter().map(name_of));
+    let figures = groups.values().map(|rows| {
+        let figures = measures.iter().map(|measure| format!("{:.2}", measure.of(rows)));
+        label(rows[0], &axes).into_iter().chain([rows.len().to_string()]).chain(figures).collect()
+    });
+    let table: Vec<Vec<_>> = std::iter::once(heading.collect()).chain(figures).collect();
+
+    let most = groups.values().map(|rows| charted.of(rows)).fold(f64::MIN_POSITIVE, f64::max);
+    let bars = groups.values().map(|rows| {
+        let figure = charted.of(rows);
+        let bar = "█".repeat((BAR_CELLS * figure / most).round() as usize);
+        vec![label(rows[0], &axes).join(", "), format!("{bar} {figure:.2}")]
+    });
+    let chart = std::iter::once(name_of(&charted)).chain(aligned(&bars.collect::<Vec<_>>(), 2));
+    [aligned(&table, axes.len()), chart.collect()]
+}
+
+pub fn write_csv(rows: &[SweepRow], out: impl Write) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    rows.first().iter().try_for_each(|first| writer.write_record(fields(first).keys()))?;
+    rows.iter().try_for_each(|row| writer.write_record(fields(row).values().map(|text| guarded(text))))?;
+    Ok(writer.flush()?)
+}

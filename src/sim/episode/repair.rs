@@ -1,0 +1,112 @@
+//! Checks a reply that the model did not just write, such as a person's edit, as the model's own are checked.
+
+use anyhow::{Context, Result};
+
+use super::draft::Draft;
+use super::request::PromptBuilder;
+use super::{EpisodeState, Observation, Step, Trajectory};
+use crate::sim::canvas::{PromptFormat, Source, Span, Trace};
+use crate::sim::json::outline;
+use crate::sim::scenario::directive::Demand;
+use crate::sim::steer::Fired;
+use crate::sim::world::blueprint::Blueprint;
+use crate::sim::world::check::against_schema;
+use crate::sim::world::{Finding, FindingKind, Grounding, Outcome};
+
+/// An edit that has been checked.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub observation: Observation,
+    /// What the edit broke.
+    pub new_findings: Vec<Finding>,
+}
+
+impl Observation {
+    /// Whether it is JSON, or was meant to be.
+    fn is_json(&self) -> bool {
+        let text = self.text();
+        text.trim_start().starts_with(['{', '[']) && outline(&text).is_some()
+            || self.open_findings().any(|finding| finding.kind == FindingKind::Schema)
+    }
+
+    /// What `check` finds in the old text too is not held against the edit.
+    fn repaired(&self, text: &str, check: impl Fn(&str) -> Result<Vec<Finding>>) -> Result<Repair> {
+        let (before, after, mut observation) = (check(&self.text())?, check(text)?, self.reworded(text));
+        let is_among = |all: &[Finding], finding: &Finding| all.iter().any(|own| own.message == finding.message);
+        observation.findings.retain(|finding| !is_among(&before, finding) && !is_among(&after, finding));
+        let mut new_findings = Vec::new();
+        for finding in after {
+            match self.findings.iter().find(|own| own.message == finding.message) {
+                Some(known) => observation.findings.push(Finding { intended: known.intended, ..finding }),
+                None if is_among(&before, &finding) => {}
+                None => new_findings.push(finding),
+            }
+        }
+        observation.findings.extend(new_findings.iter().cloned());
+        Ok(Repair { observation, new_findings })
+    }
+
+    /// For a step whose trajectory is not at hand.
+    pub fn repaired_in_syntax(&self, text: &str) -> Result<Repair> {
+        self.repaired(text, |text| Ok(if self.is_json() { against_schema(text, None) } else { Vec::new() }))
+    }
+}
+
+impl EpisodeState {
+    /// What is wrong with `text` as the reply to a step that was taken from this state.
+    pub(super) fn findings_of(&self, step: &Step, text: &str, in_json: bool) -> Result<Vec<Finding>> {
+        let (mut moved, format) = (self.clone(), PromptFormat::default());
+        step.outside_changes.iter().try_for_each(|change| moved.state.apply(change))?;
+        let mut fired = Fired { firings: step.firings.clone(), ..Fired::default() };
+        fired.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
+        let mut call = moved.forecast(&step.action, format)?.ok().filter(|_| step.outcome == Outcome::Ok);
+        let reply = call.as_mut().and_then(|forecast| forecast.reply(moved.last_reply(&step.action.name)).ok());
+        let lay_out = |reply| Blueprint::new(reply, &fired.pins(), Grounding::Schema, &moved.state.data);
+        let draft = Draft {
+            outcome: step.outcome,
+            spans: vec![Span { text: text.to_owned(), source: Source::User }],
+            trace: Trace::default(),
+            state_shown: Vec::new(),
+            findings: Vec::new(),
+            structure: reply.map(lay_out).unwrap_or_default(),
+            is_free: true,
+            in_json,
+            has_note: step.has_warning(),
+            changes: step.changes.clone(),
+        };
+        let prompts = PromptBuilder { episode_state: &moved, action: &step.action, fired: &fired, format };
+        Ok(draft.checked(&prompts)?.findings)
+    }
+}
+
+impl Trajectory {
+    /// A call's latest revision, with `text` in its place.
+    pub fn check_repair(&self, node: usize, text: &str) -> Result<Repair> {
+        let (step, latest) = self.nodes()[node].entry.as_call().context("only a call has a reply")?;
+        let (episode_state, in_json) = (self.episode_state_before(node)?, latest.observation.is_json());
+        latest.observation.repaired(text, |text| episode_state.findings_of(step, text, in_json))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::sim::episode::tests::Table;
+    use crate::sim::world::{FindingKind, Grounding};
+
+    #[test]
+    fn an_edit_is_held_to_the_state_and_to_json_and_mending_it_clears_the_finding() {
+        let mut table = Table::retail(Grounding::State);
+        let trajectory = &mut table.enter(r##"get_order("#R1042")"##).trajectory.clone();
+        let sound = trajectory.nodes()[0].entry.as_call().unwrap().1.observation.text();
+        let kinds = |text: &str| -> Vec<_> {
+            trajectory.check_repair(0, text).unwrap().new_findings.iter().map(|finding| finding.kind).collect()
+        };
+        assert_eq!(kinds(&sound.replace(": ", ":")), []);
+        assert_eq!(kinds(&sound.replace("pending", "shipped")), [FindingKind::State]);
+        assert!(kinds(&sound[..sound.len() - 1]).contains(&FindingKind::Schema));
+
+        let broken = trajectory.check_repair(0, &sound[1..]).unwrap().observation;
+        trajectory.revise(0, broken).unwrap();
+        assert_eq!(trajectory.check_repair(0, &sound).unwrap().observation.findings, []);
+    }
+}
