@@ -137,7 +137,7 @@ def look_ups(folder: Path, records: int, turns: int) -> None:
     steps = sum(json.loads(line)["steps"] for line, _ in lines[1:])
     print(
         f"25-field record, {state.stat().st_size / 1e6:.2f} MB state, {turns} earlier turns: "
-        f"median {statistics.median(seconds):.2f} s, {1e3 * sum(seconds) / steps:.0f} ms a step, n=20; {used}"
+        f"median {statistics.median(seconds):.2f} s, {1e3 * sum(seconds) / steps:.0f} ms a pass, n=20; {used}"
     )
 
 

@@ -1,10 +1,11 @@
-"""Measures importing, and opening the library and the rating queue on a large store. Linux only.
+"""Measures importing, and opening and using the screens that curate a large store. Linux only.
 
 Usage: store.py [BINARY]
 """
 
 import json
 import os
+import select
 import subprocess
 import tempfile
 import time
@@ -50,6 +51,22 @@ def measure_opening(command: str, shown: str) -> None:
     print(f"`maskworld {command}` to its first item:", spread(times))
 
 
+def measure_keys(command: str, keys: str) -> None:
+    """Each key is timed to its first redraw. A search or a count that it starts is drawn when it arrives."""
+    playground, times = Playground(command), []
+    playground.wait_for("address")
+    playground.settle(1)
+    for key in keys.split() * 50:
+        started = time.perf_counter()
+        playground.press({"down": "\x1b[B", "space": " "}.get(key, key))
+        if not select.select([playground.master], [], [], 60)[0]:
+            raise TimeoutError(key)
+        times.append(time.perf_counter() - started)
+        playground.settle(0.1)
+    playground.close()
+    print(f"`maskworld {command}`, key to redraw ({keys}):", spread(times))
+
+
 def main() -> None:
     for logs, calls, policy in [(10_000, 10, POLICY), (250_000, 1, "Be brief.")]:
         with tempfile.TemporaryDirectory() as folder:
@@ -57,6 +74,10 @@ def main() -> None:
             measure_import(Path(folder), logs, calls, policy)
             measure_opening("library", "address")
             measure_opening("rate", "address")
+            measure_opening("episodes", "address")
+            measure_keys("library", "down + space - u")
+            measure_keys("rate", "4 5 3 +")
+            measure_keys("episodes", "down + down - u")
 
 
 if __name__ == "__main__":
