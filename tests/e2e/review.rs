@@ -30,15 +30,15 @@ fn a_blind_study_is_predicted_dealt_rated_merged_and_settled() {
     assert_eq!(disputed(), 2);
     let mut terminal = Terminal::open(&lead, "rate --settle --rater lead");
     terminal.sees("final:lead").sees("Reply B").press("1").sees("Nothing is left").press("q").ends();
-    assert_eq!(lead.json("list is:disputed").len(), 0);
+    assert_eq!(lead.json("list is:disputed"), [json!([])]);
     assert_eq!(lead.stdout("export --format ratings").matches("final:lead").count(), 2);
 }
 
 #[test]
 fn episodes_are_listed_deleted_and_purged_from_the_file() {
     let workspace = with_logs(1);
-    let listed = workspace.json("list --sort errors");
-    let row = ["id", "steps", "errors", "source"].map(|key| listed[0][key].clone());
+    let listed = workspace.json("list --sort errors")[0].as_array().unwrap().clone();
+    let row = ["trajectory", "steps", "errors", "source"].map(|key| listed[0][key].clone());
     assert_eq!((listed.len(), &row[..3]), (2, &[json!(2), json!(2), json!(1)][..]));
     assert!(row[3].as_str().unwrap().contains("parcels.jsonl"));
     assert!(workspace.refusal("list tol:x").contains("did you mean `tool`?"));
@@ -51,21 +51,23 @@ fn episodes_are_listed_deleted_and_purged_from_the_file() {
     };
     assert!(workspace.refusal("purge").contains("1 deleted episode") && holds_it());
     assert_eq!(workspace.json("purge --yes"), [json!({"purged": 1})]);
-    assert!(!holds_it() && workspace.json("list").len() == 1);
+    assert!(!holds_it() && workspace.json("list")[0].as_array().unwrap().len() == 1);
 }
 
 #[test]
 fn a_sweep_goes_on_from_its_file_and_each_row_has_its_settings_and_time() {
     let workspace = Workspace::with_tiny_model();
     let sweep = |seeds| {
-        format!("sweep retail seed={seeds} 'steer=none|fail timeout' --action 'get_product(KT-210)' --out rows.jsonl")
+        format!(
+            "sweep retail --vary seed={seeds} --vary 'steer=none|fail timeout' --action 'get_product(KT-210)' --out rows.jsonl"
+        )
     };
     assert_eq!(workspace.json(&sweep("1")).len(), 2);
     let first = workspace.read("rows.jsonl");
     let rows = workspace.json(&sweep("1,2"));
     assert!(workspace.read("rows.jsonl").starts_with(&first) && json_lines(&workspace.read("rows.jsonl")).len() == 4);
     assert_eq!(rows.iter().filter(|row| row["outcome"] == "error").count(), 2);
-    assert!(rows.iter().all(|row| row["seconds"].is_number() && row["seed"].is_number()), "{rows:?}");
+    assert!(rows.iter().all(|row| row["seconds"].is_number() && row["settings"]["seed"].is_number()), "{rows:?}");
     assert_eq!(workspace.stdout(&(sweep("1,2") + " --csv")).lines().count(), 5);
     assert!(workspace.stdout(&sweep("1,2")).contains('█'));
 }

@@ -8,8 +8,8 @@ run retail --demo
 run retail --steer 'fail timeout' --action 'get_order(order_id="#R1042")' --json
 probe retail --steer 'fail timeout' --action 'get_order("#R1042")' samples 8
 probe 12 --node 3 refill message --keep 1
-sweep retail seed=0..4 grounding=state,schema --demo --out rows.jsonl
-sweep retail 'steer=none|fail timeout' order=runs,quota --action 'get_order("#R1042")' --csv
+sweep retail --vary seed=0..4 grounding=state,schema --demo --out rows.jsonl
+sweep retail --vary 'steer=none|fail timeout' order=runs,quota --action 'get_order("#R1042")' --csv
 surprise --filter is:recorded
 serve retail --port 8000 --save
 rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack

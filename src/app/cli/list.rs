@@ -20,7 +20,7 @@ pub struct EpisodeQuery {
 pub fn list(query: &EpisodeQuery, limit: Option<u32>, json: bool, out: &mut impl Write) -> Result<()> {
     let episodes = Store::open_to_read(&home()?)?.episodes(&query.filter, query.sort, limit)?;
     if json {
-        return episodes.iter().try_for_each(|episode| Ok(writeln!(out, "{}", json!(episode))?));
+        return Ok(writeln!(out, "{}", json!(episodes))?);
     }
     writeln!(out, "    id steps errors reward  {:<24}  task", "source")?;
     for EpisodeSummary { id, steps, errors, reward, source, task, .. } in episodes {

@@ -10,6 +10,7 @@ use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::data::store::{Journal, Store, home};
 use crate::model::loader::LazyModel;
+use crate::sim::episode::run_line::RunLine;
 use crate::sim::episode::step::Judge;
 use crate::sim::episode::{Entry, Observation, Step, Trajectory};
 use crate::sim::scenario::{Line, Scenario};
@@ -84,23 +85,7 @@ fn print(
         eprintln!("warning: {}", printable(&objection.message));
     }
     if json {
-        let reward = trajectory.now.reward();
-        let line = json!({
-            "action": step.action.to_string(),
-            "observation": observation.text(),
-            "outcome": step.outcome,
-            "fault": step.fault,
-            "state_changed": !step.changes.is_empty(),
-            "steps": step.denoising_steps(),
-            "spans": observation.spans,
-            "findings": observation.findings,
-            "decided_by": step.judge,
-            "fired": step.firings,
-            "changes": step.changes,
-            "reward": reward.as_ref().map(|reward| reward.value),
-            "reward_parts": reward.map(|reward| reward.parts).unwrap_or_default(),
-        });
-        return Ok(writeln!(out, "{line}")?);
+        return Ok(writeln!(out, "{}", json!(RunLine::new(step, observation, &trajectory.now)))?);
     }
     let mut lines = vec![format!("> {}", step.action), observation.text(), format!("  {}", step.summary())];
     lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));

@@ -25,10 +25,10 @@ pub struct SweepArguments {
     scenario: String,
     /// What to vary: seed=0..4, grounding=state,schema, order, temperature, threshold, quota, model=A,B, or
     /// 'steer=none|fail timeout'
-    #[arg(required = true, value_name = "NAME=VALUES")]
-    grid: Vec<String>,
-    /// Play this in each cell; may be repeated
-    #[arg(long, value_name = "ACTION", required_unless_present = "demo")]
+    #[arg(long, required = true, value_name = "NAME=VALUES", num_args = 1..)]
+    vary: Vec<String>,
+    /// Play these in each cell
+    #[arg(long, value_name = "ACTION", num_args = 1.., required_unless_present = "demo")]
     action: Vec<String>,
     /// Play the scenario's demo first
     #[arg(long)]
@@ -47,7 +47,7 @@ pub struct SweepArguments {
 }
 
 pub fn sweep(arguments: &SweepArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let (SweepArguments { options, .. }, grid) = (arguments, Grid::parse(&arguments.grid.join(" "))?);
+    let (SweepArguments { options, .. }, grid) = (arguments, Grid::parse(&arguments.vary.join(" "))?);
     ensure!(!json || !arguments.csv, "choose --json or --csv");
     let start = EpisodeState::start(Arc::new(options.open(&arguments.scenario)?));
     let (scenario, base) = (&start.scenario, options.settings_for(&start.scenario)?);

@@ -24,6 +24,7 @@ pub enum EpisodeOrder {
 /// Its counts are over all its branches.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EpisodeSummary {
+    #[serde(rename = "trajectory")]
     pub id: i64,
     pub uid: String,
     pub scenario: String,

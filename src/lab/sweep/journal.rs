@@ -37,7 +37,7 @@ impl SweepJournal {
             for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
                 let json: serde_json::Value = match serde_json::from_str(line) {
                     // The sweep was killed as it wrote this line.
-                    Err(error) if error.is_eof() && text.ends_with(line) && line.starts_with("{\"seed\"") => break,
+                    Err(error) if error.is_eof() && text.ends_with(line) && line.starts_with("{\"settings\"") => break,
                     read => read.with_context(|| format!("line {number}"))?,
                 };
                 ensure!(json["sweep"].is_string(), "line {number} is no row of `maskworld sweep`");

@@ -15,9 +15,10 @@ use serde::{Deserialize, Serialize};
 use crate::lab::eval::committed_tokens;
 use crate::model::denoise::{Cancelled, Order, WorldModel};
 use crate::sim::episode::plan::Played;
+use crate::sim::episode::run_line::RunLine;
 use crate::sim::episode::{EpisodeState, Settings, take_step};
 use crate::sim::scenario::Line;
-use crate::sim::world::{Grounding, Outcome};
+use crate::sim::world::Grounding;
 
 pub use grid::{Cell, Grid};
 
@@ -37,22 +38,17 @@ pub struct CellSettings {
 }
 
 /// One call of one cell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SweepRow {
-    #[serde(flatten)]
     pub settings: CellSettings,
     /// From 1.
     pub call: usize,
-    pub action: String,
-    pub outcome: Outcome,
-    pub observation: String,
+    #[serde(flatten)]
+    pub line: RunLine,
     /// Empty where the model had nothing to write.
     pub written_by: String,
-    pub findings: usize,
-    pub passes: usize,
     pub tokens: usize,
     pub seconds: f64,
-    pub reward: Option<f64>,
 }
 
 /// What every cell plays.
@@ -117,15 +113,10 @@ impl Sweep<'_> {
                         let row = SweepRow {
                             settings: self.settings_of(cell),
                             call: rows.len() + 1,
-                            action: action.to_string(),
-                            outcome: step.outcome,
-                            observation: text,
+                            line: RunLine::new(&step, &observation, &now),
                             written_by: step.model.as_ref().map(|own| own.label()).unwrap_or_default(),
-                            findings: observation.open_findings().count(),
-                            passes: step.denoising_steps(),
                             tokens: committed_tokens(&step),
                             seconds,
-                            reward: now.reward().map(|reward| reward.value),
                         };
                         rows.push((row, (step, observation)));
                     }

@@ -6,7 +6,7 @@ use std::io::Write;
 use anyhow::Result;
 use clap::ValueEnum;
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::SweepRow;
@@ -37,24 +37,39 @@ impl Measure {
             |key: fn(&SweepRow) -> (usize, &str)| rows.iter().map(|row| key(row)).collect::<HashSet<_>>().len() as f64;
         let each = |figure: fn(&SweepRow) -> f64| mean(rows.iter().map(|row| figure(row))).unwrap_or_default();
         match self {
-            Self::Errors => each(|row| f64::from(row.outcome == Outcome::Error)),
-            Self::Findings => each(|row| row.findings as f64),
-            Self::Distinct => count(|row| (row.call, &row.observation)) / count(|row| (row.call, "")),
-            Self::Passes => each(|row| row.passes as f64),
+            Self::Errors => each(|row| f64::from(row.line.outcome == Outcome::Error)),
+            Self::Findings => each(|row| row.line.open_findings() as f64),
+            Self::Distinct => count(|row| (row.call, &row.line.observation)) / count(|row| (row.call, "")),
+            Self::Passes => each(|row| row.line.passes as f64),
             Self::Seconds => each(|row| row.seconds),
         }
     }
 }
 
-/// Through its text, or a threshold of 0.97 would gain the digits of a wider float.
+/// The settings, then the row's plain figures.
 fn fields(row: &SweepRow) -> IndexMap<String, String> {
-    let read = serde_json::to_string(row).and_then(|text| serde_json::from_str::<IndexMap<String, Value>>(&text));
+    // Through its text, or a threshold of 0.97 would gain the digits of a wider float.
+    let settings = serde_json::to_string(&row.settings).and_then(|text| serde_json::from_str::<Map<_, _>>(&text));
+    let SweepRow { call, line, written_by, tokens, seconds, .. } = row;
+    let figures = [
+        ("call", json!(call)),
+        ("action", json!(line.action)),
+        ("outcome", json!(line.outcome)),
+        ("observation", json!(line.observation)),
+        ("written_by", json!(written_by)),
+        ("findings", json!(line.open_findings())),
+        ("passes", json!(line.passes)),
+        ("tokens", json!(tokens)),
+        ("seconds", json!(seconds)),
+        ("reward", json!(line.reward)),
+    ];
     let text = |value: Value| match value {
         Value::Null => String::new(),
         Value::String(text) => text,
         other => other.to_string(),
     };
-    read.unwrap_or_default().into_iter().map(|(name, value)| (name, text(value))).collect()
+    let all = settings.unwrap_or_default().into_iter().chain(figures.map(|(name, value)| (name.to_owned(), value)));
+    all.map(|(name, value)| (name, text(value))).collect()
 }
 
 /// The row's value on each of these axes.

@@ -23,6 +23,7 @@ pub mod plan;
 pub mod preview;
 pub mod repair;
 pub mod request;
+pub mod run_line;
 mod settings;
 pub mod step;
 #[cfg(test)]

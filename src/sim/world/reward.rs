@@ -12,7 +12,7 @@ pub struct Reward {
     pub parts: Vec<RewardPart>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct RewardPart {
     pub name: String,
     pub weight: f64,

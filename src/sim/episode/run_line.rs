@@ -1,0 +1,53 @@
+//! One step as `run --json` prints it.
+
+use serde::{Deserialize, Serialize};
+
+use super::step::Judge;
+use super::{EpisodeState, Observation, Step};
+use crate::sim::canvas::Span;
+use crate::sim::steer::Firing;
+use crate::sim::world::reward::RewardPart;
+use crate::sim::world::{Change, Finding, Outcome};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunLine {
+    pub action: String,
+    pub observation: String,
+    pub outcome: Outcome,
+    pub fault: Option<String>,
+    pub state_changed: bool,
+    #[serde(rename = "steps")]
+    pub passes: usize,
+    pub spans: Vec<Span>,
+    pub findings: Vec<Finding>,
+    pub decided_by: Judge,
+    pub fired: Vec<Firing>,
+    pub changes: Vec<Change>,
+    pub reward: Option<f64>,
+    pub reward_parts: Vec<RewardPart>,
+}
+
+impl RunLine {
+    pub fn new(step: &Step, observation: &Observation, after: &EpisodeState) -> Self {
+        let reward = after.reward();
+        Self {
+            action: step.action.to_string(),
+            observation: observation.text(),
+            outcome: step.outcome,
+            fault: step.fault.clone(),
+            state_changed: !step.changes.is_empty(),
+            passes: step.denoising_steps(),
+            spans: observation.spans.clone(),
+            findings: observation.findings.clone(),
+            decided_by: step.judge,
+            fired: step.firings.clone(),
+            changes: step.changes.clone(),
+            reward: reward.as_ref().map(|reward| reward.value),
+            reward_parts: reward.map(|reward| reward.parts).unwrap_or_default(),
+        }
+    }
+
+    pub fn open_findings(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.is_open()).count()
+    }
+}
