@@ -118,9 +118,13 @@ def main() -> None:
 
         own = [one_by_one(ours, records), one_by_one(ours, books[: 1 + TIMED])]
         own_crowd = at_once(ours, books[:AGENTS])
-    rows = [json.loads(line)["messages"][:-1] for line in output(BINARY, "export", "--all", "--transcript").splitlines()]
+    rows = [
+        json.loads(line)["messages"][:-1] for line in output(BINARY, "export", "--all", "--transcript").splitlines()
+    ]
     prompts = dict(zip(records, rows, strict=False))
-    prompts |= {call: json.loads(json.dumps(rows[len(records)]).replace("easy bees", call.split('"')[1])) for call in books}
+    prompts |= {
+        call: json.loads(json.dumps(rows[len(records)]).replace("easy bees", call.split('"')[1])) for call in books
+    }
 
     def peer(options: list[str], measure: Callable[[Callable[[str], object]], Any]) -> Any:
         with serving(["llama-server", "-m", "model.gguf", *FASTEST, *options]) as url:

@@ -15,7 +15,8 @@ record() {
     "$work/python/bin/pip" install --quiet --no-deps bfcl-eval==2026.3.23
     npm install --prefix "$work" --silent --ignore-scripts @octokit/openapi@24.0.0 \
         @modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-memory@2026.8.31
-    PYTHONPATH=training "$work/python/bin/python" -m record "$work/recorded" --node-modules "$work/node_modules"
+    PYTHONPATH=training "$work/python/bin/python" -m record "$work/recorded" --node-modules "$work/node_modules" \
+        --only shell bfcl aws_mocks aws_examples github games mcp_servers
 }
 
 corpus() {

@@ -1,4 +1,4 @@
-//! What is done with a model and a simulation together: training, evaluation, probes, agents and ranking.
+//! What is done with a model and a simulation together: training, evaluation, probes, agents, ranking and recording.
 //!
 //! Knows nothing of terminals or routes.
 
@@ -6,8 +6,10 @@ pub mod agent;
 pub mod arena;
 pub mod eval;
 pub mod judge;
+mod line_process;
 pub mod probe;
 pub mod rank;
+pub mod record;
 pub mod regression;
 pub mod sweep;
 pub mod train;

@@ -18,6 +18,7 @@ mod protocols;
 mod providers;
 mod public_data;
 mod ranking;
+mod recording;
 mod released;
 mod review;
 mod serving;

@@ -16,10 +16,12 @@ fn workspace() -> Workspace {
     workspace
 }
 
-/// A later release may add fields.
+/// A later release may add fields. A repair no longer carries the rating of the text that it replaced.
 fn holds(new: &Value, old: &Value) -> bool {
     match (new, old) {
-        (_, Value::Object(old)) => old.iter().all(|(key, old)| holds(&new[key], old)),
+        (_, Value::Object(old)) => old.iter().all(|(key, old)| {
+            holds(&new[if key == "mean_rating" && new["repaired"] == true { "original_rating" } else { key }], old)
+        }),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(a, b)| holds(a, b))
         }

@@ -64,7 +64,9 @@ def creations(service: str, session: boto3.Session, rng: random.Random) -> Itera
             continue
         del response["ResponseMetadata"]
         now = words.moment(rng).strftime("%Y-%m-%dT%H:%M:%SZ")
-        reply = json.loads(json.dumps(response, default=lambda own, now=now: now if isinstance(own, datetime) else None))
+        reply = json.loads(
+            json.dumps(response, default=lambda own, now=now: now if isinstance(own, datetime) else None)
+        )
         arns = [value for value in scalars(reply) if isinstance(value, str) and value.startswith("arn:aws:")]
         reply = prune(identifying(reply), arns, rng)
         # Some mocks leave a placeholder where the account belongs.

@@ -47,7 +47,7 @@ foundry|casting|polish/polished melt/melted ship/shipped drill/drilled|mass_kg c
 game-server|player|ban/banned invite/invited match/matched reward/rewarded|level wins warnings|rank:bronze,silver,gold role:healer,tank,scout|online/online/offline muted/muted/unmuted
 accounts|invoice|void/voided send/sent discount/discounted post/posted|amount lines days_late|terms:net30,net60,cash client:retail,trade,government|approved/approved/unapproved recurring/recurring/one-off
 zoo|animal|feed/fed release/released exhibit/exhibited sedate/sedated|age weight_kg offspring|diet:meat,plants,insects habitat:desert,forest,wetland|venomous/venomous/non-venomous quarantined/quarantined/unquarantined
-"""  # noqa: E501
+"""
 
 # In these, {s} is the plural noun, {an} the noun with its article, and {do} and {done} the verb.
 ONLY = [

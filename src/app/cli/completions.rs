@@ -10,7 +10,8 @@ use crate::sim::scenario::built_in;
 /// So the built-in scenarios are offered as commands instead.
 fn without_positionals(cli: &Command) -> Command {
     let options = cli.get_arguments().filter(|argument| !argument.is_positional());
-    let options: Vec<Arg> = options.map(|option| option.clone().requires(Resettable::Reset)).collect();
+    let options: Vec<Arg> =
+        options.map(|option| option.clone().requires(Resettable::Reset).conflicts_with(Resettable::Reset)).collect();
     let scenarios =
         built_in::ALL.iter().map(|&(name, _)| Command::new(name).about("Open this scenario").args(&options));
     Command::new("maskworld")

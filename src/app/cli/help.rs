@@ -22,6 +22,8 @@ test pets.yaml --no-model
 schema > scenario.schema.json
 import logs.jsonl
 import logs.jsonl --scenario pets.yaml
+record --mcp 'python server.py' --allow 'get_*' 'list_*' --episodes 20
+record --openenv http://localhost:8000 --agent 'python agent.py'
 replay 1
 replay --filter is:recorded --limit 100 --save
 library 'scenario:retail fault:any'
@@ -58,7 +60,7 @@ const GROUPS: [(&str, &str, &str); 5] = [
     (
         "Curate",
         "Turn steps and logs into rated training data",
-        "import replay episodes list library rate batch merge agreement judge export purge",
+        "import record replay episodes list library rate batch merge agreement judge export purge",
     ),
     ("Model", "Train and measure a world model", "corpus train tune eval report describe bench"),
     ("Serve", "Let agents play, and compare them", "serve rank"),

@@ -20,6 +20,7 @@ mod options;
 mod probe;
 mod progress;
 mod rank;
+mod record;
 mod replay;
 mod run;
 mod serve;
@@ -99,6 +100,8 @@ enum Command {
     Schema,
     /// Read recorded logs, or our own exports, into the store
     Import(import::ImportArguments),
+    /// Record a real environment, as an agent plays it or by exploring its tools
+    Record(record::RecordArguments),
     /// Predict each step of an imported log, and compare it with what was recorded
     Replay(replay::ReplayArguments),
     /// Browse, filter, accept, tag and delete stored steps
@@ -258,6 +261,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Test(arguments)) => author::test(&arguments, json, out),
         Some(Command::Schema) => Ok(out.write_all(crate::sim::scenario::JSON_SCHEMA.as_bytes())?),
         Some(Command::Import(arguments)) => import::import(&arguments, json, out),
+        Some(Command::Record(arguments)) => record::record(&arguments, json, out),
         Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
         Some(Command::Library { filter, model }) => {
             open(Box::new(LibraryScreen::new(filter)), model, &Default::default())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
 use super::episodes::EpisodeChoice;
@@ -13,11 +13,12 @@ use super::export::split_of;
 use super::options::PlayOptions;
 use super::progress::{download_meter, is_interrupted};
 use super::train::{TrainingRun, length, parse_rate};
+use crate::data::formats::inference::stand_in;
 use crate::lab::eval::{Case, recorded};
 use crate::lab::train::{Corpus, Recipe, corpus, lessons_of};
 use crate::model::loader::ModelChoice;
 use crate::sim::canvas::PromptFormat;
-use crate::sim::text::{check_writable, printable};
+use crate::sim::text::{check_writable, printable, write_new};
 
 const BATCH: usize = 6;
 /// About three passes over the user's lessons.
@@ -31,6 +32,9 @@ pub struct TuneArguments {
     /// Where to write the adapter; the checkpoint goes beside it
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
+    /// Also write a scenario here, from the episodes that are learned, to use with the adapter
+    #[arg(long, value_name = "FILE")]
+    write_scenario: Option<PathBuf>,
     /// Train for this long [default: about three passes, up to 2,000 steps]
     #[arg(long)]
     minutes: Option<f64>,
@@ -55,6 +59,8 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     let settings = options.settings()?;
     let (seed, scenario) = (settings.sampler.seed, arguments.episodes.scenario(options)?);
     check_writable(&arguments.out)?;
+    let taken = arguments.write_scenario.as_ref().filter(|path| path.exists() && !resume);
+    taken.map_or(Ok(()), |path| Err(anyhow!("{} exists already; choose another name", path.display())))?;
     let mut learned = arguments.episodes.episodes(scenario.as_ref())?;
     ensure!(learned.len() > 1, "tuning needs two trajectories or more, to hold one out; accept steps, or name logs");
     let shares = [("train", 100 - hold_out), ("test", *hold_out)];
@@ -98,6 +104,9 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         resume: *resume,
     };
     training_run.check()?;
+    if let Some((path, last)) = arguments.write_scenario.as_ref().filter(|path| !path.exists()).zip(learned.last()) {
+        write_new(path, stand_in(&last.trajectory)?.as_bytes())?;
+    }
     eprintln!(
         "learning from {steps_learned} steps of {} trajectories; scoring {} held-out steps",
         learned.len(),

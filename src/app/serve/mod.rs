@@ -6,6 +6,7 @@ mod guard;
 mod http;
 mod mcp;
 mod openenv;
+mod pass_through;
 mod rest;
 mod socket;
 pub mod stdio;
@@ -17,6 +18,7 @@ use anyhow::Result;
 use axum::routing::{any, get, post};
 use axum::{Extension, Router, middleware};
 
+pub use self::pass_through::pass_through;
 use crate::lab::arena::Arena;
 use crate::model::loader::parse_seconds;
 

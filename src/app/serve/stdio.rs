@@ -15,7 +15,7 @@ use crate::lab::arena::{Arena, EpisodeOptions};
 /// A request, or the error that answers a line which is none.
 type Line = Result<Value, Value>;
 
-fn read_lines(lines: &mpsc::Sender<Line>) -> Result<()> {
+pub(super) fn read_lines(lines: &mpsc::Sender<Line>) -> Result<()> {
     let mut input = std::io::stdin().lock();
     loop {
         let mut line = Vec::new();

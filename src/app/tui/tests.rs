@@ -202,7 +202,7 @@ fn a_branch_says_how_it_was_made_takes_a_name_and_is_compared_and_answers_are_ke
     assert!(screen.contains(" seed 7 2/2") && screen.contains("· seed 7 · runs"), "{screen}");
     assert!(playground.keys(":name lucky\n:compare\n").screen().contains("lucky against original"));
     playground.keys("q:sweep seed=1,2\n").work().keys("kq:answers\n");
-    assert!(playground.screen().contains("Kept answers · 1 of 2"), "{}", playground.screen());
+    assert!(playground.screen().contains("Kept answers · 1 of 3"), "{}", playground.screen());
 }
 
 #[test]

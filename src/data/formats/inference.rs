@@ -16,7 +16,7 @@ use super::recording::{Recording, Spelling};
 use super::tools::{Definition, ToolList, listed_in_prompt};
 use crate::sim::canvas::{Source, Span};
 use crate::sim::episode::step::Judge;
-use crate::sim::episode::trajectory::Node;
+use crate::sim::episode::trajectory::{Node, opening_request};
 use crate::sim::episode::{Entry, EpisodeState, Observation, Step, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::load::ScenarioCopy;
@@ -246,4 +246,15 @@ pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {
     file["state"] = state.to_json();
     scenario.source.text = yaml::write(&file)?;
     Ok(scenario)
+}
+
+/// The text of a scenario that starts as this log does. A file's last log has the most tools' examples.
+pub fn stand_in(trajectory: &Trajectory) -> Result<String> {
+    let scenario = completed(trajectory)?;
+    anyhow::ensure!(scenario.partial_state && !scenario.source.separate_state, "these steps have a scenario already");
+    let mut file = yaml::parse::<Data>(&scenario.source.text)?.to_json();
+    if let Some(task) = opening_request(trajectory.nodes()) {
+        file["task"] = task.into();
+    }
+    yaml::write(&file)
 }

@@ -35,11 +35,12 @@ pub enum Edit {
 
 impl Store {
     pub fn edits_for(&self, scope: &Scope, deed: &Deed) -> Result<Vec<Edit>> {
-        let on_branches = "items JOIN (WITH RECURSIVE branch (trajectory, node) AS (
+        // CROSS JOIN keeps SQLite from going through every item for the sake of their order.
+        let on_branches = "(WITH RECURSIVE branch (trajectory, node) AS (
                 SELECT id, head FROM trajectories WHERE id IN (SELECT value FROM json_each(?))
                 UNION ALL SELECT branch.trajectory, parent FROM branch JOIN nodes
                           ON (nodes.trajectory, number) = (branch.trajectory, node)
-            ) SELECT * FROM branch) USING (trajectory, node)";
+            ) SELECT * FROM branch) CROSS JOIN items USING (trajectory, node)";
         let (source, values) = match (scope, deed) {
             (Scope::MatchingEpisodes(filter), _) => {
                 return self.edits_for(&Scope::Episodes(self.episode_ids(filter)?), deed);

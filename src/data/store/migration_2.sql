@@ -24,7 +24,9 @@ CREATE TABLE history (
 ALTER TABLE trajectories ADD COLUMN reward REAL;  -- a log's own, or the success checks' at the head
 ALTER TABLE trajectories ADD COLUMN task TEXT NOT NULL DEFAULT '';
 UPDATE trajectories SET task = coalesce(
-    (SELECT body ->> 'text' FROM nodes WHERE (trajectory, number, kind) = (id, 0, 'message')), '') WHERE label != '';
+    (SELECT substr(body ->> 'text', 1, 500) FROM nodes
+     WHERE (trajectory, kind) = (id, 'message') AND number < 2 AND body ->> 'speaker' = 'user' ORDER BY number), '')
+WHERE label != '';
 
 ALTER TABLE items ADD COLUMN repaired INTEGER NOT NULL DEFAULT 0;  -- its latest text differs from its first
 UPDATE items SET repaired = (

@@ -145,6 +145,22 @@ fn filters_combine_and_their_text_is_never_sql() {
 }
 
 #[test]
+fn a_logs_task_is_its_users_request_and_not_the_agents_greeting() {
+    let home = tempfile::tempdir().unwrap();
+    let mut store = Store::open(home.path()).unwrap();
+    let log = PARCELS.lines().next().unwrap().replacen(
+        r#"{"role": "user""#,
+        r#"{"role": "assistant", "content": "Hi!"}, {"role": "user""#,
+        1,
+    );
+    assert!(log.contains("Hi!"));
+    store.add(&archives(&log)).unwrap();
+    let key = store.items(&Filter::default(), 1).unwrap().remove(0).key;
+    let listed = store.episodes(&Filter::default(), Default::default(), None).unwrap().remove(0).task;
+    assert_eq!([listed, store.card(&key).unwrap().task], ["Please hold parcel P-310."; 2]);
+}
+
+#[test]
 fn a_full_disk_gives_a_message_and_harms_nothing() {
     let home = tempfile::tempdir().unwrap();
     let mut store = with_parcels(home.path());

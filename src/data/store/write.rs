@@ -9,7 +9,9 @@ use rusqlite::{Transaction, params};
 use super::rows::NodeRows;
 use super::{Journal, Store};
 use crate::data::formats::native::Archive;
-use crate::sim::episode::{Entry, Trajectory};
+use crate::data::formats::recording::Recording;
+use crate::sim::episode::Trajectory;
+use crate::sim::episode::trajectory::opening_request;
 use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::steer::Steering;
 use crate::sim::text::{abbreviate, hex};
@@ -22,6 +24,28 @@ impl Store {
     pub fn save(&mut self, journal: &mut Journal, trajectory: &Trajectory, revised: Option<usize>) -> Result<()> {
         journal.revised.extend(revised);
         *journal = self.write(|transaction| update(transaction, journal, trajectory))?;
+        Ok(())
+    }
+
+    /// For an episode that is being recorded, with what is known of it so far.
+    pub fn save_recorded(
+        &mut self,
+        journal: &mut Journal,
+        trajectory: &Trajectory,
+        label: &str,
+        recording: &Recording,
+    ) -> Result<()> {
+        *journal = self.write(|transaction| {
+            let (saved, task) = (
+                update(transaction, journal, trajectory)?,
+                abbreviate(opening_request(trajectory.nodes()).unwrap_or_default(), TASK_LETTERS),
+            );
+            let values = params![label, task, recording.reward, saved.id];
+            transaction.execute("UPDATE trajectories SET label = ?, task = ?, reward = ? WHERE id = ?", values)?;
+            let values = params![saved.id, serde_json::to_string(recording)?];
+            transaction.execute("INSERT OR REPLACE INTO recordings VALUES (?, ?)", values)?;
+            Ok(saved)
+        })?;
         Ok(())
     }
 
@@ -46,11 +70,7 @@ impl Store {
                 let is_new = !transaction.prepare_cached("SELECT 1 FROM trajectories WHERE uid = ?")?.exists([uid])?;
                 if is_new {
                     insert_scenario(transaction, &scenario.digest, || Ok(scenario.clone()))?;
-                    let task = match nodes.first().map(|first| &first.entry) {
-                        Some(Entry::Message(message)) => message.text.as_str(),
-                        _ => "",
-                    };
-                    let texts = [uid, label, &scenario.digest, task];
+                    let texts = [uid, label, &scenario.digest, opening_request(nodes).unwrap_or_default()];
                     let id = insert_trajectory(transaction, texts, *head, steering, archive.reward)?;
                     let rows = NodeRows { transaction, id, uid, scenario: &scenario.name };
                     nodes.iter().enumerate().try_for_each(|(number, node)| rows.insert(number, node))?;

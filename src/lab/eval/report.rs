@@ -12,6 +12,7 @@ use super::marks::Answer;
 use super::script::SharedOpening;
 use super::speed::committed_tokens;
 use super::summary::{Embed, Group, summarise};
+use crate::data::formats::logs::COMMAND_TOOL;
 use crate::model::denoise::{Identity, Sampler, WorldModel};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::Domain;
@@ -83,12 +84,14 @@ impl ScoredCase {
         let (copy, copied) = case.run(&mut CopyBaseline::new(episode_state, action)?, settings)?;
         // Every generated world has tools of its own, so they are grouped by verb.
         let verb = words(&action.name).into_iter().next().filter(|_| suite.is_generated());
+        let first_word =
+            action.command.as_deref().filter(|_| action.name == COMMAND_TOOL).and_then(|line| line.split(' ').next());
         Ok(Self {
             suite: *suite,
             name: script.as_ref().map(|script| script.suite.clone()),
             pair: script.as_ref().and_then(|script| script.pair),
             domain: episode_state.scenario.domain,
-            tool: verb.map_or(action.name.clone(), |verb| format!("{verb}*")),
+            tool: verb.map_or(first_word.unwrap_or(&action.name).to_owned(), |verb| format!("{verb}*")),
             grounding: *grounding,
             action: action.to_string(),
             directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),

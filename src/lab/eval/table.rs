@@ -4,7 +4,7 @@ use super::interval::Estimate;
 use super::report::Report;
 use super::speed::Speed;
 use super::summary::{Axis, Figures, Group};
-use crate::sim::text::name_of;
+use crate::sim::text::{abbreviate, name_of};
 
 fn cell(estimate: Option<&Estimate>) -> String {
     let Some(Estimate { value, interval, .. }) = estimate else { return format!("{:>5}", "-") };
@@ -48,6 +48,17 @@ impl Report {
         let columns = |(before, after): (&Group, &Group)| {
             block(after, &[("before", &before.model), ("after", &after.model), ("copy baseline", &after.baseline)])
         };
-        wholes.flat_map(columns).collect()
+        let mut lines: Vec<_> = wholes.flat_map(columns).collect();
+        lines.extend([
+            String::new(),
+            format!("{:<28}{:<20}{:<20}{:<20}cases", "% the same reply, by tool", "before", "after", "copy baseline"),
+        ]);
+        for (before, after) in before.groups.iter().zip(&self.groups) {
+            let Some((Axis::Tool, tool)) = &after.part else { continue };
+            let same = |figures: &Figures| cell(figures.get("semantic").or(figures.get("exact")));
+            let [before, own, copy] = [&before.model, &after.model, &after.baseline].map(same);
+            lines.push(format!("  {:<26}{before:<20}{own:<20}{copy:<20}{:>5}", abbreviate(tool, 24), after.cases));
+        }
+        lines
     }
 }

@@ -3,7 +3,7 @@ use super::Grid;
 #[test]
 fn a_grid_changes_its_model_slowest_and_takes_directives_without_quoting() {
     let grid =
-        Grid::parse("seed=0..2,7 steer=none|fail timeout on call 2|pin status=late, again Model=a, b with c").unwrap();
+        Grid::parse("seed=0..2,7 steer=none|fail timeout on call 2|it is late, again Model=a, b with c").unwrap();
     let cells = grid.cells();
     assert_eq!((grid.axis_names(), cells.len()), (vec!["model", "steer", "seed"], 18));
     assert_eq!(cells.chunk_by(|a, b| a.model == b.model).count(), 2);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::trajectory::opening_request;
 use super::{Entry, Trajectory};
 use crate::sim::json::spaced;
 use crate::sim::scenario::Domain;
@@ -92,10 +93,7 @@ impl Card {
                 finding.span.filter(|_| matches!(finding.kind, State | History | CorruptedId | TypeCoercion))?;
             Some(Mismatch { bytes, message: finding.message })
         });
-        let opening = nodes.first().and_then(|first| match &first.entry {
-            Entry::Message(message) if trajectory.holds_a_log() => Some(&message.text),
-            _ => None,
-        });
+        let opening = opening_request(nodes).filter(|_| trajectory.holds_a_log());
         Ok(Self {
             task: abbreviate(opening.unwrap_or(&scenario.task).trim(), TURN_LETTERS),
             mismatches: mismatches.take(CHANGES).collect(),

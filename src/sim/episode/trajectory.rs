@@ -10,7 +10,7 @@ use super::branches::NodeNotes;
 use super::checkpoints::Checkpoints;
 use super::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
 use crate::sim::interface::WorldModel;
-use crate::sim::scenario::action::Message;
+use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::{Line, Scenario};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +77,13 @@ pub struct Node {
     /// Always an earlier node.
     pub parent: Option<usize>,
     pub entry: Entry,
+}
+
+/// A log's task: what its user says before the first call. The agent may have greeted them first.
+pub fn opening_request(nodes: &[Node]) -> Option<&str> {
+    let mut messages =
+        nodes.iter().map_while(|node| if let Entry::Message(own) = &node.entry { Some(own) } else { None });
+    messages.find(|message| message.speaker == Speaker::User).map(|message| message.text.as_str())
 }
 
 /// From the first node to `last`.

@@ -44,7 +44,7 @@ fn example_call(tool: &Tool, state: &Data) -> Action {
     Action { name: tool.name.clone(), arguments, command: None }
 }
 
-fn specimen(schema: &Schema, part: &Value, depth: usize) -> Value {
+pub fn specimen(schema: &Schema, part: &Value, depth: usize) -> Value {
     let part = schema.flatten(part, &|_| false);
     let declared = [&part["const"], &part["examples"][0], &part["example"], &part["default"], &part["enum"][0]];
     if let Some(value) = declared.into_iter().find(|value| !value.is_null()) {

@@ -12,8 +12,8 @@ const MAX_BATCH: usize = 64;
 
 pub const NOT_JSON: i32 = -32700;
 pub const NOT_A_REQUEST: i32 = -32600;
-const NO_SUCH_METHOD: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
+pub const NO_SUCH_METHOD: i32 = -32601;
+pub const INVALID_PARAMS: i32 = -32602;
 
 pub fn failure(id: &Value, code: i32, message: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})

@@ -56,6 +56,8 @@ pub struct Deal {
     pub hand: Option<Box<RatingItem>>,
     /// What tells how far the rater has come.
     pub count: Count,
+    /// Two, where one answer finishes both sides of a pair.
+    pub steps_for_each_card: u32,
     /// What takes back the decision that a vote has just made.
     pub restore: Vec<Edit>,
     /// Milliseconds since 1970.

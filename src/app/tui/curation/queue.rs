@@ -148,7 +148,9 @@ impl RatingQueue {
             (Some(left), None) => Count::Queue(Pool::Matching(self.pool()?), left),
         };
         let hand = key.map(|key| self.hand(store, key)).transpose()?.filter(|hand| !hand.questions.is_empty());
-        Ok(Deal { hand: hand.map(Box::new), count, restore: Vec::new(), at: now() })
+        let only_compares = self.rubric.asked().iter().all(|question| question.kind == QuestionKind::Choice);
+        let steps_for_each_card = 1 + u32::from(only_compares && matches!(count, Count::Queue(Pool::Matching(_), _)));
+        Ok(Deal { hand: hand.map(Box::new), count, steps_for_each_card, restore: Vec::new(), at: now() })
     }
 
     fn hand(&self, store: &Store, key: &str) -> Result<RatingItem> {

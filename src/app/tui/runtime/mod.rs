@@ -48,6 +48,8 @@ struct Runtime {
     journal: Journal,
     worker: Worker,
     reader: std::sync::mpsc::Sender<Query>,
+    /// Apart, so that a list or a transcript never waits for a count.
+    counter: std::sync::mpsc::Sender<Query>,
     queue: RatingQueue,
     /// From the command line, for each new trajectory.
     directives: Vec<Directive>,
@@ -111,6 +113,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         journal,
         worker,
         reader: reader::start(home()?, events.clone())?,
+        counter: reader::start(home()?, events.clone())?,
         queue,
         directives,
         tty,
@@ -284,6 +287,7 @@ impl Runtime {
                 self.open(trajectory, journal, node)
             }
             Effect::Store(job) => Some(Event::Store(job.perform(&mut self.queue, &mut self.store)?)),
+            Effect::Query(count @ Query::Count(_)) => self.counter.send(count).map(|()| None)?,
             Effect::Query(query) => self.reader.send(query).map(|()| None)?,
             Effect::Remember(line) => {
                 // If the store cannot be written, the step's own save says so.

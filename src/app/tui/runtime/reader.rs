@@ -1,4 +1,4 @@
-//! The thread that answers queries, on a connection of its own.
+//! A thread that answers queries, on a connection of its own.
 
 use std::mem::discriminant;
 use std::path::PathBuf;

@@ -62,7 +62,7 @@ fn a_repair_shows_its_diff_and_one_that_breaks_the_json_says_so() {
     let sound = r#"{"parcel_id": "P-310", "city": "Ghent", "weight_kg": 2.4, "status": "held", "until": "May"}"#;
     playground.keys("l/held\nr555+u").send(Event::Edited(sound[..sound.len() - 1].into()));
     assert!(playground.screen().contains("Your repair fails a check") && playground.count("is:broken") == 1);
-    insta::assert_snapshot!("repair", playground.send(Event::Edited(sound.into())).screen());
+    insta::assert_snapshot!("repair", playground.keys("e").send(Event::Edited(sound.into())).screen());
     assert_eq!((playground.count("is:broken"), playground.count("is:edited")), (0, 1));
 }
 

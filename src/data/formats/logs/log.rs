@@ -102,6 +102,11 @@ pub struct Exchange {
     pub spans: Option<Vec<Span>>,
 }
 
+pub fn command(line: &str) -> Action {
+    let arguments = Map::from_iter([("line".to_owned(), line.trim().into())]);
+    Action { name: COMMAND_TOOL.into(), arguments, command: Some(line.trim().to_owned()) }
+}
+
 impl Log {
     pub(super) fn new(format: &'static str) -> Self {
         Self { format, ..Self::default() }
@@ -187,9 +192,7 @@ impl Log {
     }
 
     pub(super) fn command(&mut self, line: &str) {
-        let (line, name) = (line.trim().to_owned(), COMMAND_TOOL.to_owned());
-        let arguments = Map::from_iter([("line".to_owned(), line.as_str().into())]);
-        self.act(Spelling::default(), Action { name, arguments, command: Some(line) });
+        self.act(Spelling::default(), command(line));
     }
 
     /// Keeps the whole message that the latest command was picked out of.

@@ -36,7 +36,8 @@ use super::fields::{depth, field, first_of, items, text_of};
 use super::native::FORMAT_VERSION;
 use crate::sim::text::check_version;
 
-pub use log::{COMMAND_TOOL, Event, Exchange, Log, Omission};
+pub use log::{COMMAND_TOOL, Event, Exchange, Log, Omission, command};
+pub use outcome::is_error;
 
 /// Exports put a call some levels deeper, and must stay within the 128 that a JSON parser reads.
 const MAX_ARGUMENT_DEPTH: usize = 100;

@@ -83,8 +83,7 @@ pub fn draw(frame: &mut Frame, screen: &EpisodesScreen, area: Rect) {
     frame.render_widget(Paragraph::new(lines).block(block), list);
 
     let (lines, scroll) = transcript(screen, area);
-    let title =
-        screen.pointed().map(|own| format!("#{} · {} · {} · {}", own.id, own.scenario, own.source, own.updated));
+    let title = screen.pointed().map(|own| format!("#{} · {} · {}", own.id, own.scenario, own.source));
     let block = scroll.mark(pane(&title.unwrap_or_default(), screen.is_reading));
     frame.render_widget(Paragraph::new(Vec::from_iter(lines.into_iter().skip(scroll.top))).block(block), below);
 }

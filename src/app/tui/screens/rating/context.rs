@@ -25,8 +25,8 @@ pub fn lines(hand: &RatingItem, width: u16, unfolded: bool) -> Vec<Line<'static>
         section("Directives", '·', &card.directives, theme::STEERED),
         section("Task", ' ', &[task], theme::PLAIN),
         section("Earlier, oldest first", '·', &Vec::from_iter(earlier), theme::QUIET),
-        section("Record before the call", '·', &card.records, theme::PLAIN),
         section("Change of state", '·', &card.changes, theme::PLAIN),
+        section("Record before the call", '·', &card.records, theme::PLAIN),
         section("Rules", '·', &card.rules, theme::PLAIN),
     ]
     .concat()

@@ -22,7 +22,8 @@ pub struct RatingScreen {
     in_context: bool,
     /// Each entry takes back one key.
     undo: Vec<StoreJob>,
-    count: Option<Count>,
+    /// With how many of its steps make a card.
+    count: Option<(Count, u32)>,
     tally: Option<Tally>,
     /// When the card on screen came up, and whether its last question has just been answered.
     dealt_at: i64,

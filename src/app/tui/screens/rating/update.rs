@@ -14,6 +14,7 @@ use crate::app::tui::screens::{Outbox, Screen};
 use crate::app::tui::widgets::Scroll;
 use crate::data::rating::{Remark, tags_in};
 use crate::data::rubric::{ACCEPT, QuestionKind};
+use crate::data::store::Tally;
 
 const NOTE: Field = Field { label: "Note", words: &[] };
 
@@ -31,7 +32,7 @@ fn answer(hand: &RatingItem, marked: usize, intent: Intent) -> Result<(usize, f6
 }
 
 impl RatingScreen {
-    fn on_dealt(&mut self, Deal { hand, count, restore, at }: Deal, outbox: &mut Outbox) {
+    fn on_dealt(&mut self, Deal { hand, count, steps_for_each_card, restore, at }: Deal, outbox: &mut Outbox) {
         if let Some(StoreJob::Score(inverse)) = self.undo.last_mut().filter(|_| !restore.is_empty()) {
             inverse.restore = restore;
         }
@@ -52,7 +53,7 @@ impl RatingScreen {
             outbox.sheet = Some(Sheet::new(Content::Guidelines(text)));
         }
         self.question = hand.as_ref().and_then(|hand| hand.scores.iter().position(Option::is_none)).unwrap_or(0);
-        (self.hand, self.count) = (hand, Some(count.clone()));
+        (self.hand, self.count) = (hand, Some((count.clone(), steps_for_each_card)));
         outbox.effects.push(Effect::Query(Query::Count(count)));
     }
 
@@ -123,8 +124,10 @@ impl Screen for RatingScreen {
     fn on_event(&mut self, event: Event, outbox: &mut Outbox) {
         match event {
             Event::Store(StoreNews::Dealt(deal)) => self.on_dealt(deal, outbox),
-            Event::Store(StoreNews::Counted(count, tally)) if Some(&count) == self.count.as_ref() => {
-                self.tally = Some(tally)
+            Event::Store(StoreNews::Counted(count, Tally { all, done })) => {
+                if let Some((_, each)) = self.count.as_ref().filter(|(own, _)| *own == count) {
+                    self.tally = Some(Tally { all: all / each, done: done / each });
+                }
             }
             Event::Edited(_) if !self.offers(Intent::Edit) => {}
             Event::Edited(text) => self.remark(outbox, |remark, original| {

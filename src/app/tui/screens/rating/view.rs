@@ -33,6 +33,13 @@ fn second_reply(hand: &RatingItem) -> Option<(&str, [&'static str; 2])> {
     rival.or(repair.map(|text| (text, ["Reply · score this one", "Your repair"])))
 }
 
+/// A long one breaks after its tool's name, and not inside an id.
+fn call(hand: &RatingItem, width: u16) -> Vec<Line<'static>> {
+    let action = &hand.card.action;
+    let is_long = action.split(' ').next().is_some_and(|start| start.width() > usize::from(width));
+    wrapped(&action.replacen('(', "(\n", is_long.into()), width, theme::STRONG)
+}
+
 fn arrange(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> Panes {
     let [above, questions] = Layout::vertical([Fill(1), Length(hand.scores.len() as u16 + 3)]).areas(area);
     let halves = |area| Layout::horizontal([Fill(1), Fill(1)]).areas(area);
@@ -42,7 +49,7 @@ fn arrange(rating: &RatingScreen, hand: &RatingItem, area: Rect) -> Panes {
         return Panes { context, call, replies, questions };
     }
     let [context, right] = halves(above);
-    let call_rows = wrapped(&hand.card.action, inside(right).width, theme::PLAIN).len();
+    let call_rows = call(hand, inside(right).width).len();
     let most = if rating.in_context { usize::from(right.height / 2) } else { MAX_CALL_ROWS };
     let [call, replies] = Layout::vertical([Length(call_rows.min(most) as u16 + 2), Fill(1)]).areas(right);
     Panes { context, call, replies, questions }
@@ -125,7 +132,7 @@ pub fn draw(frame: &mut Frame, rating: &RatingScreen, area: Rect) {
     let (lines, scroll) = context(rating, hand, panes.context);
     let block = scroll.mark(pane(&format!("Context · {}", hand.card.scenario), rating.in_context));
     frame.render_widget(Paragraph::new(Vec::from_iter(lines.into_iter().skip(scroll.top))).block(block), panes.context);
-    let call = wrapped(&hand.card.action, inside(panes.call).width, theme::STRONG);
+    let call = call(hand, inside(panes.call).width);
     frame.render_widget(Paragraph::new(call).block(pane("Call", false)), panes.call);
     for (title, page, area) in pages(rating, hand, panes.replies) {
         page.draw(frame, pane(title, !rating.in_context), area);

@@ -50,7 +50,7 @@ fn arrange(session: &Session, area: Rect) -> Panes {
     let [left, right] = Layout::horizontal([Length(left), Fill(1)]).areas(area);
     let steering_share = if session.focus == Focus::Steering { 4 } else { 1 };
     let [browser, steering] = Layout::vertical([Fill(2), Fill(steering_share)]).areas(left);
-    let most = if session.focus == Focus::Trajectory { area.height / 2 } else { area.height / 7 };
+    let most = if session.focus == Focus::Trajectory { area.height / 2 } else { area.height / 6 };
     let check_rows = match hint::lines(session, inside(right).width) {
         Some(_) => hint::ROWS.min(usize::from(area.height / 4)),
         None => lists::check_lines(session, inside(right).width).len().clamp(1, usize::from(most).max(1)),

@@ -1,0 +1,163 @@
+//! `maskworld record`: episodes of a real environment, into the store.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::progress::{Meter, is_interrupted};
+use crate::data::store::{Store, home};
+use crate::lab::agent::{self, Ending};
+use crate::lab::rank::Candidate;
+use crate::lab::record::mcp::{McpClient, McpEnvironment};
+use crate::lab::record::{Allowed, Environment, Explorer, LineEnvironment, OpenEnv, Patience, Recorder, Reply};
+use crate::model::loader::parse_seconds;
+use crate::sim::scenario::Action;
+use crate::sim::text::{abbreviate, command_words, counted, printable};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("environment").required(true))]
+pub struct RecordArguments {
+    /// An MCP server: the command that starts it, or its URL
+    #[arg(long, value_name = "SERVER", group = "environment")]
+    mcp: Option<String>,
+    /// An OpenEnv server's URL
+    #[arg(long, value_name = "URL", group = "environment")]
+    openenv: Option<String>,
+    /// A program that reads a line of JSON and writes one
+    #[arg(long, value_name = "COMMAND", group = "environment")]
+    lines: Option<String>,
+    /// Call only these tools or commands, such as 'get_*'. The calls are real, so exploring needs this
+    #[arg(long, value_name = "GLOB", num_args = 1.., value_delimiter = ',', required_unless_present_any = ["agent", "stdio"])]
+    allow: Vec<String>,
+    /// Let this agent play, in place of exploring: a command, or an endpoint's URL
+    #[arg(long, value_parser = |text: &str| format!("agent={text}").parse::<Candidate>())]
+    agent: Option<Candidate>,
+    /// Be the MCP server of an agent that starts this command, and pass its requests through, as one episode
+    #[arg(long, conflicts_with_all = ["openenv", "lines", "agent", "episodes", "steps", "seed"])]
+    stdio: bool,
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    episodes: u32,
+    /// Calls in an episode, at most
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    steps: u16,
+    /// The first episode's. Each later one has the next number
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// The scenario's name, for filters [default: the environment's own]
+    #[arg(long)]
+    name: Option<String>,
+    /// How long the environment or the agent may be silent
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    timeout: Duration,
+}
+
+impl RecordArguments {
+    fn environment(&self, patience: Patience) -> Result<Box<dyn Environment>> {
+        Ok(match (&self.mcp, &self.openenv, self.lines.as_deref().unwrap_or_default()) {
+            (Some(target), ..) => Box::new(McpEnvironment { target: target.clone(), patience, client: None }),
+            (_, Some(address), _) => Box::new(OpenEnv::connect(address, patience)?),
+            (.., command) => Box::new(LineEnvironment::start(&command_words(command, cfg!(windows))?, patience)?),
+        })
+    }
+
+    fn play(
+        &self,
+        environment: &mut dyn Environment,
+        recorder: &mut Recorder,
+        allowed: &Allowed,
+        seed: u64,
+    ) -> Result<()> {
+        let opening = environment.reset(seed).context("the environment did not start")?;
+        let player = if self.agent.is_some() { "agent" } else { "explorer" };
+        let mut episode = recorder.begin(&opening, format!("{player}, seed {seed}"))?;
+        let (scenario, mut left) = (episode.scenario.clone(), self.steps);
+        // `None` once the episode is over.
+        let mut step = |action: &Action| {
+            left -= 1;
+            let reply = if let Some(text) = allowed.refusal(action) {
+                recorder.totals.not_allowed += 1;
+                Reply { text, ..Reply::default() }
+            } else {
+                let failure = || format!("the environment did not answer {}", abbreviate(&action.to_string(), 80));
+                let reply = environment.step(action).with_context(failure)?;
+                recorder.add(&mut episode, action, &reply).map(|()| reply)?
+            };
+            anyhow::Ok((left > 0 && !reply.done && !is_interrupted()).then_some(reply))
+        };
+        if let Some(candidate) = &self.agent {
+            let mut agent = candidate.start(&scenario, seed, self.timeout)?;
+            let ending = agent::play(&mut *agent, &mut |action| Ok(step(action)?.map(|reply| reply.text)), &|| {
+                !is_interrupted()
+            })?;
+            if matches!(ending, Ending::Failed(_)) {
+                eprintln!("seed {seed}: {}", printable(&ending.to_string()));
+            }
+        } else {
+            let first = Reply { text: opening.prompt, choices: opening.choices, ..Reply::default() };
+            let (mut explorer, mut heard, mut has_acted) = (Explorer::new(seed), Some(first), false);
+            explorer.hear(&opening.instructions);
+            while let Some(reply) = heard {
+                if !reply.failed() {
+                    explorer.hear(&reply.text);
+                }
+                let Some(action) = explorer.act(&scenario, &reply.choices, allowed) else { break };
+                (heard, has_acted) = (step(&action)?, true);
+            }
+            let tools = Vec::from_iter(scenario.tools.iter().map(|tool| tool.name.as_str())).join(", ");
+            let offered =
+                if scenario.takes_commands() { "`actions` that it offers".into() } else { format!("tools {tools}") };
+            ensure!(has_acted, "--allow matches none of the {}", abbreviate(&offered, 400));
+        }
+        recorder.end(&episode)
+    }
+
+    fn play_all(&self, recorder: &mut Recorder, allowed: &Allowed) -> Result<()> {
+        self.agent.iter().try_for_each(Candidate::check)?;
+        let patience = Patience { timeout: self.timeout, is_wanted: || !is_interrupted() };
+        let (mut environment, mut meter) =
+            (self.environment(patience).context("the environment did not start")?, Meter::new());
+        for done in (0..self.episodes).take_while(|_| !is_interrupted()) {
+            meter.show(
+                f64::from(done) / f64::from(self.episodes),
+                format!("{} recorded", counted(recorder.totals.steps, "step")),
+            );
+            self.play(&mut *environment, recorder, allowed, u64::from(self.seed) + u64::from(done))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn record(arguments: &RecordArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let (allowed, mut recorder) =
+        (Allowed::new(&arguments.allow)?, Recorder::new(Store::open(&home()?)?, arguments.name.clone()));
+    let played = match arguments.mcp.as_ref().filter(|_| arguments.stdio) {
+        Some(target) => McpClient::connect(target, Patience { timeout: arguments.timeout, is_wanted: || true })
+            .and_then(|server| crate::app::serve::pass_through(server, &mut recorder, &allowed, out)),
+        None => arguments.play_all(&mut recorder, &allowed),
+    };
+    let totals = &recorder.totals;
+    let notes = [
+        (totals.errors, "errors"),
+        (totals.secrets, "secrets redacted"),
+        (totals.attachments, "attachments left out"),
+        (totals.not_allowed, "calls not allowed"),
+    ];
+    let notes: String =
+        notes.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("; {what}: {count}")).collect();
+    let summary = format!(
+        "recorded {} with {}{notes}",
+        counted(totals.trajectories, "trajectory"),
+        counted(totals.steps, "step")
+    );
+    match played {
+        // Ctrl-C reaches the environment's program too, which is no failure of its own.
+        Err(error) if !is_interrupted() && totals.steps > 0 => {
+            Err(error.context(format!("{summary}, and then stopped")))
+        }
+        Err(error) if !is_interrupted() => Err(error),
+        _ if arguments.stdio => Ok(writeln!(std::io::stderr(), "{summary}")?),
+        _ => Ok(writeln!(out, "{}", if json { json!(totals).to_string() } else { summary })?),
+    }
+}

@@ -1,0 +1,124 @@
+//! A client of OpenEnv. Only its WebSocket keeps an episode's state between calls.
+
+use std::io::ErrorKind;
+use std::net::{TcpStream, ToSocketAddrs};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::{Value, json};
+use tungstenite::protocol::WebSocketConfig;
+use tungstenite::{Message, WebSocket};
+use ureq::http::Uri;
+
+use super::{Environment, MAX_MESSAGE_BYTES, Opening, Patience, Reply, mcp, text_of};
+use crate::model::denoise::Cancelled;
+use crate::model::http::connector;
+use crate::sim::scenario::Action;
+use crate::sim::text::abbreviate;
+
+/// The one tool of an environment that lists none. Its arguments are the environment's action.
+const STEP_TOOL: &str = "step";
+const HEARTBEAT: Duration = Duration::from_millis(50);
+
+pub struct OpenEnv {
+    socket: WebSocket<TcpStream>,
+    patience: Patience,
+    /// `None` if the environment lists tools.
+    action_schema: Option<Value>,
+}
+
+/// Without the field that every OpenEnv action and observation has.
+fn without_metadata(mut fields: Value) -> Value {
+    fields.as_object_mut().map(|own| own.shift_remove("metadata"));
+    fields
+}
+
+impl OpenEnv {
+    pub fn connect(address: &str, patience: Patience) -> Result<Self> {
+        let base = address.trim_end_matches('/').trim_end_matches("/ws").replacen("ws://", "http://", 1);
+        let uri: Uri = format!("{base}/schema").parse().context("that is no URL")?;
+        ensure!(uri.scheme_str() == Some("http"), "give an http:// address; reach any other through a tunnel");
+        let agent: ureq::Agent = connector(&uri).timeout_global(Some(patience.timeout)).build().into();
+        let text = agent.get(&uri).call()?.into_body().read_to_string()?;
+        let mut schema =
+            serde_json::from_str::<Value>(&text).ok().and_then(|mut own| Some(own.get_mut("action")?.take()));
+        let schema =
+            schema.take_if(|own| own.is_object()).context("its /schema has no action, so it is no OpenEnv server")?;
+        let action_schema = schema["properties"].get("tool_name").is_none().then(|| {
+            let mut own = schema.clone();
+            own["properties"] = without_metadata(own["properties"].take());
+            own
+        });
+
+        let host = (uri.host().unwrap_or_default().trim_matches(['[', ']']), uri.port_u16().unwrap_or(80));
+        let mut streams = host.to_socket_addrs()?.map(|own| TcpStream::connect_timeout(&own, patience.timeout));
+        let stream = streams.find_map(Result::ok).context("it refuses a second connection")?;
+        stream.set_read_timeout(Some(patience.timeout)).and(stream.set_write_timeout(Some(patience.timeout)))?;
+        let (url, config) =
+            (format!("ws{}/ws", &base[4..]), WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE_BYTES)));
+        let opened = tungstenite::client::client_with_config(url, stream, Some(config));
+        let (socket, _) = opened.map_err(|error| anyhow!("it opens no WebSocket: {error}"))?;
+        socket.get_ref().set_read_timeout(Some(HEARTBEAT))?;
+        Ok(Self { socket, patience, action_schema })
+    }
+
+    /// The inner error is the server's own, about this message.
+    fn ask(&mut self, kind: &str, data: Value) -> Result<Result<Value, String>> {
+        self.socket.send(Message::text(json!({"type": kind, "data": data}).to_string())).context("it has hung up")?;
+        let asked = Instant::now();
+        while asked.elapsed() < self.patience.timeout {
+            ensure!((self.patience.is_wanted)(), Cancelled);
+            match self.socket.read() {
+                Ok(Message::Text(text)) => {
+                    let mut answer = serde_json::from_str::<Value>(&text)
+                        .ok()
+                        .filter(Value::is_object)
+                        .context("its answer is no JSON object")?;
+                    let message = text_of(&answer["data"]["message"]);
+                    return Ok(if answer["type"] == "error" { Err(message) } else { Ok(answer["data"].take()) });
+                }
+                Err(tungstenite::Error::Io(error))
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
+                other => drop(other.context("it has hung up")?),
+            }
+        }
+        bail!("it said nothing for {} s", self.patience.timeout.as_secs_f64())
+    }
+
+    fn observe(&mut self, kind: &str, data: Value) -> Result<Value> {
+        let answer = self.ask(kind, data)?.map_err(|why| anyhow!("it refused: {}", abbreviate(&why, 200)))?;
+        Ok(without_metadata(answer["observation"].clone()))
+    }
+}
+
+impl Environment for OpenEnv {
+    fn reset(&mut self, seed: u64) -> Result<Opening> {
+        let first = self.observe("reset", json!({"seed": seed}))?;
+        let tools = match &self.action_schema {
+            Some(schema) => json!([{"name": STEP_TOOL, "parameters": schema}]),
+            None => self.observe("step", json!({"type": "list_tools"}))?["tools"].clone(),
+        };
+        let prompt = first.get("prompt").or(Some(&first).filter(|own| **own != json!({})));
+        Ok(Opening { prompt: prompt.map(text_of).unwrap_or_default(), tools, ..Opening::default() })
+    }
+
+    fn step(&mut self, action: &Action) -> Result<Reply> {
+        let data = match self.action_schema {
+            Some(_) => action.arguments.clone().into(),
+            None => json!({"type": "call_tool", "tool_name": action.name, "arguments": action.arguments}),
+        };
+        let answer = match self.ask("step", data)? {
+            Ok(answer) => answer,
+            Err(text) => return Ok(Reply { text, is_error: Some(true), ..Reply::default() }),
+        };
+        let observation = &answer["observation"];
+        let reply = match &observation["result"] {
+            _ if self.action_schema.is_some() => {
+                Reply { text: text_of(&without_metadata(observation.clone())), ..Reply::default() }
+            }
+            result if result["content"].is_array() || observation["error"].is_object() => mcp::reply_in(observation),
+            result => Reply { text: text_of(result), ..Reply::default() },
+        };
+        Ok(Reply { reward: answer["reward"].as_f64(), done: answer["done"] == true, ..reply })
+    }
+}

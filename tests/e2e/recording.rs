@@ -1,0 +1,117 @@
+//! `maskworld record`, against real servers and programs.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use shell_words::quote;
+
+use crate::{BINARY, Server, Workspace, in_repository, json_lines, serving};
+
+fn counts(workspace: &Workspace, line: &str) -> [u64; 2] {
+    let totals = &workspace.json(&format!("record {line}"))[0];
+    ["trajectories", "steps"].map(|key| totals[key].as_u64().unwrap())
+}
+
+fn served() -> String {
+    quote(&format!("{} serve retail --stdio --grounding state", quote(BINARY))).into_owned()
+}
+
+#[test]
+fn exploring_calls_only_what_is_allowed_over_each_transport() {
+    let workspace = Workspace::with_tiny_model();
+    let (_server, url) = serving::start(&workspace, "retail --grounding state");
+    for environment in [format!("--mcp {}", served()), format!("--mcp {url}/mcp"), format!("--openenv {url}")] {
+        assert_eq!(counts(&workspace, &format!("{environment} --allow 'get_c*' --episodes 2 --steps 3")), [2, 6]);
+    }
+    let stored = |filter: &str| workspace.stdout(&format!("export --all --filter '{filter}'")).lines().count();
+    assert_eq!((stored("is:recorded tool:get_customer"), stored("-tool:get_customer")), (18, 0));
+    assert!(stored("is:ok") > 0, "the task names a customer that exists");
+    assert!(workspace.refusal(&format!("record --mcp {url}/mcp")).contains("--allow"));
+    assert!(workspace.refusal(&format!("record --mcp {url}/mcp --allow nothing")).contains("get_order"));
+}
+
+#[test]
+fn a_call_that_was_answered_outlives_a_kill_and_keeps_no_secret() {
+    let workspace = Workspace::with_tiny_model();
+    let mut command = workspace.command(&format!("record --stdio --mcp {} --allow 'get_*'", served()));
+    let mut relay = Server(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let (mut input, mut output) =
+        (relay.0.stdin.take().unwrap(), BufReader::new(relay.0.stdout.take().unwrap()).lines());
+    let mut ask = |method: &str, params: Value| {
+        writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params})).unwrap();
+        let answer = json_lines(&output.next().unwrap().unwrap()).remove(0);
+        assert_eq!(answer["id"], method);
+        answer["result"].to_string()
+    };
+    assert!(ask("initialize", json!({"protocolVersion": "2025-06-18"})).contains("2025-06-18"));
+    assert!(ask("tools/call", json!({"name": "cancel_order", "arguments": {}})).contains("not allowed"));
+    assert!(ask("tools/call", json!({"name": "get_order", "arguments": {"order_id": "#R1042"}})).contains("pending"));
+    ask("tools/call", json!({"name": "get_order", "arguments": {"order_id": "#R1042", "password": "hunter22"}}));
+    relay.0.kill().unwrap();
+    let stored = workspace.stdout("export --format native");
+    assert!(stored.contains("[REDACTED]") && !stored.contains("hunter22"));
+    assert_eq!(workspace.json("list")[0][0]["steps"], 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_dies_or_hangs_is_named_and_what_it_said_before_is_kept() {
+    let workspace = Workspace::with_tiny_model();
+    let game = r#"read reset; echo Welcome; echo '{"prompt": "A hall.", "actions": ["go north", "quit"]}'
+        read action; echo '{"observation": "A yard.", "reward": 0.5, "actions": ["go south"]}'; read action; $1"#;
+    workspace.write("game.sh", game);
+    for (ending, cause) in [("exit", "it has ended"), (r#""read never""#, "said nothing for 1 s")] {
+        let message = workspace.refusal(&format!("record --lines 'sh game.sh {ending}' --allow 'go *' --timeout 1"));
+        assert!(["1 step", "did not answer go south", cause].iter().all(|own| message.contains(own)), "{message}");
+    }
+    let first = &workspace.json("list")[0][0];
+    assert_eq!([&first["task"], &first["reward"], &first["steps"]], [&json!("A hall."), &json!(0.5), &json!(1)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_agents_episodes_are_tuned_into_a_scenario_and_an_adapter_that_stand_in() {
+    let workspace = Workspace::with_tiny_model();
+    let game = r#"while read line; do case $line in
+        *reset*) echo '{"name": "maze", "prompt": "Find the yard."}';;
+        *) n=$((n + 1)); echo "{\"observation\": \"Room $n.\"}";; esac; done"#;
+    workspace.write("game.sh", game).write("agent.sh", "read task; echo go north; read reply; echo done");
+    assert_eq!(counts(&workspace, "--lines 'sh game.sh' --agent 'sh agent.sh' --episodes 3"), [3, 3]);
+    let report =
+        workspace.stdout("tune --filter scenario:maze --out own --write-scenario maze.yaml --order quota --quota 12");
+    assert!(report.contains("by tool") && report.contains("\n  go "), "{report}");
+    assert!(workspace.read("maze.yaml").contains("Find the yard."));
+    let line = &workspace.json("run maze.yaml --adapter own --action 'go north' --order quota --quota 12")[0];
+    assert!(line["steps"].as_u64().unwrap() > 0);
+}
+
+#[test]
+#[ignore = "needs Python with mcp, and another with openenv; set MASKWORLD_PYTHON and MASKWORLD_OPENENV_PYTHON"]
+fn the_protocols_own_servers_are_recorded() {
+    let (workspace, script) = (Workspace::with_tiny_model(), in_repository("tests/support/servers.py"));
+    let start = |python: &str, kind: &str| {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let mut command = Command::new(std::env::var(python).unwrap());
+        let mut server = Server(command.args([&script, kind, &address.port().to_string()]).spawn().unwrap());
+        while TcpStream::connect(address).is_err() {
+            assert!(server.0.try_wait().unwrap().is_none(), "{kind} has ended");
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        (server, format!("http://{address}"))
+    };
+    let (_server, url) = start("MASKWORLD_PYTHON", "mcp-http");
+    for target in [format!("{url}/mcp"), format!("'{} {script} mcp-stdio'", std::env::var("MASKWORLD_PYTHON").unwrap())]
+    {
+        assert_eq!(counts(&workspace, &format!("--mcp {target} --allow '*' --episodes 1 --steps 12")), [1, 12]);
+    }
+    assert_eq!(workspace.json("list 'scenario:notebook tool:find_note is:ok N-'")[0].as_array().unwrap().len(), 2);
+    let (_server, url) = start("MASKWORLD_OPENENV_PYTHON", "openenv");
+    let [trajectories, steps] = counts(&workspace, &format!("--openenv {url} --allow step --episodes 2"));
+    assert_eq!(
+        (trajectories, &workspace.json("list")[0][0]["reward"]),
+        (2, &json!(0.5 * workspace.json("list")[0][0]["steps"].as_f64().unwrap()))
+    );
+    assert!((4..40).contains(&steps), "an episode ends when the environment says so");
+}
