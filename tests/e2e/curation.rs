@@ -131,7 +131,15 @@ fn splits_keep_a_trajectory_together_and_duplicates_and_secrets_can_be_left_out(
 fn the_agents_view_stops_before_a_step_that_was_not_accepted() {
     let workspace = with_logs(1);
     let mut terminal = Terminal::open(&workspace, "library Ghent");
-    terminal.sees("2 steps").press("-").sees("ok ⊘").press("+").sees("ok ✓").press("\r").sees("Enter predicts");
+    terminal
+        .sees("2 steps")
+        .sees("▸ #1")
+        .press("-")
+        .sees("ok ⊘")
+        .press("+")
+        .sees("ok ✓")
+        .press("\r")
+        .sees("Enter predicts");
     terminal.press("\r").sees("pass 1/").press("\x03").ends();
     let rows = json_lines(&workspace.stdout("export --format agent"));
     let roles: Vec<_> =

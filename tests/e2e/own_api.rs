@@ -115,7 +115,7 @@ fn an_author_drafts_a_world_moves_it_and_keeps_the_play_as_a_test() {
     terminal.press("update_booking(id=\"B-007\", nights=9)\r").sees("\"nights\": 9").sees("Δ");
     terminal.press(":eval state.rooms.R1.status ~ '!'\r").sees("taken!");
     terminal.press(":keep test long stay\r").sees("kept it in");
-    assert!(workspace.stdout("test inn.yaml --no-model --faults none").contains("long stay"));
+    assert!(workspace.stdout("test inn.yaml --no-model --faults none --json").contains("long stay"));
 
     workspace.write("inn.yaml", &workspace.read("inn.yaml").replace("Mara Lind", "Bo Ek"));
     terminal.sees("it changes 1 of your replies").press(":changes\r").sees("- {").sees("Bo Ek").press("\x03").ends();

@@ -30,6 +30,11 @@ SLOW_SERVICES = {"batch", "iot", "acm-pca", "cloudformation", "stepfunctions"}
 IDENTIFYING_KEY = re.compile(r"(arn|id|url|uri|endpoint|status|state|name|region|time|date|at)$", re.IGNORECASE)
 
 
+def dated(response: object, now: str) -> Any:
+    """As JSON, with `now` for each time."""
+    return json.loads(json.dumps(response, default=lambda own: now if isinstance(own, datetime) else None))
+
+
 def record(settings: Settings) -> Iterator[Episode]:
     rng = settings.rng
     environment = {"AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
@@ -63,10 +68,7 @@ def creations(service: str, session: boto3.Session, rng: random.Random) -> Itera
         except Exception:  # noqa: BLE001, S112 (moto lacks most operations, and says so in many ways)
             continue
         del response["ResponseMetadata"]
-        now = words.moment(rng).strftime("%Y-%m-%dT%H:%M:%SZ")
-        reply = json.loads(
-            json.dumps(response, default=lambda own, now=now: now if isinstance(own, datetime) else None)
-        )
+        reply = dated(response, words.moment(rng).strftime("%Y-%m-%dT%H:%M:%SZ"))
         arns = [value for value in scalars(reply) if isinstance(value, str) and value.startswith("arn:aws:")]
         reply = prune(identifying(reply), arns, rng)
         # Some mocks leave a placeholder where the account belongs.

@@ -121,7 +121,7 @@ fn a_resumed_run_keeps_what_was_written_and_its_pins_are_the_users_and_it_replay
     assert_eq!(written_by(&kept.first, Source::User), ["7", "lost"]);
     assert_eq!(lab.ask("replay").json["same"], true);
     assert!(lab.refusal("resume 0 size=big").contains("does not fit the type, bounds or choices of `size`"));
-    assert!(lab.refusal("resume 9999").contains("passes"));
+    assert!(lab.refusal("resume 9999").contains("this call took"));
 }
 
 #[test]

@@ -88,8 +88,8 @@ fn mistakes_name_their_line_cause_and_way_out() {
         ("name: x\ntools:\n\t- name: t".into(), "line 3", "spaces, not tabs"),
         ("```yaml\nname: x\n```".into(), "line 1", "remove the ``` lines"),
         ("name:\u{a0}x\ntools: []".into(), "line 1", "no-break space"),
-        ("version: 2\nname: x\nnovelty: 1".into(), "format 2", "upgrade maskworld"),
-        ("version: '2'\nname: x\ntools: [{name: t}]".into(), "format 2", "upgrade maskworld"),
+        ("version: 9\nname: x\nnovelty: 1".into(), "format 9", "upgrade maskworld"),
+        ("version: '9'\nname: x\ntools: [{name: t}]".into(), "format 9", "upgrade maskworld"),
         ("version: [1]\nname: x\ntools: [{name: t}]".into(), "`version`", "whole number"),
     ];
     for (text, place, cause) in cases {

@@ -1,6 +1,6 @@
 """Records the README's picture: the release binary in a pseudo-terminal, at the speed that it ran.
 
-Usage: record.py [BINARY]. Needs the DejaVu fonts. Linux only.
+Usage: picture.py [BINARY]. Needs the DejaVu fonts. Linux only.
 """
 
 import os
