@@ -12,7 +12,7 @@ import pyte
 from PIL import Image, ImageDraw, ImageFont
 from responsiveness import Playground
 
-ROWS, COLUMNS, WIDTH, HEIGHT = 26, 96, 9, 18
+ROWS, COLUMNS, WIDTH, HEIGHT = 30, 96, 9, 18
 FRAME_SECONDS, KEY_SECONDS = 0.1, 0.06
 INK, PAPER, FAINT = "#d8dee9", "#14171c", "#7b8494"
 NAMED = {"red": "#f07178", "green": "#9ece6a", "brown": "#e0af68", "blue": "#7aa2f7", "magenta": "#c792ea"}
@@ -21,9 +21,11 @@ FONTS = [ImageFont.truetype(name, 15) for name in ["DejaVuSansMono.ttf", "DejaVu
 SCRIPT = [
     ("", "household", 1.5),
     ("\r", "Trajectory", 1.5),
-    ("\r", "settled by", 2.0),
-    ("+", "✓", 0.7),
-    ("/fail rate_limit\r", "armed", 1.0),
+    ("get_product('KT-210')\r", "settled by", 1.5),
+    ("+", "✓", 0.5),
+    ("/the card on file expired last month\r", "armed", 0.7),
+    ("<cancel_order('#R1042', 'ordered by mistake')\r", "judged by", 2.5),
+    ("/fail rate_limit\r", "armed", 0.7),
     ("\r", "forced by", 2.5),
     ("\x0c\x1b[C\x1b[C", "remask", 3.5),
 ]

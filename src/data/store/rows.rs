@@ -33,7 +33,9 @@ impl NodeRows<'_> {
         self.revise(number, &node.entry)?;
         let is_unsteered =
             node.entry.as_call().is_some_and(|(step, _)| step.firings.is_empty() && step.judge != Judge::Context);
-        if is_unsteered { self.pair_off(number, node.parent) } else { Ok(()) }
+        // A node that directly follows its parent is the first child.
+        let may_have_siblings = node.parent != number.checked_sub(1);
+        if is_unsteered && may_have_siblings { self.pair_off(number, node.parent) } else { Ok(()) }
     }
 
     /// With an earlier answer to the same call that has no rival yet.

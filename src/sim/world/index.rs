@@ -125,13 +125,13 @@ impl Index {
     }
 
     /// Members of `collection` that may hold one of `terms`. Some may be gone.
-    pub fn candidates(&self, collection: &Address, terms: impl Iterator<Item = String>) -> BTreeSet<Address> {
-        let hashes: Vec<_> = terms.map(|term| hash(collection, &term)).collect();
+    pub fn candidates(&self, collection: &Address, terms: impl Iterator<Item = String>) -> BTreeSet<&Address> {
+        let hashes: BTreeSet<_> = terms.map(|term| hash(collection, &term)).collect();
         let indexed = self.written.iter().chain([&self.initial]).map(|layer| layer.postings()).flat_map(|postings| {
             let numbers = hashes.iter().filter_map(|hash| postings.terms.get(hash)).flatten();
             numbers.map(|&number| &postings.records[number as usize])
         });
         let is_member = |record: &&Address| record.0.len() == collection.0.len() + 1 && collection.holds(record);
-        indexed.chain(self.recent.iter()).filter(is_member).cloned().collect()
+        indexed.chain(self.recent.iter()).filter(is_member).collect()
     }
 }

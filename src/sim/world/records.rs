@@ -59,9 +59,11 @@ pub fn collections(state: &Data) -> Vec<Address> {
 
 /// Whether a field's name marks it as an identifier.
 pub fn names_an_id(name: &str) -> bool {
-    words(name)
-        .last()
-        .is_some_and(|word| ["id", "key", "number", "no", "code", "sku", "uuid", "ref"].contains(&word.as_str()))
+    const ENDINGS: [&str; 8] = ["id", "key", "number", "no", "code", "sku", "uuid", "ref"];
+    // This is asked of every field of every candidate, and splitting a name into words is slow.
+    let holds = |word: &str| name.as_bytes().windows(word.len()).any(|own| own.eq_ignore_ascii_case(word.as_bytes()));
+    (!name.is_ascii() || ENDINGS.into_iter().any(holds))
+        && words(name).last().is_some_and(|word| ENDINGS.contains(&word.as_str()))
 }
 
 /// A record's key in a map, or its first identifier field in a list.

@@ -31,19 +31,24 @@ impl<'a> Query<'a> {
     /// Members of `collection` that an argument names by their id.
     pub fn by_id(&self, state: &State, collection: &Address) -> Vec<Address> {
         let Some(node) = state.data.get(collection) else { return Vec::new() };
-        let mut found: Vec<Address> = if node.is_map() {
-            self.arguments.iter().map(|(_, value)| collection.child(value.to_text().as_str())).collect()
-        } else {
-            self.candidates(state, collection).into_iter().collect()
-        };
-        found.retain(|address| {
+        let is_named = |address: &Address| {
             let id = address.0.last().zip(state.data.get(address)).and_then(|(key, record)| id_of(key, record));
             // A bare number such as a quantity is an id only if its name says so.
-            let names = |&(name, value): &(&str, &Data)| {
-                Some(value.to_text()) == id && (matches!(value, Data::Text(_)) || names_an_id(name))
+            let names = |id: String| {
+                let is_id = |name, value: &Data| matches!(value, Data::Text(_)) || names_an_id(name);
+                self.arguments.iter().any(|&(name, value)| value.to_text() == id && is_id(name, value))
             };
-            self.arguments.iter().any(names)
-        });
+            id.is_some_and(names)
+        };
+        let mut found: Vec<Address> = if node.is_map() {
+            self.arguments
+                .iter()
+                .map(|(_, value)| collection.child(value.to_text().as_str()))
+                .filter(is_named)
+                .collect()
+        } else {
+            self.candidates(state, collection).into_iter().filter(|own| is_named(own)).cloned().collect()
+        };
         found.dedup();
         found
     }
@@ -53,14 +58,14 @@ impl<'a> Query<'a> {
         let scored = self
             .candidates(state, collection)
             .into_iter()
-            .filter_map(|address| Some((self.score(state.data.get(&address)?)?, address)));
+            .filter_map(|address| Some((self.score(state.data.get(address)?)?, address)));
         let mut scored: Vec<_> = scored.collect();
         let best = scored.iter().map(|&(score, _)| score).max();
         scored.retain(|&(score, _)| Some(score) == best);
-        scored.into_iter().map(|(_, address)| address).collect()
+        scored.into_iter().map(|(_, address)| address.clone()).collect()
     }
 
-    fn candidates(&self, state: &State, collection: &Address) -> BTreeSet<Address> {
+    fn candidates<'s>(&self, state: &'s State, collection: &Address) -> BTreeSet<&'s Address> {
         let wanted =
             self.arguments.iter().flat_map(|(_, value)| terms(value).into_iter().chain(words(&value.to_text())));
         state.index.candidates(collection, wanted.take(4 * MAX_TERMS))
