@@ -17,6 +17,7 @@ record() {
         @modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-memory@2026.8.31
     PYTHONPATH=training "$work/python/bin/python" -m record "$work/recorded" --node-modules "$work/node_modules" \
         --only shell bfcl aws_mocks aws_examples github games mcp_servers
+    PYTHONPATH=training "$work/python/bin/python" -m record "$work/added" --seed 3 --only shell aws_creates rule_pairs steering
 }
 
 corpus() {
@@ -25,6 +26,8 @@ corpus() {
     # The first round leaves writes weakest, so the second has more generated replies, and a third of their rule checks.
     maskworld corpus "${episodes[@]}" --seed 2 --generated 50 |
         awk '!/^{"source":"generated","kind":"rule"/ || ++rules % 3 == 0' >"$work/second.jsonl"
+    # The third adds lessons for what stays weakest: directives that ask for success, prose rules and the shell.
+    maskworld corpus "${episodes[@]}" "$work/added" --seed 3 --generated 25 | awk -f training/thin.awk >"$work/third.jsonl"
 }
 
 train() {
@@ -33,6 +36,8 @@ train() {
     maskworld train "$work/first.jsonl" --model smollm2 --adapter none --steps 531 --batch 8 --rate 8e-4 \
         --out "$work/first.safetensors"
     maskworld train "$work/second.jsonl" --adapter "$work/first.safetensors" --steps 551 --batch 8 --rate 7e-4 --seed 2 \
+        --out "$work/second.safetensors"
+    maskworld train "$work/third.jsonl" --adapter "$work/second.safetensors" --steps 738 --batch 8 --rate 6e-4 --seed 3 \
         --out "$work/adapter.safetensors"
 }
 
