@@ -25,6 +25,8 @@ SCRIPT = [
     ("+", "✓", 0.5),
     ("/the card on file expired last month\r", "armed", 0.7),
     ("<cancel_order('#R1042', 'ordered by mistake')\r", "judged by", 2.5),
+    (":order quota\r", "next call", 0.3),
+    (":quota 1\r", "next call", 0.5),
     ("/fail rate_limit\r", "armed", 0.7),
     ("\r", "forced by", 2.5),
     ("\x0c\x1b[C\x1b[C", "remask", 3.5),
