@@ -145,7 +145,7 @@ fn hugging_face_datasets_loads_exports_of_mixed_tools_unchanged() {
     for scenario in ["retail --variant lost_cancellation", "terminal", "search"] {
         workspace.stdout(&format!("run {scenario} --demo --save --grounding state"));
     }
-    let card = &json_lines(&workspace.stdout("batch --limit 1"))[0]["card"];
+    let card = &json_lines(&workspace.stdout("batch --filter 'is:recorded is:error'"))[0]["card"];
     workspace.write(
         "edit.csv",
         &format!("item,rater,dimension,score,correction\n{},al,realism,4,better", card["item"].as_str().unwrap()),
