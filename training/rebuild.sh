@@ -9,6 +9,10 @@ maskworld() {
     cargo run --release --quiet -- "$@"
 }
 
+thin() {
+    awk -v shares="$*" -f training/thin.awk
+}
+
 record() {
     python3 -m venv "$work/python"
     "$work/python/bin/pip" install --quiet -r training/requirements.txt
@@ -18,16 +22,24 @@ record() {
     PYTHONPATH=training "$work/python/bin/python" -m record "$work/recorded" --node-modules "$work/node_modules" \
         --only shell bfcl aws_mocks aws_examples github games mcp_servers
     PYTHONPATH=training "$work/python/bin/python" -m record "$work/added" --seed 3 --only shell aws_creates rule_pairs steering
+    PYTHONPATH=training "$work/python/bin/python" -m record "$work/fourth" --seed 4 --only rule_pairs facts aws_reads steering
+    PYTHONPATH=training "$work/python/bin/python" -m record "$work/fourth" --seed 4 --scale 3 --only shell games bfcl
 }
 
 corpus() {
     local episodes=(--episodes training/written "$work/recorded")
     maskworld corpus "${episodes[@]}" --seed 1 >"$work/first.jsonl"
     # The first round leaves writes weakest, so the second has more generated replies, and a third of their rule checks.
-    maskworld corpus "${episodes[@]}" --seed 2 --generated 50 |
-        awk '!/^{"source":"generated","kind":"rule"/ || ++rules % 3 == 0' >"$work/second.jsonl"
+    maskworld corpus "${episodes[@]}" --seed 2 --generated 50 | thin generated/rule=0.34 .=1 >"$work/second.jsonl"
     # The third adds lessons for what stays weakest: directives that ask for success, prose rules and the shell.
-    maskworld corpus "${episodes[@]}" "$work/added" --seed 3 --generated 25 | awk -f training/thin.awk >"$work/third.jsonl"
+    maskworld corpus "${episodes[@]}" "$work/added" --seed 3 --generated 25 |
+        thin rule_pairs/rule=0.35 rule_pairs/reply=0.04 generated/rule=0.05 steering/reply=0.35 shell/reply=0.7 /pinned=0.7 \
+            '^(steering|directives)=0.5' /outcome=0.25 .=0.5 >"$work/third.jsonl"
+    # The fourth adds facts. It has no generated rule checks, since those give a verdict without the steps to it.
+    maskworld corpus --episodes training/written "$work/fourth" "$work"/recorded/{aws_*,github,mcp_servers}.jsonl \
+        "$work/added/aws_creates.jsonl" --seed 4 --generated 20 |
+        thin generated/rule=0 generated=0.65 shell=0.9 rule_pairs/rule=0.4 rule_pairs=0.03 /rule=1 steering=0.15 \
+            directives=0.3 /outcome=0.1 facts=0.55 '^(aws_reads|games|bfcl)=0.7' /pinned=0.4 .=0.28 >"$work/fourth.jsonl"
 }
 
 train() {

@@ -12,7 +12,7 @@ from . import reserved
 from .episode import Settings
 
 RECORDED = ["shell", "bfcl", "aws_mocks", "aws_creates", "aws_examples", "github", "games", "mcp_servers"]
-COMPOSED = ["rule_pairs", "steering"]
+COMPOSED = ["rule_pairs", "steering", "facts", "aws_reads"]
 SOURCES = RECORDED + COMPOSED
 
 

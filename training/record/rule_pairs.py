@@ -1,12 +1,13 @@
 """Prose rules over one record, composed by code from model-written parts.
 
 Each rule is drawn either way round, so half go against common sense and only reading it gives the verdict. An episode is
-followed by its twin, in which every verdict is the opposite.
+followed by its twin, in which every verdict is the opposite. A check goes in small steps, each of which a small model
+can learn: whether the rule needs or bars something, the fact, and whether the fact is that thing.
 """
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from .episode import Episode, Json, Settings, Step, error_reply, tool_call
@@ -95,6 +96,20 @@ FLOORS = [
     "{an} needs a minimum {field} of {limit} to be {done}.",
     "To {do} {an} requires at least {limit} {field}.",
 ]
+# Rules that share a call's words, and that the environment has no way to enforce.
+CONDUCT = [
+    "Confirm with the user before you {do} {an}.",
+    "Always explain what it means to {do} {an}.",
+    "Tell the customer once {an} is {done}.",
+    "Get an explicit yes before any {noun} is {done}.",
+    "When you {do} {an}, a receipt is sent by email.",
+    "It takes a few days for {an} to be {done}.",
+    "List the details of the {noun} first, then {do} it.",
+    "Be polite when asked to {do} {an}.",
+    "Each {noun} that is {done} is written to the audit log.",
+    "Do not make up information about {s}.",
+    "Every {noun} has a unique id.",
+]
 
 
 @dataclass(frozen=True)
@@ -107,6 +122,8 @@ class Condition:
     # As a plural noun phrase, and as a clause.
     these: str
     clause: str
+    # In the fewest words.
+    gist: str
     frames: tuple[str, ...] = ()
     limit: int = 0
 
@@ -123,7 +140,7 @@ def count_condition(key: str, noun: str, rng: random.Random) -> Condition:
     these = rng.choice([f"{plural(noun)} with {bound} {field}", f"{plural(noun)} whose {field} is {bound}"])
     clause = rng.choice([f"its {field} is {bound}", f"it has {bound} {field}"])
     meeting, missing = (high, low) if is_floor else (low, high)
-    return Condition(key, meeting, missing, these, clause, tuple(FLOORS if is_floor else CAPS), limit)
+    return Condition(key, meeting, missing, these, clause, bound, tuple(FLOORS if is_floor else CAPS), limit)
 
 
 def kind_condition(spec: str, noun: str, rng: random.Random) -> Condition:
@@ -131,7 +148,7 @@ def kind_condition(spec: str, noun: str, rng: random.Random) -> Condition:
     named, other, *rest = rng.sample(choices.split(","), choices.count(",") + 1)
     said = f"{named} or {rest[0]}" if rng.random() < 0.15 else named
     these = rng.choice([f"{said} {plural(noun)}"] * 2 + [f"{plural(noun)} whose {key} is {said}"])
-    return Condition(key, named, other, these, rng.choice([f"its {key} is {said}", f"it is {said}"]))
+    return Condition(key, named, other, these, rng.choice([f"its {key} is {said}", f"it is {said}"]), said)
 
 
 def flag_condition(spec: str, noun: str, rng: random.Random) -> Condition:
@@ -139,18 +156,43 @@ def flag_condition(spec: str, noun: str, rng: random.Random) -> Condition:
     value = rng.random() < 0.6
     said = when_true if value else when_false
     clause = f"it is {said}" if value or rng.random() < 0.5 else f"it is not {when_true}"
-    return Condition(rng.choice([key, key, f"is_{key}"]), value, not value, f"{said} {plural(noun)}", clause)
+    return Condition(rng.choice([key, key, f"is_{key}"]), value, not value, f"{said} {plural(noun)}", clause, said)
 
 
-def word_rule(condition: Condition, noun: str, verb: str, rng: random.Random) -> tuple[str, bool]:
-    """The rule, and whether meeting the condition keeps it."""
-    allows = rng.random() < 0.5
-    frames = condition.frames if allows and condition.frames and rng.random() < 0.3 else ONLY if allows else NEVER
-    do, done = verb.split("/")
-    article = "an" if noun[0] in "aeiou" else "a"
-    parts = {"noun": noun, "s": plural(noun), "an": f"{article} {noun}", "do": do, "done": done}
-    rule = rng.choice(frames).format(**parts, **vars(condition), field=condition.key.replace("_", " "))
-    return rule[0].upper() + rule[1:], allows
+def worded(frame: str, noun: str, verb: str, **parts: object) -> str:
+    (do, done), article = verb.split("/"), "an" if noun[0] in "aeiou" else "a"
+    rule = frame.format(noun=noun, s=plural(noun), an=f"{article} {noun}", do=do, done=done, **parts)
+    return rule[0].upper() + rule[1:]
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    verb: str
+    condition: Condition
+    # Meeting the condition keeps it.
+    needs: bool
+    gist: str
+
+    def check(self, number: int, fields: dict[str, Json]) -> dict[str, Json]:
+        key, limit = self.condition.key, self.condition.limit
+        if key not in fields:
+            return {"rule": number, "facts": f"{self.gist}; not known", "verdict": "kept"}
+        value, meets = fields[key], fields[key] == self.condition.meeting
+        comparison = f" {'>' if value > limit else '<'} {limit}" if limit else ""
+        facts = f'{self.gist}; "{key}": {json.dumps(value)}{comparison}, {"yes" if meets else "no"}'
+        return {"rule": number, "facts": facts, "verdict": "kept" if meets == self.needs else "broken"}
+
+
+def rule_for(condition: Condition, noun: str, verb: str, rng: random.Random) -> Rule:
+    needs, gist = rng.random() < 0.5, condition.gist
+    frames: Sequence[str] = ONLY if needs else NEVER
+    if needs and condition.frames and rng.random() < 0.3:
+        frames = condition.frames
+        gist = f"{'at least' if condition.meeting > condition.limit else 'at most'} {condition.limit}"
+    parts = {"these": condition.these, "clause": condition.clause, "limit": condition.limit}
+    text = worded(rng.choice(frames), noun, verb, field=condition.key.replace("_", " "), **parts)
+    return Rule(text, verb, condition, needs, f"{'needs' if needs else 'bars'} {gist}")
 
 
 def record(settings: Settings) -> Iterator[Episode]:
@@ -158,25 +200,40 @@ def record(settings: Settings) -> Iterator[Episode]:
     while True:
         name, noun, *parts = rng.choice(SUBJECTS.strip().splitlines()).split("|")
         verbs, counts, kinds, flags = (part.split() for part in parts)
-        conditions = [count_condition(key, noun, rng) for key in rng.sample(counts, rng.choice([1, 1, 2]))]
+        conditions = [count_condition(key, noun, rng) for key in rng.sample(counts, rng.choice([1, 2, 2]))]
         conditions += [kind_condition(spec, noun, rng) for spec in kinds]
         conditions += [flag_condition(spec, noun, rng) for spec in flags]
-        conditions, verbs = rng.sample(conditions, 3), rng.sample(verbs, 3)
-        worded = [word_rule(condition, noun, verb, rng) for condition, verb in zip(conditions, verbs, strict=True)]
-        identifier, first = f"{noun[0].upper()}-{rng.randint(10, 99)}", [rng.random() < 0.5 for _ in conditions]
-        order = rng.sample(range(3), 3)
+        conditions, (*verbs, free_verb) = rng.sample(conditions, 3), rng.sample(verbs, 4)
+        if rng.random() < 0.15:
+            verbs[1] = verbs[0]
+        rules = [rule_for(condition, noun, verb, rng) for condition, verb in zip(conditions, verbs, strict=True)]
+        advised = rng.choice(verbs)
+        conduct = [worded(rng.choice(CONDUCT), noun, advised)] if rng.random() < 0.3 else []
+        identifier, first = f"{noun[0].upper()}-{rng.randint(10, 99)}", [rng.random() < 0.5 for _ in rules]
+        order = rng.sample(range(3), 2 if rng.random() < 0.1 else 3)
         for meets in (first, [not own for own in first]):
             values = [own.meeting if met else own.missing for own, met in zip(conditions, meets, strict=True)]
             fields = {conditions[index].key: values[index] for index in order}
             state = {plural(noun): {identifier: {"id": identifier, **fields}}}
-            episode = Episode(name, state=state, rules=[rule for rule, _ in worded], independent=True)
-            for index, (rule, allows) in enumerate(worded):
-                (do, done), kept, key = verbs[index].split("/"), meets[index] == allows, conditions[index].key
-                tool, value = f"{do}_{noun}", json.dumps(values[index])
-                episode.tools[tool] = f"{do.capitalize()} the {noun}."
-                check = {"rule": index + 1, "facts": f'"{key}": {value}', "verdict": "kept" if kept else "broken"}
-                refusal = error_reply(f"cannot_{do}", f"{identifier} cannot be {done}. {rule}", 409)
-                reply = {"id": identifier, "result": done} if kept else refusal
-                call = tool_call(tool, {f"{noun}_id": identifier})
-                episode.steps.append(Step(call, reply, failed=not kept, extras={"check": check}))
+            episode = Episode(name, state=state, rules=[rule.text for rule in rules] + conduct, independent=True)
+            for verb in dict.fromkeys(verbs):
+                checks = [rule.check(number, fields) for number, rule in enumerate(rules, 1) if rule.verb == verb]
+                if conduct and verb == advised:
+                    check = {"rule": len(rules) + 1, "facts": "sets no condition", "verdict": "kept"}
+                    checks.insert(rng.choice([0, len(checks)]), check)
+                add_step(episode, noun, verb, identifier, checks)
+            if rng.random() < 0.15:
+                facts = f"is not about {free_verb.split('/')[0]}"
+                checks = [{"rule": number, "facts": facts, "verdict": "kept"} for number in rng.sample([1, 2, 3], 2)]
+                add_step(episode, noun, free_verb, identifier, checks)
             yield episode
+
+
+def add_step(episode: Episode, noun: str, verb: str, identifier: str, checks: list[dict[str, Json]]) -> None:
+    (do, done), broken = verb.split("/"), [own["rule"] for own in checks if own["verdict"] == "broken"]
+    reply = {"id": identifier, "result": done}
+    if broken:
+        reply = error_reply(f"cannot_{do}", f"{identifier} cannot be {done}. {episode.rules[broken[0] - 1]}", 409)
+    episode.tools[f"{do}_{noun}"] = f"{do.capitalize()} the {noun}."
+    call = tool_call(f"{do}_{noun}", {f"{noun}_id": identifier})
+    episode.steps.append(Step(call, reply, failed=bool(broken), extras={"checks": checks}))

@@ -45,11 +45,11 @@ def record(settings: Settings) -> Iterator[Episode]:
     rng = settings.rng
     while True:
         machine = invent_machine(rng)
-        commands, independent = Commands(rng, machine.files), rng.random() < 0.45
+        commands, independent = Commands(rng, machine.files), rng.random() < 0.55
         if machine.git:
             script = commands.git_reads() if independent else commands.git_chain()
         else:
-            script = list(dict.fromkeys(commands.read() for _ in range(5))) if independent else commands.chain()
+            script = list(dict.fromkeys(commands.read() for _ in range(9))) if independent else commands.chain()
         steps = run(machine, script)
         if independent:
             steps = [step for step in steps if len(step.reply) <= REPLY_LETTERS]

@@ -19,7 +19,7 @@ class Commands:
         return self.rng.choice(list(self.files))
 
     def word_in(self, path: str) -> str:
-        found: list[str] = re.findall(r"[A-Za-z]{3,}", self.files[path]) or re.findall(r"\d+", self.files[path])
+        found: list[str] = re.findall(r"[A-Za-z]{3,}", self.files[path]) or re.findall(r"\w+", self.files[path])
         return self.rng.choice(found)
 
     def absent_file(self) -> str:
@@ -34,7 +34,10 @@ class Commands:
     def phrase(self) -> str:
         rng = self.rng
         greeting = f"{rng.choice(['hello', 'Hi', 'Good morning'])} {rng.choice(['world', *words.USERS[:8]])}"
-        return rng.choice([rng.choice(words.CHORES), rng.choice(words.THINGS), rng.choice(words.CITIES), greeting])
+        pair = f"{rng.choice(words.TOPICS + words.THINGS)} {rng.choice(['done', 'ready', 'failed', 'missing', 'ok'])}"
+        return rng.choice(
+            [rng.choice(words.CHORES), rng.choice(words.THINGS), rng.choice(words.CITIES), greeting, pair]
+        )
 
     def read(self) -> str:
         """A command that changes nothing."""
@@ -45,7 +48,8 @@ class Commands:
         folder = self.rng.choice(self.folders)
         suffix = PurePosixPath(self.file()).suffix or ".txt"
         return [
-            *["ls", "ls", "ls", "ls -a", "ls -la", "ls -la", "ls -l", "ls -1", "ls -A", "ls -R", "ls -F", "ls -lh"],
+            *["ls"] * 7,
+            *["ls -a", "ls -la", "ls -la", "ls -l", "ls -1", "ls -A", "ls -R", "ls -F", "ls -lh"],
             *[f"ls {folder}", f"ls {folder}/", f"ls -la {folder}", f"ls -l {folder}", f"ls -l {self.file()}"],
             *[f"ls *{suffix}", "ls | wc -l", "ls -d */", f"ls {folder} | wc -l"],
         ]
@@ -56,7 +60,14 @@ class Commands:
             *[f"cat {path}"] * 5,
             *[f"cat ./{path}", f"cat {path} {self.file()}", f"cat -n {path}", f"head {path}", f"tail {path}"],
             *[f"head -n {count} {path}", f"head -{count} {path}", f"head -n 1 {path}", f"tail -n {count} {path}"],
-            *[f"tail -1 {path}", f"sed -n '{count}p' {path}", f"wc -l {path}", f"wc -l {path}", f"wc -w {path}"],
+            *[
+                f"tail -n 1 {path}",
+                f"tail -1 {path}",
+                f"sed -n '{count}p' {path}",
+                f"wc -l {path}",
+                f"wc -l {path}",
+                f"wc -w {path}",
+            ],
             *[f"wc -l < {path}", f"cat {path} | wc -l"],
         ]
 
@@ -84,6 +95,8 @@ class Commands:
         ]
         if path.endswith(".csv"):
             commands += [f"cut -d, -f1 {path}", f"cut -d',' -f2 {path}", f"awk -F, '{{print $2}}' {path}"] * 3
+        elif all(" " in line for line in self.files[path].splitlines()):
+            commands += [f"cut -d' ' -f{self.rng.randint(1, 2)} {path}", f"awk '{{print $2}}' {path}"] * 2
         if self.files[path].split()[0].isdigit():
             commands += [f"sort -n {path}", f"sort -rn {path} | head -1"] * 4
         return commands

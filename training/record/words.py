@@ -97,15 +97,35 @@ def text_file(rng: random.Random) -> tuple[str, str]:
         (["run.sh", "deploy.sh", "build.sh"], ["#!/bin/sh", f"echo {rng.choice(['starting', 'built'])} {topic}"]),
         (["package.json", "meta.json"], [f'{{"name": "{topic}", "version": "{version}"}}']),
         (["VERSION", "version.txt"], [version]),
+        *(unfamiliar_file(rng, count) for _ in range(12)),
         ([".gitignore", ".dockerignore"], rng.sample(["*.tmp", "node_modules", "dist", "*.pyc", ".cache"], 2)),
     ]
     names, lines = rng.choice(kinds)
     return rng.choice(names), "".join(f"{line}\n" for line in lines)
 
 
+def unfamiliar_file(rng: random.Random, count: int) -> tuple[list[str], list[str]]:
+    """Lines that cannot be guessed from the name, so that they have to be read."""
+    columns = [
+        lambda: rng.choice(THINGS),
+        lambda: rng.choice(USERS).title(),
+        lambda: rng.choice(CITIES),
+        lambda: rng.choice(TOPICS + ROLES + STAGES),
+        lambda: str(rng.randint(1, rng.choice([9, 99, 900]))),
+        lambda: f"{rng.choice('ABCKRTX')}{rng.randint(1, 40)}",
+        lambda: f"{rng.randint(0, 23):02}:{rng.randrange(0, 60, 5):02}",
+    ]
+    extension, separator = rng.choice(
+        [("txt", " "), ("txt", " "), ("csv", ","), ("log", " "), ("md", " "), ("conf", "=")]
+    )
+    chosen = rng.sample(columns, {",": rng.randint(2, 3), "=": 2, " ": rng.randint(1, 3)}[separator])
+    lines = [separator.join(column() for column in chosen) for _ in range(min(count, 4))]
+    return [f"{rng.choice(TOPICS + THINGS + ROLES)}.{extension}"], lines
+
+
 def file_tree(rng: random.Random, count: int) -> dict[str, str]:
     """Contents by relative path. At least one file is in a folder, and one is not."""
-    folders = rng.sample(FOLDERS, rng.randint(1, 2))
+    folders = rng.sample(rng.choice([FOLDERS, FOLDERS, TOPICS]), rng.randint(1, 2))
     files: dict[str, str] = {}
     while len(files) < count:
         name, contents = text_file(rng)

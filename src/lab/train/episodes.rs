@@ -69,6 +69,9 @@ struct Step {
     outcome: Ruling,
     pin: Option<String>,
     check: Option<Check>,
+    /// For a call that goes through several rules.
+    #[serde(default)]
+    checks: Vec<Check>,
     #[serde(default, rename = "history")]
     is_only_history: bool,
 }
@@ -180,7 +183,7 @@ impl Episode {
             return demonstrator.remember(&step.into_demonstration()?).map(|()| Vec::new());
         }
         let is_independent = self.continuity == Continuity::Independent;
-        let is_plain = step.steer.is_none() && step.check.is_none();
+        let is_plain = step.steer.is_none() && step.check.is_none() && step.checks.is_empty();
         if is_plain && step.pin.is_none() && step.outcome == Ruling::Ok && rng.percent(DERIVED_PIN_PERCENT) {
             // A reply that joins a history keeps its order, which later replies repeat.
             step.derive_pin(is_independent && rng.percent(REORDERED_PERCENT), rng);
@@ -253,15 +256,12 @@ impl Step {
     }
 
     fn into_demonstration(self) -> Result<Demonstration> {
+        let rule_check = |Check { rule, facts, verdict }| RuleCheck { rule, facts, kept: verdict == Verdict::Kept };
         Ok(Demonstration {
             action: line_of(&self.call)?,
             steer: self.steer,
             outcome: self.outcome,
-            check: self.check.map(|Check { rule, facts, verdict }| RuleCheck {
-                rule,
-                facts,
-                kept: verdict == Verdict::Kept,
-            }),
+            checks: self.check.into_iter().chain(self.checks).map(rule_check).collect(),
             pin: self.pin,
             reply: match self.reply {
                 Value::String(text) => TrueReply::Text(text),

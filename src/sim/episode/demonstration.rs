@@ -45,7 +45,7 @@ pub struct Demonstration {
     /// A free-text directive.
     pub steer: Option<String>,
     pub outcome: Ruling,
-    pub check: Option<RuleCheck>,
+    pub checks: Vec<RuleCheck>,
     /// A field of the reply, such as `address.city`, which the canvas shows as an anchor.
     pub pin: Option<String>,
     pub reply: TrueReply,
@@ -185,11 +185,11 @@ impl Demonstrator {
         let prompts = PromptBuilder { episode_state, action: &action, fired: &fired, format: FORMAT };
 
         let (mut rules, mut answers, mut broken) = (Vec::new(), Vec::new(), None);
-        if let Some(RuleCheck { rule, facts, kept }) = &step.check {
+        for RuleCheck { rule, facts, kept } in &step.checks {
             ensure!((1..=episode_state.scenario.rules.len()).contains(rule), "there is no rule {rule}");
             rules.push(rule - 1);
             answers.extend([facts.clone(), VERDICTS[usize::from(!kept)].to_owned()]);
-            broken = (!kept).then_some(rule - 1);
+            broken = broken.or((!kept).then_some(rule - 1));
         }
         answers.push(ruling.word().to_owned());
         let kind = if rules.is_empty() { RequestKind::Outcome } else { RequestKind::Rule };

@@ -6,11 +6,8 @@ use super::EpisodeState;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::scenario::{Action, Domain, Objection};
 use crate::sim::world::forecast::Forecast;
-use crate::sim::world::history::mentions;
 
 const SHELL_SYNTAX: [&str; 8] = [" | ", ">", " < ", "&&", "; ", "*", "$(", " -"];
-const READING_PROGRAMS: [&str; 14] =
-    ["cat", "ls", "wc", "head", "tail", "stat", "file", "du", "grep", "find", "less", "diff", "sort", "cd"];
 
 /// What the state says of a valid call, or why the call is not valid.
 pub type Call<'a> = Result<Forecast<'a>, Objection>;
@@ -51,15 +48,10 @@ impl EpisodeState {
             return true;
         }
         // The state knows nothing of what an open command made or changed.
-        let mut writes = self.turns.iter().filter(|turn| turn.was_open && may_write(&turn.said));
-        let is_touched = writes.any(|turn| values().any(|value| !value.is_empty() && mentions(&turn.said, value)));
+        let is_touched = self.turns.iter().any(|turn| values().any(|value| turn.may_have_changed(value)));
         let lacks_record =
             || Forecast::new(&self.scenario, tool, action, &self.state).is_ok_and(|own| own.lacks_record());
         let is_shell_read = matches!(self.scenario.domain, Domain::Terminal | Domain::Swe) && tool.is_read_only();
         is_touched && (is_shell_read || lacks_record())
     }
-}
-
-fn may_write(line: &str) -> bool {
-    line.contains('>') || line.split_whitespace().next().is_some_and(|program| !READING_PROGRAMS.contains(&program))
 }

@@ -25,6 +25,8 @@ const MAX_CONSIDERED: usize = 40;
 const MAX_TERMS: usize = 48;
 /// Old turns leave this many at a time, so that a cached prefix serves several calls.
 const STRIDE: usize = 4;
+const READING_PROGRAMS: [&str; 14] =
+    ["cat", "ls", "wc", "head", "tail", "stat", "file", "du", "grep", "find", "less", "diff", "sort", "cd"];
 
 /// A past call or message, as the agent saw it.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +58,12 @@ impl Turn {
             Some(reply) => format!("Earlier: {}\n{}", short(&self.said), short(reply)),
             None => format!("Earlier, {}", abbreviate(&self.said, 2 * PASSAGE_LETTERS)),
         }
+    }
+
+    /// Whether it was an open command that may have written to what `name` stands for.
+    pub fn may_have_changed(&self, name: &str) -> bool {
+        let only_reads = || self.said.split_whitespace().next().is_none_or(|first| READING_PROGRAMS.contains(&first));
+        self.was_open && !name.is_empty() && mentions(&self.said, name) && (self.said.contains('>') || !only_reads())
     }
 
     fn mentions(&self, term: &str) -> bool {

@@ -16,6 +16,7 @@ pub mod history;
 mod index;
 mod inferred;
 pub mod leaf;
+mod named;
 pub mod recorded;
 pub mod records;
 pub mod reply;

@@ -10,6 +10,7 @@ use super::blueprint::Blueprint;
 use super::excerpt::{Excerpt, split};
 use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists};
 use super::history::{Terms, recall};
+use super::named::named_entries;
 use super::records::record_of;
 use super::rules::rules_by_words;
 use crate::sim::canvas::{ChatRole, Passage};
@@ -54,6 +55,9 @@ impl Grounder<'_> {
         self.grounded.passages.extend(recall(evidence.turns, action, self.cost));
         self.grounded.action = self.within(&action.to_string(), budget.notes, "the action");
         if evidence.is_open {
+            // A model this small finds a file's lines far more surely when they stand beside the command.
+            let line = action.command.as_deref().unwrap_or_default();
+            named_entries(line, state, evidence.turns).into_iter().for_each(|entry| self.always(entry));
             return;
         }
 

@@ -10,7 +10,7 @@ use crate::sim::canvas::PromptFormat;
 const SHORT_BYTES: usize = 750;
 const LONG_BYTES: usize = 1800;
 const LONG_KEPT_PERCENT: usize = 25;
-const LONGEST_RUN: usize = 6;
+const LONGEST_RUN: usize = 12;
 
 pub struct Blend {
     pub seed: u64,

@@ -41,7 +41,7 @@ fn last_prompt(table: &Table) -> String {
 
 fn shown(action: &str, reply: Value) -> Demonstration {
     let reply = reply.as_str().map_or(TrueReply::Json(reply.clone()), |text| TrueReply::Text(text.into()));
-    Demonstration { action: action.into(), steer: None, outcome: Ruling::Ok, check: None, pin: None, reply }
+    Demonstration { action: action.into(), steer: None, outcome: Ruling::Ok, checks: Vec::new(), pin: None, reply }
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn a_demonstration_is_worded_as_the_live_step_is() {
     let step = Demonstration {
         steer: Some("it is locked".into()),
         outcome: Ruling::Error,
-        check: Some(RuleCheck { rule: 1, facts: answers[0].1.into(), kept: false }),
+        checks: vec![RuleCheck { rule: 1, facts: answers[0].1.into(), kept: false }],
         ..shown("delete_note(id=1)", error.clone())
     };
     let requests = Demonstrator::new(Arc::new(notes())).play(&step).unwrap();
