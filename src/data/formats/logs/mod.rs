@@ -10,6 +10,7 @@ mod conversation;
 pub mod file;
 mod http;
 mod input;
+mod inspect;
 mod log;
 mod message;
 mod openhands;

@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use flate2::bufread::MultiGzDecoder;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::{Deserializer as Parser, Map, Value};
 
 use super::input::{LogInput, MAX_RECORD_BYTES, TOO_LARGE};
 use super::message::is_entry;
-use super::{is_log, parquet, session, traces, transcript};
+use super::{inspect, is_log, parquet, session, traces, transcript};
 use crate::data::formats::mend::mended;
 use crate::sim::text::pasting_hint;
 
@@ -36,9 +36,7 @@ pub fn each_record_of(path: &Path, visit: &mut dyn FnMut(Record) -> Result<()>) 
     match file.fill_buf()? {
         start if start.starts_with(PARQUET_MAGIC) => parquet::each_row(file.into_inner(), visit),
         start if start.starts_with(GZIP_MAGIC) => each_record(MultiGzDecoder::new(file), visit),
-        start if start.starts_with(ZIP_MAGIC) => {
-            bail!("it is a zip archive; unpack it, or for an Inspect log run `inspect log convert --to json`")
-        }
+        start if start.starts_with(ZIP_MAGIC) => inspect::each_sample(file, visit),
         _ => each_record(file, visit),
     }
 }

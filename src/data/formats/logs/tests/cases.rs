@@ -251,3 +251,11 @@ fn the_agent_export_gives_the_conversation_back() {
         assert_eq!((&row["messages"], read(&row).reward), (&messages, Some(0.5)));
     }
 }
+
+/// Inspect 0.3.298 wrote the file, with its mock model.
+#[test]
+fn an_inspect_archive_gives_each_sample_with_its_score() {
+    let (logs, skipped) = case("inspect.eval");
+    assert_eq!(logs.iter().map(pairs).collect::<Vec<_>>(), [[SEVEN], [NINE]]);
+    assert_eq!((logs.iter().map(|log| log.reward).collect::<Vec<_>>(), skipped), (vec![Some(1.0), Some(0.0)], vec![]));
+}
