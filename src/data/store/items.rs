@@ -86,7 +86,7 @@ impl Store {
     pub fn item(&self, key: &str) -> Result<Option<Item>> {
         let query =
             format!("SELECT {} FROM items JOIN trajectories ON trajectories.id = trajectory WHERE key = ?", columns());
-        Ok(self.connection.query_row(&query, [key], item).optional()?)
+        Ok(self.connection.prepare_cached(&query)?.query_row([key], item).optional()?)
     }
 
     /// The latest revision.

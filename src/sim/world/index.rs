@@ -11,9 +11,9 @@ use super::records::{collections, id_of};
 use crate::sim::scenario::{Address, Data, Key};
 use crate::sim::text::{fold, is_unspaced, words};
 
-/// A term in more records of a layer than this is only followed this far, unless it is a record's id.
+/// A term in more records of a layer than this is only followed this far.
 const MAX_POSTINGS: usize = 256;
-const WRITES_PER_LAYER: usize = 256;
+const WRITES_PER_LAYER: usize = 32;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -55,6 +55,11 @@ pub fn terms(value: &Data) -> Vec<String> {
     terms
 }
 
+/// The term that finds only the members of a list whose id this is.
+pub fn id_term(id: &str) -> String {
+    format!("\0{}", fold(id))
+}
+
 /// Whether it is made of words, and so may be matched in part.
 pub fn is_prose(text: &str) -> bool {
     text.contains(|letter| letter == ' ' || is_unspaced(letter))
@@ -63,16 +68,16 @@ pub fn is_prose(text: &str) -> bool {
 impl Postings {
     fn add(&mut self, collection: &Address, key: Key, record: &Data) {
         let number = self.records.len() as u32;
-        let mut post = |term: &str, most: usize| {
+        let mut post = |term: &str| {
             let records = self.terms.entry(hash(collection, term)).or_default();
-            if records.len() < most && records.last() != Some(&number) {
+            if records.len() < MAX_POSTINGS && records.last() != Some(&number) {
                 records.push(number);
             }
         };
-        record.each_scalar("", &mut |_, value| terms(value).iter().for_each(|term| post(term, MAX_POSTINGS)));
+        record.each_scalar("", &mut |_, value| terms(value).iter().for_each(|term| post(term)));
         // A map's member is found by its key, with no index.
         if let (Key::Index(_), Some(id)) = (&key, id_of(&key, record)) {
-            post(&fold(&id), 2 * MAX_POSTINGS);
+            post(&id_term(&id));
         }
         self.records.push(collection.child(key));
     }

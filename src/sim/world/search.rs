@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::State;
-use super::index::{is_prose, terms};
+use super::index::{id_term, is_prose, terms};
 use super::records::{id_of, names_an_id};
 use crate::sim::scenario::{Address, Data, Key};
 use crate::sim::text::{fold, words};
@@ -47,7 +47,8 @@ impl<'a> Query<'a> {
                 .filter(is_named)
                 .collect()
         } else {
-            self.candidates(state, collection).into_iter().filter(|own| is_named(own)).cloned().collect()
+            let ids = self.arguments.iter().map(|(_, value)| id_term(&value.to_text()));
+            state.index.candidates(collection, ids).into_iter().filter(|own| is_named(own)).cloned().collect()
         };
         found.dedup();
         found
