@@ -90,7 +90,10 @@ impl Processor {
         self.check()?;
         match self {
             Self::Cpu => Ok(Device::Cpu),
-            Self::Cuda(number) => Device::new_cuda(number).with_context(|| format!("cannot use cuda:{number}")),
+            // `new_cuda` gives each thread a stream of its own, and weights are loaded on other threads than use them.
+            Self::Cuda(number) => {
+                Device::new_cuda_with_stream(number).with_context(|| format!("cannot use cuda:{number}"))
+            }
             Self::Metal(number) => Device::new_metal(number).with_context(|| format!("cannot use metal:{number}")),
         }
     }
