@@ -1,5 +1,6 @@
 //! The frozen context: keys and values of passages that were each encoded alone.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
@@ -63,6 +64,12 @@ pub struct Memory {
     plan: Option<Arc<AttentionPlan>>,
 }
 
+/// Some of a pass's rows, and the context that they follow.
+pub struct Sequence {
+    pub memory: Memory,
+    pub rows: Range<usize>,
+}
+
 impl Memory {
     pub fn padded(padding: usize) -> Self {
         Self { padding, ..Self::default() }
@@ -88,6 +95,10 @@ impl Memory {
     /// How many live rows, from the first, skip the adapter.
     pub(super) fn frozen(&self) -> usize {
         self.plan.as_ref().map_or(0, |plan| plan.frozen)
+    }
+
+    pub(super) fn frozen_rows(&self, rows: usize) -> impl Iterator<Item = bool> {
+        (0..rows).map(|row| row < self.frozen())
     }
 
     /// One layer's segments, in order. A head's rows are contiguous, though the whole may not be.

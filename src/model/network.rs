@@ -1,6 +1,7 @@
 //! A language model: embeddings, layers and vocabulary head. It is ModernBERT (<https://arxiv.org/abs/2412.13663>),
 //! or a decoder in Llama's mould, which every other family is.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::adapter::Adapter;
 use super::config::Config;
 use super::fast::{FastStack, Frozen, Layer, Packing};
 use super::hardware::Backend;
-use super::memory::{AttentionPlan, Encoded, Memory};
+use super::memory::{AttentionPlan, Encoded, KeysValues, Memory, Sequence};
 use super::plain::{PlainStack, norm};
 use super::rope::Ropes;
 use super::vocab::{Input, Token};
@@ -56,6 +57,14 @@ pub struct Setup {
     pub trainable: bool,
 }
 
+/// Live rows that follow `plan`, to be scored at `positions`.
+pub struct PlannedPass<'a> {
+    pub memory: &'a mut Memory,
+    pub live: Vec<Input>,
+    pub plan: AttentionPlan,
+    pub positions: Vec<u32>,
+}
+
 /// Scores at the positions asked for.
 pub struct Logits {
     /// `[positions, vocabulary]`
@@ -74,6 +83,12 @@ impl Logits {
             Self::adapt(row, &adapted, filler, offer);
         }
         Ok(rows)
+    }
+
+    fn part(&self, positions: Range<usize>) -> Result<Self> {
+        let part = |tensor: &Tensor| tensor.narrow(0, positions.start, positions.len());
+        let (words, adapted) = (part(&self.words)?, self.adapted.as_ref().map(part).transpose()?);
+        Ok(Self { words, adapted, offers: self.offers[positions].to_vec() })
     }
 
     pub(super) fn adapt(row: &mut [f32], adapted: &[f32], filler: Token, offer: Option<Token>) {
@@ -187,39 +202,59 @@ impl Network {
         adapter: Option<&Adapter>,
     ) -> Result<Option<Logits>> {
         let embedded = self.embedded(memory, live, adapter)?;
-        let (hidden, layers) = match &self.stack {
-            Stack::Fast(stack) if positions.is_empty() && adapter.is_none() => {
-                memory.append(&self.ropes, &stack.extend(&embedded, memory)?, settled)?;
-                return Ok(None);
-            }
-            Stack::Fast(stack) => stack.run_keeping(&embedded, memory, adapter)?,
-            Stack::Plain(stack) => stack.run(embedded, memory, &self.ropes, adapter)?,
-        };
-        memory.append(&self.ropes, &layers, settled)?;
+        if let (Stack::Fast(stack), [], None) = (&self.stack, positions, adapter) {
+            memory.append(&self.ropes, &stack.extend(&embedded, memory)?, settled)?;
+            return Ok(None);
+        }
+        let sequence = Sequence { memory: memory.clone(), rows: 0..live.len() };
+        let (hidden, layers) = self.run_keeping(&embedded, &[sequence], adapter)?;
+        memory.append(&self.ropes, &layers[0], settled)?;
         (!positions.is_empty()).then(|| self.read_out(&hidden, live, positions, adapter)).transpose()
     }
 
-    /// One pass under `plan`, whose frozen rows join `memory`.
-    pub fn advance_planned(
-        &self,
-        memory: &mut Memory,
-        live: &[Input],
-        plan: AttentionPlan,
-        positions: &[u32],
-        adapter: Option<&Adapter>,
-    ) -> Result<Logits> {
-        let (frozen, adapted) = live.split_at(plan.frozen);
-        self.check_length(plan.positions.iter().max().map_or(0, |&last| last as usize + 1))?;
-        let mut embedded = self.embedded(memory, adapted, adapter)?;
-        if !frozen.is_empty() {
-            embedded = Tensor::cat(&[self.embedded(memory, frozen, None)?, embedded], 0)?;
+    /// Makes several passes as one. Each one's frozen rows join its memory, and its scores are those it would get alone.
+    pub fn advance_planned(&self, passes: Vec<PlannedPass>, adapter: Option<&Adapter>) -> Result<Vec<Logits>> {
+        let (mut embedded, mut sequences, mut live, mut positions) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for pass in &passes {
+            let (frozen, adapted) = pass.live.split_at(pass.plan.frozen);
+            self.check_plan(&pass.plan)?;
+            embedded.extend((!frozen.is_empty()).then(|| self.embedded(pass.memory, frozen, None)).transpose()?);
+            embedded.push(self.embedded(pass.memory, adapted, adapter)?);
+            let rows = live.len()..live.len() + pass.live.len();
+            positions.extend(pass.positions.iter().map(|position| position + rows.start as u32));
+            sequences.push(Sequence { memory: pass.memory.planned(pass.plan.clone()), rows });
+            live.extend(&pass.live);
         }
-        let (hidden, layers) = match &self.stack {
-            Stack::Fast(stack) => stack.run_keeping(&embedded, &memory.planned(plan), adapter)?,
-            Stack::Plain(stack) => stack.run(embedded, &memory.planned(plan), &self.ropes, adapter)?,
+        let (hidden, layers) = self.run_keeping(&Tensor::cat(&embedded, 0)?, &sequences, adapter)?;
+        let (logits, mut first) = (self.read_out(&hidden, &live, &positions, adapter)?, 0);
+        let own = |(pass, layers): (PlannedPass, Vec<KeysValues>)| {
+            pass.memory.append(&self.ropes, &layers, pass.plan.frozen)?;
+            first += pass.positions.len();
+            logits.part(first - pass.positions.len()..first)
         };
-        memory.append(&self.ropes, &layers, frozen.len())?;
-        self.read_out(&hidden, live, positions, adapter)
+        passes.into_iter().zip(layers).map(own).collect()
+    }
+
+    /// So that one pass which is too long can be refused before it joins others.
+    pub fn check_plan(&self, plan: &AttentionPlan) -> Result<()> {
+        self.check_length(plan.positions.iter().max().map_or(0, |&last| last as usize + 1))
+    }
+
+    fn run_keeping(
+        &self,
+        embedded: &Tensor,
+        sequences: &[Sequence],
+        adapter: Option<&Adapter>,
+    ) -> Result<(Tensor, Vec<Vec<KeysValues>>)> {
+        let stack = match &self.stack {
+            Stack::Fast(stack) => return Ok(stack.run_keeping(embedded, sequences, adapter)?),
+            Stack::Plain(stack) => stack,
+        };
+        let run = |Sequence { memory, rows }: &Sequence| {
+            stack.run(embedded.narrow(0, rows.start, rows.len())?, memory, &self.ropes, adapter)
+        };
+        let (hidden, layers): (Vec<_>, _) = sequences.iter().map(run).collect::<candle_core::Result<_>>()?;
+        Ok((Tensor::cat(&hidden, 0)?, layers))
     }
 
     pub fn mean_embedding(&self) -> Result<Tensor> {

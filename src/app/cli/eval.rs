@@ -128,9 +128,11 @@ impl Evaluator {
     pub fn evaluate(&mut self, cases: &[Case], settings: &Settings) -> Result<Report> {
         let (mut meter, started, mut scored) = (Meter::new(), Instant::now(), Vec::new());
         let mut opening = SharedOpening::default();
-        for case in cases.iter().take_while(|_| !is_interrupted()) {
-            scored.push(ScoredCase::sharing(case, &mut *self.model, settings, &mut opening)?);
-            let (done, all, suite) = (scored.len(), cases.len(), printable(&case.suite_name()));
+        let size = self.model.batch_size();
+        let suites = cases.chunk_by(|a, b| a.suite_name() == b.suite_name());
+        for batch in suites.flat_map(|suite| suite.chunks(size)).take_while(|_| !is_interrupted()) {
+            scored.extend(ScoredCase::batch(batch, &mut *self.model, settings, &mut opening)?);
+            let (done, all, suite) = (scored.len(), cases.len(), printable(&batch[0].suite_name()));
             let left = HumanDuration(started.elapsed().mul_f64((all - done) as f64 / done as f64));
             meter.show(done as f64 / all as f64, format!("{suite}: case {done} of {all}, {left} left"));
         }

@@ -1,4 +1,4 @@
-//! The model's thread, behind a queue that says at once when it is too long.
+//! The model's thread, behind a queue that says at once when it is too long. Steps that wait together share passes.
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,11 +12,11 @@ use tokio::sync::oneshot;
 use super::Refusal;
 use crate::model::denoise::WorldModel;
 use crate::sim::episode::plan::UnaskedStep;
-use crate::sim::episode::{Observation, Step, finish};
+use crate::sim::episode::{Observation, Step, finish_all};
 
 /// Clients give up after a minute. A step is refused if the wait looks longer than the first, and turned away
 /// unanswered if it then proves longer than the second.
-const EXPECTED_WAIT: Duration = Duration::from_secs(25);
+const EXPECTED_WAIT: Duration = Duration::from_secs(40);
 const LONGEST_WAIT: Duration = Duration::from_secs(45);
 
 type Played = Result<(Step, Observation), Refusal>;
@@ -25,7 +25,7 @@ struct Job {
     step: UnaskedStep,
     started: oneshot::Sender<()>,
     answer: oneshot::Sender<Played>,
-    _place: Place,
+    place: Place,
 }
 
 #[derive(Default)]
@@ -59,7 +59,9 @@ impl ModelQueue {
         std::thread::Builder::new().name("model".into()).spawn(move || match load() {
             Ok(mut model) => {
                 let _ = report.send(Ok(()));
-                waiting.into_iter().for_each(|job| answer(job, &mut *model));
+                for first in &waiting {
+                    answer([first].into_iter().chain(waiting.try_iter()), &mut *model);
+                }
             }
             Err(error) => drop(report.send(Err(error))),
         })?;
@@ -67,7 +69,7 @@ impl ModelQueue {
     }
 
     pub(super) async fn ask(&self, step: UnaskedStep) -> Played {
-        let (ahead, _place) = (self.load.jobs.fetch_add(1, Relaxed), Place(self.load.clone()));
+        let (ahead, place) = (self.load.jobs.fetch_add(1, Relaxed), Place(self.load.clone()));
         let wait = Duration::from_millis(self.load.usual_step_ms.load(Relaxed).saturating_mul(ahead as u64));
         let busy = || Refusal::Busy(format!("the model is busy with {ahead} other steps; try again shortly"));
         if ahead >= self.capacity || wait > EXPECTED_WAIT {
@@ -75,23 +77,30 @@ impl ModelQueue {
         }
         let ((started, start), (answer, answered)) = (oneshot::channel(), oneshot::channel());
         let gone = || Refusal::Failed("the model has stopped".into());
-        self.jobs.send(Job { step, started, answer, _place }).map_err(|_| gone())?;
+        self.jobs.send(Job { step, started, answer, place }).map_err(|_| gone())?;
         tokio::time::timeout(LONGEST_WAIT, start).await.map_err(|_| busy())?.map_err(|_| gone())?;
         answered.await.map_err(|_| gone())?
     }
 }
 
-fn answer(Job { step, started, answer, _place: place }: Job, model: &mut dyn WorldModel) {
-    if started.send(()).is_err() {
-        return;
-    }
+/// Answers one batch of the jobs whose callers are still there.
+fn answer(jobs: impl Iterator<Item = Job>, model: &mut dyn WorldModel) {
+    let start = |job: Job| job.started.send(()).is_ok().then_some((job.step, (job.answer, job.place)));
+    let (steps, callers): (Vec<_>, Vec<_>) = jobs.filter_map(start).take(model.batch_size()).unzip();
+    let Some((_, Place(load))) = callers.first() else { return };
     let began = Instant::now();
-    let watch = &mut |_, _| if answer.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    // One episode's bug must not end all the others.
-    let played = catch_unwind(AssertUnwindSafe(|| finish(step.ask(model)?, model, watch)));
-    let (usual, taken) = (place.0.usual_step_ms.load(Relaxed), began.elapsed().as_millis() as u64);
-    place.0.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
-    drop(place);
-    let _ = answer
-        .send(played.map_or(Err(Refusal::Failed("the model failed".into())), |played| played.map_err(Refusal::failed)));
+    let watch = &mut |index: usize, _, _| match callers[index].0.is_closed() {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    let finish = || finish_all(steps.into_iter().map(|step| step.ask(model)).collect(), model, watch);
+    // A bug must not end the episodes that come after.
+    let mut results = catch_unwind(AssertUnwindSafe(finish)).unwrap_or_default().into_iter();
+    let (usual, taken) = (load.usual_step_ms.load(Relaxed), began.elapsed().as_millis() as u64 / callers.len() as u64);
+    load.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
+    for (answer, place) in callers {
+        drop(place);
+        let played = results.next().map(|played| played.map_err(Refusal::failed));
+        let _ = answer.send(played.unwrap_or_else(|| Err(Refusal::Failed("the model failed".into()))));
+    }
 }

@@ -1,6 +1,6 @@
 //! One question for a model, with what counts as right.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::script::Script;
 use crate::model::denoise::{Placeholder, WorldModel};
 use crate::sim::canvas::{Source, Span};
+use crate::sim::episode::plan::{Plan, plan};
 use crate::sim::episode::step::Judge;
-use crate::sim::episode::{EpisodeState, Observation, Settings, Step, take_step_unwatched};
+use crate::sim::episode::{EpisodeState, Observation, Settings, Step, finish, take_step_unwatched};
 use crate::sim::scenario::Action;
+use crate::sim::text::abbreviate;
 use crate::sim::world::{Grounding, Outcome};
 
 /// Stands for text that has many right answers.
@@ -149,9 +151,18 @@ impl Case {
         Ok(self)
     }
 
-    pub fn run(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
+    pub fn plan(&self, model: &dyn WorldModel, settings: &Settings) -> Result<Plan> {
         let attempt = settings.attempt + self.sample.map_or(0, |sample| sample.attempt);
         let settings = Settings { grounding: self.grounding, attempt, ..settings.clone() };
-        take_step_unwatched(&self.episode_state, &self.action, &settings, model)
+        plan(&self.episode_state, &self.action, &settings, model)
+    }
+
+    pub fn run(&self, model: &mut dyn WorldModel, settings: &Settings) -> Result<(Step, Observation)> {
+        finish(self.plan(model, settings)?, model, &mut |_, _| ControlFlow::Continue(()))
+    }
+
+    /// For an error's context.
+    pub fn place(&self) -> String {
+        format!("{} in {}", abbreviate(&self.action.to_string(), 80), self.episode_state.scenario.name)
     }
 }

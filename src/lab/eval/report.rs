@@ -1,5 +1,6 @@
 //! An evaluation's figures and every answer behind them, as one JSON file.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
@@ -14,9 +15,10 @@ use super::speed::committed_tokens;
 use super::summary::{Embed, Group, summarise};
 use crate::data::formats::logs::COMMAND_TOOL;
 use crate::model::denoise::{Identity, Sampler, WorldModel};
-use crate::sim::episode::Settings;
+use crate::sim::episode::plan::Played;
+use crate::sim::episode::{Settings, finish_all};
 use crate::sim::scenario::Domain;
-use crate::sim::text::{abbreviate, check_version, read_file, words};
+use crate::sim::text::{check_version, read_file, words};
 use crate::sim::world::Grounding;
 
 const FORMAT_VERSION: u32 = 2;
@@ -53,34 +55,44 @@ pub struct ScoredCase {
 impl ScoredCase {
     #[cfg(test)]
     pub fn new(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
-        Self::sharing(case, model, settings, &mut SharedOpening::default())
+        Ok(Self::batch(std::slice::from_ref(case), model, settings, &mut SharedOpening::default())?.remove(0))
     }
 
-    /// Of the cases that share an opening, only the first is asked again without it, to see if it was a guess.
-    pub fn sharing(
-        case: &Case,
+    /// The cases share the model's passes, and each is charged a part of the time by its own number of them.
+    pub fn batch(
+        cases: &[Case],
         model: &mut dyn WorldModel,
         settings: &Settings,
         opening: &mut SharedOpening,
-    ) -> Result<Self> {
-        let place = || format!("{} in {}", abbreviate(&case.action.to_string(), 80), case.episode_state.scenario.name);
-        let is_first = !opening.serves(case);
-        let ready = case.after_lead_up(model, settings, opening).with_context(place)?;
-        let mut scored = Self::of_ready(&ready, model, settings).with_context(place)?;
-        let is_memory = case.script.as_ref().is_some_and(|script| script.checks.needs_opening());
-        if is_memory && is_first && scored.model.marks.passed == Some(true) {
-            let control = case.without_opening(&ready)?;
-            let (step, observation) = control.run(model, settings).with_context(place)?;
-            scored.model.marks.guessed = Answer::new(&control, &step, observation).marks.passed;
-        }
-        Ok(scored)
+    ) -> Result<Vec<Self>> {
+        let lead_up = |case: &Case| {
+            let is_first = !opening.serves(case);
+            Ok((is_first, case.after_lead_up(model, settings, opening).with_context(|| case.place())?))
+        };
+        let (ready, started) = (cases.iter().map(lead_up).collect::<Result<Vec<_>>>()?, Instant::now());
+        let plans = ready.iter().map(|(_, case)| case.plan(model, settings)).collect();
+        let played = finish_all(plans, model, &mut |_, _, _| ControlFlow::Continue(()));
+        let passes: usize = played.iter().flatten().map(|(step, _)| step.denoising_steps().max(1)).sum();
+        let pass_seconds = started.elapsed().as_secs_f64() / passes as f64;
+        let mut score = |case: &Case, (is_first, ready): &(bool, Case), played: Played| {
+            let seconds = pass_seconds * played.0.denoising_steps().max(1) as f64;
+            let mut scored = Self::of_played(ready, played, seconds, settings)?;
+            // Of the cases that share an opening, only the first is asked again without it, to see if it was a guess.
+            let is_memory = case.script.as_ref().is_some_and(|script| script.checks.needs_opening());
+            if is_memory && *is_first && scored.model.marks.passed == Some(true) {
+                let control = case.without_opening(ready)?;
+                let (step, observation) = control.run(model, settings)?;
+                scored.model.marks.guessed = Answer::new(&control, &step, observation).marks.passed;
+            }
+            Ok(scored)
+        };
+        let all = cases.iter().zip(&ready).zip(played);
+        all.map(|((case, ready), own)| own.and_then(|own| score(case, ready, own)).with_context(|| case.place()))
+            .collect()
     }
 
-    fn of_ready(case: &Case, model: &mut dyn WorldModel, settings: &Settings) -> Result<Self> {
+    fn of_played(case: &Case, (step, observation): Played, seconds: f64, settings: &Settings) -> Result<Self> {
         let Case { suite, episode_state, action, grounding, reference, sample, script, .. } = case;
-        let started = Instant::now();
-        let (step, observation) = case.run(model, settings)?;
-        let seconds = started.elapsed().as_secs_f64();
         let (copy, copied) = case.run(&mut CopyBaseline::new(episode_state, action)?, settings)?;
         // Every generated world has tools of its own, so they are grouped by verb.
         let verb = words(&action.name).into_iter().next().filter(|_| suite.is_generated());

@@ -25,7 +25,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::model::denoise::{Cancelled, Progress, WorldModel};
-use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Step, Trajectory, take_step};
+use crate::sim::episode::plan::plan;
+use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Step, Trajectory, finish_all, take_step};
 use crate::sim::scenario::Action;
 
 pub use answer::{Answer, Keep, Row, Side};
@@ -88,6 +89,19 @@ impl<'a, 'w> Bench<'a, 'w> {
         ensure!(watch(*done, *parts).is_continue(), Cancelled);
         let played = take_step(episode_state, action, settings, *model, &mut |_, _: Progress| watch(*done, *parts))?;
         *done += 1;
+        Ok(played)
+    }
+
+    /// One call under each of several settings, in batches.
+    fn play_each(&mut self, episode_state: &EpisodeState, action: &Action, each: &[Settings]) -> Result<Vec<Played>> {
+        let (Self { model, watch, .. }, mut played) = (self, Vec::new());
+        for batch in each.chunks(model.batch_size()) {
+            ensure!(watch(played.len(), each.len()).is_continue(), Cancelled);
+            let plans = batch.iter().map(|settings| plan(episode_state, action, settings, *model)).collect();
+            for result in finish_all(plans, *model, &mut |_, _, _| watch(played.len(), each.len())) {
+                played.push(result?);
+            }
+        }
         Ok(played)
     }
 }

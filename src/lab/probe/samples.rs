@@ -11,10 +11,9 @@ use crate::sim::episode::Settings;
 
 pub fn answer(subject: &Subject, count: usize, bench: &mut Bench) -> Result<Answer> {
     let (mut groups, mut texts) = (IndexMap::new(), Vec::new());
-    bench.parts = count;
-    for draw in 0..count as u64 {
-        let settings = Settings { attempt: subject.step.settings.attempt.wrapping_add(draw), ..subject.settings() };
-        let played = bench.play(&subject.episode_state, &subject.step.action, &settings)?;
+    let draws = (0..count as u64)
+        .map(|draw| Settings { attempt: subject.step.settings.attempt.wrapping_add(draw), ..subject.settings() });
+    for played in bench.play_each(&subject.episode_state, &subject.step.action, &draws.collect::<Vec<_>>())? {
         let own = played.1.spans.iter().filter(|span| span.source == Source::Model);
         texts.push(own.flat_map(|span| tokens(&span.text)).collect::<Vec<_>>());
         groups.entry(played.1.text()).or_insert((0, played)).0 += 1;

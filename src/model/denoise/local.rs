@@ -1,5 +1,6 @@
 //! A model that runs in this process.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,11 +8,15 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::constraint::Constraint;
-use super::reader::{Drafting, Pass, Reader, Reading};
+use super::reader::{Drafting, OpenWindow, Pass, Reader, Reading};
 use super::token_canvas::{TokenCanvas, Window};
-use super::{Abilities, Filled, Identity, Layout, Sampler, Score, View, Watch, WorldModel, run, scoring};
+use super::{
+    Abilities, BatchWatch, Filled, Identity, Layout, ModelRequest, Sampler, Score, View, Watch, WorldModel, batch,
+    scoring,
+};
 use crate::model::adapter::Objective;
 use crate::model::config::Config;
+use crate::model::family::Family;
 use crate::model::{Adapter, Network, Vocab};
 use crate::sim::canvas::{Canvas, Grammar, Method, Prompt, Slot};
 
@@ -20,26 +25,66 @@ const MAX_EMBEDDED_TOKENS: usize = 256;
 const MAX_FREE_TOKENS: usize = 640;
 
 pub struct LocalModel {
-    network: Network,
-    adapter: Option<Adapter>,
-    pub(super) vocab: Arc<Vocab>,
+    pub(super) network: Network,
+    pub(super) adapter: Option<Adapter>,
     pub(super) reader: Box<dyn Reader>,
+    pub(super) rules: SlotRules,
     layout: Option<Layout>,
-    pub(super) max_free_tokens: usize,
-    identity: Identity,
-    constraints: HashMap<(Grammar, bool), Rc<Constraint>>,
+    pub(super) identity: Identity,
+}
+
+/// How this model's slots are filled, which is the same for every canvas.
+pub(super) struct SlotRules {
+    pub vocab: Arc<Vocab>,
+    pub max_free_tokens: usize,
+    pub method: Option<Method>,
+    /// As in [`Reader::slides`].
+    pub slides: bool,
+    /// It ends its turn with `[/Answer]` on a new line.
+    pub has_answer_marker: bool,
+    constraints: RefCell<HashMap<(Grammar, bool), Rc<Constraint>>>,
+}
+
+impl SlotRules {
+    pub fn constraint(&self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {
+        let (key, mut constraints) = ((slot.grammar.clone(), spaced), self.constraints.borrow_mut());
+        if let Some(constraint) = constraints.get(&key) {
+            return Ok(constraint.clone());
+        }
+        if constraints.len() >= CACHED_CONSTRAINTS {
+            constraints.clear();
+        }
+        let constraint = Rc::new(Constraint::new(&slot.grammar, spaced, self.vocab.clone())?);
+        constraints.insert(key, constraint.clone());
+        Ok(constraint)
+    }
+}
+
+fn method(config: &Config, adapter: Option<&Adapter>) -> Option<Method> {
+    let is_converted = adapter.and_then(Adapter::infill) == Some(Objective::Diffusion);
+    let blocks = config.blocks(0).filter(|_| !is_converted)?;
+    Some(if config.pretraining.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
 }
 
 impl LocalModel {
     pub fn new(network: Network, adapter: Option<Adapter>, vocab: Vocab, reading: Reading, identity: Identity) -> Self {
         let layout = if let Reading::Chat(_, layout) = reading { Some(layout) } else { None };
-        let (reader, vocab, constraints) = (reading.reader(&network.config), Arc::new(vocab), HashMap::new());
-        Self { network, adapter, vocab, reader, layout, max_free_tokens: MAX_FREE_TOKENS, identity, constraints }
+        let reader = reading.reader(&network.config);
+        let rules = SlotRules {
+            vocab: Arc::new(vocab),
+            max_free_tokens: MAX_FREE_TOKENS,
+            method: method(&network.config, adapter.as_ref()),
+            slides: reader.slides(),
+            has_answer_marker: network.config.family == Family::ModernBertChat,
+            constraints: RefCell::default(),
+        };
+        Self { network, adapter, reader, rules, layout, identity }
     }
 
     /// Limits a free reply.
-    pub fn with_max_tokens(self, most: Option<usize>) -> Self {
-        Self { max_free_tokens: most.unwrap_or(self.max_free_tokens), ..self }
+    pub fn with_max_tokens(mut self, most: Option<usize>) -> Self {
+        self.rules.max_free_tokens = most.unwrap_or(MAX_FREE_TOKENS);
+        self
     }
 
     pub fn identity(&self) -> &Identity {
@@ -51,41 +96,22 @@ impl LocalModel {
     }
 
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
-        let tokens = self.vocab.passage(text);
+        let tokens = self.rules.vocab.passage(text);
         self.network.embed(&tokens[..tokens.len().min(MAX_EMBEDDED_TOKENS)])
     }
 
-    pub(super) fn method(&self) -> Option<Method> {
-        let is_converted = self.adapter.as_ref().and_then(Adapter::infill) == Some(Objective::Diffusion);
-        let blocks = self.config().blocks(0).filter(|_| !is_converted)?;
-        Some(if self.config().pretraining.shifts_logits() { Method::LeftToRight } else { Method::Blocks(blocks.size) })
-    }
-
     pub(super) fn enter(&mut self, token_canvas: &TokenCanvas, window: &Window, watch: &mut Watch) -> Result<()> {
-        self.reader.enter(&self.network, token_canvas, window, watch)
+        self.reader.enter(&self.network, OpenWindow { lane: 0, token_canvas, window }, watch)
     }
 
     pub(super) fn pass(&mut self, token_canvas: &TokenCanvas, window: &Window, drafting: Drafting) -> Result<Pass> {
-        self.reader.pass((&self.network, self.adapter.as_ref()), token_canvas, window, drafting)
-    }
-
-    pub(super) fn constraint(&mut self, slot: &Slot, spaced: bool) -> Result<Rc<Constraint>> {
-        let key = (slot.grammar.clone(), spaced);
-        if let Some(constraint) = self.constraints.get(&key) {
-            return Ok(constraint.clone());
-        }
-        if self.constraints.len() >= CACHED_CONSTRAINTS {
-            self.constraints.clear();
-        }
-        let constraint = Rc::new(Constraint::new(&slot.grammar, spaced, self.vocab.clone())?);
-        self.constraints.insert(key, constraint.clone());
-        Ok(constraint)
+        self.reader.pass((&self.network, self.adapter.as_ref()), OpenWindow { lane: 0, token_canvas, window }, drafting)
     }
 }
 
 impl WorldModel for LocalModel {
     fn cost(&self, text: &str) -> usize {
-        self.vocab.encode(text).len()
+        self.rules.vocab.encode(text).len()
     }
 
     fn abilities(&self) -> Abilities {
@@ -96,7 +122,16 @@ impl WorldModel for LocalModel {
     }
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
-        run::fill(self, prompt, canvas, sampler, watch)
+        batch::fill(self, &[(prompt, canvas, sampler)], &mut |_, progress| watch(progress)).remove(0)
+    }
+
+    fn batch_size(&self) -> usize {
+        self.reader.lanes()
+    }
+
+    fn fill_batch(&mut self, requests: &[ModelRequest], watch: &mut BatchWatch) -> Vec<Result<Filled>> {
+        let jobs: Vec<_> = requests.iter().map(|own| (&own.prompt, &own.canvas, &own.sampler)).collect();
+        batch::fill(self, &jobs, watch)
     }
 
     fn score(&mut self, prompt: &Prompt, canvas: &Canvas, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {

@@ -2,6 +2,7 @@
 //!
 //! Anchors never change, a finished slot always fits its grammar, and every frame is one pass of the model.
 
+mod batch;
 mod constraint;
 mod local;
 pub mod reader;

@@ -1,4 +1,4 @@
-//! The denoising loop.
+//! One canvas being denoised. It says which window is open, and is handed that window's passes.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,74 +7,131 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::constraint::Ending;
+use super::local::SlotRules;
 use super::reader::infill::rows::TAIL_MASKS;
-use super::reader::{Checked, Drafting, Pass, Scores};
+use super::reader::{Checked, Drafting, OpenWindow, Pass, Reader, Scores};
 use super::sampler::Proposal;
 use super::token_canvas::{Place, SlotCells, TokenCanvas, Window, held_tokens};
-use super::{Cancelled, Filled, LocalModel, Order, Progress, Sampler, Watch};
-use crate::model::Token;
-use crate::model::family::Family;
+use super::{Cancelled, Filled, Identity, Order, Progress, Sampler, Watch};
+use crate::model::{Network, Token};
 use crate::sim::canvas::{Belief, Canvas, Cell, Frame, Piece, Prompt, Shown, Size, Slot, Trace, Word};
 
 const MAX_VALUE_TOKENS: usize = 192;
 /// A less likely token is left out of a trace.
 const LEAST_ALTERNATIVE: f32 = 0.002;
 
-pub fn fill(
-    model: &mut LocalModel,
-    prompt: &Prompt,
-    canvas: &Canvas,
-    sampler: &Sampler,
-    watch: &mut Watch,
-) -> Result<Filled> {
-    let vocab = model.vocab.clone();
-    let mut run = Run {
-        token_canvas: model.reader.token_canvas(prompt, canvas, &vocab),
-        trace: Trace { names: canvas.names(), method: model.method(), ..Trace::default() },
-        model,
-        sampler,
-        rng: ChaCha8Rng::seed_from_u64(sampler.seed),
-        watch,
-        commits: HashMap::new(),
-        cut_short: Vec::new(),
-    };
-    for (piece, name) in run.trace.names.clone() {
-        run.prepare(piece, &canvas.pieces[piece], &name)?;
-        run.keep_open(piece)?;
-    }
-    let shown = canvas.pieces.iter().enumerate().map(|(index, piece)| match piece {
-        Piece::Anchor(span) => Shown::Anchor(span.clone()),
-        Piece::Slot(_) => Shown::Slot(run.cells(index)),
-    });
-    run.trace.start = shown.collect();
-    run.report(Progress::Started(run.trace.clone()))?;
-    for window in run.model.reader.windows(&run.token_canvas) {
-        run.fill_window(&window)?;
-    }
-    let by = run.model.identity().clone();
-    Ok(Filled { answers: run.trace.answers(), cut_short: run.cut_short, trace: run.trace, by })
-}
+pub type Job<'a> = (&'a Prompt, &'a Canvas, &'a Sampler);
 
-struct Run<'a, 'w> {
-    model: &'a mut LocalModel,
+pub struct Run<'a> {
+    rules: &'a SlotRules,
     token_canvas: TokenCanvas<'a>,
     sampler: &'a Sampler,
     rng: ChaCha8Rng,
-    watch: &'a mut Watch<'w>,
+    unentered: std::vec::IntoIter<Window>,
+    /// The entered window, or the rest of one of its slots that has been widened.
+    open: Option<Window>,
+    /// The entered window's slots that may yet need widening, last first.
+    unsettled: Vec<usize>,
     /// Each filled `(piece, cell)`, but for its text.
     commits: HashMap<(usize, usize), Word>,
     trace: Trace,
     cut_short: Vec<usize>,
 }
 
-impl Run<'_, '_> {
-    fn report(&mut self, progress: Progress) -> Result<()> {
-        ensure!((self.watch)(progress).is_continue(), Cancelled);
-        Ok(())
+fn report(watch: &mut Watch, progress: Progress) -> Result<()> {
+    ensure!(watch(progress).is_continue(), Cancelled);
+    Ok(())
+}
+
+impl<'a> Run<'a> {
+    pub fn start(job: Job<'a>, rules: &'a SlotRules, reader: &dyn Reader, watch: &mut Watch) -> Result<Self> {
+        let (prompt, canvas, sampler) = job;
+        let mut run = Run {
+            token_canvas: reader.token_canvas(prompt, canvas, &rules.vocab),
+            trace: Trace { names: canvas.names(), method: rules.method.clone(), ..Trace::default() },
+            rules,
+            sampler,
+            rng: ChaCha8Rng::seed_from_u64(sampler.seed),
+            unentered: Default::default(),
+            open: None,
+            unsettled: Vec::new(),
+            commits: HashMap::new(),
+            cut_short: Vec::new(),
+        };
+        for (piece, name) in run.trace.names.clone() {
+            run.prepare(piece, &canvas.pieces[piece], &name)?;
+            run.keep_open(piece)?;
+        }
+        let shown = canvas.pieces.iter().enumerate().map(|(index, piece)| match piece {
+            Piece::Anchor(span) => Shown::Anchor(span.clone()),
+            Piece::Slot(_) => Shown::Slot(run.cells(index)),
+        });
+        run.trace.start = shown.collect();
+        report(watch, Progress::Started(run.trace.clone()))?;
+        run.unentered = reader.windows(&run.token_canvas).into_iter();
+        Ok(run)
+    }
+
+    /// Goes on to a window that has masks. False once there is none.
+    pub fn move_on(
+        &mut self,
+        network: &Network,
+        reader: &mut dyn Reader,
+        lane: usize,
+        watch: &mut Watch,
+    ) -> Result<bool> {
+        loop {
+            let mut slots = self.open.iter().flat_map(|window| self.token_canvas.slots_in(window));
+            if slots.any(|(piece, _)| self.token_canvas.has_masks(piece)) {
+                return Ok(true);
+            }
+            self.open = self.widened()?;
+            if self.open.is_some() {
+                continue;
+            }
+            let Some(window) = self.unentered.next() else { return Ok(false) };
+            let pieces: Vec<_> = self.token_canvas.slots_in(&window).iter().rev().map(|&(piece, _)| piece).collect();
+            let is_ended = |&piece: &usize| {
+                let cells = &self.token_canvas.slot(piece).cells;
+                !cells.contains(&None) && cells.last() == Some(&Some(self.rules.vocab.filler))
+            };
+            if !pieces.iter().all(is_ended) {
+                reader.enter(network, OpenWindow { lane, token_canvas: &self.token_canvas, window: &window }, watch)?;
+                (self.open, self.unsettled) = (Some(window), pieces);
+            }
+        }
+    }
+
+    /// What its next pass is over.
+    pub fn wanted(&self, lane: usize) -> Option<(OpenWindow<'_>, Drafting<'static>)> {
+        let drafting = if self.sampler.order == Order::Runs { Drafting::Guessed } else { Drafting::Off };
+        Some((OpenWindow { lane, token_canvas: &self.token_canvas, window: self.open.as_ref()? }, drafting))
+    }
+
+    pub fn take(&mut self, Pass { masks, drafts }: Pass, watch: &mut Watch) -> Result<()> {
+        let (proposals, mut changed) = (self.propose(&masks)?, BTreeSet::new());
+        let mut beliefs: Vec<_> = proposals.iter().map(|proposal| self.belief(proposal)).collect();
+        if self.sampler.order != Order::Runs || drafts.is_empty() {
+            for proposal in self.sampler.choose(proposals, self.rules.vocab.filler) {
+                changed.extend(self.commit(&proposal)?);
+            }
+        } else {
+            for (index, draft) in drafts.iter().enumerate() {
+                self.follow(draft, index == 0, &mut beliefs, &mut changed)?;
+            }
+        }
+        ensure!(!changed.is_empty(), "no token fits a slot of this observation");
+        let frame = Frame { slots: changed.into_iter().map(|piece| (piece, self.cells(piece))).collect() };
+        self.trace.push(frame.clone(), beliefs.clone());
+        report(watch, Progress::Stepped(frame, beliefs))
+    }
+
+    pub fn finish(self, by: Identity) -> Filled {
+        Filled { answers: self.trace.answers(), cut_short: self.cut_short, trace: self.trace, by }
     }
 
     fn budget(&self, slot: &Slot) -> usize {
-        if slot.size == Size::Free { self.model.max_free_tokens } else { MAX_VALUE_TOKENS }
+        if slot.size == Size::Free { self.rules.max_free_tokens } else { MAX_VALUE_TOKENS }
     }
 
     /// Takes in what a slot holds already, or else keeps its masks within the budget.
@@ -85,10 +142,10 @@ impl Run<'_, '_> {
             self.token_canvas.replace(piece, SlotCells { cells: vec![None; masks], ..*cells });
             return Ok(());
         }
-        let held = held_tokens(slot, cells.spaced, &self.model.vocab);
+        let held = held_tokens(slot, cells.spaced, &self.rules.vocab);
         // A slot that is already full may hold whatever a log or an editor put there.
         if held.iter().any(|cell| cell.is_none_or(|(_, word)| word.pinned)) {
-            let fits = self.model.constraint(slot, cells.spaced)?.allows(cells);
+            let fits = self.rules.constraint(slot, cells.spaced)?.allows(cells);
             ensure!(fits, "that does not fit the type, bounds or choices of `{name}`");
         }
         let words = held.into_iter().enumerate().filter_map(|(cell, held)| Some((cell, held?.1)));
@@ -96,41 +153,29 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn fill_window(&mut self, window: &Window) -> Result<()> {
-        let is_ended = |&(piece, _): &(usize, &Slot)| {
-            let cells = &self.token_canvas.slot(piece).cells;
-            !cells.contains(&None) && cells.last() == Some(&Some(self.model.vocab.filler))
-        };
-        if self.token_canvas.slots_in(window).iter().all(is_ended) {
-            return Ok(());
+    /// Gives more masks to the next slot that has filled up and could go on.
+    fn widened(&mut self) -> Result<Option<Window>> {
+        while let Some(&piece) = self.unsettled.last() {
+            let (slot, cells) = (self.token_canvas.definition(piece), self.token_canvas.slot(piece));
+            let ending = self.rules.constraint(slot, cells.spaced)?.ending(cells);
+            let (Ending::Open { least, room }, false) = (ending, cells.closing) else {
+                self.unsettled.pop();
+                continue;
+            };
+            let left = self.budget(slot).saturating_sub(cells.cells.len());
+            self.cut_short.extend((left == 0).then_some(piece));
+            return Ok(Some(match room.min(left) {
+                0 => self.token_canvas.widen(piece, least, true),
+                room => self.token_canvas.widen(piece, self.token_canvas.growth(piece).min(room), false),
+            }));
         }
-        self.model.enter(&self.token_canvas, window, self.watch)?;
-        self.denoise(window)?;
-        for (piece, slot) in self.token_canvas.slots_in(window) {
-            let constraint = self.model.constraint(slot, self.token_canvas.slot(piece).spaced)?;
-            while let (Ending::Open { least, room }, false) =
-                (constraint.ending(self.token_canvas.slot(piece)), self.token_canvas.slot(piece).closing)
-            {
-                let room = room.min(self.budget(slot).saturating_sub(self.token_canvas.slot(piece).cells.len()));
-                if self.token_canvas.slot(piece).cells.len() >= self.budget(slot) {
-                    self.cut_short.push(piece);
-                }
-                let closing = room == 0;
-                let rest = self.token_canvas.widen(
-                    piece,
-                    if closing { least } else { self.token_canvas.growth(piece).min(room) },
-                    closing,
-                );
-                self.denoise(&rest)?;
-            }
-        }
-        Ok(())
+        Ok(None)
     }
 
     /// Under a sliding window, gives a slot masks for as long as it can go on, and takes them away once it cannot.
     fn keep_open(&mut self, piece: usize) -> Result<()> {
         let (slot, cells) = (self.token_canvas.definition(piece), self.token_canvas.slot(piece));
-        if !self.model.reader.slides() || cells.closing || cells.cells.last() == Some(&Some(self.model.vocab.filler)) {
+        if !self.rules.slides || cells.closing || cells.cells.last() == Some(&Some(self.rules.vocab.filler)) {
             return Ok(());
         }
         let (tail, growth) = (cells.tail(), self.token_canvas.growth(piece));
@@ -145,7 +190,7 @@ impl Run<'_, '_> {
             );
             return Ok(());
         }
-        let ending = self.model.constraint(slot, bare.spaced)?.ending(&bare);
+        let ending = self.rules.constraint(slot, bare.spaced)?.ending(&bare);
         self.token_canvas.replace(piece, bare);
         if let Ending::Open { least, room } = ending {
             self.cut_short.extend((left == 0).then_some(piece));
@@ -153,29 +198,6 @@ impl Run<'_, '_> {
                 0 => self.token_canvas.widen(piece, least, true),
                 room => self.token_canvas.widen(piece, room.min(if tail > TAIL_MASKS { tail } else { growth }), false),
             };
-        }
-        Ok(())
-    }
-
-    fn denoise(&mut self, window: &Window) -> Result<()> {
-        let drafting = if self.sampler.order == Order::Runs { Drafting::Guessed } else { Drafting::Off };
-        while self.token_canvas.slots_in(window).iter().any(|&(piece, _)| self.token_canvas.has_masks(piece)) {
-            let Pass { masks, drafts } = self.model.pass(&self.token_canvas, window, drafting)?;
-            let (proposals, mut changed) = (self.propose(&masks)?, BTreeSet::new());
-            let mut beliefs: Vec<_> = proposals.iter().map(|proposal| self.belief(proposal)).collect();
-            if drafting == Drafting::Off || drafts.is_empty() {
-                for proposal in self.sampler.choose(proposals, self.model.vocab.filler) {
-                    changed.extend(self.commit(&proposal)?);
-                }
-            } else {
-                for (index, draft) in drafts.iter().enumerate() {
-                    self.follow(draft, index == 0, &mut beliefs, &mut changed)?;
-                }
-            }
-            ensure!(!changed.is_empty(), "no token fits a slot of this observation");
-            let frame = Frame { slots: changed.into_iter().map(|piece| (piece, self.cells(piece))).collect() };
-            self.trace.push(frame.clone(), beliefs.clone());
-            self.report(Progress::Stepped(frame, beliefs))?;
         }
         Ok(())
     }
@@ -211,7 +233,7 @@ impl Run<'_, '_> {
     fn commit(&mut self, &Proposal { place, token, probability, .. }: &Proposal) -> Result<Option<usize>> {
         let (piece, step) = (place.piece, self.trace.frames.len() + 1);
         let constraint =
-            self.model.constraint(self.token_canvas.definition(piece), self.token_canvas.slot(piece).spaced)?;
+            self.rules.constraint(self.token_canvas.definition(piece), self.token_canvas.slot(piece).spaced)?;
         let Some(slot) = self.token_canvas.with(place, token).filter(|slot| constraint.allows(slot)) else {
             return Ok(None);
         };
@@ -230,7 +252,7 @@ impl Run<'_, '_> {
         let mut proposals = Vec::new();
         for own in scores.chunk_by(|a, b| a.0.piece == b.0.piece) {
             let (slot, cells) = (self.token_canvas.definition(own[0].0.piece), self.token_canvas.slot(own[0].0.piece));
-            let constraint = self.model.constraint(slot, cells.spaced)?;
+            let constraint = self.rules.constraint(slot, cells.spaced)?;
             let paths = constraint.paths(cells);
             for &(place, row) in own {
                 let (candidates, mut taken) = (|| constraint.candidates(cells, &paths, place.cell), self.taken(place));
@@ -248,12 +270,12 @@ impl Run<'_, '_> {
     /// likely token, since that is where the model made its choice.
     fn taken(&self, Place { piece, cell }: Place) -> Vec<Token> {
         let cells_of = |piece: usize| match self.token_canvas.canvas.pieces[piece] {
-            Piece::Slot(_) if self.model.reader.slides() => Some(&self.token_canvas.slot(piece).cells),
+            Piece::Slot(_) if self.rules.slides => Some(&self.token_canvas.slot(piece).cells),
             _ => None,
         };
         let choice = |&other: &usize| {
             let (own, theirs) = (cells_of(piece)?, cells_of(other).filter(|cells| !cells.contains(&None))?);
-            let written = (0..theirs.len()).filter(|&at| theirs[at] != Some(self.model.vocab.filler));
+            let written = (0..theirs.len()).filter(|&at| theirs[at] != Some(self.rules.vocab.filler));
             let probability = |at: &usize| self.commits.get(&(other, *at)).map_or(1.0, |word| word.probability);
             let fork = written.min_by(|a, b| probability(a).total_cmp(&probability(b)))?;
             theirs[fork].filter(|_| fork == cell && own[..cell] == theirs[..cell])
@@ -265,7 +287,7 @@ impl Run<'_, '_> {
         let rounded = |figure: f32| (figure * 1e3).round() / 1e3;
         let space = usize::from(place.cell == 0 && self.token_canvas.slot(place.piece).spaced);
         let spelled = |&(token, probability): &(_, f32)| {
-            let spelling = self.model.vocab.spelling(token);
+            let spelling = self.rules.vocab.spelling(token);
             (String::from_utf8_lossy(spelling.get(space..).unwrap_or_default()).into_owned(), rounded(probability))
         };
         let best = likeliest.iter().flatten().filter(|(_, probability)| *probability >= LEAST_ALTERNATIVE);
@@ -275,10 +297,9 @@ impl Run<'_, '_> {
     /// A slot as text. A character split over tokens appears with the last of them.
     fn cells(&self, piece: usize) -> Vec<Cell> {
         let slot = self.token_canvas.slot(piece);
-        let (mut pending, vocab) = (Vec::new(), &self.model.vocab);
+        let (mut pending, vocab) = (Vec::new(), &self.rules.vocab);
         // The line break before ModernBERT-chat's `[/Answer]` is part of that marker.
-        let ends_turn =
-            self.model.config().family == Family::ModernBertChat && piece + 1 == self.token_canvas.canvas.pieces.len();
+        let ends_turn = self.rules.has_answer_marker && piece + 1 == self.token_canvas.canvas.pieces.len();
         let cells = slot.cells.iter().enumerate().map(|(index, cell)| {
             let Some(token) = cell else {
                 pending.clear();

@@ -23,7 +23,7 @@ pub fn score(
     answers: &[String],
     watch: &mut Watch,
 ) -> Result<Vec<Score>> {
-    let (vocab, mut canvas) = (model.vocab.clone(), canvas.clone());
+    let (vocab, mut canvas) = (model.rules.vocab.clone(), canvas.clone());
     canvas.hold_all(answers);
     let (mut token_canvas, mut scores) = (model.reader.token_canvas(prompt, &canvas, &vocab), Vec::new());
     for window in model.reader.windows(&token_canvas) {
@@ -76,7 +76,7 @@ pub fn views(model: &LocalModel, prompt: &Prompt, canvas: &Canvas, answers: &[St
     let (reader, mut finished) = (&model.reader, canvas.clone());
     finished.hold_all(answers);
     let [mut token_canvas, finished] =
-        [canvas, &finished].map(|canvas| reader.token_canvas(prompt, canvas, &model.vocab));
+        [canvas, &finished].map(|canvas| reader.token_canvas(prompt, canvas, &model.rules.vocab));
     let view = |window| {
         let view = reader.view(&token_canvas, &window);
         for (piece, _) in token_canvas.slots_in(&window) {
@@ -85,5 +85,5 @@ pub fn views(model: &LocalModel, prompt: &Prompt, canvas: &Canvas, answers: &[St
         }
         view
     };
-    reader.windows(&reader.token_canvas(prompt, canvas, &model.vocab)).into_iter().map(view).collect()
+    reader.windows(&reader.token_canvas(prompt, canvas, &model.rules.vocab)).into_iter().map(view).collect()
 }

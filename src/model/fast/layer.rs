@@ -78,12 +78,13 @@ impl Layer {
         self.with_normed_heads(self.projections[Projection::Qkv as usize].apply(&self.attention_input(x), None).0)
     }
 
+    /// `attend` turns rows of `[queries | keys | values]` into rows of mixed values.
     pub(super) fn forward(
         &self,
         input: Vec<f32>,
-        attention: &Attention,
+        attend: impl FnOnce(&[f32]) -> Result<Vec<f32>>,
         adapter: Option<&LayerAdapter>,
-    ) -> (Vec<f32>, Tape) {
+    ) -> Result<(Vec<f32>, Tape)> {
         let mut projected: [(Vec<f32>, Vec<f32>); 4] = Default::default();
         let mut project = |projection: Projection, x: Vec<f32>| {
             let index = projection as usize;
@@ -94,12 +95,12 @@ impl Layer {
         let qkv = project(Projection::Qkv, self.attention_input(&input));
         let raw_qkv = if self.head_norms.is_empty() { Vec::new() } else { qkv.clone() };
         let qkv = self.with_normed_heads(qkv);
-        let mut after_attention = project(Projection::AttentionOut, attention.apply(&qkv));
+        let mut after_attention = project(Projection::AttentionOut, attend(&qkv)?);
         add_to(&mut after_attention, &input);
         let input_and_gate = project(Projection::MlpIn, self.mlp_norm.apply(&after_attention));
         let mut output = project(Projection::MlpOut, gated(&input_and_gate, self.inner, self.activation));
         add_to(&mut output, &after_attention);
-        (output, Tape { input, raw_qkv, qkv, after_attention, input_and_gate, projected })
+        Ok((output, Tape { input, raw_qkv, qkv, after_attention, input_and_gate, projected }))
     }
 
     /// Turns `gradient` from that of the layer's output into that of its input.

@@ -27,8 +27,8 @@ pub struct LowRank<'a> {
     pub factors: Factors,
     pub rank: usize,
     pub scale: f32,
-    /// How many rows, from the first, skip it.
-    pub frozen: usize,
+    /// For each row, whether it skips the adapter.
+    pub frozen: &'a [bool],
 }
 
 impl LowRank<'_> {
@@ -36,10 +36,14 @@ impl LowRank<'_> {
     fn narrowed(&self, rows: &[f32], factor: &[f32]) -> Vec<f32> {
         let width = factor.len() / self.rank;
         let mut middle = vec![0.0; rows.len() / width * self.rank];
-        let tasks = middle[self.frozen * self.rank..].par_chunks_mut(ROWS_PER_TASK * self.rank);
-        tasks.zip(rows[self.frozen * width..].par_chunks(ROWS_PER_TASK * width)).for_each(|(middle, rows)| {
-            multiply_into(middle, matrix(rows, width), matrix(factor, self.rank));
-            middle.iter_mut().for_each(|cell| *cell *= self.scale);
+        let tasks = middle.par_chunks_mut(ROWS_PER_TASK * self.rank).zip(rows.par_chunks(ROWS_PER_TASK * width));
+        tasks.zip(self.frozen.par_chunks(ROWS_PER_TASK)).for_each(|((middle, rows), frozen)| {
+            if frozen.contains(&false) {
+                multiply_into(middle, matrix(rows, width), matrix(factor, self.rank));
+                for (row, &frozen) in middle.chunks_mut(self.rank).zip(frozen) {
+                    row.iter_mut().for_each(|cell| *cell = if frozen { 0.0 } else { *cell * self.scale });
+                }
+            }
         });
         middle
     }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Storage, Tensor};
+use rayon::prelude::*;
 
 use super::attention::Attention;
 use super::layer::{Layer, LayerAdapter, Tape};
@@ -10,7 +11,7 @@ use super::linear::LowRank;
 use super::{floats, with_floats};
 use crate::model::adapter::{Adapter, AdapterLayout};
 use crate::model::config::{Config, Projection};
-use crate::model::memory::{KeysValues, Memory};
+use crate::model::memory::{KeysValues, Memory, Sequence};
 use crate::model::rope::Ropes;
 
 pub struct FastStack {
@@ -29,7 +30,7 @@ impl FastStack {
                 if index + 1 == self.layers.len() {
                     return kept(attention, &layer.qkv_only(&x));
                 }
-                let (output, tape) = layer.forward(std::mem::take(&mut x), attention, None);
+                let (output, tape) = layer.forward(std::mem::take(&mut x), |qkv| Ok(attention.apply(qkv)), None)?;
                 x = output;
                 kept(attention, &tape.qkv)
             })
@@ -37,37 +38,54 @@ impl FastStack {
         in_pool(|| layers.collect())
     }
 
-    /// The hidden states and each layer's unrotated keys and values, with no gradient.
+    /// The hidden states, and each sequence's unrotated keys and values by layer, with no gradient. `embedded` holds the
+    /// rows of one sequence after another. They share each reading of the weights, and attend only within themselves.
     pub fn run_keeping(
         &self,
         embedded: &Tensor,
-        memory: &Memory,
+        sequences: &[Sequence],
         adapter: Option<&Adapter>,
-    ) -> Result<(Tensor, Vec<KeysValues>)> {
-        let rows = embedded.dim(0)?;
-        memory.check_plan(&self.config, rows)?;
+    ) -> Result<(Tensor, Vec<Vec<KeysValues>>)> {
+        sequences.iter().try_for_each(|own| own.memory.check_plan(&self.config, own.rows.len()))?;
+        let frozen: Vec<_> = sequences.iter().flat_map(|own| own.memory.frozen_rows(own.rows.len())).collect();
         let run = |adapter: Option<(&AdapterLayout, &[f32])>| {
-            let mut x = embedded.flatten_all()?.to_vec1()?;
-            let layers = self.layers.iter().enumerate().map(|(index, layer)| {
-                self.with_attention(index, memory, rows, |attention| {
-                    let own = adapter.map(|(layout, values)| layer_adapter(layout, values, index, memory));
-                    let (output, tape) = layer.forward(std::mem::take(&mut x), attention, own.as_ref());
-                    x = output;
-                    kept(attention, &tape.qkv)
-                })
-            });
-            let layers = in_pool(|| layers.collect::<Result<_>>())?;
+            let (mut x, mut layers) = (embedded.flatten_all()?.to_vec1()?, vec![Vec::new(); sequences.len()]);
+            for (index, layer) in self.layers.iter().enumerate() {
+                let own = adapter.map(|(layout, values)| layer_adapter(layout, values, index, &frozen));
+                (x, _) = layer.forward(x, |qkv| self.attend_apart(index, qkv, sequences, &mut layers), own.as_ref())?;
+            }
             Ok((Tensor::from_vec(x, embedded.shape(), embedded.device())?, layers))
         };
-        match adapter {
+        in_pool(|| match adapter {
             Some(adapter) => with_floats(&adapter.low_rank, |values| run(Some((&adapter.layout, values)))),
             None => run(None),
-        }
+        })
+    }
+
+    fn attend_apart(
+        &self,
+        index: usize,
+        qkv: &[f32],
+        sequences: &[Sequence],
+        layers: &mut [Vec<KeysValues>],
+    ) -> Result<Vec<f32>> {
+        let (queries, keys) = self.config.attention_widths();
+        let width = queries + 2 * keys;
+        let mixed = sequences.par_iter().zip(layers).map(|(Sequence { memory, rows }, layers)| {
+            let own = &qkv[rows.start * width..rows.end * width];
+            self.with_attention(index, memory, rows.len(), |attention| {
+                layers.push(kept(attention, own)?);
+                Ok(attention.apply(own))
+            })
+        });
+        Ok(mixed.collect::<Result<Vec<_>>>()?.concat())
     }
 
     pub fn run(self: &Arc<Self>, embedded: &Tensor, memory: &Memory, adapter: Option<&Adapter>) -> Result<Tensor> {
-        let pass = LivePass { stack: self.clone(), memory: memory.clone(), rows: embedded.dim(0)? };
-        memory.check_plan(&self.config, pass.rows)?;
+        let rows = embedded.dim(0)?;
+        memory.check_plan(&self.config, rows)?;
+        let frozen = memory.frozen_rows(rows).collect();
+        let pass = LivePass { stack: self.clone(), memory: memory.clone(), rows, frozen };
         let Some(adapter) = adapter else { return embedded.apply_op1_no_bwd(&pass) };
         let tapes = adapter.low_rank.is_variable().then(Mutex::default);
         embedded.apply_op2(&adapter.low_rank, AdaptedPass { pass, layout: adapter.layout.clone(), tapes })
@@ -122,8 +140,8 @@ fn kept(attention: &Attention, qkv: &[f32]) -> Result<KeysValues> {
     Ok(KeysValues { keys: tensor(keys)?, values: tensor(values)? })
 }
 
-fn layer_adapter<'a>(layout: &AdapterLayout, values: &'a [f32], layer: usize, memory: &Memory) -> LayerAdapter<'a> {
-    let (AdapterLayout { rank, scale, .. }, frozen) = (layout, memory.frozen());
+fn layer_adapter<'a>(layout: &AdapterLayout, values: &'a [f32], layer: usize, frozen: &'a [bool]) -> LayerAdapter<'a> {
+    let AdapterLayout { rank, scale, .. } = layout;
     Projection::ALL.map(|projection| LowRank {
         values,
         factors: layout.factors(layer, projection),
@@ -137,6 +155,7 @@ struct LivePass {
     stack: Arc<FastStack>,
     memory: Memory,
     rows: usize,
+    frozen: Vec<bool>,
 }
 
 impl LivePass {
@@ -149,7 +168,7 @@ impl LivePass {
         let mut x = embedded.to_vec();
         for (index, layer) in self.stack.layers.iter().enumerate() {
             let (output, tape) = self.stack.with_attention(index, &self.memory, self.rows, |attention| {
-                Ok(layer.forward(x, attention, adapter(index).as_ref()))
+                layer.forward(x, |qkv| Ok(attention.apply(qkv)), adapter(index).as_ref())
             })?;
             keep(tape);
             x = output;
@@ -203,7 +222,7 @@ impl CustomOp2 for AdaptedPass {
         let output = in_pool(|| {
             self.pass.forward(
                 floats(x, x_layout)?,
-                |layer| Some(layer_adapter(&self.layout, values, layer, &self.pass.memory)),
+                |layer| Some(layer_adapter(&self.layout, values, layer, &self.pass.frozen)),
                 keep,
             )
         })?;
@@ -218,7 +237,7 @@ impl CustomOp2 for AdaptedPass {
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let Some(tapes) = self.tapes() else { candle_core::bail!("this adapter is not being trained") };
-        let LivePass { stack, memory, rows } = &self.pass;
+        let LivePass { stack, memory, rows, frozen } = &self.pass;
         let mut gradient = gradient.flatten_all()?.to_vec1()?;
         let mut of_adapter = vec![0.0; low_rank.elem_count()];
         with_floats(low_rank, |values| {
@@ -228,7 +247,7 @@ impl CustomOp2 for AdaptedPass {
                         tape,
                         &mut gradient,
                         attention,
-                        &layer_adapter(&self.layout, values, index, memory),
+                        &layer_adapter(&self.layout, values, index, frozen),
                         &mut of_adapter,
                     )
                 })

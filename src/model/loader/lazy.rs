@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::shipped::DEFAULT;
 use super::{Loading, Model, ModelChoice};
-use crate::model::denoise::{Abilities, Filled, Sampler, Score, View, Watch, WorldModel};
+use crate::model::denoise::{Abilities, BatchWatch, Filled, ModelRequest, Sampler, Score, View, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt};
 
 pub struct LazyModel<'a> {
@@ -99,6 +99,19 @@ impl WorldModel for LazyModel<'_> {
 
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled> {
         self.with_loaded(|model| model.fill(prompt, canvas, sampler, watch))
+    }
+
+    fn batch_size(&self) -> usize {
+        self.load().as_ref().map_or(1, |model| model.batch_size())
+    }
+
+    fn fill_batch(&mut self, requests: &[ModelRequest], watch: &mut BatchWatch) -> Vec<Result<Filled>> {
+        let filled = self.with_loaded(|model| Ok(model.fill_batch(requests, watch)));
+        filled.unwrap_or_else(|error| {
+            let others: Vec<_> = requests.iter().skip(1).map(|_| Err(anyhow!("{error:#}"))).collect();
+            // The first keeps the error's type, by which callers explain it.
+            [Err(error)].into_iter().chain(others).collect()
+        })
     }
 
     fn score(&mut self, prompt: &Prompt, canvas: &Canvas, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {

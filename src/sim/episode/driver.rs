@@ -14,9 +14,9 @@ pub type StepWatch<'a> = dyn FnMut(Stage, Progress) -> ControlFlow<()> + 'a;
 pub type PlansWatch<'a> = dyn FnMut(usize, Stage, Progress) -> ControlFlow<()> + 'a;
 
 /// One result for each plan, in order. Each round's requests go to the model together, and a step that fails stops no other.
-pub fn finish_all(plans: Vec<Plan>, model: &mut dyn WorldModel, watch: &mut PlansWatch) -> Vec<Result<Played>> {
+pub fn finish_all(plans: Vec<Result<Plan>>, model: &mut dyn WorldModel, watch: &mut PlansWatch) -> Vec<Result<Played>> {
     let mut results: Vec<_> = plans.iter().map(|_| Err(anyhow!("the model gave no answer"))).collect();
-    let mut open: Vec<(usize, Result<Plan>)> = plans.into_iter().map(Ok).enumerate().collect();
+    let mut open: Vec<(usize, Result<Plan>)> = plans.into_iter().enumerate().collect();
     loop {
         let (mut requests, mut paused) = (Vec::new(), Vec::new());
         for (index, plan) in open {
@@ -40,7 +40,7 @@ pub fn finish_all(plans: Vec<Plan>, model: &mut dyn WorldModel, watch: &mut Plan
 }
 
 pub fn finish(plan: Plan, model: &mut dyn WorldModel, watch: &mut StepWatch) -> Result<Played> {
-    finish_all(vec![plan], model, &mut |_, stage, progress| watch(stage, progress))
+    finish_all(vec![Ok(plan)], model, &mut |_, stage, progress| watch(stage, progress))
         .pop()
         .context("the plan was lost")?
 }

@@ -36,7 +36,7 @@ mod whole;
 pub use crate::sim::interface::Stage;
 pub use crate::sim::world::Ruling;
 pub use demonstration::{AnsweredRequest, Demonstration, Demonstrator, RequestKind, RuleCheck, TrueReply};
-pub use driver::{finish, take_step, take_step_unwatched};
+pub use driver::{finish, finish_all, take_step, take_step_unwatched};
 pub use episode_state::EpisodeState;
 pub use settings::{Setting, Settings};
 pub use step::{Observation, Step};

@@ -25,6 +25,11 @@ pub trait WorldModel {
     /// `watch` sees each step as it happens and may stop the run, which then fails with [`Cancelled`].
     fn fill(&mut self, prompt: &Prompt, canvas: &Canvas, sampler: &Sampler, watch: &mut Watch) -> Result<Filled>;
 
+    /// How many requests it gains from having at once.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
     /// One result for each request, in order. `watch` is told which request its news is of.
     fn fill_batch(&mut self, requests: &[ModelRequest], watch: &mut BatchWatch) -> Vec<Result<Filled>> {
         let fill = |(index, own): (usize, &ModelRequest)| {

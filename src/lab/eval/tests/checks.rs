@@ -108,7 +108,7 @@ fn cases_that_open_alike_share_the_models_answer() {
     let (mut model, mut opening) = (Table::retail(Grounding::Schema).model, SharedOpening::default());
     model.answers = RIGHT.into();
     let counts = cases.iter().map(|case| {
-        ScoredCase::sharing(case, &mut model, &Settings::default(), &mut opening).unwrap();
+        ScoredCase::batch(std::slice::from_ref(case), &mut model, &Settings::default(), &mut opening).unwrap();
         std::mem::take(&mut model.asked).len()
     });
     let counts: Vec<_> = counts.collect();

@@ -15,7 +15,7 @@ use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
 use crate::model::denoise::reader::infill::encode;
 use crate::model::denoise::reader::infill::ending::Automata;
-use crate::model::denoise::reader::infill::rows::{Rows, TAIL_MASKS};
+use crate::model::denoise::reader::infill::rows::{OPEN_SLOTS, Rows, TAIL_MASKS};
 use crate::model::denoise::reader::prefix::Prefix;
 use crate::model::denoise::token_canvas::{Cues, Place, SlotCells, TokenCanvas, slot_tokens};
 use crate::model::loss::{Target, cross_entropy};
@@ -135,7 +135,7 @@ impl Answered<'_> {
             let rest = self.answers[&place.piece].iter().skip(place.cell);
             Ok(rest.take(std::mem::replace(&mut limit, later)).copied().collect())
         };
-        Rows::denoising(&self.prompt, &self.token_canvas, &mut truth)
+        Rows::denoising(&self.prompt, &self.token_canvas, OPEN_SLOTS, &mut truth)
     }
 }
 

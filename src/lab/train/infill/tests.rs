@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::lab::train::{Corpus, Length, Lesson, Recipe, Trainer};
 use crate::model::adapter::{Lineage, Objective};
 use crate::model::chat::ChatTemplate;
-use crate::model::denoise::{Filled, LocalModel, Order, Reading, Sampler, WorldModel};
+use crate::model::denoise::{
+    Cancelled, Filled, LocalModel, ModelRequest, Order, Progress, Reading, Sampler, Stage, WorldModel,
+};
 use crate::model::tests::families::folder;
 use crate::model::{Adapter, Backend, Network, Vocab};
 use crate::sim::canvas::{Canvas, Grammar, Piece, Prompt, PromptFormat, Size, Slot, Source, Span, Word};
@@ -28,8 +30,12 @@ fn prompt(heading: &str) -> Prompt {
 
 /// A tiny decoder, converted on these lessons.
 fn converted(objective: Objective, lessons: &[Lesson], steps: u64) -> LocalModel {
+    converted_on(Backend::F32, objective, lessons, steps)
+}
+
+fn converted_on(backend: Backend, objective: Objective, lessons: &[Lesson], steps: u64) -> LocalModel {
     let folder = folder("llama");
-    let (network, vocab) = (Network::load_for_training(&folder, Backend::F32).unwrap(), Vocab::load(&folder).unwrap());
+    let (network, vocab) = (Network::load_for_training(&folder, backend).unwrap(), Vocab::load(&folder).unwrap());
     let template = Arc::new(ChatTemplate::open(&folder, true).unwrap());
     let start = Adapter::untrained(&network.config, 8, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
     let mut start = start.converting(&network.mean_embedding().unwrap()).unwrap();
@@ -140,4 +146,66 @@ fn a_slot_that_must_differ_from_earlier_ones_does() {
     };
     assert_eq!(answers(&lesson.canvas), ["2"; 3]);
     assert_eq!(answers(&Canvas { pieces: [slot(&[]), slot(&[1]), slot(&[1, 3])].concat() }), ["1", "2", "3"]);
+}
+
+/// Canvases of several lengths, with prompts that begin alike.
+fn requests() -> Vec<ModelRequest> {
+    let request = |number: usize| {
+        let slot = Piece::Slot(Slot::new("x", Grammar::json_string(&json!({"maxLength": 9})), Size::Value));
+        let pieces = (0..=number % 6).flat_map(|_| [anchor("\", \"", Source::Schema), slot.clone()]).collect();
+        let sampler = Sampler { seed: number as u64, temperature: Some(1.0), ..Sampler::default() };
+        let prompt = prompt(&format!("{} call {}", "a long start ".repeat(9), number % 4));
+        ModelRequest { stage: Stage::Reply, prompt, canvas: Canvas { pieces }, sampler }
+    };
+    (0..11).map(request).collect()
+}
+
+fn briefly_converted(backend: Backend) -> LocalModel {
+    let canvas = Canvas { pieces: vec![anchor("\"", Source::Schema), string()] };
+    converted_on(backend, Objective::Diffusion, &[Lesson::new(prompt("call"), canvas, vec!["ab".into()])], 3)
+}
+
+#[test]
+fn a_seed_gives_the_same_trace_whatever_shares_its_batch() {
+    for backend in [Backend::Int8, Backend::Plain] {
+        let (mut model, requests) = (briefly_converted(backend), requests());
+        let mut frames = Vec::new();
+        let together = model.fill_batch(&requests, &mut |index, progress| {
+            frames.extend(matches!(progress, Progress::Stepped(..)).then_some(index));
+            ControlFlow::Continue(())
+        });
+        assert_eq!(frames[..8], [0, 1, 2, 3, 4, 5, 6, 7]);
+        for (own, filled) in requests.iter().zip(together).rev() {
+            let alone = model.fill(&own.prompt, &own.canvas, &own.sampler, &mut |_| ControlFlow::Continue(()));
+            assert_eq!(alone.unwrap().trace, filled.unwrap().trace);
+        }
+    }
+}
+
+#[test]
+fn a_request_that_is_cancelled_or_too_long_stops_no_other() {
+    let (mut model, mut requests) = (briefly_converted(Backend::Int8), requests());
+    requests[3].prompt = prompt(&"word ".repeat(model.config().max_position_embeddings));
+    let filled = model.fill_batch(&requests, &mut |index, progress| match (index, progress) {
+        (1, Progress::Stepped(..)) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    let failed: Vec<_> = filled.iter().enumerate().filter_map(|(at, own)| Some((at, own.as_ref().err()?))).collect();
+    assert!(matches!(failed[..], [(1, cancelled), (3, _)] if cancelled.is::<Cancelled>()), "{failed:?}");
+    assert!(failed[1].1.to_string().contains("tokens at most"));
+}
+
+#[test]
+fn episodes_that_take_turns_each_find_their_prompt_read() {
+    let (mut model, requests) = (briefly_converted(Backend::Int8), requests());
+    let reads = [0, 1, 0, 1].map(|index: usize| {
+        let (own, mut reads) = (&requests[index], 0);
+        let watch = &mut |progress| {
+            reads += usize::from(matches!(progress, Progress::Reading));
+            ControlFlow::Continue(())
+        };
+        model.fill(&own.prompt, &own.canvas, &own.sampler, watch).unwrap();
+        reads > 0
+    });
+    assert_eq!(reads, [true, true, false, false]);
 }

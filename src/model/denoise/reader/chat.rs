@@ -5,7 +5,7 @@
 use anyhow::{Context, Result};
 
 use super::prefix::Prefix;
-use super::{Drafting, Pass, Reader, Scores, spelled};
+use super::{Adapted, Drafting, OpenWindow, Pass, Reader, Scores, spelled};
 use crate::model::chat::ChatTemplate;
 use crate::model::config::{Blocks, Config};
 use crate::model::denoise::token_canvas::{Cues, Place, TokenCanvas, Window};
@@ -13,7 +13,7 @@ use crate::model::denoise::{View, Watch};
 use crate::model::family::{Family, Pretraining};
 use crate::model::memory::Memory;
 use crate::model::vocab::Input;
-use crate::model::{Adapter, Network, Token, Vocab};
+use crate::model::{Network, Token, Vocab};
 use crate::sim::canvas::{Canvas, Piece, Prompt, Size};
 
 /// What dllm's and LLaDA's samplers start with.
@@ -133,7 +133,12 @@ impl Reader for Chat {
         slots.chunks(together).map(|own| Window::over(own[0]..=own[own.len() - 1])).collect()
     }
 
-    fn enter(&mut self, network: &Network, token_canvas: &TokenCanvas, _: &Window, watch: &mut Watch) -> Result<()> {
+    fn enter(
+        &mut self,
+        network: &Network,
+        OpenWindow { token_canvas, .. }: OpenWindow,
+        watch: &mut Watch,
+    ) -> Result<()> {
         self.prompt = self.encode(token_canvas)?;
         let Some(blocks) = self.blocks(self.prompt.len()).filter(|_| self.config.pretraining.is_block_causal()) else {
             return Ok(());
@@ -144,13 +149,8 @@ impl Reader for Chat {
         self.prefix.read(network, &self.prompt.iter().copied().map(Input::text).collect::<Vec<_>>(), watch)
     }
 
-    fn pass(
-        &mut self,
-        (network, _): (&Network, Option<&Adapter>),
-        token_canvas: &TokenCanvas,
-        window: &Window,
-        _: Drafting,
-    ) -> Result<Pass> {
+    fn pass(&mut self, (network, _): Adapted, open: OpenWindow, _: Drafting) -> Result<Pass> {
+        let OpenWindow { token_canvas, window, .. } = open;
         let (Sequence { tokens, masks }, pretraining) =
             (self.sequence(&self.prompt, token_canvas, window), self.config.pretraining);
         let inputs: Vec<_> = tokens.into_iter().map(Input::text).collect();

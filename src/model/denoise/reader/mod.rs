@@ -69,6 +69,15 @@ impl From<Scores> for Pass {
     }
 }
 
+pub type Adapted<'a> = (&'a Network, Option<&'a Adapter>);
+
+#[derive(Clone, Copy)]
+pub struct OpenWindow<'a> {
+    pub lane: usize,
+    pub token_canvas: &'a TokenCanvas<'a>,
+    pub window: &'a Window,
+}
+
 pub trait Reader {
     fn token_canvas<'a>(&self, prompt: &'a Prompt, canvas: &'a Canvas, vocab: &'a Vocab) -> TokenCanvas<'a>;
 
@@ -79,23 +88,24 @@ pub trait Reader {
         false
     }
 
+    /// How many canvases it can have entered at once, each in a lane of its own.
+    fn lanes(&self) -> usize {
+        1
+    }
+
     /// Reads what stays the same through a window's steps.
-    fn enter(
-        &mut self,
-        network: &Network,
-        token_canvas: &TokenCanvas,
-        window: &Window,
-        watch: &mut Watch,
-    ) -> Result<()>;
+    fn enter(&mut self, network: &Network, open: OpenWindow, watch: &mut Watch) -> Result<()>;
+
+    /// Lets go of what it holds for a lane.
+    fn leave(&mut self, _lane: usize) {}
 
     /// One pass of the model, over those of the window's masks that may be filled next. It must have one.
-    fn pass(
-        &mut self,
-        model: (&Network, Option<&Adapter>),
-        token_canvas: &TokenCanvas,
-        window: &Window,
-        drafting: Drafting,
-    ) -> Result<Pass>;
+    fn pass(&mut self, model: Adapted, open: OpenWindow, drafting: Drafting) -> Result<Pass>;
+
+    /// The same for several windows, in the order of their lanes.
+    fn pass_together(&mut self, model: Adapted, open: &[(OpenWindow, Drafting)]) -> Vec<Result<Pass>> {
+        open.iter().map(|&(open, drafting)| self.pass(model, open, drafting)).collect()
+    }
 
     fn view(&self, token_canvas: &TokenCanvas, window: &Window) -> Result<View>;
 }

@@ -3,12 +3,12 @@
 use anyhow::{Result, ensure};
 
 use super::prefix::Prefix;
-use super::{Drafting, Pass, Reader, Scores, spelled};
+use super::{Adapted, Drafting, OpenWindow, Pass, Reader, Scores, spelled};
 use crate::model::config::Config;
 use crate::model::denoise::token_canvas::{Live, TokenCanvas, Window};
 use crate::model::denoise::{Cancelled, Progress, View, Watch};
 use crate::model::memory::{Memory, PassageCache};
-use crate::model::{Adapter, Network, Vocab};
+use crate::model::{Network, Vocab};
 use crate::sim::canvas::{Canvas, Prompt};
 
 /// About 130 MB of keys and values for the base model.
@@ -50,13 +50,8 @@ impl Reader for Passages {
         token_canvas.windows()
     }
 
-    fn enter(
-        &mut self,
-        network: &Network,
-        token_canvas: &TokenCanvas,
-        window: &Window,
-        watch: &mut Watch,
-    ) -> Result<()> {
+    fn enter(&mut self, network: &Network, open: OpenWindow, watch: &mut Watch) -> Result<()> {
+        let OpenWindow { token_canvas, window, .. } = open;
         let mut encoded = Vec::new();
         for tokens in token_canvas.passages(window) {
             ensure!(watch(Progress::Reading).is_continue(), Cancelled);
@@ -69,13 +64,8 @@ impl Reader for Passages {
         Ok(())
     }
 
-    fn pass(
-        &mut self,
-        (network, adapter): (&Network, Option<&Adapter>),
-        token_canvas: &TokenCanvas,
-        window: &Window,
-        _: Drafting,
-    ) -> Result<Pass> {
+    fn pass(&mut self, (network, adapter): Adapted, open: OpenWindow, _: Drafting) -> Result<Pass> {
+        let OpenWindow { token_canvas, window, .. } = open;
         let Live { inputs, positions, places, .. } = self.live(token_canvas, window);
         let (logits, places) = match &mut self.context {
             Context::BothWays(memory) => (network.logits(memory, &inputs, &positions, adapter)?, &places[..]),

@@ -1,19 +1,24 @@
 //! A block-causal model's keys and values, kept for as long as its input begins the same way.
 
+use std::collections::VecDeque;
+
 use anyhow::{Context, Result, ensure};
 
 use super::infill::rows::Rows;
 use crate::model::config::Blocks;
 use crate::model::denoise::{Cancelled, Progress, Watch};
 use crate::model::memory::Memory;
-use crate::model::network::Logits;
+use crate::model::network::{Logits, PlannedPass};
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Network};
 
 /// A long prompt is read in pieces, between which it can be cancelled.
 const TOKENS_READ_AT_ONCE: usize = 256;
+/// A token of the default model takes 82 kB.
+const CACHED_TOKENS: usize = 3000;
 
-#[derive(Default)]
+/// A clone shares the keys and values.
+#[derive(Clone, Default)]
 pub struct Prefix {
     memory: Memory,
     /// Those that `memory` ends with.
@@ -42,7 +47,7 @@ impl Prefix {
 
     /// Keeps the whole blocks that `inputs` begins with too, and returns their length.
     fn keep_shared(&mut self, network: &Network, inputs: &[Input]) -> Result<usize> {
-        let shared = self.block_start(network, self.inputs.iter().zip(inputs).take_while(|(a, b)| a == b).count());
+        let shared = self.block_start(network, self.shared_with(inputs));
         if shared < self.inputs.len() {
             self.memory.truncate(self.memory.length() - (self.inputs.len() - shared))?;
             self.inputs.truncate(shared);
@@ -68,21 +73,22 @@ impl Prefix {
         Ok(())
     }
 
-    /// Scores at some of `rows`. What is new of their context is read in the same pass, and stored.
-    pub fn planned_logits(
-        &mut self,
-        network: &Network,
-        adapter: Option<&Adapter>,
-        rows: &Rows,
-        asked: &[usize],
-    ) -> Result<Logits> {
+    /// A pass that scores some of `rows`, and reads what is new of their context. Unless it is then made, the prefix
+    /// must be dropped.
+    pub fn plan(&mut self, network: &Network, rows: &Rows, asked: &[usize]) -> Result<PlannedPass<'_>> {
         let context: Vec<_> = rows.context.iter().copied().map(Input::text).collect();
         let kept = self.keep_shared(network, &context)?;
-        let live: Vec<_> = context[kept..].iter().copied().chain(rows.inputs()).collect();
-        let positions: Vec<_> = asked.iter().map(|row| (context.len() - kept + row) as u32).collect();
-        let logits = network.advance_planned(&mut self.memory, &live, rows.plan_after(kept), &positions, adapter)?;
-        self.inputs.extend(&context[kept..]);
-        Ok(logits)
+        let plan = rows.plan_after(kept);
+        network.check_plan(&plan)?;
+        let live = context[kept..].iter().copied().chain(rows.inputs()).collect();
+        let positions = asked.iter().map(|row| (context.len() - kept + row) as u32).collect();
+        self.inputs = context;
+        Ok(PlannedPass { memory: &mut self.memory, live, plan, positions })
+    }
+
+    /// How many of `inputs`, from the first, it holds.
+    pub fn shared_with(&self, inputs: &[Input]) -> usize {
+        self.inputs.iter().zip(inputs).take_while(|(a, b)| a == b).count()
     }
 
     /// Scores at `positions`, which lie in the last block. The blocks before it are stored on the way.
@@ -105,5 +111,24 @@ impl Prefix {
         let logits = network.advance(&mut self.memory, (&inputs[kept..], settled - kept), &positions, adapter)?;
         self.inputs.extend(&inputs[kept..settled]);
         logits.context("there is no mask to score")
+    }
+}
+
+/// The latest prompts, so that episodes which take turns each find their own history.
+#[derive(Default)]
+pub struct PrefixCache(VecDeque<Prefix>);
+
+impl PrefixCache {
+    /// Reads a prompt, beginning from the cached one that has most of it.
+    pub fn read(&mut self, network: &Network, prompt: &[Input], watch: &mut Watch) -> Result<Prefix> {
+        let mut prefix = self.0.iter().max_by_key(|own| own.shared_with(prompt)).cloned().unwrap_or_default();
+        // What was read before a cancellation is kept too.
+        let read = prefix.read(network, prompt, watch);
+        self.0.retain(|own| own.shared_with(&prefix.inputs) < own.inputs.len());
+        self.0.push_back(prefix.clone());
+        while self.0.len() > 1 && self.0.iter().map(|own| own.inputs.len()).sum::<usize>() > CACHED_TOKENS {
+            self.0.pop_front();
+        }
+        read.map(|()| prefix)
     }
 }

@@ -55,6 +55,19 @@ impl TokenCanvas<'_> {
         slots().all(|slot| slot.held.is_none()) && slots().take(2).any(|slot| slot.passage.is_some())
     }
 
+    /// The pieces that still have masks.
+    pub fn open_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.parts.len()).filter(|&piece| self.has_masks(piece))
+    }
+
+    /// Whether the state, a directive or the user has fixed any text after a piece.
+    pub fn has_values_after(&self, piece: usize) -> bool {
+        self.canvas.pieces[piece + 1..].iter().any(|later| match later {
+            Piece::Anchor(span) => span.source != Source::Schema,
+            Piece::Slot(slot) => slot.held.is_some(),
+        })
+    }
+
     /// How many tokens come before the first mask.
     pub fn finished_length(&self) -> usize {
         self.items().iter().take_while(|(_, item)| item.token().is_some()).count()

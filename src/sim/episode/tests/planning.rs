@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::sim::episode::diff::Diff;
 use crate::sim::episode::driver::finish_all;
-use crate::sim::episode::plan::{Attempt, Plan, attempt, plan};
+use crate::sim::episode::plan::{Attempt, attempt, plan};
 use crate::sim::episode::{EpisodeState, finish, take_step_unwatched};
 use crate::sim::interface::{BatchWatch, ModelRequest, Placeholder, Stage};
 use crate::sim::scenario::Action;
@@ -52,8 +52,7 @@ impl WorldModel for Batching {
 fn steps_share_batches_and_one_failure_stops_no_other() {
     let (mut model, settings) = (Batching::default(), Settings::default());
     let calls = ["order()", "order(doomed=1)", "count()"].map(start);
-    let plans: Vec<Plan> =
-        calls.iter().map(|(episode_state, action)| plan(episode_state, action, &settings, &model).unwrap()).collect();
+    let plans = calls.iter().map(|(episode_state, action)| plan(episode_state, action, &settings, &model)).collect();
     let played = finish_all(plans, &mut model, &mut |_, _, _| ControlFlow::Continue(()));
     assert_eq!(model.0, [vec![Stage::Outcome, Stage::Outcome, Stage::Reply], vec![Stage::Reply]]);
     assert!(played[1].is_err());

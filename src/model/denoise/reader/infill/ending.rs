@@ -12,34 +12,54 @@ use crate::sim::canvas::{Grammar, Size};
 
 const CACHED_AUTOMATA: usize = 256;
 
-/// Automata by grammar, and by whether the text follows a space.
 #[derive(Default)]
-pub struct Automata(HashMap<(Grammar, bool), Arc<Automaton>>);
+pub struct Automata {
+    /// By grammar, and by whether the text follows a space.
+    automata: HashMap<(Grammar, bool), Arc<Automaton>>,
+    /// Finding them takes a scan of the vocabulary.
+    endings: HashMap<Sequel, Arc<[Token]>>,
+}
+
+/// How the text after a slot begins.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sequel {
+    /// A byte that begins it, and that no whole value can go on with.
+    byte: Option<u8>,
+    /// A text's value that is shown as a JSON string also ends where another field would begin.
+    is_cued_string: bool,
+    taught: Token,
+}
 
 /// The tokens that say that one slot's value is over.
 pub struct EndTokens<'a> {
     automaton: Arc<Automaton>,
     vocab: &'a Vocab,
-    /// A byte that begins the sequel, and that no whole value can go on with.
-    byte: Option<u8>,
-    /// A text's value that is shown as a JSON string also ends where another field would begin.
-    is_cued_string: bool,
+    /// In order.
+    tokens: Arc<[Token]>,
     /// What training teaches. Where the sequel could be more of the value, this is the end of the turn.
     pub taught: Token,
+}
+
+impl Sequel {
+    fn is_begun_by(self, token: Token, vocab: &Vocab) -> bool {
+        let has_byte = self.byte.is_some() && vocab.spelling(token).first().copied() == self.byte;
+        let closes_string = self.is_cued_string && matches!(vocab.spelling(token), [b'"', b',' | b'}', ..]);
+        has_byte || closes_string || token == self.taught || vocab.stops.contains(&token)
+    }
 }
 
 impl Automata {
     pub fn ending<'a>(&mut self, token_canvas: &TokenCanvas<'a>, piece: usize) -> Result<EndTokens<'a>> {
         let (slot, vocab) = (token_canvas.definition(piece), token_canvas.vocab);
-        if self.0.len() >= CACHED_AUTOMATA {
-            self.0.clear();
+        if self.automata.len().max(self.endings.len()) >= CACHED_AUTOMATA {
+            *self = Self::default();
         }
         let key = (slot.grammar.clone(), token_canvas.slot(piece).spaced);
-        let automaton = match self.0.get(&key) {
+        let automaton = match self.automata.get(&key) {
             Some(automaton) => automaton.clone(),
             None => Arc::new(Automaton::new(&key.0, key.1)?),
         };
-        self.0.insert(key, automaton.clone());
+        self.automata.insert(key, automaton.clone());
 
         let sequel = token_canvas.token_after(piece);
         let spelling = sequel.map_or(&[][..], |token| vocab.spelling(token));
@@ -50,17 +70,14 @@ impl Automata {
             && spelling.iter().all(|byte| byte.is_ascii_punctuation() || *byte == b' ');
         let taught = sequel.filter(|_| byte.is_some() || is_marker).unwrap_or(vocab.filler);
         let is_cued_string = slot.cue.is_some() && is_marker && spelling.starts_with(b"\"");
-        Ok(EndTokens { automaton, vocab, byte, is_cued_string, taught })
+        let tokens = self.endings.entry(Sequel { byte, is_cued_string, taught }).or_insert_with_key(|sequel| {
+            (0..vocab.size() as Token).filter(|&token| sequel.is_begun_by(token, vocab)).collect()
+        });
+        Ok(EndTokens { automaton, vocab, tokens: tokens.clone(), taught })
     }
 }
 
 impl EndTokens<'_> {
-    fn is_spelled_by(&self, token: Token) -> bool {
-        let begins_sequel = self.byte.is_some() && self.vocab.spelling(token).first().copied() == self.byte;
-        let closes_string = self.is_cued_string && matches!(self.vocab.spelling(token), [b'"', b',' | b'}', ..]);
-        begins_sequel || closes_string || token == self.taught || self.vocab.stops.contains(&token)
-    }
-
     fn state_after(&self, value: &[Token]) -> Option<State> {
         let step = |state, &token| self.automaton.walk(state, self.vocab.spelling(token));
         value.iter().try_fold(self.automaton.start, step)
@@ -76,7 +93,7 @@ impl EndTokens<'_> {
         for &token in text {
             let spelling = self.vocab.spelling(token);
             let next = self.automaton.walk(state, spelling).filter(|_| !spelling.is_empty());
-            if self.is_whole(state) && (next.is_none() || self.is_spelled_by(token)) {
+            if self.is_whole(state) && (next.is_none() || self.tokens.binary_search(&token).is_ok()) {
                 fitting.push(self.vocab.filler);
                 break;
             }
@@ -93,11 +110,11 @@ impl EndTokens<'_> {
         if is_whole == Some(false) {
             return;
         }
-        let endings: Vec<_> = (0..self.vocab.size()).filter(|&token| self.is_spelled_by(token as Token)).collect();
-        let best = endings.iter().map(|&token| logits[token]).fold(f32::MIN, f32::max);
-        let pooled = best + endings.iter().map(|&token| (logits[token] - best).exp()).sum::<f32>().ln();
+        let endings = || self.tokens.iter().map(|&token| token as usize);
+        let best = endings().map(|token| logits[token]).fold(f32::MIN, f32::max);
+        let pooled = best + endings().map(|token| (logits[token] - best).exp()).sum::<f32>().ln();
         if is_whole == Some(true) {
-            endings.iter().for_each(|&token| logits[token] = f32::NEG_INFINITY);
+            endings().for_each(|token| logits[token] = f32::NEG_INFINITY);
         }
         logits[self.vocab.filler as usize] = pooled;
     }

@@ -22,7 +22,7 @@ pub const TAIL_MASKS: usize = 2;
 const TAIL_POSITIONS: usize = 24;
 /// The same for a draft that runs on from slot to slot.
 pub const LONGEST_DRAFT: usize = 128;
-const OPEN_SLOTS: usize = 4;
+pub const OPEN_SLOTS: usize = 4;
 const USUAL_ROWS: usize = 64;
 const MAX_ROWS: usize = 128;
 /// Shown text after the last open slot: all that is read, and the least that says how the slot ends.
@@ -97,15 +97,20 @@ impl Rows {
         self.rows.len() - 1
     }
 
-    /// The next few open slots at once, each with a draft of its own.
-    pub fn denoising(prompt: &[Token], token_canvas: &TokenCanvas, drafter: &mut Drafter) -> Result<Self> {
+    /// The next few open `slots` at once, each with a draft of its own.
+    pub fn denoising(
+        prompt: &[Token],
+        token_canvas: &TokenCanvas,
+        slots: usize,
+        drafter: &mut Drafter,
+    ) -> Result<Self> {
         let Frontier { mut text, rest } = Frontier::new(prompt, token_canvas);
         let mut own = Self::leading(&text, LEAD, &Sight::Canvas);
         let mask = |offset| Input { token: token_canvas.vocab.mask, role: Role::Mask { offset, offer: None } };
         let (mut last, mut position, mut trail) = (own.rows.len() - 1, text.len(), 0);
         let mut unseen = token_canvas.canvas.pieces.len();
         for (piece, item) in rest {
-            let is_full = own.drafts.len() >= OPEN_SLOTS || own.rows.len() >= USUAL_ROWS;
+            let is_full = own.drafts.len() >= slots || own.rows.len() >= USUAL_ROWS;
             if trail >= if is_full { SHORT_TRAIL } else { LONG_TRAIL } || own.rows.len() >= MAX_ROWS {
                 unseen = piece;
                 break;

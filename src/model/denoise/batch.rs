@@ -1,0 +1,48 @@
+//! The denoising loop, over as many canvases at once as the model's reader has lanes.
+//!
+//! A canvas is filled in the same way whatever shares its passes, and one that fails stops no other.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::run::{Job, Run};
+use super::{BatchWatch, Filled, LocalModel};
+
+/// One result for each job, in order.
+pub fn fill(model: &mut LocalModel, jobs: &[Job], watch: &mut BatchWatch) -> Vec<Result<Filled>> {
+    let LocalModel { network, adapter, reader, rules, identity, .. } = model;
+    let (mut waiting, mut results) = (jobs.iter().enumerate(), BTreeMap::new());
+    // By lane, each with its job's index.
+    let mut runs: BTreeMap<usize, (usize, Result<Run>)> = BTreeMap::new();
+    loop {
+        let mut ready = Vec::new();
+        for lane in 0..reader.lanes() {
+            while let Some((index, run)) = runs.remove(&lane).or_else(|| {
+                let (index, &job) = waiting.next()?;
+                Some((index, Run::start(job, rules, &**reader, &mut |progress| watch(index, progress))))
+            }) {
+                let watch = &mut |progress| watch(index, progress);
+                match run.and_then(|mut run| Ok((run.move_on(network, &mut **reader, lane, watch)?, run))) {
+                    Ok((true, run)) => {
+                        ready.push((lane, index, run));
+                        break;
+                    }
+                    ended => {
+                        reader.leave(lane);
+                        results.insert(index, ended.map(|(_, run)| run.finish(identity.clone())));
+                    }
+                }
+            }
+        }
+        if ready.is_empty() {
+            return results.into_values().collect();
+        }
+        let wanted: Vec<_> = ready.iter().filter_map(|(lane, _, run)| run.wanted(*lane)).collect();
+        let passes = reader.pass_together((network, adapter.as_ref()), &wanted);
+        for ((lane, index, mut run), pass) in ready.into_iter().zip(passes) {
+            let taken = pass.and_then(|pass| run.take(pass, &mut |progress| watch(index, progress)));
+            runs.insert(lane, (index, taken.map(|()| run)));
+        }
+    }
+}
