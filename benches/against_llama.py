@@ -146,11 +146,16 @@ def main() -> None:
     prefill = output("llama-bench", "-m", "model.gguf", *FASTEST, "-p", "512", "-n", "0", "-r", "3", "-o", "json")
     other.append(json.loads(prefill)[0]["avg_ns"] / 1e9)
 
+    started = time.perf_counter()
+    output(BINARY, "run", "bench.yaml", "--action", 'get_site(id="none")')
+    first_reply = time.perf_counter() - started
+
     print("| Work | maskworld | llama.cpp | Times as fast |\n|---|--:|--:|--:|")
     names = ["A 25-field record from the state", "An invented reply of eight values", "Context pass, 512 tokens"]
     for name, seconds, peers in zip(names, own, other, strict=True):
         print(f"| {name} | {seconds:.2f} s | {peers:.2f} s | {peers / seconds:.1f} |")
     print(f"| Invented replies for {AGENTS} agents at once | {own_crowd} | {other_crowd} | |")
+    print(f"| From starting the program to a whole short reply | {first_reply:.2f} s | | |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Runs each kind of job at a usual size and at ten times that, and prints its processor time and peak memory.
 
-Usage: scale.py [BINARY]. No job loads the model. Linux only.
+Usage: scale.py [BINARY [WORD]], where WORD picks the jobs whose names have it.
+The jobs that need a model get a tiny one with random weights. Linux only.
 """
 
 import json
@@ -15,7 +16,8 @@ from ladder import true_episode
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
 RUNS = 3
-APPEND = Path(__file__).resolve().parent.parent / "tests/fixtures/cases/scenarios/append.yaml"
+FIXTURES = Path(__file__).resolve().parent.parent / "tests/fixtures"
+APPEND = FIXTURES / "cases/scenarios/append.yaml"
 SHOP = """name: shop
 tools:
   - name: sell
@@ -91,6 +93,35 @@ def one_log(folder: Path, size: int) -> list[str]:
     return ["import", "log.json"]
 
 
+def long_logs(folder: Path, size: int, count: int) -> list[str]:
+    """Imports logs in which no exchange repeats, and gives the options for a model that costs next to nothing."""
+
+    def exchange(name: str) -> list[dict[str, object]]:
+        call = {"id": name, "type": "function", "function": {"name": "get_bin", "arguments": json.dumps({"id": name})}}
+        reply = {"role": "tool", "tool_call_id": name, "content": json.dumps({"full": name.endswith("7")})}
+        return [{"role": "assistant", "tool_calls": [call]}, reply]
+
+    rows = ([own for step in range(size) for own in exchange(f"B{log}-{step}")] for log in range(count))
+    (folder / "logs.jsonl").write_text("".join(json.dumps({"messages": row}) + "\n" for row in rows))
+    measure(folder, ["import", "logs.jsonl"])
+    (folder / "corpus.jsonl").write_bytes(subprocess.check_output([BINARY, "corpus", "--worlds=1", "--prompt=transcript"]))
+    model = f"--model={FIXTURES / 'families/llama'}"
+    measure(folder, ["train", "corpus.jsonl", model, "--adapter=none", "--steps=1", "--batch=1", "--out=tiny"])
+    return [model, "--adapter=tiny"]
+
+
+def predicted(folder: Path, size: int) -> list[str]:
+    return ["replay", "1", *long_logs(folder, size, 1)]
+
+
+def evaluated(folder: Path, size: int) -> list[str]:
+    return ["eval", "logs.jsonl", f"--cases={size}", *long_logs(folder, size, 1)]
+
+
+def tuned(folder: Path, size: int) -> list[str]:
+    return ["tune", "logs.jsonl", "--minutes=0.0001", "--cases=1", "--out=tuned", *long_logs(folder, size, 2)]
+
+
 def exported(folder: Path, size: int) -> list[str]:
     measure(folder, imported(folder, size))
     return ["export", "--all"]
@@ -123,6 +154,9 @@ JOBS: list[tuple[str, int, Callable[[Path, int], list[str]]]] = [
     ("export --transcript: calls in one log", 200, replayed),
     ("rank --nearest: logs", 1_000, ranked),
     ("agreement: items", 1_000, ratings),
+    ("replay: calls in one log", 200, predicted),
+    ("eval: calls in one log", 200, evaluated),
+    ("tune, but for its training: calls in each of two logs", 200, tuned),
 ]
 
 
@@ -146,4 +180,6 @@ def median_run(job: Callable[[Path, int], list[str]], size: int) -> str:
 
 if __name__ == "__main__":
     for name, size, job in JOBS:
+        if sys.argv[2:] and sys.argv[2] not in name:
+            continue
         print(f"| {name} | {size:,} | {median_run(job, size)} | {median_run(job, 10 * size)} |", flush=True)

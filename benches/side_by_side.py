@@ -1,6 +1,6 @@
 """Times maskworld and PyTorch `transformers` in turn, on the same weights, tokens and threads.
 
-Usage: side_by_side.py [--binary PATH] [--threads N] [--rounds N]
+Usage: side_by_side.py [--model smollm2|modernbert] [--binary PATH] [--threads N] [--rounds N]
 """
 
 import argparse
@@ -10,11 +10,12 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable
+from typing import Any
 
 import torch
-from transformers import AutoModelForMaskedLM
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
-MODEL = "answerdotai/ModernBERT-base"
+MODELS = {"smollm2": "HuggingFaceTB/SmolLM2-360M-Instruct", "modernbert": "answerdotai/ModernBERT-base"}
 MASK = 50284
 RANK = 16
 
@@ -27,7 +28,7 @@ def tokens(context: int, live: int) -> tuple[torch.Tensor, torch.Tensor]:
     return inputs[None], labels[None]
 
 
-def median_ms(work: Callable[[], object], runs: int = 5) -> float:
+def median_ms(work: Callable[[], object], runs: int) -> float:
     work()
     times = []
     for _ in range(runs):
@@ -48,39 +49,51 @@ class LowRank(torch.nn.Module):
         return self.frozen(x) + 2 * self.up(self.down(x))
 
 
-def training_step() -> Callable[[], None]:
+def load(name: str) -> Any:
+    if name == "modernbert":
+        return AutoModelForMaskedLM.from_pretrained(MODELS[name], sparse_prediction=True).requires_grad_(False)
+    return AutoModelForCausalLM.from_pretrained(MODELS[name], dtype=torch.float32).requires_grad_(False)
+
+
+def training_step(name: str) -> Callable[[], None]:
     """Six examples through a LoRA model whose head runs only at the masks. It has no context cache."""
-    model = AutoModelForMaskedLM.from_pretrained(MODEL, sparse_prediction=True).requires_grad_(False)
-    for layer in model.model.layers:
-        for owner, name in [(layer.attn, "Wqkv"), (layer.attn, "Wo"), (layer.mlp, "Wi"), (layer.mlp, "Wo")]:
-            setattr(owner, name, LowRank(getattr(owner, name)))
+    model = load(name)
+    for owner in list(model.model.layers.modules()):
+        for own_name, child in owner.named_children():
+            if isinstance(child, torch.nn.Linear):
+                setattr(owner, own_name, LowRank(child))
     inputs, labels = (tensor.repeat(6, 1) for tensor in tokens(120, 65))
-    return lambda: model(input_ids=inputs, labels=labels).loss.backward()
+    if name == "modernbert":
+        return lambda: model(input_ids=inputs, labels=labels).loss.backward()
+    # The decoder has no mask token, and which token stands there makes no difference to the time.
+    inputs, scored = inputs.clamp(max=model.config.vocab_size - 1), (labels[0] >= 0).nonzero()[:, 0]
+
+    def step() -> None:
+        logits = model(input_ids=inputs, logits_to_keep=scored, use_cache=False).logits
+        torch.nn.functional.cross_entropy(logits.flatten(0, 1), labels[:, scored].flatten()).backward()
+
+    return step
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", choices=MODELS, default="smollm2")
     parser.add_argument("--binary", default="target/release/maskworld")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
-    model, train = AutoModelForMaskedLM.from_pretrained(MODEL).eval(), training_step()
-    inputs, _ = tokens(512, 64)
+    model, train = load(arguments.model).eval(), training_step(arguments.model)
+    inputs = tokens(512, 64)[0].clamp(max=model.config.vocab_size - 1)
 
-    rounds: dict[str, list[dict[str, float]]] = {"transformers": [], "int8": [], "f32": []}
+    rounds: dict[str, list[dict[str, float]]] = {"transformers": [], "int8": []}
     for _ in range(arguments.rounds):
         with torch.inference_mode():
-            figures = {
-                "prefill_ms": median_ms(lambda: model.model(input_ids=inputs[:, :512])),
-                "step_ms": median_ms(lambda: model(input_ids=inputs)),
-            }
+            figures = {"prefill_ms": median_ms(lambda: model.model(input_ids=inputs[:, :512]), runs=3)}
         rounds["transformers"].append(figures | {"train_examples_per_s": 6e3 / median_ms(train, runs=2)})
-        for precision in ["int8", "f32"]:
-            command = [arguments.binary, "bench", "--json", "--training", "--runs", "5", "--precision", precision]
-            command += ["--model", MODEL]
-            threads = {"RAYON_NUM_THREADS": str(arguments.threads)}
-            rounds[precision].append(json.loads(subprocess.check_output(command, env=os.environ | threads)))
+        command = [arguments.binary, "bench", "--json", "--training", "--runs", "3", "--model", arguments.model]
+        threads = {"RAYON_NUM_THREADS": str(arguments.threads)}
+        rounds["int8"].append(json.loads(subprocess.check_output(command, env=os.environ | threads)))
 
     medians = {
         who: {key: statistics.median(run[key] for run in runs) for key in runs[0]} for who, runs in rounds.items()
