@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::terminal::Terminal;
 use crate::{Workspace, json_lines};
 
 const EXPORTS: [&str; 4] = ["world-model", "agent", "preference", "native"];
@@ -49,6 +50,33 @@ fn a_store_opens_with_every_branch_revision_trace_and_rating() {
 }
 
 #[test]
+fn a_store_of_format_2_opens_with_its_recordings_and_ratings() {
+    let workspace = workspace();
+    std::fs::create_dir(workspace.path("home")).unwrap();
+    std::fs::rename(workspace.path("store-2.sqlite"), workspace.path("home/store.sqlite")).unwrap();
+    let (new, old) = (workspace.stdout("export --format native"), workspace.read("store-2.native.jsonl"));
+    assert!(holds(&json_lines(&new).into(), &json_lines(&old).into()), "{new}");
+    let (new, old) = (workspace.stdout("batch --rubric rubric-1.yaml"), workspace.read("batch-2.jsonl"));
+    assert!(holds(&json_lines(&new).into(), &json_lines(&old).into()), "{new}");
+}
+
+#[test]
+fn a_batch_with_a_rubric_is_rated() {
+    Terminal::open(&workspace(), "rate batch-2.jsonl --rater model").sees("Judge the reply").press(" ").sees("tone");
+}
+
+#[test]
+fn a_scenario_of_format_2_plays_as_it_did_and_its_sweep_goes_on() {
+    let workspace = workspace();
+    let (before, lines) = (workspace.read("sweep-1.jsonl"), workspace.json("run scenario-2.yaml --demo"));
+    let replies: Vec<_> = lines.iter().map(|line| line["observation"].as_str().unwrap()).collect();
+    assert_eq!(replies, [r#"{"at": "2026-01-05T09:05:00Z"}"#, r#"{"fault": "taken", "why": "It is taken."}"#]);
+    workspace.stdout("sweep scenario-2.yaml --demo --vary seed=0..2 --out sweep-1.jsonl");
+    let after = workspace.read("sweep-1.jsonl");
+    assert!(after.starts_with(&before) && 2 * after.lines().count() == 3 * before.lines().count(), "{after}");
+}
+
+#[test]
 fn exports_import_and_train() {
     let (workspace, other) = (workspace(), workspace());
     workspace.stdout("import export-1.native.jsonl");
@@ -90,6 +118,7 @@ fn a_newer_version_of_each_format_is_refused_untouched() {
         ("export-1.agent.jsonl", r#"{"version":1"#, "import FILE"),
         ("export-1.world-model.jsonl", r#"{"version":1"#, "train FILE --out new"),
         ("corpus-1.jsonl", r#"{"version":1"#, "train FILE --out new"),
+        ("rubric-1.yaml", "version: 1", "batch --rubric FILE"),
         ("batch-1.jsonl", r#"{"version":1"#, "rate FILE"),
         ("adapter-2.safetensors", r#"version\":2"#, "run retail --demo --adapter FILE"),
     ];
