@@ -21,9 +21,10 @@ pub struct LineProcess {
 
 impl LineProcess {
     /// No shell reads `words`. A longer line than `most_bytes` arrives in pieces of one byte more.
-    pub fn start(words: &[String], timeout: Duration, most_bytes: usize) -> Result<Self> {
+    pub fn start(words: &[String], timeout: Duration, most_bytes: usize, stderr: Stdio) -> Result<Self> {
         let (program, arguments) = words.split_first().context("its command is empty")?;
-        let spawned = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let spawned =
+            Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn();
         let mut child = spawned.with_context(|| format!("cannot start {program}"))?;
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
         let ((input, messages), (report, lines)) = (mpsc::channel::<Value>(), mpsc::sync_channel(1));

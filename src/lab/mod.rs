@@ -7,6 +7,7 @@ pub mod arena;
 pub mod eval;
 pub mod judge;
 mod line_process;
+pub mod observer;
 pub mod probe;
 pub mod rank;
 pub mod record;

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use shell_words::quote;
 
+use crate::terminal::Terminal;
 use crate::{BINARY, Server, Workspace, in_repository, json_lines, serving};
 
 fn counts(workspace: &Workspace, line: &str) -> [u64; 2] {
@@ -85,6 +86,30 @@ fn an_agents_episodes_are_tuned_into_a_scenario_and_an_adapter_that_stand_in() {
     assert!(workspace.read("maze.yaml").contains("Find the yard."));
     let line = &workspace.json("run maze.yaml --adapter own --action 'go north' --order quota --quota 12")[0];
     assert!(line["steps"].as_u64().unwrap() > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn calls_typed_in_the_playground_are_real_predicted_stored_and_tuned_on() {
+    let workspace = Workspace::with_tiny_model();
+    let game = r#"while read line; do echo a log line >&2; case $line in
+        *reset*) e=$((e + 1)); echo "{\"name\": \"maze\", \"prompt\": \"Maze $e.\", \"actions\": [\"go north\"]}";;
+        *) echo "$line" >> heard; n=$((n + 1)); echo "{\"observation\": \"Room $n.\", \"reward\": 1}";; esac; done"#;
+    workspace.write("game.sh", game);
+    let mut terminal = Terminal::open(&workspace, "record --lines 'sh game.sh' --by-hand --allow 'go *'");
+    terminal.sees("it offers: go north").sees("calls are REAL").press(":order quota\r:quota 12\r");
+    terminal.press("burn it\r").sees("--allow does not");
+    terminal.press("go north\r").sees("Room 1.").sees(" match");
+    assert!(!terminal.screen().contains("a log line"));
+    terminal.press("/the door is stuck\r").sees("calls are simulated");
+    terminal.press(":new\r").sees("Maze 2.").sees("calls are REAL").press("go east\r").sees("Room 2.").sees(" match");
+    terminal.press(":tune\r").sees("Figures").sees("`:adapter maze.safetensors`").sees("by tool");
+    terminal.press("q:quit\r").ends();
+    assert_eq!(workspace.read("heard").lines().count(), 2);
+    let listed = workspace.json("list is:recorded").remove(0);
+    assert_eq!([&listed[0]["reward"], &listed[1]["reward"]], [&json!(1.0); 2]);
+    assert_eq!(workspace.stdout("export --all --filter is:recorded --format agent").lines().count(), 2);
+    workspace.stdout("run maze.yaml --adapter maze.safetensors --action 'go north' --order quota --quota 12");
 }
 
 #[test]

@@ -24,7 +24,7 @@ use crate::sim::text::{counted, printable, write_file};
 #[command(next_help_heading = "Agent")]
 pub struct AgentTestArguments {
     /// Test this agent against the `success` checks, in place of the scenario's `tests`: a command, or an endpoint's URL
-    #[arg(long, value_name = "AGENT", value_parser = |text: &str| format!("agent={text}").parse::<Candidate>())]
+    #[arg(long, value_name = "AGENT", value_parser = Candidate::unnamed)]
     pub agent: Option<Candidate>,
     /// The command is an HTTP client. It finds the API at $MASKWORLD_URL, and its task in $MASKWORLD_TASK
     #[arg(long, requires = "agent")]

@@ -40,11 +40,7 @@ impl EpisodeChoice {
             ensure!(scenario.is_none(), "stored steps have their own scenarios; choose them with --filter");
             let (store, filter) =
                 (Store::open_to_read(&home()?)?, self.filter.clone().map_or("is:accepted".parse(), Ok)?);
-            let episode = |(id, calls)| {
-                let (trajectory, journal) = store.reopen(id)?;
-                Ok(Episode { uid: journal.uid, trajectory, calls })
-            };
-            return store.calls(&filter)?.into_iter().map(episode).collect();
+            return Episode::stored(&store, &filter);
         }
         let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
         let (mut opened, mut episodes) = (HashMap::new(), Vec::new());

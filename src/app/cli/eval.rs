@@ -3,26 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
-use super::progress::{Meter, download_meter, is_interrupted};
-use crate::lab::eval::report::ScoredCase;
-use crate::lab::eval::{Axis, Case, Report, SharedOpening, Suite, check_file, declared, generated, recorded};
-use crate::model::denoise::LocalModel;
-use crate::model::loader::{Model, ModelChoice};
-use crate::sim::episode::Settings;
+use super::progress::Console;
+use crate::lab::eval::{Axis, Case, Evaluator, Suite, check_file, declared, generated, recorded};
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::{check_writable, printable, write_file};
 use crate::sim::world::Grounding;
-
-/// MAUVE compares models only if one model embeds the texts of all.
-const EMBEDDER: &str = "answerdotai/ModernBERT-base";
 
 #[derive(clap::Args)]
 pub struct EvalArguments {
@@ -97,50 +88,6 @@ impl EvalArguments {
     }
 }
 
-pub struct Evaluator {
-    model: Model,
-    /// For MAUVE, where that is asked for and the model under test cannot serve.
-    embedder: Option<Model>,
-}
-
-impl Evaluator {
-    pub fn load(choice: &ModelChoice) -> Result<Self> {
-        Ok(Self { model: choice.load(&mut download_meter())?, embedder: None })
-    }
-
-    fn load_embedder(&mut self) -> Result<()> {
-        if self.embedder().is_none() {
-            let choice = ModelChoice::default().with(Some(EMBEDDER.into()), Some("none".into()));
-            self.embedder = Some(choice.load(&mut download_meter())?);
-        }
-        Ok(())
-    }
-
-    fn embedder(&self) -> Option<&LocalModel> {
-        match (&self.embedder, &self.model) {
-            (Some(Model::Local(model)), _) => Some(model),
-            (_, Model::Local(model)) if model.identity().model == EMBEDDER => Some(model),
-            _ => None,
-        }
-    }
-
-    /// After Ctrl-C, the report holds the cases done so far.
-    pub fn evaluate(&mut self, cases: &[Case], settings: &Settings) -> Result<Report> {
-        let (mut meter, started, mut scored) = (Meter::new(), Instant::now(), Vec::new());
-        let mut opening = SharedOpening::default();
-        let size = self.model.batch_size();
-        let suites = cases.chunk_by(|a, b| a.suite_name() == b.suite_name());
-        for batch in suites.flat_map(|suite| suite.chunks(size)).take_while(|_| !is_interrupted()) {
-            scored.extend(ScoredCase::batch(batch, &mut *self.model, settings, &mut opening)?);
-            let (done, all, suite) = (scored.len(), cases.len(), printable(&batch[0].suite_name()));
-            let left = HumanDuration(started.elapsed().mul_f64((all - done) as f64 / done as f64));
-            meter.show(done as f64 / all as f64, format!("{suite}: case {done} of {all}, {left} left"));
-        }
-        let embed = self.embedder().map(|model| |text: &str| model.embed(text));
-        Report::new(scored, self.model.identity(), settings.sampler.clone(), embed.as_ref().map(|embed| embed as _))
-    }
-}
-
 pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<()> {
     let EvalArguments { options, .. } = arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
@@ -157,11 +104,12 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
         cases = cases.chunk_by(|a, b| a.suite_name() == b.suite_name()).flat_map(at_each).collect();
     }
 
-    let mut evaluator = Evaluator::load(&options.model)?;
+    let console = &mut Console::new();
+    let mut evaluator = Evaluator::load(&options.model, console)?;
     if arguments.mauve {
-        evaluator.load_embedder()?;
+        evaluator.load_embedder(console)?;
     }
-    let report = evaluator.evaluate(&cases, &settings)?;
+    let report = evaluator.evaluate(&cases, &settings, console)?;
     if let Some(file) = &arguments.out {
         write_file(file, &serde_json::to_vec(&report)?)?;
         eprintln!("`maskworld report {}` shows the cases, worst first", printable(&file.display().to_string()));

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::data::formats::export::data_card::DataCard;
 use crate::data::formats::export::redaction::{redact, redact_nodes, redact_text};
-use crate::data::formats::export::{Chosen, Format};
+use crate::data::formats::export::{Chosen, Format, split_of};
 use crate::data::formats::ratings;
 use crate::data::store::{Count, Filter, Store, home};
 use crate::sim::text::{counted, name_of};
@@ -148,14 +148,6 @@ fn without_broken_edits(store: &Store, filter: &Filter) -> Result<Vec<(i64, Vec<
         );
     }
     store.calls(&filter.and("-is:broken")?)
-}
-
-/// Depends only on the seed and the trajectory, so a later export moves nothing from one split to another.
-pub fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
-    let draw =
-        Sha256::digest(format!("{seed}:{uid}")).iter().take(7).fold(0u64, |draw, &byte| draw << 8 | u64::from(byte));
-    let mut left = draw % splits.iter().map(|&(_, share)| u64::from(share)).sum::<u64>();
-    splits.iter().take_while(|&&(_, share)| left.checked_sub(share.into()).map(|rest| left = rest).is_some()).count()
 }
 
 /// An export's files until all are written. They wait inside its folder, which may be a disk of its own.

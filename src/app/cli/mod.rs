@@ -261,7 +261,13 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Test(arguments)) => author::test(&arguments, json, out),
         Some(Command::Schema) => Ok(out.write_all(crate::sim::scenario::JSON_SCHEMA.as_bytes())?),
         Some(Command::Import(arguments)) => import::import(&arguments, json, out),
-        Some(Command::Record(arguments)) => record::record(&arguments, json, out),
+        Some(Command::Record(arguments)) => {
+            let Some(recording) = arguments.by_hand()? else { return record::record(&arguments, json, out) };
+            let mut model = cli.options.model;
+            model.adapter = arguments.adapter.or(model.adapter);
+            model.check()?;
+            crate::app::tui::run(start(Opening::Real(Box::new(recording)), model, &Default::default())?)
+        }
         Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
         Some(Command::Library { filter, model }) => {
             open(Box::new(LibraryScreen::new(filter)), model, &Default::default())

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
+use crate::lab::observer::Observer;
 use crate::model::hub::Download;
 use crate::model::loader::Loading;
 use crate::sim::text::printable;
@@ -43,6 +44,40 @@ pub fn download_meter() -> impl FnMut(Loading) {
             let message = format!("downloading the model: {} of {}", HumanBytes(done), HumanBytes(total));
             meter.get_or_insert_with(Meter::new).show(done as f64 / total as f64, message);
         }
+    }
+}
+
+/// Shows a long job on stderr, and stops it at Ctrl-C.
+pub struct Console {
+    meter: Option<Meter>,
+    downloads: Box<dyn FnMut(Loading)>,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self { meter: None, downloads: Box::new(download_meter()) }
+    }
+}
+
+impl Observer for Console {
+    fn loading(&mut self, loading: Loading) {
+        (self.downloads)(loading);
+    }
+
+    fn begins(&mut self) {
+        *self = Self::new();
+    }
+
+    fn advanced(&mut self, share: f64, message: String) {
+        self.meter.get_or_insert_with(Meter::new).show(share, printable(&message));
+    }
+
+    fn note(&mut self, text: String) {
+        eprintln!("{}", printable(&text));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        is_interrupted()
     }
 }
 

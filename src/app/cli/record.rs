@@ -10,6 +10,7 @@ use super::progress::{Meter, is_interrupted};
 use crate::data::store::{Store, home};
 use crate::lab::agent::{self, Ending};
 use crate::lab::rank::Candidate;
+use crate::lab::record::by_hand::HandRecording;
 use crate::lab::record::mcp::{McpClient, McpEnvironment};
 use crate::lab::record::{Allowed, Environment, Explorer, LineEnvironment, OpenEnv, Patience, Recorder, Reply};
 use crate::model::loader::parse_seconds;
@@ -29,14 +30,17 @@ pub struct RecordArguments {
     #[arg(long, value_name = "COMMAND", group = "environment")]
     lines: Option<String>,
     /// Call only these tools or commands, such as 'get_*'. The calls are real, so exploring needs this
-    #[arg(long, value_name = "GLOB", num_args = 1.., value_delimiter = ',', required_unless_present_any = ["agent", "stdio"])]
+    #[arg(long, value_name = "GLOB", num_args = 1.., value_delimiter = ',', required_unless_present_any = ["agent", "stdio", "by_hand"])]
     allow: Vec<String>,
     /// Let this agent play, in place of exploring: a command, or an endpoint's URL
-    #[arg(long, value_parser = |text: &str| format!("agent={text}").parse::<Candidate>())]
+    #[arg(long, value_parser = Candidate::unnamed)]
     agent: Option<Candidate>,
     /// Be the MCP server of an agent that starts this command, and pass its requests through, as one episode
     #[arg(long, conflicts_with_all = ["openenv", "lines", "agent", "episodes", "steps", "seed"])]
     stdio: bool,
+    /// Open the playground, where each call that you type is real, and the model's prediction stands beside its reply
+    #[arg(long, conflicts_with_all = ["agent", "stdio", "episodes", "steps"])]
+    by_hand: bool,
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     episodes: u32,
     /// Calls in an episode, at most
@@ -51,9 +55,25 @@ pub struct RecordArguments {
     /// How long the environment or the agent may be silent
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     timeout: Duration,
+    /// With --by-hand, the adapter that predicts
+    #[arg(long, value_name = "FILE", requires = "by_hand")]
+    pub adapter: Option<std::path::PathBuf>,
 }
 
 impl RecordArguments {
+    /// For when Ctrl-C is someone else's to hear.
+    fn unhurried(&self) -> Patience {
+        Patience { timeout: self.timeout, is_wanted: || true, hides_stderr: self.by_hand }
+    }
+
+    pub fn by_hand(&self) -> Result<Option<HandRecording>> {
+        let start = || {
+            let environment = self.environment(self.unhurried()).context("the environment did not start")?;
+            Ok(HandRecording::new(environment, Allowed::new(&self.allow)?, self.name.clone(), self.seed.into()))
+        };
+        self.by_hand.then(start).transpose()
+    }
+
     fn environment(&self, patience: Patience) -> Result<Box<dyn Environment>> {
         Ok(match (&self.mcp, &self.openenv, self.lines.as_deref().unwrap_or_default()) {
             (Some(target), ..) => Box::new(McpEnvironment { target: target.clone(), patience, client: None }),
@@ -72,12 +92,12 @@ impl RecordArguments {
         let opening = environment.reset(seed).context("the environment did not start")?;
         let player = if self.agent.is_some() { "agent" } else { "explorer" };
         let mut episode = recorder.begin(&opening, format!("{player}, seed {seed}"))?;
-        let (scenario, mut left) = (episode.scenario.clone(), self.steps);
+        let (scenario, mut left) = (episode.transcript.scenario.clone(), self.steps);
         // `None` once the episode is over.
         let mut step = |action: &Action| {
             left -= 1;
             let reply = if let Some(text) = allowed.refusal(action) {
-                recorder.totals.not_allowed += 1;
+                recorder.totals().not_allowed += 1;
                 Reply { text, ..Reply::default() }
             } else {
                 let failure = || format!("the environment did not answer {}", abbreviate(&action.to_string(), 80));
@@ -115,13 +135,13 @@ impl RecordArguments {
 
     fn play_all(&self, recorder: &mut Recorder, allowed: &Allowed) -> Result<()> {
         self.agent.iter().try_for_each(Candidate::check)?;
-        let patience = Patience { timeout: self.timeout, is_wanted: || !is_interrupted() };
+        let patience = Patience { timeout: self.timeout, is_wanted: || !is_interrupted(), hides_stderr: false };
         let (mut environment, mut meter) =
             (self.environment(patience).context("the environment did not start")?, Meter::new());
         for done in (0..self.episodes).take_while(|_| !is_interrupted()) {
             meter.show(
                 f64::from(done) / f64::from(self.episodes),
-                format!("{} recorded", counted(recorder.totals.steps, "step")),
+                format!("{} recorded", counted(recorder.totals().steps, "step")),
             );
             self.play(&mut *environment, recorder, allowed, u64::from(self.seed) + u64::from(done))?;
         }
@@ -133,11 +153,11 @@ pub fn record(arguments: &RecordArguments, json: bool, out: &mut impl Write) -> 
     let (allowed, mut recorder) =
         (Allowed::new(&arguments.allow)?, Recorder::new(Store::open(&home()?)?, arguments.name.clone()));
     let played = match arguments.mcp.as_ref().filter(|_| arguments.stdio) {
-        Some(target) => McpClient::connect(target, Patience { timeout: arguments.timeout, is_wanted: || true })
+        Some(target) => McpClient::connect(target, arguments.unhurried())
             .and_then(|server| crate::app::serve::pass_through(server, &mut recorder, &allowed, out)),
         None => arguments.play_all(&mut recorder, &allowed),
     };
-    let totals = &recorder.totals;
+    let totals = &*recorder.totals();
     let notes = [
         (totals.errors, "errors"),
         (totals.secrets, "secrets redacted"),

@@ -26,7 +26,7 @@ impl Relay<'_> {
             Err(error) => return Ok(failure(&Value::Null, INVALID_PARAMS, &format!("{error:#}"))),
         };
         if let Some(text) = self.allowed.refusal(&action) {
-            self.recorder.totals.not_allowed += 1;
+            self.recorder.totals().not_allowed += 1;
             return Ok(
                 json!({"jsonrpc": "2.0", "result": {"content": [{"type": "text", "text": text}], "isError": true}}),
             );

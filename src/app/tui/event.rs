@@ -11,11 +11,13 @@ use crate::data::store::TrajectorySummary;
 use crate::lab::agent::Ending;
 use crate::lab::arena::{AgentCall, Refusal, Served};
 use crate::lab::probe::{Answer, NamedModel, Probe, Subject};
+use crate::lab::record::by_hand::Standing;
+use crate::lab::train::Length;
 use crate::model::denoise::{Identity, Progress};
 use crate::model::hardware::Estimate;
 use crate::model::hub::Download;
 use crate::sim::episode::keep::Keepsake;
-use crate::sim::episode::{EpisodeState, Observation, Settings, Stage, Step, Trajectory};
+use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Stage, Step, Trajectory};
 use crate::sim::scenario::built_in::Listing;
 use crate::sim::scenario::{Action, Directive, Scenario};
 
@@ -72,7 +74,11 @@ pub enum Event {
     /// Starts or stops holding an agent's calls, or starts holding one tool's.
     Hold(Option<String>),
     AgentEnded(Ending),
-    /// What a signal calls for, whatever is on screen.
+    /// The trajectory on screen is a real environment's, from here on.
+    RealEpisode(Standing),
+    RealReply(Box<Result<(Entry, Standing), String>>),
+    Tuning(TuningNews),
+    /// What a signal or another thread calls for, whatever is on screen.
     Signal(Effect),
 }
 
@@ -111,7 +117,31 @@ pub struct ProbeJob {
     pub probe: Probe,
 }
 
+pub enum RealJob {
+    Reset,
+    Call(Action),
+}
+
+pub enum TuneRequest {
+    /// With no length, it goes by the number of lessons. While one runs, this only shows it.
+    Start(Option<Length>),
+    Stop,
+}
+
+pub enum TuningNews {
+    Started,
+    /// The user has asked to see it.
+    Wanted,
+    Advanced(f64, String),
+    Loss(f32),
+    Note(String),
+    /// With the held-out figures, and what to do next.
+    Ended(Vec<String>, Notice),
+}
+
 pub enum Effect {
+    Real(RealJob),
+    Tune(TuneRequest),
     Run(Box<StepJob>),
     Probe(Box<ProbeJob>),
     SwitchModel(NamedModel),

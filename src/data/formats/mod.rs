@@ -13,3 +13,5 @@ pub mod ratings;
 pub mod recording;
 pub mod share;
 pub mod tools;
+
+pub use fields::text_of;

@@ -18,7 +18,7 @@ pub struct ProgramAgent<'a> {
 
 impl<'a> ProgramAgent<'a> {
     pub fn start(words: &[String], scenario: &'a Scenario, seed: u64, timeout: Duration) -> Result<Self> {
-        let process = LineProcess::start(words, timeout, MAX_ACTION_BYTES)?;
+        let process = LineProcess::start(words, timeout, MAX_ACTION_BYTES, std::process::Stdio::inherit())?;
         let tools: Value = scenario.tools.iter().map(|tool| tool.listing("input_schema")).collect();
         process.send(json!({"prompt": scenario.instructions(), "tools": tools, "seed": seed}));
         Ok(Self { process, scenario })

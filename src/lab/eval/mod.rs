@@ -10,6 +10,7 @@ pub mod check_file;
 mod checks;
 pub mod comparison;
 pub mod declared;
+mod evaluator;
 pub mod generated;
 pub mod interval;
 mod marks;
@@ -28,7 +29,7 @@ pub mod tests;
 mod wording;
 
 pub use case::{Case, Suite};
+pub use evaluator::Evaluator;
 pub use report::Report;
-pub use script::SharedOpening;
 pub use speed::committed_tokens;
 pub use summary::Axis;

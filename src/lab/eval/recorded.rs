@@ -8,6 +8,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::case::{Case, Reference, Suite};
+use crate::data::store::{Filter, Store};
 use crate::sim::episode::Trajectory;
 use crate::sim::world::Outcome;
 
@@ -19,6 +20,14 @@ pub struct Episode {
 }
 
 impl Episode {
+    pub fn stored(store: &Store, filter: &Filter) -> Result<Vec<Self>> {
+        let episode = |(id, calls)| {
+            let (trajectory, journal) = store.reopen(id)?;
+            Ok(Self { uid: journal.uid, trajectory, calls })
+        };
+        store.calls(filter)?.into_iter().map(episode).collect()
+    }
+
     /// A call and its observation, to tell repeats by.
     pub fn exchange(&self, node: usize) -> Option<(String, String)> {
         let (step, revision) = self.trajectory.nodes()[node].entry.as_call()?;

@@ -44,6 +44,11 @@ impl std::str::FromStr for Candidate {
 }
 
 impl Candidate {
+    /// For a command that takes one agent, which then needs no name.
+    pub fn unnamed(text: &str) -> Result<Self> {
+        format!("agent={text}").parse()
+    }
+
     /// Catches a mistaken address or key before anything is sent.
     pub fn check(&self) -> Result<()> {
         let address = Some(&self.words[0]).filter(|own| is_address(own));

@@ -1,16 +1,19 @@
 //! Records episodes of a real environment, as an agent plays it or as an explorer tries its tools.
 
+pub mod by_hand;
 mod explorer;
 mod lines;
 pub mod mcp;
 mod openenv;
 mod peer;
 mod recorder;
+mod transcriber;
 
 use anyhow::{Result, ensure};
 use regex_automata::meta::Regex;
 use serde_json::Value;
 
+use crate::data::formats::text_of;
 use crate::sim::scenario::Action;
 pub use explorer::Explorer;
 pub use lines::LineEnvironment;
@@ -52,7 +55,7 @@ impl Reply {
 }
 
 /// An error means that it is dead, hanging or not speaking its protocol. A refused call is a reply like any other.
-pub trait Environment {
+pub trait Environment: Send {
     fn reset(&mut self, seed: u64) -> Result<Opening>;
 
     fn step(&mut self, action: &Action) -> Result<Reply>;
@@ -78,14 +81,6 @@ impl Allowed {
     pub fn refusal(&self, action: &Action) -> Option<String> {
         let name = action.command.as_ref().unwrap_or(&action.name);
         (!self.holds(name)).then(|| format!("Error: `{name}` is not allowed in this recording"))
-    }
-}
-
-fn text_of(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => crate::sim::json::spaced(other),
     }
 }
 

@@ -1,5 +1,6 @@
 //! An environment's program, which answers in lines of JSON.
 
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +17,8 @@ pub struct Patience {
     /// For each answer.
     pub timeout: Duration,
     pub is_wanted: fn() -> bool,
+    /// What a program writes to stderr would be drawn over the playground.
+    pub hides_stderr: bool,
 }
 
 pub struct Peer {
@@ -25,7 +28,8 @@ pub struct Peer {
 
 impl Peer {
     pub fn start(words: &[String], patience: Patience) -> Result<Self> {
-        Ok(Self { process: LineProcess::start(words, patience.timeout, MAX_MESSAGE_BYTES)?, patience })
+        let stderr = if patience.hides_stderr { Stdio::null() } else { Stdio::inherit() };
+        Ok(Self { process: LineProcess::start(words, patience.timeout, MAX_MESSAGE_BYTES, stderr)?, patience })
     }
 
     pub fn send(&self, message: Value) {

@@ -1,116 +1,51 @@
-//! Puts each real exchange in the store, without its secrets, before anyone hears the reply.
+//! Puts each real exchange in the store before anyone hears the reply.
 
-use std::sync::Arc;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-use serde::Serialize;
-use serde_json::Value;
-
+use super::transcriber::{Totals, Transcriber, Transcript};
 use super::{Opening, Reply};
-use crate::data::formats::export::redaction::{redact, redact_text};
-use crate::data::formats::inference::{Inferrer, nodes, recording};
-use crate::data::formats::logs::{self, Event, Exchange, Log};
-use crate::data::formats::recording::Spelling;
+use crate::data::formats::inference::recording;
 use crate::data::store::{Journal, Store};
 use crate::sim::episode::Trajectory;
-use crate::sim::scenario::action::{Message, Speaker};
-use crate::sim::scenario::{Action, Domain, Scenario};
-use crate::sim::world::Outcome;
-
-#[derive(Default, Serialize)]
-pub struct Totals {
-    pub trajectories: usize,
-    pub steps: usize,
-    pub errors: usize,
-    pub secrets: usize,
-    pub attachments: usize,
-    /// Calls that `--allow` kept from the environment.
-    pub not_allowed: usize,
-}
+use crate::sim::scenario::Action;
 
 pub struct Recorder {
     store: Store,
-    inferrer: Inferrer,
-    /// In place of the environment's own.
-    name: Option<String>,
-    pub totals: Totals,
+    transcriber: Transcriber,
 }
 
 pub struct LiveEpisode {
-    log: Log,
+    pub transcript: Transcript,
     trajectory: Trajectory,
     journal: Journal,
-    /// As an agent is given it, with the task as the environment worded it.
-    pub scenario: Arc<Scenario>,
 }
 
 impl Recorder {
     pub fn new(store: Store, name: Option<String>) -> Self {
-        Self { store, inferrer: Inferrer::new("recorded"), name, totals: Totals::default() }
+        Self { store, transcriber: Transcriber::new(name) }
     }
 
-    fn redacted(&mut self, text: &str) -> String {
-        let mut text = text.to_owned();
-        self.totals.secrets += redact_text(&mut text);
-        text
+    pub fn totals(&mut self) -> &mut Totals {
+        &mut self.transcriber.totals
     }
 
     /// Nothing is stored until its first step.
     pub fn begin(&mut self, opening: &Opening, label: String) -> Result<LiveEpisode> {
-        let mut tools = opening.tools.clone();
-        self.totals.secrets += redact(&mut tools);
-        let mut log = Log {
-            format: "recording",
-            label,
-            name: self.name.clone().or(opening.name.clone()),
-            domain: Domain::Tools,
-            policy: self.redacted(&opening.instructions),
-            tools,
-            ..Log::default()
-        };
-        let text = self.redacted(opening.prompt.trim());
-        log.events.extend((!text.is_empty()).then_some(Event::Say(Message { speaker: Speaker::User, text })));
-        let scenario = self.inferrer.scenario(&log)?.open()?;
-        let mut trajectory = Trajectory::new(Arc::new(scenario.clone()));
-        nodes(&log).into_iter().try_for_each(|node| trajectory.add(node.parent, node.entry).map(drop))?;
-        let mut scenario = scenario;
-        scenario.task.clone_from(&opening.prompt);
-        Ok(LiveEpisode { log, trajectory, journal: Journal::default(), scenario: Arc::new(scenario) })
+        let transcript = self.transcriber.begin(opening, label)?;
+        Ok(LiveEpisode { trajectory: transcript.start.clone(), transcript, journal: Journal::default() })
     }
 
     pub fn add(&mut self, episode: &mut LiveEpisode, action: &Action, reply: &Reply) -> Result<()> {
-        let LiveEpisode { log, trajectory, journal, .. } = episode;
-        let mut arguments = Value::from(action.arguments.clone());
-        self.totals.secrets += redact(&mut arguments);
-        let arguments: serde_json::Map<_, _> = serde_json::from_value(arguments)?;
-        let action = match &action.command {
-            Some(_) => logs::command(arguments.values().find_map(Value::as_str).unwrap_or_default()),
-            None => Action { name: action.name.clone(), arguments, command: None },
-        };
-        let is_error = reply.failed();
-        log.events.push(Event::Call(Exchange {
-            spelling: Spelling { id: format!("call_{}", log.events.len()), ..Spelling::default() },
-            action,
-            parallel: false,
-            reply: Some(self.redacted(&reply.text)),
-            outcome: if is_error { Outcome::Error } else { Outcome::Ok },
-            fault: None,
-            spans: None,
-        }));
-        log.reward = log.reward.into_iter().chain(reply.reward).reduce(|sum, more| sum + more);
-        let node = nodes(log).pop().context("a call makes a node")?;
-        trajectory.add(node.parent, node.entry)?;
+        let LiveEpisode { transcript: Transcript { log, .. }, trajectory, journal } = episode;
+        trajectory.add(trajectory.head(), self.transcriber.add(log, action, reply)?)?;
         let is_first = journal.id.is_none();
         self.store.save_recorded(journal, trajectory, &log.label, &recording(log))?;
-        self.totals.trajectories += usize::from(is_first);
-        self.totals.steps += 1;
-        self.totals.errors += usize::from(is_error);
-        self.totals.attachments += reply.attachments;
+        self.totals().trajectories += usize::from(is_first);
+        self.totals().steps += 1;
         Ok(())
     }
 
-    /// Its replies become the tools' examples in later episodes.
     pub fn end(&mut self, episode: &LiveEpisode) -> Result<()> {
-        self.inferrer.scenario(&episode.log).map(drop)
+        self.transcriber.end(&episode.transcript.log)
     }
 }

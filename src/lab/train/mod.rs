@@ -8,10 +8,13 @@ mod infill;
 mod lesson;
 mod optimiser;
 mod recorded;
+mod run;
 #[cfg(test)]
 mod tests;
 mod trainer;
+pub mod tuning;
 
 pub use lesson::{Corpus, Lesson};
 pub use recorded::lessons_of;
+pub use run::{Stopped, Training, TrainingRun};
 pub use trainer::{Length, Recipe, Trainer, Workers};

@@ -30,6 +30,13 @@ pub enum Length {
     Seconds(f64),
 }
 
+impl Length {
+    pub fn minutes(minutes: f64) -> Result<Self> {
+        ensure!(minutes > 0.0 && minutes < 1e7, "--minutes must be above 0");
+        Ok(Self::Seconds(60.0 * minutes))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub length: Length,

@@ -91,10 +91,6 @@ impl LocalModel {
         &self.identity
     }
 
-    pub fn config(&self) -> &Config {
-        &self.network.config
-    }
-
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
         let tokens = self.rules.vocab.passage(text);
         self.network.embed(&tokens[..tokens.len().min(MAX_EMBEDDED_TOKENS)])

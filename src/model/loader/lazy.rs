@@ -28,6 +28,10 @@ impl<'a> LazyModel<'a> {
         }
     }
 
+    pub fn choice(&self) -> &ModelChoice {
+        &self.choice
+    }
+
     pub fn load(&self) -> &Result<Model> {
         self.loaded.get_or_init(|| self.choice.load(&mut *self.progress.borrow_mut()))
     }

@@ -52,7 +52,7 @@ pub fn message(app: &App) -> Vec<Line<'static>> {
     lines
 }
 
-fn bar(done: u64, total: u64, text: String) -> Line<'static> {
+pub fn bar(done: u64, total: u64, text: String) -> Line<'static> {
     let bar: String = (0..BAR_CELLS).map(|cell| if cell * total < done * BAR_CELLS { '█' } else { '░' }).collect();
     vec![Span::styled(bar, theme::FOCUS), Span::raw(format!(" {text}"))].into()
 }

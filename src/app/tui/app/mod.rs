@@ -2,6 +2,7 @@
 
 mod agent_bridge;
 mod footer;
+mod tuning;
 mod update;
 pub mod view;
 
@@ -18,6 +19,7 @@ use crate::model::denoise::Identity;
 use crate::sim::episode::Settings;
 use crate::sim::scenario::built_in::Listing;
 use agent_bridge::AgentBridge;
+use tuning::TuningProgress;
 
 #[derive(Default)]
 pub struct Preferences {
@@ -36,6 +38,7 @@ pub struct App {
     model: ModelStatus,
     identity: Option<Identity>,
     bridge: AgentBridge,
+    tuning: TuningProgress,
     /// Why the store is behind the screen, if it is.
     unsaved: Option<String>,
     pub outbox: Outbox,
@@ -53,6 +56,7 @@ impl App {
             model: ModelStatus::Loading,
             identity: None,
             bridge: AgentBridge::default(),
+            tuning: TuningProgress::default(),
             unsaved: None,
             outbox: Outbox::default(),
             area,

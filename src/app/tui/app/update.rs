@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::{Position, Rect};
 
 use super::{App, view};
-use crate::app::tui::event::{Effect, Event, FileJob};
+use crate::app::tui::event::{Effect, Event, FileJob, TuneRequest};
 use crate::app::tui::screens::keys::Intent;
 use crate::app::tui::screens::session::Session;
 use crate::app::tui::screens::sheet::{self, Content, Sheet};
@@ -21,7 +21,12 @@ impl App {
             self.outbox.notice = Some(error.into());
         }
         self.bridge.tend(self.session.as_mut(), &mut self.outbox);
-        std::mem::take(&mut self.outbox.effects)
+        let mut effects = std::mem::take(&mut self.outbox.effects);
+        // `:tune` alone shows a finished run's figures before it would begin another.
+        effects.retain(|effect| {
+            !(matches!(effect, Effect::Tune(TuneRequest::Start(None))) && self.tuning.show_figures(&mut self.outbox))
+        });
+        effects
     }
 
     fn on_event(&mut self, event: Event) -> Result<()> {
@@ -34,6 +39,7 @@ impl App {
             (Event::Model(status), _) => self.model = status,
             (Event::Identified(identity), _) => self.identity = Some(identity),
             (Event::Notice(notice), _) => outbox.notice = Some(notice),
+            (Event::Tuning(news), _) => self.tuning.update(news, outbox),
             (Event::Saved(failure), _) => self.unsaved = failure,
             (Event::Opened(trajectory, node), _) => {
                 self.close();
@@ -112,6 +118,7 @@ impl App {
         }
         self.outbox.next_key();
         match (intent, &mut self.session) {
+            _ if std::mem::take(&mut self.tuning.is_shown) => {}
             _ if let Some(sheet) = &mut self.outbox.sheet
                 && (intent != Some(Intent::Quit) || key.modifiers.is_empty()) =>
             {

@@ -16,7 +16,7 @@ use crate::sim::text::{name_of, printable};
 
 /// The header, the screen, the message, the typed line and the key bar.
 fn bands(app: &App, message_rows: usize) -> [Rect; 5] {
-    let has_header = app.session.is_some() || app.bridge.status().is_some();
+    let has_header = app.session.is_some() || !status(app).is_empty();
     let has_line = app.session.is_some() || app.outbox.typing.is_some();
     let rows = [Length(has_header.into()), Fill(1), Length(message_rows as u16), Length(has_line.into()), Length(1)];
     Layout::vertical(rows).areas(app.area)
@@ -26,9 +26,23 @@ pub fn screen_area(app: &App) -> Rect {
     bands(app, footer::message(app).len())[1]
 }
 
+/// Of whatever goes on beside the screen in front.
+fn status(app: &App) -> String {
+    let real = app.session.as_ref().and_then(|session| {
+        Some(match session.real.as_ref()? {
+            real if real.is_waiting => " waiting for the environment ",
+            _ if session.next_call_is_real() => " calls are REAL ",
+            _ => " calls are simulated ",
+        })
+    });
+    printable(
+        &[app.bridge.status(), app.tuning.status(), real.map(String::from)].into_iter().flatten().collect::<String>(),
+    )
+}
+
 /// What the next call will be taken with. The model's name gives way first.
 fn header(app: &App) -> Line<'static> {
-    let status = app.bridge.status().map(|status| printable(&status)).unwrap_or_default();
+    let status = status(app);
     let room = usize::from(app.area.width).saturating_sub(status.width());
     let own = app.session.as_ref().map_or(String::new(), |Session { settings, .. }| {
         let rest =
@@ -42,6 +56,7 @@ fn header(app: &App) -> Line<'static> {
 
 pub fn draw(frame: &mut Frame, app: &App) {
     match &app.outbox.sheet {
+        _ if app.tuning.is_shown => app.tuning.draw(frame, frame.area()),
         Some(sheet) => sheet::draw(frame, sheet, &app.preferences.keys),
         None => draw_screen(frame, app),
     }

@@ -152,7 +152,7 @@ pub fn edit_text(text: &str, edit: impl FnOnce(&Path) -> Result<()>) -> Result<S
 }
 
 /// A name in the current folder that nothing has yet. A scenario's name is not trusted to be a file's.
-fn free_name(stem: &str, extension: &str) -> PathBuf {
+pub fn free_name(stem: &str, extension: &str) -> PathBuf {
     let stem: String =
         stem.chars().take(80).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
     let name = |copy: u32| {

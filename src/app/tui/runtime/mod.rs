@@ -1,17 +1,20 @@
 //! The event loop, and the effects that reach the store, the model and files.
 
+mod environment;
 mod files;
 #[cfg(unix)]
 mod job_control;
 mod reader;
 mod terminal;
+mod tuner;
 mod watcher;
 mod worker;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
@@ -22,15 +25,17 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::Instant;
 
 use self::terminal::Tty;
+use self::tuner::Tuner;
 use self::worker::Worker;
 use super::app::{App, Preferences, view};
 use super::curation::{Query, RatingQueue};
-use super::event::{Effect, Event, FileJob, ModelStatus, Notice};
+use super::event::{Effect, Event, FileJob, ModelStatus, Notice, RealJob, TuneRequest, TuningNews};
 use super::screens::Screen;
 use super::widgets::highlight;
 use crate::data::store::{Journal, Store, home};
 use crate::lab::agent::{Ending, EndpointAgent};
 use crate::lab::arena::{Arena, Host, Limits, Responder};
+use crate::lab::record::by_hand::{self, HandRecording};
 use crate::model::loader::ModelChoice;
 use crate::model::remote::{Client, USUAL_TIMEOUT};
 use crate::sim::episode::preview::rehearse;
@@ -64,6 +69,9 @@ struct Runtime {
     leash: Option<Arc<()>>,
     /// What `--listen` offers to outside agents.
     served: Option<Arc<Arena>>,
+    environment: Option<std::sync::mpsc::Sender<RealJob>>,
+    /// Lives while an adapter is being tuned.
+    stop_tuning: Weak<AtomicBool>,
     /// Signals that ask the program to end.
     endings: UnboundedReceiver<()>,
 }
@@ -73,6 +81,7 @@ pub enum Opening {
     Scenario(Box<Scenario>),
     Trajectory(i64),
     Screen(Box<dyn Screen>),
+    Real(Box<HandRecording>),
 }
 
 pub struct Start {
@@ -93,13 +102,17 @@ fn host(events: &UnboundedSender<Event>) -> Host {
     Arc::new(move |visit| drop(events.send(Event::AgentCall(visit))))
 }
 
-pub fn run(Start { opening, directives, settings, model, queue, listen, preferences }: Start) -> Result<()> {
+pub fn run(Start { mut opening, directives, settings, model, queue, listen, preferences }: Start) -> Result<()> {
     terminal::check()?;
     let store = Store::open(&home()?)?;
     let (events, inbox) = unbounded_channel();
     let (url, served) = listen.map(|listen| listen(host(&events))).transpose()?.unzip();
     if let Some(url) = url {
         drop(events.send(Event::Listening(url)));
+    }
+    if let Opening::Real(recording) = &mut opening {
+        // An environment that does not start is reported before the terminal is taken.
+        environment::announce(recording.reset()?, &events);
     }
     let endings = catch_signals(&events)?;
     terminal::restore_on_panic();
@@ -123,6 +136,8 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         saved_text: None,
         leash: None,
         served,
+        environment: None,
+        stop_tuning: Weak::new(),
         endings,
     };
     // Someone who has come to curate or rate may never need the model.
@@ -135,6 +150,7 @@ pub fn run(Start { opening, directives, settings, model, queue, listen, preferen
         }
         Opening::Trajectory(id) => app.outbox.effects.extend([Effect::List, Effect::Reopen(id, None)]),
         Opening::Screen(screen) => app.show(screen),
+        Opening::Real(recording) => runtime.environment = Some(environment::start(*recording, runtime.events.clone())?),
     }
     let _ = runtime.handle(Event::Model(if needs_model { ModelStatus::Loading } else { ModelStatus::Ready }));
     // The first screen goes up before the model starts to compete for the cores.
@@ -266,9 +282,13 @@ impl Runtime {
                 self.worker.cancel();
                 None
             }
+            Effect::Real(job) => {
+                let sent = self.environment.as_ref().and_then(|environment| environment.send(job).ok());
+                sent.map(|()| None).context("the environment has gone")?
+            }
+            Effect::Tune(request) => self.tune(request)?,
             Effect::Save { revised } => {
-                let saved = open.map(|trajectory| self.store.save(&mut self.journal, trajectory, revised));
-                saved.map(|saved| Event::Saved(saved.err().map(|error| format!("{error:#}"))))
+                self.save(revised).map(|saved| Event::Saved(saved.err().map(|error| format!("{error:#}"))))
             }
             Effect::OpenScenario(name) => {
                 let scenario = if built_in::named(&name).is_some() {
@@ -310,6 +330,31 @@ impl Runtime {
                 open.cloned().map(|trajectory| self.use_files(job, &trajectory)).transpose()?.flatten()
             }
         })
+    }
+
+    /// `None` if no trajectory is open.
+    fn save(&mut self, revised: Option<usize>) -> Option<Result<()>> {
+        let (session, store, journal) = (self.app.session.as_ref()?, &mut self.store, &mut self.journal);
+        Some(match session.real.as_ref().filter(|_| revised.is_none()) {
+            Some(real) => store.save_recorded(journal, &session.trajectory, by_hand::LABEL, &real.standing.recording),
+            None => store.save(journal, &session.trajectory, revised),
+        })
+    }
+
+    fn tune(&mut self, request: TuneRequest) -> Result<Option<Event>> {
+        Ok(Some(match (request, self.stop_tuning.upgrade(), &self.app.session) {
+            (TuneRequest::Start(length), None, Some(session)) => {
+                let (stop, settings) = (Arc::default(), session.settings.clone());
+                self.stop_tuning = Arc::downgrade(&stop);
+                self.worker.tune(Tuner::new(&session.trajectory, length, settings, stop, self.events.clone()));
+                Event::Tuning(TuningNews::Started)
+            }
+            (TuneRequest::Start(_), ..) => Event::Tuning(TuningNews::Wanted),
+            (TuneRequest::Stop, stop, _) => {
+                stop.context("nothing is being tuned")?.store(true, Ordering::Relaxed);
+                Event::Notice(Notice::Info("tuning stops after this step".into()))
+            }
+        }))
     }
 
     fn drive(&mut self, address: Option<String>) -> Result<Option<Event>> {

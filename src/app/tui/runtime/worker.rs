@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::tuner::Tuner;
 use crate::app::tui::event::{Event, ModelStatus, Notice, ProbeJob, StepJob};
 use crate::lab::probe::{self, NamedModel};
 use crate::model::denoise::Progress;
@@ -23,6 +24,8 @@ enum WorkerRequest {
     Probe(Box<ProbeJob>),
     SwitchAdapter(Option<PathBuf>),
     SwitchModel(NamedModel),
+    /// It passes through here to learn which model is in use.
+    Tune(Box<Tuner>),
 }
 
 pub struct Worker {
@@ -53,6 +56,10 @@ impl Worker {
 
     pub fn switch_model(&self, named: NamedModel) {
         let _ = self.jobs.send(WorkerRequest::SwitchModel(named));
+    }
+
+    pub fn tune(&self, tuner: Tuner) {
+        let _ = self.jobs.send(WorkerRequest::Tune(Box::new(tuner)));
     }
 
     pub fn load(&self) {
@@ -103,6 +110,11 @@ fn serve(
         let job = match job {
             WorkerRequest::Load => continue,
             WorkerRequest::Step(job) => job,
+            WorkerRequest::Tune(tuner) => {
+                let choice = model.choice().clone();
+                std::thread::spawn(move || tuner.run(&choice));
+                continue;
+            }
             WorkerRequest::Probe(job) => {
                 let mut reported = None;
                 let mut watch = |done, parts| {

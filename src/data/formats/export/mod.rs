@@ -9,6 +9,7 @@ pub mod redaction;
 mod world_model;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 pub use chosen::Chosen;
 
@@ -27,6 +28,14 @@ pub enum Format {
     Ratings,
     /// Probes' answers that were kept, a row for each
     Probes,
+}
+
+/// Depends only on the seed and the trajectory, so a later export moves nothing from one split to another.
+pub fn split_of(uid: &str, seed: u64, splits: &[(&str, u32)]) -> usize {
+    let draw =
+        Sha256::digest(format!("{seed}:{uid}")).iter().take(7).fold(0u64, |draw, &byte| draw << 8 | u64::from(byte));
+    let mut left = draw % splits.iter().map(|&(_, share)| u64::from(share)).sum::<u64>();
+    splits.iter().take_while(|&&(_, share)| left.checked_sub(share.into()).map(|rest| left = rest).is_some()).count()
 }
 
 impl Chosen<'_> {

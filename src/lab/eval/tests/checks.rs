@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::{FORMATS, questions};
 use crate::lab::eval::report::ScoredCase;
-use crate::lab::eval::{Case, Report, SharedOpening, check_file};
+use crate::lab::eval::script::SharedOpening;
+use crate::lab::eval::{Case, Report, check_file};
 use crate::model::denoise::{Identity, Placeholder};
 use crate::sim::episode::Settings;
 use crate::sim::episode::tests::Table;

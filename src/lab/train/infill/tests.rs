@@ -185,7 +185,7 @@ fn a_seed_gives_the_same_trace_whatever_shares_its_batch() {
 #[test]
 fn a_request_that_is_cancelled_or_too_long_stops_no_other() {
     let (mut model, mut requests) = (briefly_converted(Backend::Int8), requests());
-    requests[3].prompt = prompt(&"word ".repeat(model.config().max_position_embeddings));
+    requests[3].prompt = prompt(&"word ".repeat(9000));
     let filled = model.fill_batch(&requests, &mut |index, progress| match (index, progress) {
         (1, Progress::Stepped(..)) => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),

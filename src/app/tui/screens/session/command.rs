@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use crate::app::tui::event::FileJob;
+use crate::app::tui::event::{FileJob, TuneRequest};
 use crate::lab::probe::{NamedModel, Probe};
+use crate::lab::train::Length;
 use crate::sim::episode::Setting;
 use crate::sim::episode::keep::Keepsake;
 use crate::sim::scenario::directive::{Demand, Directive};
@@ -30,6 +31,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("order", "ORDER", "which masks a pass fills"),
     ("temperature", "[T]", "set it, or go back to the default"),
     ("adapter", "[FILE]", "switch to an adapter, or back to the shipped one"),
+    ("tune", "[MINUTES|stop]", "tune an adapter on your steps, or see how that goes"),
     ("model", "[MODEL]", "switch to a model, or back to the default"),
     ("threshold", "P", "the probability at which a token is committed"),
     ("quota", "N", "masks filled in a pass by the fixed orders"),
@@ -63,6 +65,7 @@ pub enum Command {
     Quit,
     Adapter(Option<PathBuf>),
     Model(NamedModel),
+    Tune(TuneRequest),
     /// `None` ends the comparison.
     Versus(Option<NamedModel>),
     Probe(Probe),
@@ -112,6 +115,14 @@ impl Command {
                 Self::File(FileJob::LayOver(path(given.context("say which file, as in :overlay flaky.yaml")?)))
             }
             "adapter" => Self::Adapter(given.map(path)),
+            "tune" => Self::Tune(match given {
+                Some(word) if word.eq_ignore_ascii_case("stop") => TuneRequest::Stop,
+                Some(minutes) => {
+                    let length = minutes.parse().ok().and_then(|minutes| Length::minutes(minutes).ok());
+                    TuneRequest::Start(Some(length.context("say for how many minutes, as in :tune 20")?))
+                }
+                None => TuneRequest::Start(None),
+            }),
             "model" => Self::Model(NamedModel::parse(argument)),
             "pin" => Self::Pin(given.context("say which value, or \"\" for an empty one")?.to_owned()),
             "share" => Self::Share(given.map(path)),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Session;
 use super::command::Command;
 use super::parts::{Panel, Task};
-use crate::app::tui::event::{Effect, FileJob};
+use crate::app::tui::event::{Effect, FileJob, RealJob};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::sheet::Sheet;
 use crate::lab::probe::{Answer, compare};
@@ -86,6 +86,8 @@ impl Session {
                 outbox.effects.push(Effect::Copy(revision.observation.text()));
             }
             Command::Clear => self.enqueue(Task::Clear(None), outbox),
+            Command::New if self.real.is_some() => outbox.effects.push(Effect::Real(RealJob::Reset)),
+            Command::Tune(request) => outbox.effects.push(Effect::Tune(request)),
             Command::New => outbox.effects.push(Effect::Start(Box::new(Trajectory::new(scenario)))),
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),
             Command::Preview(calls) => outbox.sheet = Some(Sheet::preview(self.preview(calls)?)),

@@ -10,6 +10,7 @@ mod palette;
 mod parts;
 mod playback;
 mod probing;
+mod real;
 mod replay;
 mod suggest;
 mod update;
@@ -31,6 +32,7 @@ use browser::Browser;
 use palette::Palette;
 use parts::{Lens, Panel, Probing, Rival, Task};
 use playback::Playback;
+use real::RealEpisode;
 use suggest::suggestion;
 
 const MARKED_STEPS: usize = 200;
@@ -79,6 +81,7 @@ pub struct Session {
     pub panel: Option<Panel>,
     pub palette: Option<Palette>,
     pub rival: Option<Rival>,
+    pub real: Option<RealEpisode>,
     /// The nodes that `:redo` goes on to, the next last.
     undone: Vec<usize>,
     /// What was entered while the model was busy, in order.
@@ -111,6 +114,7 @@ impl Session {
             panel: None,
             palette: None,
             rival: None,
+            real: None,
             undone: Vec::new(),
             queue: VecDeque::new(),
             replacing: None,
@@ -124,7 +128,7 @@ impl Session {
         let replaced = self.replacing.and_then(|node| self.trajectory.nodes()[node].entry.as_call());
         self.suggestion = match replaced {
             Some((step, _)) => Some(step.action.to_string()),
-            None if self.trajectory.holds_a_log() => None,
+            None if self.trajectory.holds_a_log() || self.real.is_some() => None,
             None => suggestion(&self.trajectory, &self.script),
         };
         self.reward = self.trajectory.now.reward();
@@ -157,7 +161,7 @@ impl Session {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.running.is_some() || self.probing.is_some()
+        self.running.is_some() || self.probing.is_some() || self.real.as_ref().is_some_and(|real| real.is_waiting)
     }
 
     /// The lens has the keys while nothing is being typed.

@@ -14,6 +14,7 @@ pub enum Task {
         action: Action,
         parallel: bool,
     },
+    CallReal(Action),
     /// For a recorded call, its prediction.
     Retry(usize),
     /// A node's call on a new branch, from this moment and with these settings.

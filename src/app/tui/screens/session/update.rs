@@ -45,6 +45,8 @@ impl Screen for Session {
             Event::Edited(text) => {
                 self.on_edited(&text, outbox).unwrap_or_else(|error| outbox.notice = Some(error.into()))
             }
+            Event::RealEpisode(standing) => self.begin_real(standing, outbox),
+            Event::RealReply(reply) => self.on_real_reply(*reply, outbox),
             Event::Recalled(lines) => self.prompt.recall_also(lines),
             Event::Tick => {
                 let mut playback = self.playback.clone();

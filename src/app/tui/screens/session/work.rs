@@ -12,8 +12,10 @@ use crate::sim::scenario::Line;
 
 impl Session {
     pub fn play(&mut self, line: Line, outbox: &mut Outbox) {
-        self.queue.extend(self.recorded().map(Task::BranchFrom));
+        let is_real = self.next_call_is_real() && matches!(line, Line::Calls(_));
+        self.queue.extend(self.recorded().filter(|_| !is_real).map(Task::BranchFrom));
         match line {
+            Line::Calls(calls) if is_real => self.queue.extend(calls.into_iter().map(Task::CallReal)),
             Line::Calls(calls) => self.queue.extend(
                 calls.into_iter().enumerate().map(|(index, action)| Task::Call { action, parallel: index > 0 }),
             ),
@@ -52,6 +54,7 @@ impl Session {
                 );
                 return Ok(());
             }
+            Task::CallReal(action) => return self.call_real(action, outbox),
             Task::Retry(node) => return self.retry(node, None, outbox),
             Task::Again(node, again) => return self.retry(node, Some(*again), outbox),
             Task::Probe(node, probe) => return self.start_probe(node, probe, outbox),
@@ -112,7 +115,9 @@ impl Session {
     }
 
     pub fn cancel(&mut self, outbox: &mut Outbox) {
-        if self.is_busy() {
+        if self.real.as_ref().is_some_and(|real| real.is_waiting) {
+            outbox.say(format!("a real call cannot be taken back{}", self.drop_waiting()));
+        } else if self.is_busy() {
             (self.running, self.probing) = (None, None);
             outbox.effects.push(Effect::Cancel);
             outbox.say(format!("cancelled; nothing was recorded{}", self.drop_waiting()));
@@ -121,7 +126,7 @@ impl Session {
     }
 
     /// Later lines may depend on the call that did not happen.
-    fn drop_waiting(&mut self) -> &'static str {
+    pub(super) fn drop_waiting(&mut self) -> &'static str {
         if self.queue.drain(..).count() > 0 { ", and the waiting lines were dropped (↑ recalls them)" } else { "" }
     }
 

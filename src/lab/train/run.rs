@@ -1,0 +1,138 @@
+//! From a corpus and a choice of model to an adapter's file.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use indicatif::HumanDuration;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+
+use super::{Corpus, Recipe, Trainer};
+use crate::lab::observer::Observer;
+use crate::model::Adapter;
+use crate::model::adapter::{Lineage, Objective};
+use crate::model::chat::ChatTemplate;
+use crate::model::loader::ModelChoice;
+use crate::model::loader::shipped::MODERNBERT;
+use crate::sim::canvas::PromptFormat;
+use crate::sim::text::write_file;
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
+
+/// A training run with progress and checkpoints.
+pub struct TrainingRun<'a> {
+    pub recipe: Recipe,
+    /// Of a new adapter.
+    pub rank: usize,
+    pub objective: Objective,
+    pub out: &'a Path,
+    pub resume: bool,
+}
+
+#[derive(Serialize)]
+pub struct Training {
+    adapter: String,
+    steps: u64,
+    seconds: f64,
+    loss: Option<f32>,
+}
+
+impl std::fmt::Display for Training {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "wrote {} after {} steps in {:.0} s", self.adapter, self.steps, self.seconds)
+    }
+}
+
+/// It was interrupted, and its checkpoint is saved.
+#[derive(Debug)]
+pub struct Stopped {
+    pub step: u64,
+}
+
+impl std::fmt::Display for Stopped {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "stopped after step {}; run the same command with --resume to carry on", self.step)
+    }
+}
+
+impl std::error::Error for Stopped {}
+
+impl TrainingRun<'_> {
+    fn checkpoint(&self) -> PathBuf {
+        self.out.with_added_extension("checkpoint")
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let (checkpoint, name) = (self.checkpoint().exists(), self.checkpoint().display().to_string());
+        ensure!(self.resume || !checkpoint, "{name} holds an unfinished run; pass --resume, or delete it");
+        ensure!(checkpoint || !self.resume, "there is no {name} to resume from");
+        Ok(())
+    }
+
+    pub fn run(&self, corpus: &Corpus, model: &ModelChoice, observer: &mut dyn Observer) -> Result<Training> {
+        let prompt = corpus.lessons.first().map(|lesson| lesson.prompt.format).unwrap_or_default();
+        let mut model = model.clone();
+        if prompt == PromptFormat::Passages && model.is_unnamed() {
+            observer.note(format!("these lessons are passages, so this trains {}", MODERNBERT.base.id));
+            model.model = Some(MODERNBERT.base.id.into());
+        }
+        let (files, checkpoint) = (model.checkpoint(&mut |loading| observer.loading(loading))?, self.checkpoint());
+        ensure!(
+            files.config.family.takes_adapters(),
+            "{} models are tuned with their own trainers, on `maskworld export --format world-model`; docs/fine-tuning.md shows how",
+            crate::sim::text::name_of(&files.config.family)
+        );
+        let earlier = model.adapter(&files)?.map(|(adapter, _)| adapter);
+        let converts = prompt == PromptFormat::Transcript && !files.config.architecture.is_encoder();
+        let infill = earlier.as_ref().map_or(converts.then_some(self.objective), Adapter::infill);
+        ensure!(
+            converts || infill.is_none(),
+            "this adapter reads transcripts, and these lessons are passages; make them again, or pass --model modernbert"
+        );
+        let (network, vocab) = model.open(&files, true, &mut |loading| observer.loading(loading))?;
+        let fresh = || {
+            let adapter =
+                Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?;
+            if infill.is_some() { adapter.converting(&network.mean_embedding()?) } else { Ok(adapter) }
+        };
+        let mut start = earlier.map_or_else(fresh, Adapter::with_copy_head)?.on(network.device())?;
+        start.lineage = Some(Lineage { base: files.name.clone(), prompt, infill });
+        let template = infill.map(|_| ChatTemplate::open(&files.folder, true)).transpose()?;
+        let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
+        if let Some(template) = &template {
+            trainer = trainer.with_template(template);
+        }
+        if self.resume {
+            trainer.resume(&checkpoint)?;
+        }
+
+        let save_adapter = |trainer: &Trainer| write_file(self.out, &trainer.adapter()?.to_bytes()?);
+        let mut interrupted = observer.is_interrupted();
+        // Saving first shows at once if the folder cannot be written to.
+        trainer.save_checkpoint(&checkpoint)?;
+        let (mut saved, mut smoothed) = (Instant::now(), None);
+        observer.begins();
+        while trainer.progress() < 1.0 {
+            let loss = trainer.step()?;
+            let loss = *smoothed.insert(smoothed.map_or(loss, |smoothed: f32| 0.96 * smoothed + 0.04 * loss));
+            let (progress, seconds, step) = (trainer.progress(), trainer.seconds(), trainer.steps());
+            let left = HumanDuration(Duration::from_secs_f64((seconds * (1.0 - progress) / progress).min(1e12)));
+            let speed = step as f64 * self.recipe.batch as f64 / seconds;
+            observer.lost(loss);
+            observer.advanced(progress, format!("step {step}, loss {loss:.3}, {speed:.1} examples/s, {left} left"));
+            interrupted |= observer.is_interrupted();
+            if interrupted || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                trainer.save_checkpoint(&checkpoint)?;
+                save_adapter(&trainer)?;
+                saved = Instant::now();
+            }
+            ensure!(!interrupted, Stopped { step });
+        }
+        save_adapter(&trainer)?;
+        std::fs::remove_file(&checkpoint)?;
+        let adapter = self.out.display().to_string();
+        Ok(Training { adapter, steps: trainer.steps(), seconds: trainer.seconds(), loss: smoothed })
+    }
+}

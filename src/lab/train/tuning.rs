@@ -1,0 +1,131 @@
+//! Fine-tunes on a user's own steps, and scores held-out ones before and after.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_of};
+use crate::data::formats::export::split_of;
+use crate::data::formats::inference::stand_in;
+use crate::lab::eval::recorded::{self, Episode};
+use crate::lab::eval::{Case, Evaluator, Report};
+use crate::lab::observer::Observer;
+use crate::model::loader::ModelChoice;
+use crate::sim::canvas::PromptFormat;
+use crate::sim::episode::Settings;
+use crate::sim::text::{check_writable, write_new};
+
+pub const USUAL_HOLD_OUT: u32 = 20;
+pub const USUAL_CASES: u16 = 100;
+pub const USUAL_RATE: f64 = 3e-4;
+const BATCH: usize = 6;
+/// About three passes over the user's lessons.
+const STEPS_PER_LESSON: u64 = 2;
+const MAX_STEPS: u64 = 2000;
+
+pub struct Tuning {
+    pub out: PathBuf,
+    /// Where to write a scenario that stands in for the learned episodes' environment.
+    pub scenario: Option<PathBuf>,
+    /// `None` goes by the number of lessons.
+    pub length: Option<Length>,
+    /// Per cent of the trajectories.
+    pub hold_out: u32,
+    pub cases: u16,
+    pub rate: f64,
+    pub resume: bool,
+    pub settings: Settings,
+}
+
+pub struct Tuned {
+    pub training: Training,
+    pub steps_learned: usize,
+    pub before: Report,
+    pub after: Report,
+}
+
+impl Tuning {
+    /// So that a mistaken path is found before the episodes are read.
+    pub fn check(&self) -> Result<()> {
+        check_writable(&self.out)?;
+        let taken = self.scenario.as_ref().filter(|path| path.exists() && !self.resume);
+        taken.map_or(Ok(()), |path| Err(anyhow!("{} exists already; choose another name", path.display())))
+    }
+
+    pub fn run(&self, episodes: Vec<Episode>, model: &ModelChoice, observer: &mut dyn Observer) -> Result<Tuned> {
+        let (seed, grounding) = (self.settings.sampler.seed, self.settings.grounding);
+        let (learned, held_out) = self.split(episodes)?;
+        let format = model.prompt_format(&mut |loading| observer.loading(loading))?;
+        let (mut seen, mut lessons) = (HashSet::new(), Vec::new());
+        for episode in &learned {
+            for &node in
+                episode.calls.iter().filter(|&&node| episode.exchange(node).is_some_and(|own| seen.insert(own)))
+            {
+                lessons.extend(lessons_of(&episode.trajectory, node, &[], format)?);
+            }
+        }
+        let steps_learned = seen.len();
+        let cases = recorded::cases(&held_out, seen, self.cases.into(), seed)?;
+        let cases: Vec<_> = cases.into_iter().map(|case| Case { grounding, ..case }).collect();
+        ensure!(!lessons.is_empty(), "these steps leave the model nothing to write");
+        ensure!(
+            !cases.is_empty(),
+            "every held-out step repeats one that is learned from; add trajectories, or try another --seed"
+        );
+        let length = self.length.unwrap_or(Length::Steps((STEPS_PER_LESSON * lessons.len() as u64).min(MAX_STEPS)));
+        let recipe = Recipe { length, batch: BATCH, rate: self.rate, seed };
+        let run = TrainingRun { recipe, rank: 16, objective: Default::default(), out: &self.out, resume: self.resume };
+        run.check()?;
+        if let Some((path, last)) = self.scenario.as_ref().filter(|path| !path.exists()).zip(learned.last()) {
+            write_new(path, stand_in(&last.trajectory)?.as_bytes())?;
+        }
+        observer.note(format!(
+            "learning from {steps_learned} steps of {} trajectories; scoring {} held-out steps",
+            learned.len(),
+            cases.len()
+        ));
+
+        let before = self.score(&cases, model, observer)?;
+        let training = run.run(&Corpus::of(with_generated(lessons, seed, format)?)?, model, observer)?;
+        let mut tuned = model.clone();
+        tuned.adapter = Some(self.out.clone());
+        Ok(Tuned { training, steps_learned, before, after: self.score(&cases, &tuned, observer)? })
+    }
+
+    /// Those to learn from, and those to hold out.
+    fn split(&self, mut learned: Vec<Episode>) -> Result<(Vec<Episode>, Vec<Episode>)> {
+        ensure!(
+            learned.len() > 1,
+            "tuning needs two trajectories or more, to hold one out; accept steps, or name logs"
+        );
+        let (seed, shares) = (self.settings.sampler.seed, [("train", 100 - self.hold_out), ("test", self.hold_out)]);
+        let mut held_out: Vec<_> = learned.extract_if(.., |own| split_of(&own.uid, seed, &shares) == 1).collect();
+        // A handful of trajectories can all fall on one side.
+        if held_out.is_empty() {
+            held_out.extend(learned.pop());
+        } else if learned.is_empty() {
+            learned.extend(held_out.pop());
+        }
+        Ok((learned, held_out))
+    }
+
+    fn score(&self, cases: &[Case], model: &ModelChoice, observer: &mut dyn Observer) -> Result<Report> {
+        let report = Evaluator::load(model, observer)?.evaluate(cases, &self.settings, observer)?;
+        ensure!(!observer.is_interrupted(), "stopped while scoring");
+        Ok(report)
+    }
+}
+
+/// Generated lessons fill a third of each batch, so that what the user's steps never show is not forgotten.
+fn with_generated(mut lessons: Vec<Lesson>, seed: u64, format: PromptFormat) -> Result<Vec<Lesson>> {
+    let mix = if format == PromptFormat::Passages { corpus::Mix::Broad } else { corpus::Mix::Mechanics };
+    let own = lessons.len();
+    for world in (0..).filter(|&world| !corpus::runs_programs(world)) {
+        if 2 * lessons.len() >= 3 * own {
+            break;
+        }
+        lessons.extend(corpus::lessons_as(seed, world, mix, format)?);
+    }
+    Ok(lessons)
+}
