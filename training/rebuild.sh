@@ -38,8 +38,8 @@ corpus() {
     # The fourth adds facts. It has no generated rule checks, since those give a verdict without the steps to it.
     maskworld corpus --episodes training/written "$work/fourth" "$work"/recorded/{aws_*,github,mcp_servers}.jsonl \
         "$work/added/aws_creates.jsonl" --seed 4 --generated 20 |
-        thin generated/rule=0 generated=0.65 shell=0.9 rule_pairs/rule=0.4 rule_pairs=0.03 /rule=1 steering=0.15 \
-            directives=0.3 /outcome=0.1 facts=0.55 '^(aws_reads|games|bfcl)=0.7' /pinned=0.4 .=0.28 >"$work/fourth.jsonl"
+        thin generated/rule=0 generated=0.9 shell=1 rule_pairs/rule=0.75 rule_pairs=0.05 /rule=1 steering=0.25 \
+            directives=0.45 /outcome=0.15 facts=0.9 '^(aws_reads|games|bfcl)=1' /pinned=0.7 .=0.45 >"$work/fourth.jsonl"
 }
 
 train() {

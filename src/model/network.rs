@@ -139,7 +139,12 @@ impl Network {
         let stack = match packing {
             Some(packing) => {
                 let layers = read_layers(&config, |index| Ok(Layer::new(&config, &layer(index)?, packing)?))?;
-                Stack::Fast(Arc::new(FastStack { config: config.clone(), ropes: ropes.clone(), layers }))
+                Stack::Fast(Arc::new(FastStack {
+                    config: config.clone(),
+                    precision: packing.precision,
+                    ropes: ropes.clone(),
+                    layers,
+                }))
             }
             None => Stack::Plain(PlainStack { config: config.clone(), layers: read_layers(&config, layer)? }),
         };

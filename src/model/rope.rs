@@ -17,10 +17,8 @@ pub struct Ropes {
 
 impl Ropes {
     pub fn new(config: &Config) -> Self {
-        Self {
-            global: Rope::new(config, config.global_rope_theta),
-            local: config.local.map(|own| Rope::new(config, own.rope_theta)),
-        }
+        let rope = |theta| Rope::new(config.head_size, theta, config.max_position_embeddings);
+        Self { global: rope(config.global_rope_theta), local: config.local.map(|own| rope(own.rope_theta)) }
     }
 
     pub fn for_reach(&self, reach: Option<usize>) -> &Rope {
@@ -29,11 +27,11 @@ impl Ropes {
 }
 
 impl Rope {
-    fn new(config: &Config, theta: f64) -> Self {
-        let half = config.head_size / 2;
+    pub fn new(head_size: usize, theta: f64, positions: usize) -> Self {
+        let half = head_size / 2;
         // Angles are rounded to f32 as `transformers` rounds them.
         let rates: Vec<f32> = (0..half).map(|i| theta.powf(-(i as f64) / half as f64) as f32).collect();
-        let angles = (0..config.max_position_embeddings).flat_map(|at| rates.iter().map(move |rate| at as f32 * rate));
+        let angles = (0..positions).flat_map(|at| rates.iter().map(move |rate| at as f32 * rate));
         let (sin, cos) = angles.map(f32::sin_cos).unzip();
         Self { half, cos, sin }
     }

@@ -80,7 +80,7 @@ enum PackedValues {
         scales: Vec<f32>,
     },
     #[cfg(target_arch = "x86_64")]
-    Vnni(avx512::int8::Weights),
+    Avx512(avx512::int8::Weights),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::int8::Weights),
 }
@@ -92,8 +92,8 @@ impl Packed {
         let values = match precision {
             Precision::F32 => PackedValues::Float(float().prepack_b(matrix(weights, inputs).transposed())),
             #[cfg(target_arch = "x86_64")]
-            Precision::Int8 if avx512::int8::is_available() => {
-                PackedValues::Vnni(avx512::int8::Weights::new(weights, inputs))
+            Precision::Int8 if let Some(kernel) = avx512::int8::Kernel::available().next() => {
+                PackedValues::Avx512(avx512::int8::Weights::new(weights, inputs, kernel))
             }
             #[cfg(target_arch = "x86_64")]
             Precision::Int8 if avx2::is_available() => PackedValues::Avx2(avx2::int8::Weights::new(weights, inputs)),
@@ -112,7 +112,7 @@ impl Packed {
         let rows = x.len() / self.inputs;
         let mut out = match &self.values {
             #[cfg(target_arch = "x86_64")]
-            PackedValues::Vnni(weights) => return weights.apply(x, addend),
+            PackedValues::Avx512(weights) => return weights.apply(x, addend),
             #[cfg(target_arch = "x86_64")]
             PackedValues::Avx2(weights) => return weights.apply(x, addend),
             PackedValues::Float(weights) => {
@@ -181,7 +181,9 @@ pub fn kernel_peak(precision: Precision) -> f64 {
     let trial = |_| match precision {
         Precision::F32 => rate(&float()),
         #[cfg(target_arch = "x86_64")]
-        Precision::Int8 if avx512::int8::is_available() => rayon::broadcast(|_| avx512::int8::peak()).iter().sum(),
+        Precision::Int8 if let Some(kernel) = avx512::int8::Kernel::available().next() => {
+            rayon::broadcast(|_| (kernel.peak)()).iter().sum()
+        }
         #[cfg(target_arch = "x86_64")]
         Precision::Int8 if avx2::is_available() => rayon::broadcast(|_| avx2::int8::peak()).iter().sum(),
         Precision::Int8 => rate(&int8()),

@@ -11,7 +11,6 @@ mod matmul;
 mod quantise;
 mod rowwise;
 mod simd;
-mod softmax;
 mod stack;
 #[cfg(test)]
 mod tests;

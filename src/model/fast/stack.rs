@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Storage, Tensor};
 use rayon::prelude::*;
 
-use super::attention::Attention;
+use super::attention::{Arithmetic, Attention};
 use super::layer::{Layer, LayerAdapter, Tape};
 use super::linear::LowRank;
-use super::{floats, with_floats};
+use super::{Precision, floats, with_floats};
 use crate::model::adapter::{Adapter, AdapterLayout};
 use crate::model::config::{Config, Projection};
 use crate::model::memory::{KeysValues, Memory, Sequence};
@@ -16,6 +16,7 @@ use crate::model::rope::Ropes;
 
 pub struct FastStack {
     pub config: Config,
+    pub precision: Precision,
     pub ropes: Arc<Ropes>,
     pub layers: Vec<Layer>,
 }
@@ -113,6 +114,7 @@ impl FastStack {
             heads: self.config.num_attention_heads,
             key_heads: self.config.key_value_heads,
             head_size: size,
+            arithmetic: Arithmetic::fastest(self.precision, size),
             sight: memory.sight(&self.config, index, rows),
             rope: self.ropes.for_reach(self.config.reach(index)),
             cached: (0..self.config.key_value_heads).map(segments).collect::<Result<_>>()?,

@@ -4,8 +4,11 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::Precision;
+use super::attention::{Arithmetic, Attention};
 use super::matmul::{Addend, Packed, add_product, matrix, multiply_into, transposed};
 use super::simd::exp_below_zero;
+use crate::model::rope::Rope;
+use crate::model::sight::{Pattern, Sight};
 use crate::model::tests::relative_error;
 
 fn random(count: usize, seed: u64) -> Vec<f32> {
@@ -58,6 +61,45 @@ fn an_int8_row_gets_the_same_bits_whatever_shares_its_batch() {
     for rows in 0..=14 {
         assert_eq!(packed.apply(&x[..rows * 192], Addend::default()), alone[..rows * 40]);
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn each_avx512_kernel_that_the_processor_has_gives_the_same_bits() {
+    use super::avx512::int8::{Kernel, Weights};
+    for (rows, inputs, outputs) in [(1, 3, 50), (17, 70, 37), (67, 960, 97), (7, 2700, 17), (330, 2560, 2)] {
+        let (x, weights) = (random(rows * inputs, 1), random(outputs * inputs, 2));
+        let addend = Addend { left: &random(rows * 3, 3), right: &random(outputs * 3, 4), rank: 3 };
+        let wanted = Packed::new(&weights, inputs, Precision::Int8).apply(&x, addend);
+        for kernel in Kernel::available() {
+            assert_eq!(Weights::new(&weights, inputs, kernel).apply(&x, addend), wanted, "{rows} {inputs} {outputs}");
+        }
+    }
+}
+
+#[test]
+fn the_fastest_attention_is_close_to_f32_and_the_same_however_the_cache_is_cut() {
+    const SIZE: usize = 64;
+    let (cached, rows, rope) = (75, 27, Rope::new(SIZE, 1e4, 128));
+    let (keys, values) = (random(cached * SIZE, 1), random(cached * SIZE, 2));
+    let (qkv, gradient) = (random(rows * 5 * SIZE, 3), random(rows * 3 * SIZE, 4));
+    let both_passes = |precision, segment: usize| {
+        let attention = Attention {
+            heads: 3,
+            key_heads: 1,
+            head_size: SIZE,
+            arithmetic: Arithmetic::fastest(precision, SIZE),
+            sight: Sight { pattern: Pattern::Near(20), start: cached, cached, rows },
+            rope: &rope,
+            cached: vec![keys.chunks(segment * SIZE).zip(values.chunks(segment * SIZE)).collect()],
+        };
+        [attention.apply(&qkv), attention.backward(&qkv, &gradient)]
+    };
+    let fastest = both_passes(Precision::Int8, cached);
+    for (found, wanted) in fastest.iter().zip(both_passes(Precision::F32, cached)) {
+        assert!(relative_error(found, &wanted) < 0.01);
+    }
+    assert_eq!(both_passes(Precision::Int8, 7), fastest);
 }
 
 #[test]

@@ -1,9 +1,13 @@
 //! Matrix kernels for processors with AVX-512. Each output is summed in one fixed order, so a row's result does not
 //! depend on the rows beside it or on the number of threads.
 
+mod amx;
+pub mod bf16;
 pub mod float;
 pub mod int8;
+mod panel;
 mod quantise;
+mod vnni;
 
 const LANES: usize = 16;
 const LINE: usize = 64;

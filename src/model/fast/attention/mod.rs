@@ -3,23 +3,28 @@
 //! Scores are laid out `[keys, queries]`, which lets every product read the cache where it lies. A block of queries
 //! computes only the keys that one of them sees.
 
+mod block;
+mod operand;
+mod softmax;
+
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::matmul::{add_product, matrix, multiply_into, transposed};
-use super::simd::{LANES, scale_rows, vectorised};
-use super::softmax;
+use super::matmul::{add_product, matrix};
+use super::simd::{scale_rows, vectorised};
 use crate::model::rope::Rope;
 use crate::model::sight::Sight;
-
-const BLOCK: usize = u64::BITS as usize;
+use block::{Block, QUERIES, cells};
+pub use operand::Arithmetic;
+use operand::Operand;
 
 pub(super) struct Attention<'a> {
     pub heads: usize,
     /// Each serves several heads of queries.
     pub key_heads: usize,
     pub head_size: usize,
+    pub arithmetic: Arithmetic,
     pub sight: Sight<'a>,
     pub rope: &'a Rope,
     /// For each key head, the `(keys, values)` of each cached segment.
@@ -34,48 +39,19 @@ struct Group {
     values: Vec<f32>,
 }
 
-/// Some of a group's queries, and the keys that they see.
-struct Block {
-    queries: Range<usize>,
-    runs: Vec<Run>,
-    /// For each key of the runs, a bit for each query.
-    seen_by: Vec<u64>,
-}
-
-/// Keys that lie together.
-struct Run {
-    /// `None` for live rows.
-    segment: Option<usize>,
-    rows: Range<usize>,
-    /// Their rows among the block's scores.
-    scores: Range<usize>,
-}
-
-impl Block {
-    fn width(&self) -> usize {
-        self.queries.len().next_multiple_of(LANES)
-    }
-}
-
-fn cells(rows: &Range<usize>, width: usize) -> Range<usize> {
-    rows.start * width..rows.end * width
-}
-
-/// A block's keys, or its values, run by run.
-type Operands<'a> = Vec<&'a [f32]>;
-
 impl Attention<'_> {
     /// Rows of `[queries | keys | values]` to rows of mixed values.
     pub fn apply(&self, qkv: &[f32]) -> Vec<f32> {
         let (size, blocks) = (self.head_size, self.blocks());
         let groups: Vec<_> = (0..self.key_heads).into_par_iter().map(|index| self.group(qkv, index)).collect();
+        let operands: Vec<_> = groups.iter().enumerate().map(|(index, group)| self.operands(index, group)).collect();
         let mixed = (0..self.key_heads * blocks.len()).into_par_iter().map(|task| {
             let (index, block) = (task / blocks.len(), &blocks[task % blocks.len()]);
-            let (keys, values) = self.operands(index, &groups[index], block);
-            let mut weights = self.compare(block, &keys, &groups[index].queries[cells(&block.queries, size)]);
+            let (keys, values) = &operands[index];
+            let mut weights = keys.compare(block, &groups[index].queries[cells(&block.queries, size)]);
             let inverses = softmax::exponentiate(&mut weights, block.width(), &block.seen_by);
             let mut mixed = vec![0.0; block.queries.len() * size];
-            self.mix(block, &weights, &values, &mut mixed);
+            values.mix(block, &weights, &mut mixed);
             scale_rows(&mut mixed, size, &inverses);
             (index, block, mixed)
         });
@@ -110,17 +86,17 @@ impl Attention<'_> {
     fn group_backward(&self, index: usize, group: &Group, mut of_output: Vec<f32>, blocks: &[Block]) -> Group {
         let (size, zeros) = (self.head_size, |like: &[f32]| vec![0.0; like.len()]);
         let mut of = Group { queries: zeros(&group.queries), keys: zeros(&group.keys), values: zeros(&group.values) };
+        let (keys, values) = self.operands(index, group);
         for block in blocks {
-            let (own, width, (keys, values)) =
-                (cells(&block.queries, size), block.width(), self.operands(index, group, block));
+            let (own, width) = (cells(&block.queries, size), block.width());
             let (asked, of_output) = (&group.queries[own.clone()], &mut of_output[own.clone()]);
-            let mut weights = self.compare(block, &keys, asked);
+            let mut weights = keys.compare(block, asked);
             let inverses = softmax::exponentiate(&mut weights, width, &block.seen_by);
             scale_rows(of_output, size, &inverses);
-            let mut of_scores = self.compare(block, &values, of_output);
+            let mut of_scores = values.compare(block, of_output);
             softmax::backward(&weights, &inverses, &mut of_scores);
-            self.mix(block, &of_scores, &keys, &mut of.queries[own]);
-            for run in block.runs.iter().filter(|run| run.segment.is_none()) {
+            keys.mix(block, &of_scores, &mut of.queries[own]);
+            for run in block.runs.iter().filter(|run| run.segment == self.cached[index].len()) {
                 for (out, by_key, by_query) in
                     [(&mut of.keys, &of_scores, asked), (&mut of.values, &weights, of_output)]
                 {
@@ -197,70 +173,16 @@ impl Attention<'_> {
     }
 
     fn blocks(&self) -> Vec<Block> {
-        let count = self.sight.rows * self.sharing();
-        (0..count).step_by(BLOCK).map(|first| self.block(first..count.min(first + BLOCK))).collect()
+        let (sharing, grain) = (self.sharing(), self.arithmetic.grain());
+        let cached = self.cached[0].iter().map(|(keys, _)| keys.len() / self.head_size);
+        let (lengths, count): (Vec<_>, _) = (cached.chain([self.sight.rows]).collect(), self.sight.rows * sharing);
+        let block = |first: usize| Block::new(first..count.min(first + QUERIES), &self.sight, sharing, &lengths, grain);
+        (0..count).step_by(QUERIES).map(block).collect()
     }
 
-    fn block(&self, queries: Range<usize>) -> Block {
-        let sharing = self.sharing();
-        // A row's bits are flipped where each of its runs starts and ends, then carried forward.
-        let mut bits = vec![0u64; self.sight.cached + self.sight.rows + 1];
-        for row in queries.start / sharing..queries.end.div_ceil(sharing) {
-            let own = (row * sharing).max(queries.start)..((row + 1) * sharing).min(queries.end);
-            let own = u64::MAX >> (BLOCK - own.len()) << (own.start - queries.start);
-            self.sight.keys(row).iter().flat_map(|seen| [seen.start, seen.end]).for_each(|edge| bits[edge] ^= own);
-        }
-        (1..bits.len()).for_each(|key| bits[key] ^= bits[key - 1]);
-
-        let segments =
-            self.cached[0].iter().enumerate().map(|(index, own)| (Some(index), own.0.len() / self.head_size));
-        let (mut block, mut first) = (Block { queries, runs: Vec::new(), seen_by: Vec::new() }, 0);
-        for (segment, length) in segments.chain([(None, self.sight.rows)]) {
-            let mut row = 0;
-            for alike in bits[first..first + length].chunk_by(|a, b| (*a == 0) == (*b == 0)) {
-                if alike[0] != 0 {
-                    let scores = block.seen_by.len()..block.seen_by.len() + alike.len();
-                    block.runs.push(Run { segment, rows: row..row + alike.len(), scores });
-                    block.seen_by.extend(alike);
-                }
-                row += alike.len();
-            }
-            first += length;
-        }
-        block
-    }
-
-    fn operands<'a>(&'a self, index: usize, group: &'a Group, block: &Block) -> (Operands<'a>, Operands<'a>) {
-        let of_run = |run: &Run| {
-            let (keys, values) =
-                run.segment.map_or((&group.keys[..], &group.values[..]), |own| self.cached[index][own]);
-            (&keys[cells(&run.rows, self.head_size)], &values[cells(&run.rows, self.head_size)])
-        };
-        block.runs.iter().map(of_run).unzip()
-    }
-
-    /// `[keys, width]`: the product of each operand's row with each of `by_query`.
-    fn compare(&self, block: &Block, operands: &Operands, by_query: &[f32]) -> Vec<f32> {
-        let (size, width, mut padded) = (self.head_size, block.width(), by_query.to_vec());
-        padded.resize(width * size, 0.0);
-        let (across, mut scores) = (transposed(&padded, size), vec![0.0; block.seen_by.len() * width]);
-        for (run, rows) in block.runs.iter().zip(operands) {
-            multiply_into(&mut scores[cells(&run.scores, width)], matrix(rows, size), matrix(&across, width));
-        }
-        scores
-    }
-
-    /// Adds to each query's row of `out` the operands' rows, weighted by its column of `weights`.
-    fn mix(&self, block: &Block, weights: &[f32], operands: &Operands, out: &mut [f32]) {
-        // So few at a time stay in the nearest cache while every query reads them.
-        const KEYS_AT_ONCE: usize = 64;
-        let (size, width) = (self.head_size, block.width());
-        for (run, rows) in block.runs.iter().zip(operands) {
-            let weights = weights[cells(&run.scores, width)].chunks(KEYS_AT_ONCE * width);
-            for (weights, rows) in weights.zip(rows.chunks(KEYS_AT_ONCE * size)) {
-                let weights = matrix(weights, width).slice((.., ..block.queries.len()));
-                add_product(out, weights.transposed(), matrix(rows, size));
-            }
-        }
+    /// A group's keys and values, cached and live.
+    fn operands<'a>(&'a self, index: usize, group: &'a Group) -> (Operand<'a>, Operand<'a>) {
+        let (keys, values) = self.cached[index].iter().copied().chain([(&group.keys[..], &group.values[..])]).unzip();
+        (Operand::new(keys, self.head_size, self.arithmetic), Operand::new(values, self.head_size, self.arithmetic))
     }
 }

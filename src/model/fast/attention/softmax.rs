@@ -1,6 +1,6 @@
 //! Softmax down the columns of `[keys, queries]` scores, so that each lane of a vector is one query.
 
-use super::simd::{LANES, exp_below_zero, vectorised};
+use crate::model::fast::simd::{LANES, exp_below_zero, vectorised};
 
 const UNSEEN: f32 = -1e30;
 
