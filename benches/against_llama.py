@@ -24,11 +24,18 @@ from responsiveness import BINARY, site
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 THREADS = str(len(os.sched_getaffinity(0)))
 AGENTS, TIMED = 32, 5
-FASTEST = ["-dev", "none", "-fa", "on", "-t", THREADS]
+# llama-bench takes "-fa on" to mean off.
+FASTEST = ["-dev", "none", "-fa", "1", "-t", THREADS]
 DRAFTS = ["--spec-type", "ngram-simple", "--spec-ngram-simple-size-n", "4", "--spec-ngram-simple-size-m", "128"]
 DRAFTS += ["--spec-draft-n-max", "128"]
 BOOK = {"title": "", "author": "", "publisher": "", "year": 0, "pages": 0, "language": "", "genre": "", "price": 0.5}
 TOPICS = ["bees", "chess", "bread", "tides", "Rome", "jazz", "moss", "knots"]
+SCALARS = r"""
+bool ::= "true" | "false"
+int ::= "-"? [0-9]{1,12}
+float ::= int ("." [0-9]{1,6})?
+str ::= "\"" [^"\\\n]* "\""
+"""
 
 Json = dict[str, Any]
 
@@ -40,6 +47,16 @@ def schema_of(value: object) -> Json:
     if isinstance(value, list):
         return {"type": "array", "items": schema_of(value[0]), "minItems": len(value), "maxItems": len(value)}
     return {"type": {bool: "boolean", int: "integer", float: "number", str: "string"}[type(value)]}
+
+
+def grammar_of(value: object) -> str:
+    """With the prompt's own spacing. Given a JSON schema, the peer indents its reply, and then none of its drafts hold."""
+    if isinstance(value, dict):
+        members = (f"{json.dumps(json.dumps(key) + ': ')} {grammar_of(own)}" for key, own in value.items())
+        return '"{" ' + ' ", " '.join(members) + ' "}"'
+    if isinstance(value, list):
+        return '"[" ' + ' ", " '.join(map(grammar_of, value)) + ' "]"'
+    return type(value).__name__
 
 
 def post(url: str, body: Json) -> Json | None:
@@ -79,6 +96,7 @@ def one_by_one(ask: Callable[[str], object], calls: list[str]) -> float:
         started = time.perf_counter()
         ask(call)
         seconds.append(time.perf_counter() - started)
+        print(f"{seconds[-1]:.2f} s  {call}", file=sys.stderr)
     return statistics.median(seconds[1:])
 
 
@@ -100,7 +118,7 @@ def main() -> None:
     os.environ["MASKWORLD_HOME"] = folder.name
     output(sys.executable, str(converter), BASE, "float.gguf")
     output("llama-quantize", "float.gguf", "model.gguf", "Q8_0")
-    schemas = {"get_site": schema_of(site(0)), "recommend_book": schema_of(BOOK)}
+    shapes = {"get_site": site(0), "recommend_book": BOOK}
     tools = [
         {"name": "get_site", "parameters": schema_of({"id": ""})},
         {"name": "recommend_book", "parameters": schema_of({"topic": ""}), "require": [], "returns": schema_of(BOOK)},
@@ -130,8 +148,8 @@ def main() -> None:
         with serving(["llama-server", "-m", "model.gguf", *FASTEST, *options]) as url:
 
             def theirs(call: str) -> Json | None:
-                grammar = {"type": "json_schema", "json_schema": {"schema": schemas[call.split("(")[0]]}}
-                body = {"messages": prompts[call], "response_format": grammar, "temperature": 0, "max_tokens": 400}
+                grammar = f"root ::= {grammar_of(shapes[call.split('(')[0]])}{SCALARS}"
+                body = {"messages": prompts[call], "grammar": grammar, "temperature": 0, "max_tokens": 400}
                 return post(f"{url}/v1/chat/completions", body)
 
             return measure(theirs)

@@ -98,13 +98,15 @@ def long_logs(folder: Path, size: int, count: int) -> list[str]:
 
     def exchange(name: str) -> list[dict[str, object]]:
         call = {"id": name, "type": "function", "function": {"name": "get_bin", "arguments": json.dumps({"id": name})}}
-        reply = {"role": "tool", "tool_call_id": name, "content": json.dumps({"full": name.endswith("7")})}
-        return [{"role": "assistant", "tool_calls": [call]}, reply]
+        reply = json.dumps({"full": name.endswith("7")})
+        return [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": name, "content": reply}]
 
     rows = ([own for step in range(size) for own in exchange(f"B{log}-{step}")] for log in range(count))
     (folder / "logs.jsonl").write_text("".join(json.dumps({"messages": row}) + "\n" for row in rows))
     measure(folder, ["import", "logs.jsonl"])
-    (folder / "corpus.jsonl").write_bytes(subprocess.check_output([BINARY, "corpus", "--worlds=1", "--prompt=transcript"]))
+    (folder / "corpus.jsonl").write_bytes(
+        subprocess.check_output([BINARY, "corpus", "--worlds=1", "--prompt=transcript"])
+    )
     model = f"--model={FIXTURES / 'families/llama'}"
     measure(folder, ["train", "corpus.jsonl", model, "--adapter=none", "--steps=1", "--batch=1", "--out=tiny"])
     return [model, "--adapter=tiny"]
