@@ -67,13 +67,15 @@ fn a_batch_with_a_rubric_is_rated() {
 
 #[test]
 fn a_scenario_of_format_2_plays_as_it_did_and_its_sweep_goes_on() {
-    let workspace = workspace();
+    let mut workspace = workspace();
+    // A sweep goes on only with the model that it named, and this one named none.
+    workspace.variables.retain(|(name, _)| *name == "MASKWORLD_HOME");
     let (before, lines) = (workspace.read("sweep-1.jsonl"), workspace.json("run scenario-2.yaml --demo"));
     let replies: Vec<_> = lines.iter().map(|line| line["observation"].as_str().unwrap()).collect();
     assert_eq!(replies, [r#"{"at": "2026-01-05T09:05:00Z"}"#, r#"{"fault": "taken", "why": "It is taken."}"#]);
     workspace.stdout("sweep scenario-2.yaml --demo --vary seed=0..2 --out sweep-1.jsonl");
     let after = workspace.read("sweep-1.jsonl");
-    assert!(after.starts_with(&before) && 2 * after.lines().count() == 3 * before.lines().count(), "{after}");
+    assert!(after.starts_with(&before) && after.lines().count() == 2 * before.lines().count(), "{after}");
 }
 
 #[test]
