@@ -33,6 +33,15 @@ pub struct Proposal {
     pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
 }
 
+/// Each allowed token that is not negligible, once, with its probability as a share of the likeliest one's.
+fn candidates(logits: &[f32], allowed: impl Iterator<Item = Token>) -> Vec<(Token, f32)> {
+    let mut own = vec![f32::NEG_INFINITY; logits.len()];
+    allowed.for_each(|token| own[token as usize] = logits[token as usize]);
+    let best = own.iter().fold(f32::NEG_INFINITY, |best, &logit| if logit > best { logit } else { best });
+    let near = (0..).zip(own).filter(|&(_, logit)| logit - best > -NEGLIGIBLE_LOGIT);
+    near.map(|(token, logit)| (token, (logit - best).exp())).collect()
+}
+
 impl Sampler {
     pub fn temperature_for(&self, slot: &Slot) -> f64 {
         self.temperature.unwrap_or(if slot.size == Size::Sentence { SENTENCE_TEMPERATURE } else { 0.0 })
@@ -46,32 +55,32 @@ impl Sampler {
         allowed: impl Iterator<Item = Token>,
         rng: &mut impl Rng,
     ) -> Result<Proposal> {
-        let (mut best, mut candidates) = (f32::NEG_INFINITY, Vec::new());
-        allowed.for_each(|token| {
-            let logit = logits[token as usize];
-            if logit > best - NEGLIGIBLE_LOGIT {
-                best = best.max(logit);
-                candidates.push((token, logit));
-            }
-        });
-        candidates.retain(|&(_, logit)| logit > best - NEGLIGIBLE_LOGIT);
-        candidates.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        candidates.dedup_by_key(|&mut (token, _)| token);
-        let total: f32 = candidates.iter().map(|(_, logit)| (logit - best).exp()).sum();
-        let probabilities: Vec<f32> = candidates.iter().map(|(_, logit)| (logit - best).exp() / total).collect();
+        let mut candidates = candidates(logits, allowed);
+        let total: f32 = candidates.iter().map(|(_, weight)| weight).sum();
+        let entropy = -candidates.iter().map(|(_, weight)| weight / total * (weight / total).ln()).sum::<f32>();
 
+        // There can be tens of thousands, so only those that may be chosen or shown are put in order.
         let temperature = self.temperature_for(slot);
+        let floor = if self.temperature.is_some() { 0.0 } else { SENTENCE_FLOOR };
+        let likely = if temperature > 1e-3 { candidates.iter().filter(|own| own.1 >= floor).count() } else { 1 };
+        let by_weight = |a: &(Token, f32), b: &(Token, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        let kept = likely.max(ALTERNATIVES);
+        if kept < candidates.len() {
+            candidates.select_nth_unstable_by(kept, by_weight);
+            candidates.truncate(kept);
+        }
+        candidates.sort_unstable_by(by_weight);
+        let probabilities: Vec<f32> = candidates.iter().map(|(_, weight)| weight / total).collect();
+
         let chosen = if temperature > 1e-3 && candidates.len() > 1 {
-            let floor = if self.temperature.is_some() { 0.0 } else { SENTENCE_FLOOR * probabilities[0] };
-            let likely = &candidates[..probabilities.partition_point(|&probability| probability >= floor).max(1)];
-            let logits = Tensor::from_iter(likely.iter().map(|&(_, logit)| logit), &Device::Cpu)?;
+            let likely = candidates[..likely].iter().map(|&(token, _)| logits[token as usize]);
+            let logits = Tensor::from_iter(likely, &Device::Cpu)?;
             LogitsProcessor::from_sampling(rng.random(), Sampling::All { temperature }).sample(&logits)? as usize
         } else {
             0
         };
         let &(token, _) =
             candidates.get(chosen).context("the model gave no finite score; its weights may be damaged")?;
-        let entropy = -probabilities.iter().map(|p| p * p.ln()).sum::<f32>();
         let priority = match self.order {
             Order::Runs | Order::Threshold | Order::Quota => probabilities[chosen],
             Order::Entropy => -entropy,
