@@ -98,12 +98,6 @@ impl Grammar {
         })
     }
 
-    /// A JSON object with one entry or more, whose keys are free and whose values are of one kind.
-    pub fn map_of(value: &Self) -> Self {
-        let entry = format!("\"{JSON_LETTER}+\": (?:{})", value.form);
-        Self::new(format!(r"\{{(?:{entry}, )*{entry}\}}"))
-    }
-
     /// The same text inside quotation marks.
     pub fn quoted(self) -> Self {
         self.map(|form| format!("\"(?:{form})\""), 2)

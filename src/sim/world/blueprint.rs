@@ -14,6 +14,7 @@ use crate::sim::scenario::{Address, Data, Key};
 /// The output budget, in values, when the model writes every one.
 const MAX_MODEL_VALUES: usize = 300;
 const MAX_ANCHORED_VALUES: usize = 20_000;
+const OPEN_MAP_ENTRIES: usize = 3;
 
 const ITEM_NAMES: [&str; 5] = ["id", "name", "title", "slug", "username"];
 
@@ -111,7 +112,8 @@ impl Blueprint {
         Self { canvas: Canvas::of_one(slot), ..Self::default() }
     }
 
-    /// An object whose schema names no keys, and may give its values a type.
+    /// An object whose schema names no keys, and may give its values a type. Left to choose how many entries there
+    /// are, a model repeats its keys without end.
     pub fn open_map(schema: &Schema) -> Self {
         let values = schema.flatten(&schema.flatten(&schema.json, &|_| false)["additionalProperties"], &|_| false);
         let grammar = match types(&values)[..] {
@@ -121,7 +123,19 @@ impl Blueprint {
             ["boolean"] => Grammar::one_of(&["true".into(), "false".into()]),
             _ => Grammar::scalar(),
         };
-        Self { canvas: Canvas::of_one(Slot::new("reply", Grammar::map_of(&grammar), Size::Free)), ..Self::default() }
+        let key = Grammar::json_string(&serde_json::json!({"minLength": 1}));
+        let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
+        let (mut pieces, mut keys) = (Vec::new(), Vec::new());
+        for entry in 0..OPEN_MAP_ENTRIES {
+            let key =
+                Slot { differs_from: keys.clone(), ..Slot::new(format!("keys[{entry}]"), key.clone(), Size::Value) };
+            let value = Slot::new(format!("values[{entry}]"), grammar.clone(), Size::Value);
+            pieces.push(anchor(if entry == 0 { "{\"" } else { ", \"" }));
+            keys.push(pieces.len());
+            pieces.extend([Piece::Slot(key), anchor("\": "), Piece::Slot(value)]);
+        }
+        pieces.push(anchor("}"));
+        Self { canvas: Canvas { pieces }, ..Self::default() }
     }
 
     /// A reply that is one unconstrained text may run to any number of lines.

@@ -198,6 +198,19 @@ fn formats_and_free_json_hold() {
 }
 
 #[test]
+fn a_map_with_free_keys_has_three_entries_whose_keys_must_differ() {
+    let tool = "  - {name: count_tags, returns: {type: object, additionalProperties: {type: integer}}}";
+    let keys = [("keys[0]", "home"), ("keys[1]", "work"), ("keys[2]", "food")];
+    let answers =
+        [&keys[..], &[("outcome", "ok"), ("values[0]", "4"), ("values[1]", "1"), ("values[2]", "2")]].concat();
+    let mut table = table(Scenario::parse(&format!("{NOTES}{tool}"), None, None).unwrap(), Grounding::Schema, &answers);
+    assert_eq!(table.call("count_tags()").text(), r#"{"home": 4, "work": 1, "food": 2}"#);
+    let slots: Vec<_> = table.model.asked.last().unwrap().1.slots().collect();
+    assert_eq!(slots[4].1.differs_from, [slots[0].0, slots[2].0]);
+    assert!(!fits(&slots[0].1.grammar, "").unwrap() && !fits(&slots[1].1.grammar, "many").unwrap());
+}
+
+#[test]
 fn an_environment_whose_errors_are_text_keeps_them_so() {
     let scenario = Scenario::parse(&format!("{NOTES}errors: text"), None, None).unwrap();
     let mut table = table(scenario, Grounding::Schema, &[("outcome", "error"), ("message", "no such note")]);
