@@ -69,6 +69,19 @@ fn only_the_denoiser_learns_a_value_that_a_later_pin_decides() {
 }
 
 #[test]
+fn a_later_constant_is_still_read_after_the_first_pass() {
+    let lessons = [("zzzzab", "P"), ("zzzzcd", "7")].map(|(answer, constant)| {
+        let schema = |text| anchor(text, Source::Schema);
+        let pieces = vec![schema("\""), string(), schema("\","), schema(constant)];
+        Lesson::new(prompt("call"), Canvas { pieces }, vec![answer.into()])
+    });
+    let mut model = converted(Objective::Diffusion, &lessons, 400);
+    for lesson in &lessons {
+        assert_eq!(fill(&mut model, lesson, &Sampler::default()).answers, lesson.answers);
+    }
+}
+
+#[test]
 fn a_copy_takes_one_pass_and_a_draft_never_overrules_the_model() {
     let lesson = |record: &str, answers: [&str; 2]| {
         let copied = || {

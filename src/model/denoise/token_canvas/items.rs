@@ -60,11 +60,13 @@ impl TokenCanvas<'_> {
         (0..self.parts.len()).filter(|&piece| self.has_masks(piece))
     }
 
-    /// Whether the state, a directive or the user has fixed any text after a piece.
+    /// Whether any value after a piece is fixed. Even a scenario's constant is an anchor of its own, beside its key's.
     pub fn has_values_after(&self, piece: usize) -> bool {
-        self.canvas.pieces[piece + 1..].iter().any(|later| match later {
-            Piece::Anchor(span) => span.source != Source::Schema,
-            Piece::Slot(slot) => slot.held.is_some(),
+        self.canvas.pieces[piece..].windows(2).any(|pair| match pair {
+            [Piece::Anchor(_), Piece::Anchor(_)] => true,
+            [_, Piece::Anchor(span)] => span.source != Source::Schema,
+            [_, Piece::Slot(slot)] => slot.held.is_some(),
+            _ => false,
         })
     }
 
