@@ -15,7 +15,7 @@ from pathlib import Path
 from ladder import true_episode
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
-RUNS = 3
+RUNS, ENOUGH_SECONDS = 3, 30
 FIXTURES = Path(__file__).resolve().parent.parent / "tests/fixtures"
 APPEND = FIXTURES / "cases/scenarios/append.yaml"
 SHOP = """name: shop
@@ -172,11 +172,11 @@ def measure(folder: Path, arguments: list[str]) -> tuple[float, int]:
 
 
 def median_run(job: Callable[[Path, int], list[str]], size: int) -> str:
-    runs = []
-    for _ in range(RUNS):
+    runs: list[tuple[float, int]] = []
+    while len(runs) < RUNS and sum(seconds for seconds, _ in runs) < ENOUGH_SECONDS:
         with tempfile.TemporaryDirectory() as folder:
             runs.append(measure(Path(folder), job(Path(folder), size)))
-    seconds, megabytes = sorted(runs)[RUNS // 2]
+    seconds, megabytes = sorted(runs)[len(runs) // 2]
     return f"{seconds:.2f} s, {megabytes} MB"
 
 
