@@ -50,6 +50,8 @@ train() {
     maskworld train "$work/second.jsonl" --adapter "$work/first.safetensors" --steps 551 --batch 8 --rate 7e-4 --seed 2 \
         --out "$work/second.safetensors"
     maskworld train "$work/third.jsonl" --adapter "$work/second.safetensors" --steps 738 --batch 8 --rate 6e-4 --seed 3 \
+        --out "$work/third.safetensors"
+    maskworld train "$work/fourth.jsonl" --adapter "$work/third.safetensors" --steps 1750 --batch 8 --rate 6e-4 --seed 4 \
         --out "$work/adapter.safetensors"
 }
 
