@@ -97,7 +97,10 @@ fn answer(jobs: impl Iterator<Item = Job>, model: &mut dyn WorldModel) {
     // A bug must not end the episodes that come after.
     let mut results = catch_unwind(AssertUnwindSafe(finish)).unwrap_or_default().into_iter();
     let (usual, taken) = (load.usual_step_ms.load(Relaxed), began.elapsed().as_millis() as u64 / callers.len() as u64);
-    load.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
+    // A long queue is answered in full batches, and a smaller one overstates what a step then takes.
+    if callers.len() == model.batch_size() || taken < usual {
+        load.usual_step_ms.store(if usual == 0 { taken } else { (4 * usual + taken) / 5 }, Relaxed);
+    }
     for (answer, place) in callers {
         drop(place);
         let played = results.next().map(|played| played.map_err(Refusal::failed));
