@@ -12,6 +12,8 @@ use super::terminal::{self, Tty};
 
 /// `kill %1` sends SIGTERM along with the SIGCONT, and it takes a moment to be seen.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
+/// Enough to store what is under way.
+const TIME_TO_END: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy)]
 pub enum Shell {
@@ -58,6 +60,9 @@ pub fn on_hang_up(then: impl FnOnce() + Send + 'static) {
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
         if watched[0].revents().contains(PollFlags::HUP) {
             then();
+            // crossterm may be spinning on the playground's own thread, which then never hears.
+            std::thread::sleep(TIME_TO_END);
+            std::process::exit(1);
         }
     });
 }
