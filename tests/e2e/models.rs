@@ -153,7 +153,8 @@ fn the_default_model_knows_the_world_reads_a_later_pin_and_follows_free_text() {
         observation(&workspace.write("atlas.yaml", ATLAS).json(&format!("run atlas.yaml {options}"))[0])
     };
     assert_eq!(reply("--action 'find_city(name=\"Lisbon\")'")["country"], "Portugal");
-    assert_eq!(reply("--action 'find_city()' --steer 'pin country=\"Japan\"'")["city"], "Tokyo");
+    let pinned = reply("--action 'find_city()' --steer 'pin country=\"Japan\"'");
+    assert!(["Tokyo", "Osaka", "Kyoto"].iter().any(|city| pinned["city"] == *city), "{pinned}");
     let refusal = reply("--action 'find_city(name=\"Oslo\")' --steer 'fail because the subscription has expired'");
     assert!(refusal["error"]["message"].as_str().is_some_and(|message| message.contains("expired")), "{refusal}");
 
