@@ -1,33 +1,39 @@
 //! `maskworld corpus`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::episodes::in_logs;
 use crate::lab::train::corpus::{self, Blend, CorpusRng, LabelledLesson, Mix};
-use crate::lab::train::episodes;
+use crate::lab::train::{episodes, lessons_in};
 use crate::sim::canvas::PromptFormat;
 use crate::sim::text::{counted, printable};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("sources").multiple(true).args(["episodes", "logs"]))]
 pub struct CorpusArguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How many worlds to invent; each gives about twenty lessons
-    #[arg(long, default_value_t = 1000, conflicts_with = "episodes")]
+    #[arg(long, default_value_t = 1000, conflicts_with = "sources")]
     worlds: u64,
-    /// Which kinds of generated lesson there are most of [default: broad, or mechanics with --episodes]
+    /// Which kinds of generated lesson there are most of [default: broad, or mechanics with --episodes or --logs]
     #[arg(long, value_enum, ignore_case = true)]
     mix: Option<Mix>,
     /// YAML or JSONL files of episodes to learn from, or folders of them
     #[arg(long, value_name = "PATH", num_args = 1..)]
     episodes: Vec<PathBuf>,
-    /// With --episodes, the share of generated lessons
-    #[arg(long, value_name = "PERCENT", default_value_t = 25, requires = "episodes")]
+    /// Logs to learn from as well, in any format that `import` reads
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    logs: Vec<PathBuf>,
+    /// With --episodes or --logs, the share of generated lessons
+    #[arg(long, value_name = "PERCENT", default_value_t = 25, requires = "sources")]
     #[arg(value_parser = clap::value_parser!(u8).range(..100))]
     generated: u8,
-    /// How prompts are worded, which must suit the base [default: passages, or transcript with --episodes]
+    /// How prompts are worded, which must suit the base [default: passages, or transcript with --episodes or --logs]
     #[arg(long, value_enum, ignore_case = true)]
     prompt: Option<Wording>,
 }
@@ -41,7 +47,7 @@ enum Wording {
 }
 
 pub fn write_corpus(arguments: &CorpusArguments, out: &mut impl Write) -> Result<()> {
-    if !arguments.episodes.is_empty() {
+    if !arguments.episodes.is_empty() || !arguments.logs.is_empty() {
         return blend(arguments)?.iter().try_for_each(|lesson| write_line(lesson, out));
     }
     let format = match arguments.prompt {
@@ -60,7 +66,11 @@ fn blend(arguments: &CorpusArguments) -> Result<Vec<LabelledLesson>> {
     let CorpusArguments { seed, mix, generated, prompt, .. } = *arguments;
     ensure!(prompt != Some(Wording::Passages), "episodes are worded only as transcripts; leave out --prompt passages");
     let mut rng = CorpusRng::for_blending(seed);
-    let taught = episodes::lessons_in(&arguments.episodes, &mut rng)?;
+    let mut taught = episodes::lessons_in(&arguments.episodes, &mut rng)?;
+    for log in arguments.logs.chunks(1) {
+        let lessons = lessons_in(&in_logs(log, None)?, &mut HashSet::new(), PromptFormat::Transcript)?;
+        taught.lessons.extend(lessons.into_iter().map(LabelledLesson::logged));
+    }
     taught.skipped.iter().for_each(|cause| eprintln!("skipped {}", printable(cause)));
     ensure!(!taught.lessons.is_empty(), "the episodes gave no lessons");
     let (from_episodes, skipped) = (taught.lessons.len(), counted(taught.skipped.len(), "step"));

@@ -42,22 +42,26 @@ impl EpisodeChoice {
                 (Store::open_to_read(&home()?)?, self.filter.clone().map_or("is:accepted".parse(), Ok)?);
             return Episode::stored(&store, &filter);
         }
-        let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
-        let (mut opened, mut episodes) = (HashMap::new(), Vec::new());
-        for archive in super::import::read(&self.logs, copy)? {
-            let scenario = match opened.entry(archive.scenario.digest.clone()) {
-                Entry::Occupied(known) => Arc::clone(known.get()),
-                Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(archive.scenario.open()?))),
-            };
-            // A native export also holds a model's own steps, which are right only if someone has said so.
-            let is_right = |&node: &usize| {
-                archive.nodes[node].entry.as_call().is_some_and(|(step, revision)| {
-                    revision.decision.map_or(step.judge == Judge::Log, |decision| decision == Decision::Accepted)
-                })
-            };
-            let (uid, calls) = (archive.uid.clone(), (0..archive.nodes.len()).filter(is_right).collect());
-            episodes.push(Episode { uid, calls, trajectory: archive.into_trajectory(scenario)? });
-        }
-        Ok(episodes)
+        in_logs(&self.logs, scenario)
     }
+}
+
+pub fn in_logs(logs: &[PathBuf], scenario: Option<&Scenario>) -> Result<Vec<Episode>> {
+    let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
+    let (mut opened, mut episodes) = (HashMap::new(), Vec::new());
+    for archive in super::import::read(logs, copy)? {
+        let scenario = match opened.entry(archive.scenario.digest.clone()) {
+            Entry::Occupied(known) => Arc::clone(known.get()),
+            Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(archive.scenario.open()?))),
+        };
+        // A native export also holds a model's own steps, which are right only if someone has said so.
+        let is_right = |&node: &usize| {
+            archive.nodes[node].entry.as_call().is_some_and(|(step, revision)| {
+                revision.decision.map_or(step.judge == Judge::Log, |decision| decision == Decision::Accepted)
+            })
+        };
+        let (uid, calls) = (archive.uid.clone(), (0..archive.nodes.len()).filter(is_right).collect());
+        episodes.push(Episode { uid, calls, trajectory: archive.into_trajectory(scenario)? });
+    }
+    Ok(episodes)
 }

@@ -12,6 +12,9 @@ use crate::data::store::{Filter, Store};
 use crate::sim::episode::Trajectory;
 use crate::sim::world::Outcome;
 
+/// A call and its observation, to tell repeats by.
+pub type Exchange = (String, String);
+
 /// A trajectory, and the calls in it whose observations are taken as right.
 pub struct Episode {
     pub uid: String,
@@ -28,15 +31,14 @@ impl Episode {
         store.calls(filter)?.into_iter().map(episode).collect()
     }
 
-    /// A call and its observation, to tell repeats by.
-    pub fn exchange(&self, node: usize) -> Option<(String, String)> {
+    pub fn exchange(&self, node: usize) -> Option<Exchange> {
         let (step, revision) = self.trajectory.nodes()[node].entry.as_call()?;
         Some((step.action.to_string(), revision.observation.text()))
     }
 }
 
 /// A seeded sample, in the logs' order. An exchange counts once, and not at all if it is in `seen`.
-pub fn cases(episodes: &[Episode], mut seen: HashSet<(String, String)>, count: usize, seed: u64) -> Result<Vec<Case>> {
+pub fn cases(episodes: &[Episode], mut seen: HashSet<Exchange>, count: usize, seed: u64) -> Result<Vec<Case>> {
     let calls = episodes.iter().enumerate().flat_map(|(index, own)| own.calls.iter().map(move |&node| (index, node)));
     let mut calls: Vec<_> =
         calls.filter(|&(index, node)| episodes[index].exchange(node).is_some_and(|own| seen.insert(own))).collect();

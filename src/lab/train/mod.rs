@@ -15,6 +15,6 @@ mod trainer;
 pub mod tuning;
 
 pub use lesson::{Corpus, Lesson};
-pub use recorded::lessons_of;
+pub use recorded::{lessons_in, lessons_of};
 pub use run::{Stopped, Training, TrainingRun};
 pub use trainer::{Length, Recipe, Trainer, Workers};

@@ -1,5 +1,6 @@
 //! Lessons from logs, stored steps and exports, worded by the same code as a real step.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -8,6 +9,7 @@ use serde_json::Value;
 use super::Lesson;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
+use crate::lab::eval::recorded::{Episode, Exchange};
 use crate::model::denoise::Abilities;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::Trajectory;
@@ -21,6 +23,17 @@ pub fn lessons_of_row(row: &Value, prompt: PromptFormat) -> Result<Vec<Lesson>> 
     let (scenario, nodes) = (Arc::new(Inferrer::new("export").scenario(log)?.open()?), nodes(log));
     let last = nodes.iter().rposition(|node| node.entry.as_call().is_some()).context("it has no observation")?;
     lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, prompt)
+}
+
+/// An exchange teaches once, and joins `seen`.
+pub fn lessons_in(episodes: &[Episode], seen: &mut HashSet<Exchange>, prompt: PromptFormat) -> Result<Vec<Lesson>> {
+    let mut lessons = Vec::new();
+    for episode in episodes {
+        for &node in episode.calls.iter().filter(|&&node| episode.exchange(node).is_some_and(|own| seen.insert(own))) {
+            lessons.extend(lessons_of(&episode.trajectory, node, &[], prompt)?);
+        }
+    }
+    Ok(lessons)
 }
 
 /// The outcome and the reply. A payload fault or an invalid call gives none, since code writes those.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_of};
+use super::{Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
 use crate::data::formats::export::split_of;
 use crate::data::formats::inference::stand_in;
 use crate::lab::eval::recorded::{self, Episode};
@@ -14,7 +14,7 @@ use crate::lab::observer::Observer;
 use crate::model::loader::ModelChoice;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::Settings;
-use crate::sim::text::{check_writable, write_new};
+use crate::sim::text::{check_writable, counted, write_new};
 
 pub const USUAL_HOLD_OUT: u32 = 20;
 pub const USUAL_CASES: u16 = 100;
@@ -57,14 +57,8 @@ impl Tuning {
         let (seed, grounding) = (self.settings.sampler.seed, self.settings.grounding);
         let (learned, held_out) = self.split(episodes)?;
         let format = model.prompt_format(&mut |loading| observer.loading(loading))?;
-        let (mut seen, mut lessons) = (HashSet::new(), Vec::new());
-        for episode in &learned {
-            for &node in
-                episode.calls.iter().filter(|&&node| episode.exchange(node).is_some_and(|own| seen.insert(own)))
-            {
-                lessons.extend(lessons_of(&episode.trajectory, node, &[], format)?);
-            }
-        }
+        let mut seen = HashSet::new();
+        let lessons = lessons_in(&learned, &mut seen, format)?;
         let steps_learned = seen.len();
         let cases = recorded::cases(&held_out, seen, self.cases.into(), seed)?;
         let cases: Vec<_> = cases.into_iter().map(|case| Case { grounding, ..case }).collect();
@@ -81,9 +75,10 @@ impl Tuning {
             write_new(path, stand_in(&last.trajectory)?.as_bytes())?;
         }
         observer.note(format!(
-            "learning from {steps_learned} steps of {} trajectories; scoring {} held-out steps",
-            learned.len(),
-            cases.len()
+            "learning from {} of {}; scoring {}",
+            counted(steps_learned, "step"),
+            counted(learned.len(), "episode"),
+            counted(cases.len(), "held-out step")
         ));
 
         let before = self.score(&cases, model, observer)?;

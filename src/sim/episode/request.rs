@@ -157,6 +157,7 @@ impl PromptBuilder<'_> {
         outcome: Option<String>,
         cost: Cost,
     ) -> Request {
+        let succeeds = outcome.as_ref().is_some_and(|outcome| !outcome.starts_with(Outcome::Error.word()));
         let evidence = Evidence {
             scenario: &self.episode_state.scenario,
             state: &self.episode_state.state.data,
@@ -165,6 +166,7 @@ impl PromptBuilder<'_> {
             records: forecast.map_or(&[], |forecast| &forecast.records),
             notes: forecast.map_or(&[], |forecast| &forecast.notes),
             intentions,
+            example: forecast.filter(|_| succeeds).and_then(Forecast::example),
             is_open: forecast.is_some_and(|forecast| forecast.is_open),
             reads_state: forecast.is_some(),
         };

@@ -279,6 +279,11 @@ impl ValueTemplate {
 }
 
 impl Tool {
+    /// Whether a template says what its reply is.
+    pub fn is_scripted(&self) -> bool {
+        self.result.is_some() || self.text.is_some()
+    }
+
     pub fn arguments(&self) -> Vec<Property> {
         self.parameters.as_ref().map(Schema::properties).unwrap_or_default()
     }
@@ -310,7 +315,7 @@ impl Tool {
         let starts_reading = words(&self.name).first().is_some_and(|word| READING_VERBS.contains(&word.as_str()));
         self.read_only.unwrap_or_else(|| match &self.effects {
             Some(effects) => effects.is_empty(),
-            None if self.result.is_some() || self.text.is_some() => true,
+            None if self.is_scripted() => true,
             None => {
                 !words(&self.name).starts_with(&["check".into(), "out".into()]) && starts_reading
                     || named(&READING_VERBS) && !named(&WRITING_VERBS)

@@ -19,6 +19,7 @@ use crate::sim::canvas::PromptFormat;
 use crate::sim::json::spaced;
 use crate::sim::scenario::expression::{Names, Traced};
 use crate::sim::scenario::schema::{Schema, types};
+use crate::sim::scenario::tool::Example;
 use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
 
 pub use super::declared::{Intention, call_names};
@@ -62,8 +63,7 @@ impl<'a> Forecast<'a> {
     pub fn new(scenario: &'a Scenario, tool: &'a Tool, action: &'a Action, state: &State) -> Result<Self> {
         let declared = Declared::new(tool, action, &state.data).with_context(|| format!("tool {}", tool.name))?;
         let mut inference = Inference::new(tool, action, state, declared.found.values().cloned().collect());
-        let is_scripted = tool.result.is_some() || tool.text.is_some();
-        if is_scripted && declared.found.is_empty() || declared.missing.is_some() {
+        if tool.is_scripted() && declared.found.is_empty() || declared.missing.is_some() {
             // The reply's own template says which records matter.
             inference.matches.clear();
             (inference.subject, inference.unlisted) = (None, 0);
@@ -124,8 +124,7 @@ impl<'a> Forecast<'a> {
         if let Some(requirement) = self.declared.first_unmet()? {
             return Failure::unmet(requirement, self.declared.names(), scenario, action).map(Verdict::Refused);
         }
-        let is_declared =
-            !tool.find.is_empty() || tool.effects.is_some() || tool.result.is_some() || tool.text.is_some();
+        let is_declared = !tool.find.is_empty() || tool.effects.is_some() || tool.is_scripted();
         let has_prose_rules = (0..scenario.rules.len()).any(|rule| scenario.enforcers(rule).next().is_none());
         if tool.require.is_some() || is_declared && (tool.is_read_only() || !has_prose_rules) {
             return Ok(Verdict::Allowed);
@@ -209,7 +208,8 @@ impl<'a> Forecast<'a> {
 
     fn fitted(&mut self, returns: &Schema, shape: Option<Shape>, is_scripted: bool, format: LazyFormat) -> Reply {
         let mut fitting = Fitting::new(returns, is_scripted, format);
-        let shape = fitting.fit(shape, || usual_keys(returns, self.example().map(Data::to_json), self.action));
+        let shape =
+            fitting.fit(shape, || usual_keys(returns, self.example().map(|own| own.result.to_json()), self.action));
         if fitting.cut_short {
             self.findings.push(Finding::new(
                 FindingKind::Budget,
@@ -219,16 +219,16 @@ impl<'a> Forecast<'a> {
         Reply::Json(shape)
     }
 
-    /// The result of the tool's example that shares most arguments with the call.
-    fn example(&self) -> Option<&'a Data> {
-        let shared = |example: &&crate::sim::scenario::tool::Example| {
+    /// The tool's example that shares most arguments with the call, unless a template says what the reply is.
+    pub fn example(&self) -> Option<&'a Example> {
+        let shared = |example: &&Example| {
             example.arguments.iter().filter(|&(name, value)| self.action.arguments.get(name) == Some(value)).count()
         };
-        self.tool.examples.iter().rev().max_by_key(shared).map(|example| &example.result)
+        self.tool.examples.iter().rev().max_by_key(shared).filter(|_| !self.tool.is_scripted())
     }
 
     fn unscripted(&mut self, records: Option<Shape>, earlier: Option<&Data>, format: LazyFormat) -> Reply {
-        match (self.example().map(like), records) {
+        match (self.example().map(|own| like(&own.result)), records) {
             (Some(Reply::Json(mut shape)), Some(records)) => {
                 overlay(&mut shape, &records);
                 Reply::Json(shape)

@@ -17,6 +17,7 @@ use super::records::record_of;
 use super::rules::rules_by_relevance;
 use crate::sim::canvas::{Passage, PromptFormat, Scope};
 use crate::sim::json::spaced;
+use crate::sim::scenario::tool::Example;
 use crate::sim::scenario::{Action, Address, Data, Key, Scenario};
 use crate::sim::text::abbreviate;
 
@@ -55,6 +56,8 @@ pub struct Evidence<'a> {
     pub records: &'a [Address],
     pub notes: &'a [String],
     pub intentions: &'a [Intention],
+    /// Another call's reply, for a success.
+    pub example: Option<&'a Example>,
     /// Nothing declares the command, so any of the state may bear on it.
     pub is_open: bool,
     /// An invalid call or a forced fault has no cause in the state.

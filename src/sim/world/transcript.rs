@@ -8,19 +8,21 @@ use indexmap::IndexSet;
 
 use super::blueprint::Blueprint;
 use super::excerpt::{Excerpt, split};
-use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists};
+use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists, shorten};
 use super::history::{Terms, recall};
 use super::named::named_entries;
 use super::records::record_of;
 use super::rules::rules_by_words;
 use crate::sim::canvas::{ChatRole, Passage};
-use crate::sim::scenario::{Address, Domain};
+use crate::sim::scenario::tool::Example;
+use crate::sim::scenario::{Action, Address, Domain};
 
 const RECORDS_BUDGET: usize = 700;
 /// For the further records that a reply prints.
 const PRINTED_BUDGET: usize = 2400;
 const OPEN_STATE_BUDGET: usize = 700;
 const LOOSE_STATE_BUDGET: usize = 250;
+const EXAMPLE_BUDGET: usize = 450;
 const GLOBALS_BUDGET: usize = 60;
 const MAX_SURVEYED: usize = 400;
 
@@ -68,7 +70,7 @@ impl Grounder<'_> {
             self.always(text);
         }
         let records: IndexSet<Address> = evidence.records.iter().cloned().collect();
-        let is_unscripted = tool.is_some_and(|tool| tool.result.is_none() && tool.text.is_none());
+        let is_unscripted = tool.is_some_and(|tool| !tool.is_scripted());
         let (shared, unread) = if !evidence.reads_state {
             (Vec::new(), 0)
         } else if records.is_empty() && evidence.notes.is_empty() && is_unscripted {
@@ -99,6 +101,12 @@ impl Grounder<'_> {
         self.notes(evidence, budget);
         // These come last, so that the outcome's prompt is the start of the reply's.
         self.show(ChatRole::User, printed);
+        let invents = blueprint.fields.is_empty() || blueprint.asked_fields().any(|field| field.origin.is_none());
+        if let Some(Example { arguments, result }) = evidence.example.filter(|_| invents) {
+            let call = Action { name: action.name.clone(), arguments: arguments.clone(), command: None };
+            let call = shorten(&call.to_string(), budget.action, self.cost);
+            self.always(format!("Example: {call}\n{}", shorten(&result.to_text(), EXAMPLE_BUDGET, self.cost)));
+        }
     }
 
     /// For a call that names no record: the whole state if it fits, else the parts that share most with the call.

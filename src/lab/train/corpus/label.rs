@@ -7,7 +7,7 @@ use crate::lab::train::Lesson;
 /// A line of a corpus. The trainer reads it as a plain lesson.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LabelledLesson {
-    /// An episode file's name, or `generated`.
+    /// An episode file's name, `logs` or `generated`.
     pub source: String,
     pub kind: LessonKind,
     #[serde(flatten)]
@@ -30,6 +30,14 @@ impl LabelledLesson {
     }
 
     pub fn generated(lesson: Lesson) -> Self {
+        Self::by_slots("generated", lesson)
+    }
+
+    pub fn logged(lesson: Lesson) -> Self {
+        Self::by_slots("logs", lesson)
+    }
+
+    fn by_slots(source: &str, lesson: Lesson) -> Self {
         let asks_for = |path: &str| lesson.canvas.slots().any(|(_, slot)| slot.path == path);
         let kind = if asks_for("facts") && asks_for("verdict") {
             LessonKind::Rule
@@ -38,6 +46,6 @@ impl LabelledLesson {
         } else {
             LessonKind::Reply
         };
-        Self::new("generated", kind, lesson)
+        Self::new(source, kind, lesson)
     }
 }

@@ -251,3 +251,23 @@ fn a_scenario_with_no_tools_is_a_text_environment() {
     let requests = Demonstrator::new(Arc::new(scenario)).play(&shown("seq 2", "1\n2".into())).unwrap();
     assert_eq!((requests[1].canvas.pieces.len(), &requests[1].answers[..]), (1, &["1\n2".to_owned()][..]));
 }
+
+#[test]
+fn a_tools_example_is_shown_only_for_a_success_that_has_values_to_invent() {
+    let file = "
+name: notes
+state: {notes: {n1: {id: n1, title: Milk}}}
+tools:
+  - {name: whoami, examples: [{arguments: {token: t9}, result: ana_71}]}
+  - {name: get_note, examples: [{arguments: {id: n0}, result: {id: n0, title: Eggs}}]}
+";
+    let play = |outcome, call| {
+        let mut table = table(Scenario::parse(file, None, None).unwrap(), Grounding::Schema, &[("outcome", outcome)]);
+        table.call(call);
+        table.model.asked.iter().map(|(prompt, _)| spelled(prompt)).collect::<Vec<_>>()
+    };
+    let asked = play("ok", r#"whoami(token="t1")"#);
+    assert!(asked[1].ends_with("Example: whoami(token=\"t9\")\nana_71\nwhoami(token=\"t1\")\n=> ok"), "{asked:?}");
+    let others = [vec![asked[0].clone()], play("error", r#"whoami(token="t1")"#), play("ok", r#"get_note(id="n1")"#)];
+    assert!(others.iter().all(|prompts| !prompts.is_empty() && !prompts.concat().contains("Example")), "{others:?}");
+}

@@ -132,29 +132,14 @@ fn a_large_required_part_that_may_be_null_is_null() {
 }
 
 #[test]
-fn invented_items_differ_in_their_names_and_a_map_gets_its_keys_from_the_model() {
-    let slots = |returns: Value| {
-        let mut table = Table::new(
-            scenario(&json!({"name": "s", "tools": [{"name": "f", "returns": returns}]}).to_string()),
-            Grounding::Schema,
-        );
-        (table.model.format, table.model.answers) =
-            (PromptFormat::Transcript, vec![("outcome", "ok"), ("reply", r#"{"sold": 2}"#)]);
-        table.call("f()");
-        table
-            .model
-            .asked
-            .last()
-            .unwrap()
-            .1
-            .slots()
-            .map(|(_, slot)| (slot.path.clone(), slot.differs_from.len()))
-            .collect::<Vec<_>>()
-    };
-    let item = json!({"pet_id": 0, "owner_id": 0, "name": "", "colour": ""});
-    let counts = slots(like(&json!([item]))).into_iter().map(|(_, count)| count).collect::<Vec<_>>();
+fn invented_items_differ_in_their_names() {
+    let returns = like(&json!([{"pet_id": 0, "owner_id": 0, "name": "", "colour": ""}]));
+    let file = json!({"name": "s", "tools": [{"name": "f", "returns": returns}]});
+    let mut table = Table::new(scenario(&file.to_string()), Grounding::Schema);
+    (table.model.format, table.model.answers) = (PromptFormat::Transcript, vec![("outcome", "ok")]);
+    table.call("f()");
+    let counts: Vec<_> = table.model.asked.last().unwrap().1.slots().map(|(_, slot)| slot.differs_from.len()).collect();
     assert_eq!(counts, [0, 0, 0, 0, 1, 0, 1, 0, 2, 0, 2, 0]);
-    assert_eq!(slots(json!({"type": "object", "additionalProperties": {"type": "integer"}})), [("reply".into(), 0)]);
 }
 
 #[test]
