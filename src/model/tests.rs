@@ -96,23 +96,11 @@ fn real_sentence(vocab: &Vocab) -> Vec<Token> {
 }
 
 #[test]
-#[ignore = "downloads ModernBERT"]
-fn real_logits_match_the_stock_model() {
-    let folder = Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap();
-    let live = real_sentence(&Vocab::load(&folder).unwrap());
-    let wanted = stock_logits(&folder, &live);
-    let found = |backend| all_logits(&Network::load(&folder, backend).unwrap(), &Memory::default(), &live, None);
-    let (gap, error) = (largest_gap(&found(Backend::F32), &wanted), relative_error(&found(Backend::Int8), &wanted));
-    println!("f32 differs by at most {gap}; int8 by {error} of the norm");
-    assert!(gap < 1e-3 && error < 0.15);
-}
-
-#[test]
 #[ignore = "needs Python with torch and transformers; set MASKWORLD_PYTHON"]
 fn real_logits_match_transformers_with_and_without_a_cached_context() {
     let folder = Hub::from_environment().unwrap().fetch(&MODERNBERT, &mut |_| {}).unwrap();
     let all = real_sentence(&Vocab::load(&folder).unwrap());
-    let network = Network::load(&folder, Backend::F32).unwrap();
+    let networks = [Backend::F32, Backend::Int8].map(|backend| Network::load(&folder, backend).unwrap());
     for context in [0, 100] {
         let output = std::process::Command::new(std::env::var("MASKWORLD_PYTHON").unwrap_or("python3".into()))
             .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/reference_logits.py"))
@@ -121,12 +109,13 @@ fn real_logits_match_transformers_with_and_without_a_cached_context() {
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let wanted: Vec<f32> = output.stdout.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        let passages: Vec<_> =
-            (context > 0).then(|| Arc::new(network.encode(&all[..context]).unwrap())).into_iter().collect();
-        let gap =
-            largest_gap(&all_logits(&network, &network.remember(&passages).unwrap(), &all[context..], None), &wanted);
-        println!("{context} cached tokens: logits differ by at most {gap}");
-        assert!(gap < 1e-3);
+        let [exact, packed] = networks.each_ref().map(|network| {
+            let passages = Vec::from_iter((context > 0).then(|| Arc::new(network.encode(&all[..context]).unwrap())));
+            all_logits(network, &network.remember(&passages).unwrap(), &all[context..], None)
+        });
+        let (gap, error) = (largest_gap(&exact, &wanted), relative_error(&packed, &wanted));
+        println!("{context} cached tokens: f32 differs by at most {gap}; int8 by {error} of the norm");
+        assert!(gap < 1e-3 && error < 0.15);
     }
 }
 
@@ -175,55 +164,52 @@ fn fast_paths_match_their_plain_twin_in_loss_and_gradient() {
     }
 }
 
-/// Slice by slice, since a dropped gradient can hide in one third of a fused projection.
+/// Slice by slice, since a dropped gradient can hide in one third of a fused projection. The test above ties `Plain` to this.
 #[test]
 fn gradients_match_finite_differences() {
     let folder = tiny_folder();
     let vocab = Vocab::load(folder.path()).unwrap();
-    for backend in [Backend::F32, Backend::Plain] {
-        let network = Network::load_for_training(folder.path(), backend).unwrap();
-        let (adapter, example, mut cache) = (random_adapter(&network), example(&vocab), PassageCache::new(100));
-        let gradient = Gradient::of(&example.loss(&network, &adapter, vocab.filler, &mut cache).unwrap(), &adapter)
-            .unwrap()
-            .values;
-        let (values, hidden) = (adapter.values().unwrap(), network.config.hidden_size);
+    let network = Network::load_for_training(folder.path(), Backend::F32).unwrap();
+    let (adapter, example, mut cache) = (random_adapter(&network), example(&vocab), PassageCache::new(100));
+    let gradient =
+        Gradient::of(&example.loss(&network, &adapter, vocab.filler, &mut cache).unwrap(), &adapter).unwrap().values;
+    let (values, hidden) = (adapter.values().unwrap(), network.config.hidden_size);
 
-        let head = headless_length(&adapter);
-        let (roles, filler) = (adapter.low_rank.elem_count(), head - hidden - 1);
-        let mut slices =
-            vec![roles..roles + hidden, roles + hidden..roles + 2 * hidden, roles + 2 * hidden..filler, filler..head];
-        for row in [0, 3, STRENGTHS] {
-            slices.extend((3 * row..3 * row + 3).map(|part| head + part * hidden..head + (part + 1) * hidden));
+    let head = headless_length(&adapter);
+    let (roles, filler) = (adapter.low_rank.elem_count(), head - hidden - 1);
+    let mut slices =
+        vec![roles..roles + hidden, roles + hidden..roles + 2 * hidden, roles + 2 * hidden..filler, filler..head];
+    for row in [0, 3, STRENGTHS] {
+        slices.extend((3 * row..3 * row + 3).map(|part| head + part * hidden..head + (part + 1) * hidden));
+    }
+    for layer in 0..network.config.num_hidden_layers {
+        for projection in Projection::ALL {
+            let factors = adapter.layout.factors(layer, projection);
+            slices.push(factors.down);
+            slices.extend(
+                factors
+                    .up
+                    .clone()
+                    .step_by(hidden)
+                    .take(network.config.shape(projection).0 / hidden)
+                    .map(|start| start..start + hidden),
+            );
         }
-        for layer in 0..network.config.num_hidden_layers {
-            for projection in Projection::ALL {
-                let factors = adapter.layout.factors(layer, projection);
-                slices.push(factors.down);
-                slices.extend(
-                    factors
-                        .up
-                        .clone()
-                        .step_by(hidden)
-                        .take(network.config.shape(projection).0 / hidden)
-                        .map(|start| start..start + hidden),
-                );
-            }
-        }
-        for slice in slices {
-            let norm = gradient[slice.clone()].iter().map(|value| value * value).sum::<f32>().sqrt();
-            assert!(norm > 1e-3, "{backend:?}: no gradient in {slice:?}");
-            let mut loss_at = |distance: f32| {
-                let mut moved = values.clone();
-                slice.clone().for_each(|index| moved[index] += distance * gradient[index] / norm);
-                example
-                    .loss(&network, &adapter.trainable(&moved).unwrap(), vocab.filler, &mut cache)
-                    .unwrap()
-                    .to_scalar::<f32>()
-                    .unwrap()
-            };
-            let slope = (loss_at(0.01) - loss_at(-0.01)) / 0.02;
-            assert!((slope - norm).abs() < 0.02 * norm + 1e-3, "{backend:?} {slice:?}: {slope} against {norm}");
-        }
+    }
+    for slice in slices {
+        let norm = gradient[slice.clone()].iter().map(|value| value * value).sum::<f32>().sqrt();
+        assert!(norm > 1e-3, "no gradient in {slice:?}");
+        let mut loss_at = |distance: f32| {
+            let mut moved = values.clone();
+            slice.clone().for_each(|index| moved[index] += distance * gradient[index] / norm);
+            example
+                .loss(&network, &adapter.trainable(&moved).unwrap(), vocab.filler, &mut cache)
+                .unwrap()
+                .to_scalar::<f32>()
+                .unwrap()
+        };
+        let slope = (loss_at(0.01) - loss_at(-0.01)) / 0.02;
+        assert!((slope - norm).abs() < 0.02 * norm + 1e-3, "{slice:?}: {slope} against {norm}");
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::terminal::Terminal;
-use crate::{LIBRARY, Workspace};
+use crate::{LIBRARY, Workspace, in_repository};
 
 const PARCELS: &str = include_str!("../../examples/parcels.jsonl");
 
@@ -24,6 +24,9 @@ fn logs_are_scored_at_each_grounding_and_the_report_opens_in_the_playground() {
         .press("\x03")
         .ends();
 
+    workspace.stdout("eval logs.jsonl --cases 2 --order quota --quota 40 --out schema.json");
+    let compared = &workspace.json("report r.json schema.json")[0];
+    assert_eq!((compared["cases"].as_array().unwrap().len(), &compared["unmatched"]), (2, &serde_json::json!([4, 0])));
     assert!(workspace.refusal("report logs.jsonl").contains("logs.jsonl: not valid JSON"));
     assert!(workspace.refusal("eval --suite look-ups").contains("need --scenario"));
     assert!(workspace.refusal("eval --out missing/r.json").contains("cannot write missing/r.json"));
@@ -43,6 +46,27 @@ fn tuning_scores_held_out_steps_before_and_after_and_the_playground_switches_to_
     terminal.press(":adapter own\r").sees("next call: own").press("\r").sees("+ accept").press("\x03").ends();
     let row = &crate::json_lines(&workspace.stdout("export --all --filter is:generated"))[0];
     assert_eq!(row["maskworld"]["adapter"].as_str().unwrap().len(), 12);
+}
+
+#[test]
+fn logs_make_a_corpus_and_sharpening_moves_an_adapter_that_was_trained_on_it() {
+    let workspace = Workspace::with_tiny_model();
+    workspace.write("logs.jsonl", PARCELS);
+    assert!(workspace.refusal("tune logs.jsonl --sharpen --out sharp").contains("only a converted decoder"));
+    let corpus = workspace.stdout("corpus --logs logs.jsonl --generated 0");
+    assert!(crate::json_lines(&corpus).iter().all(|line| line["source"] == "logs") && corpus.contains("Example: "));
+    let model = format!("--model {}", in_repository("tests/fixtures/families/llama"));
+    workspace
+        .write("corpus.jsonl", &corpus)
+        .stdout(&format!("train corpus.jsonl {model} --steps 2 --rank 2 --out own"));
+    let result =
+        &workspace.json(&format!("tune logs.jsonl {model} --adapter own --sharpen --max-tokens 8 --out sharp"))[0];
+    assert!(
+        result["training"]["steps"].as_u64() > Some(0) && result["after"][0]["cases"].as_u64() > Some(0),
+        "{result}"
+    );
+    let examples = |file| workspace.stdout(&format!("describe {model} --adapter {file}"));
+    assert!(examples("own").contains("on 12 examples") && !examples("sharp").contains("on 12 examples"));
 }
 
 fn assert_beats_copying_on_writes(options: &str, figure: &str) {

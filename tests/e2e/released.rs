@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::terminal::Terminal;
-use crate::{Workspace, json_lines};
+use crate::{Workspace, in_repository, json_lines};
 
 const EXPORTS: [&str; 4] = ["world-model", "agent", "preference", "native"];
 
@@ -89,6 +89,24 @@ fn exports_import_and_train() {
     for lessons in ["export-1.world-model.jsonl", "corpus-1.jsonl"] {
         other.stdout(&format!("train {lessons} --steps 1 --batch 1 --rank 1 --out {lessons}.safetensors"));
     }
+}
+
+#[test]
+fn an_adapter_of_format_3_trains_on_a_corpus_of_format_2() {
+    let (workspace, model) = (workspace(), format!("--model {}", in_repository("tests/fixtures/families/llama")));
+    workspace
+        .stdout(&format!("train corpus-2.jsonl {model} --adapter adapter-3.safetensors --steps 1 --batch 1 -o own"));
+    let described = workspace.stdout(&format!("describe {model} --adapter own"));
+    assert!(described.contains("a masked diffusion model, and was trained on 3 examples"), "{described}");
+    workspace
+        .stdout(&format!("train corpus-2.jsonl {model} --adapter own --objective left-to-right --steps 1 -o causal"));
+    assert!(workspace.stdout(&format!("describe {model} --adapter causal")).contains("cannot see later anchors"));
+}
+
+#[test]
+fn a_report_of_format_2_keeps_its_cases() {
+    let compared = &workspace().json("report report-2.json report-2.json")[0];
+    assert_eq!(compared["cases"][0]["suite"], "later-pins");
 }
 
 #[test]

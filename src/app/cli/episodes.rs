@@ -61,7 +61,8 @@ pub fn in_logs(logs: &[PathBuf], scenario: Option<&Scenario>) -> Result<Vec<Epis
             })
         };
         let (uid, calls) = (archive.uid.clone(), (0..archive.nodes.len()).filter(is_right).collect());
-        episodes.push(Episode { uid, calls, trajectory: archive.into_trajectory(scenario)? });
+        let ratings = archive.judgements.ratings.clone();
+        episodes.push(Episode { uid, calls, ratings, trajectory: archive.into_trajectory(scenario)? });
     }
     Ok(episodes)
 }

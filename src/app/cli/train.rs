@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::progress::{Console, download_meter};
-use crate::lab::train::{Corpus, Length, Recipe, TrainingRun};
+use crate::lab::train::{AdapterDesign, Corpus, Length, Recipe, TrainingRun};
 use crate::model::adapter::Objective;
 use crate::model::loader::ModelChoice;
 
@@ -30,11 +30,11 @@ pub struct TrainArguments {
     #[arg(long, default_value_t = 1e-3, value_parser = parse_rate)]
     rate: f64,
     /// The rank of a new adapter, with `--adapter none`
-    #[arg(long, default_value_t = 16)]
+    #[arg(long, default_value_t = AdapterDesign::default().rank)]
     rank: usize,
-    /// What a new adapter teaches a decoder to do
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    objective: Objective,
+    /// What the adapter teaches a decoder to do [default: what it did before, or diffusion]
+    #[arg(long, value_enum, ignore_case = true)]
+    objective: Option<Objective>,
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Carry on from the checkpoint of a run that was stopped
@@ -49,10 +49,10 @@ pub fn parse_rate(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn train(arguments: &TrainArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let TrainArguments { steps, minutes, batch, rate, rank, seed, resume, .. } = *arguments;
+    let TrainArguments { steps, minutes, batch, rate, rank, objective, seed, resume, .. } = *arguments;
     let recipe =
         Recipe { length: minutes.map_or(Ok(Length::Steps(steps)), Length::minutes)?, batch: batch.into(), rate, seed };
-    let training_run = TrainingRun { recipe, rank, objective: arguments.objective, out: &arguments.out, resume };
+    let training_run = TrainingRun { recipe, design: AdapterDesign { rank, objective }, out: &arguments.out, resume };
     training_run.check()?;
     let training = training_run.run(
         &Corpus::read(&arguments.corpus, || arguments.model.prompt_format(&mut download_meter()))?,

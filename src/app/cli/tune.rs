@@ -11,7 +11,7 @@ use super::options::PlayOptions;
 use super::progress::Console;
 use super::train::parse_rate;
 use crate::lab::train::Length;
-use crate::lab::train::tuning::{Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT, USUAL_RATE};
+use crate::lab::train::tuning::{Method, Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT};
 use crate::sim::text::printable;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct TuneArguments {
     /// Also write a scenario here, from the episodes that are learned, to use with the adapter
     #[arg(long, value_name = "FILE")]
     write_scenario: Option<PathBuf>,
-    /// Train for this long [default: about three passes, up to 2,000 steps]
+    /// Train for this long [default: about three passes, up to 2,000 steps; with --sharpen, one pass]
     #[arg(long)]
     minutes: Option<f64>,
     /// The share of trajectories to score and not to learn from, in per cent
@@ -33,9 +33,12 @@ pub struct TuneArguments {
     /// Held-out steps to score, at most
     #[arg(long, default_value_t = USUAL_CASES, value_parser = clap::value_parser!(u16).range(1..=5000))]
     cases: u16,
-    /// The peak learning rate
-    #[arg(long, default_value_t = USUAL_RATE, value_parser = parse_rate)]
-    rate: f64,
+    /// After tuning, with its --adapter: sample the model's own replies, and train on their reward
+    #[arg(long, conflicts_with = "resume")]
+    sharpen: bool,
+    /// The peak learning rate [default: 0.0003, or 0.00005 with --sharpen]
+    #[arg(long, value_parser = parse_rate)]
+    rate: Option<f64>,
     /// Carry on from the checkpoint of a run that was stopped
     #[arg(long)]
     resume: bool,
@@ -47,13 +50,15 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     let TuneArguments { ref options, hold_out, cases, rate, resume, .. } = *arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
     let (file, length) = (arguments.out.clone(), arguments.minutes.map(Length::minutes).transpose()?);
+    let method = if arguments.sharpen { Method::Sharpening } else { Method::Supervised };
     let tuning = Tuning {
+        method,
         out: file,
         scenario: arguments.write_scenario.clone(),
         length,
         hold_out,
         cases,
-        rate,
+        rate: rate.unwrap_or(method.usual_rate()),
         resume,
         settings,
     };

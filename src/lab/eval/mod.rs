@@ -30,6 +30,7 @@ mod wording;
 
 pub use case::{Case, Suite};
 pub use evaluator::Evaluator;
+pub use marks::Answer;
 pub use report::Report;
 pub use speed::committed_tokens;
 pub use summary::Axis;

@@ -1,6 +1,6 @@
 //! Cases from logs and stored trajectories.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rand::SeedableRng;
@@ -8,6 +8,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::case::{Case, Reference, Suite};
+use crate::data::formats::native::item_key;
+use crate::data::rating::{Rating, is_scale, mean, standing};
 use crate::data::store::{Filter, Store};
 use crate::sim::episode::Trajectory;
 use crate::sim::world::Outcome;
@@ -20,15 +22,28 @@ pub struct Episode {
     pub uid: String,
     pub trajectory: Trajectory,
     pub calls: Vec<usize>,
+    pub ratings: Vec<Rating>,
 }
 
 impl Episode {
     pub fn stored(store: &Store, filter: &Filter) -> Result<Vec<Self>> {
-        let episode = |(id, calls)| {
+        let mut by_item = HashMap::<_, Vec<_>>::new();
+        for rating in store.judgements(filter)?.ratings {
+            by_item.entry(rating.item.clone()).or_default().push(rating);
+        }
+        let episode = |(id, calls): (i64, Vec<usize>)| {
             let (trajectory, journal) = store.reopen(id)?;
-            Ok(Self { uid: journal.uid, trajectory, calls })
+            let ratings = calls.iter().filter_map(|&node| by_item.remove(&item_key(&journal.uid, node))).flatten();
+            Ok(Self { ratings: ratings.collect(), uid: journal.uid, trajectory, calls })
         };
         store.calls(filter)?.into_iter().map(episode).collect()
+    }
+
+    /// People's mean score for what a step first wrote, before any repair.
+    pub fn rating(&self, node: usize) -> Option<f64> {
+        let item = item_key(&self.uid, node);
+        let own: Vec<_> = self.ratings.iter().filter(|own| own.item == item && is_scale(&own.dimension)).collect();
+        mean(standing(&own).map(|rating| rating.score))
     }
 
     pub fn exchange(&self, node: usize) -> Option<Exchange> {
@@ -48,11 +63,12 @@ pub fn cases(episodes: &[Episode], mut seen: HashSet<Exchange>, count: usize, se
     calls.into_iter().filter_map(|(index, node)| case(&episodes[index].trajectory, node).transpose()).collect()
 }
 
-fn case(trajectory: &Trajectory, node: usize) -> Result<Option<Case>> {
+/// `None` for a step that cannot be asked again.
+pub fn case(trajectory: &Trajectory, node: usize) -> Result<Option<Case>> {
     let Some((step, revision)) = trajectory.nodes()[node].entry.as_call() else { return Ok(None) };
     let mut episode_state = trajectory.episode_state_before(node)?;
     for firing in step.firings.iter().filter(|_| step.is_recorded()) {
-        // A log's directive may name a fault that its inferred scenario lacks; that step cannot be asked again.
+        // A log's directive may name a fault that its inferred scenario lacks.
         if episode_state.steering.add(&episode_state.scenario, firing.directive.untriggered()).is_err() {
             return Ok(None);
         }

@@ -189,7 +189,12 @@ fn every_demo_gives_cases_that_start_from_the_true_history() {
 fn a_logged_exchange_is_asked_once_and_never_if_it_was_learned() {
     let episode = || {
         let trajectory = trajectory(PARCELS, 0);
-        recorded::Episode { uid: String::new(), calls: (0..trajectory.nodes().len()).collect(), trajectory }
+        recorded::Episode {
+            uid: String::new(),
+            calls: (0..trajectory.nodes().len()).collect(),
+            ratings: Vec::new(),
+            trajectory,
+        }
     };
     let count = |episodes: &[_], seen| recorded::cases(episodes, seen, 99, 0).unwrap().len();
     let first = episode().calls.iter().find_map(|&node| episode().exchange(node)).unwrap();

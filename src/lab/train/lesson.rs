@@ -18,12 +18,22 @@ pub struct Lesson {
     pub canvas: Canvas,
     /// Each slot's text, in order.
     pub answers: Vec<String>,
+    /// If there are any, they are taught side by side, in place of `answers`.
+    #[serde(skip)]
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attempt {
+    pub answers: Vec<String>,
+    /// How much better it was rewarded than its rivals. Below zero, it is made less likely.
+    pub advantage: f32,
 }
 
 impl Lesson {
     pub fn new(prompt: Prompt, canvas: Canvas, answers: Vec<String>) -> Self {
         let version = if prompt.format == PromptFormat::Passages { 1 } else { FORMAT_VERSION };
-        Self { version, prompt, canvas, answers }
+        Self { version, prompt, canvas, answers, attempts: Vec::new() }
     }
 
     fn parse(line: &str, format: impl FnOnce() -> Result<PromptFormat>) -> Result<Vec<Self>> {

@@ -9,12 +9,17 @@ mod lesson;
 mod optimiser;
 mod recorded;
 mod run;
+mod sharpening;
+mod student;
 #[cfg(test)]
 mod tests;
 mod trainer;
 pub mod tuning;
 
 pub use lesson::{Corpus, Lesson};
-pub use recorded::{lessons_in, lessons_of};
+pub use recorded::lessons_in;
+#[cfg(test)]
+pub use recorded::lessons_of;
 pub use run::{Stopped, Training, TrainingRun};
+pub use student::AdapterDesign;
 pub use trainer::{Length, Recipe, Trainer, Workers};

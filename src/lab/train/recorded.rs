@@ -12,8 +12,8 @@ use crate::data::formats::logs;
 use crate::lab::eval::recorded::{Episode, Exchange};
 use crate::model::denoise::Abilities;
 use crate::sim::canvas::PromptFormat;
-use crate::sim::episode::Trajectory;
 use crate::sim::episode::fit::Alignment;
+use crate::sim::episode::{EpisodeState, Step, Trajectory};
 use crate::sim::world::Outcome;
 use crate::sim::world::ground::estimated_cost;
 
@@ -45,12 +45,21 @@ pub fn lessons_of(
     prompt: PromptFormat,
 ) -> Result<Vec<Lesson>> {
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
-    let (episode_state, text) = (trajectory.episode_state_before(node)?, revision.observation.text());
+    lessons_of_reply(&trajectory.episode_state_before(node)?, step, &revision.observation.text(), context, prompt)
+}
+
+pub fn lessons_of_reply(
+    episode_state: &EpisodeState,
+    step: &Step,
+    text: &str,
+    context: &[String],
+    prompt: PromptFormat,
+) -> Result<Vec<Lesson>> {
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
     let Some(fit) = Alignment::new(
-        &episode_state,
+        episode_state,
         step,
-        &text,
+        text,
         context,
         &estimated_cost,
         Abilities { prompt, ..Abilities::default() },

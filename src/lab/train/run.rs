@@ -5,18 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use indicatif::HumanDuration;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
+use super::student::{AdapterDesign, Student};
 use super::{Corpus, Recipe, Trainer};
 use crate::lab::observer::Observer;
-use crate::model::Adapter;
-use crate::model::adapter::{Lineage, Objective};
-use crate::model::chat::ChatTemplate;
 use crate::model::loader::ModelChoice;
-use crate::model::loader::shipped::MODERNBERT;
-use crate::sim::canvas::PromptFormat;
 use crate::sim::text::write_file;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
@@ -24,19 +18,17 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
 /// A training run with progress and checkpoints.
 pub struct TrainingRun<'a> {
     pub recipe: Recipe,
-    /// Of a new adapter.
-    pub rank: usize,
-    pub objective: Objective,
+    pub design: AdapterDesign,
     pub out: &'a Path,
     pub resume: bool,
 }
 
 #[derive(Serialize)]
 pub struct Training {
-    adapter: String,
-    steps: u64,
-    seconds: f64,
-    loss: Option<f32>,
+    pub(super) adapter: String,
+    pub(super) steps: u64,
+    pub(super) seconds: f64,
+    pub(super) loss: Option<f32>,
 }
 
 impl std::fmt::Display for Training {
@@ -73,37 +65,8 @@ impl TrainingRun<'_> {
 
     pub fn run(&self, corpus: &Corpus, model: &ModelChoice, observer: &mut dyn Observer) -> Result<Training> {
         let prompt = corpus.lessons.first().map(|lesson| lesson.prompt.format).unwrap_or_default();
-        let mut model = model.clone();
-        if prompt == PromptFormat::Passages && model.is_unnamed() {
-            observer.note(format!("these lessons are passages, so this trains {}", MODERNBERT.base.id));
-            model.model = Some(MODERNBERT.base.id.into());
-        }
-        let (files, checkpoint) = (model.checkpoint(&mut |loading| observer.loading(loading))?, self.checkpoint());
-        ensure!(
-            files.config.family.takes_adapters(),
-            "{} models are tuned with their own trainers, on `maskworld export --format world-model`; docs/fine-tuning.md shows how",
-            crate::sim::text::name_of(&files.config.family)
-        );
-        let earlier = model.adapter(&files)?.map(|(adapter, _)| adapter);
-        let converts = prompt == PromptFormat::Transcript && !files.config.architecture.is_encoder();
-        let infill = earlier.as_ref().map_or(converts.then_some(self.objective), Adapter::infill);
-        ensure!(
-            converts || infill.is_none(),
-            "this adapter reads transcripts, and these lessons are passages; make them again, or pass --model modernbert"
-        );
-        let (network, vocab) = model.open(&files, true, &mut |loading| observer.loading(loading))?;
-        let fresh = || {
-            let adapter =
-                Adapter::untrained(&network.config, self.rank, &mut ChaCha8Rng::seed_from_u64(self.recipe.seed))?;
-            if infill.is_some() { adapter.converting(&network.mean_embedding()?) } else { Ok(adapter) }
-        };
-        let mut start = earlier.map_or_else(fresh, Adapter::with_copy_head)?.on(network.device())?;
-        start.lineage = Some(Lineage { base: files.name.clone(), prompt, infill });
-        let template = infill.map(|_| ChatTemplate::open(&files.folder, true)).transpose()?;
-        let mut trainer = Trainer::new(&network, &vocab, corpus, start, self.recipe.clone())?;
-        if let Some(template) = &template {
-            trainer = trainer.with_template(template);
-        }
+        let student = Student::open(model, prompt, self.design, self.recipe.seed, observer)?;
+        let (mut trainer, checkpoint) = (student.trainer(corpus, self.recipe.clone())?, self.checkpoint());
         if self.resume {
             trainer.resume(&checkpoint)?;
         }

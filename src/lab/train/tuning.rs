@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::sharpening::Sharpening;
 use super::{Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
 use crate::data::formats::export::split_of;
 use crate::data::formats::inference::stand_in;
@@ -18,13 +19,28 @@ use crate::sim::text::{check_writable, counted, write_new};
 
 pub const USUAL_HOLD_OUT: u32 = 20;
 pub const USUAL_CASES: u16 = 100;
-pub const USUAL_RATE: f64 = 3e-4;
 const BATCH: usize = 6;
 /// About three passes over the user's lessons.
 const STEPS_PER_LESSON: u64 = 2;
 const MAX_STEPS: u64 = 2000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Supervised,
+    Sharpening,
+}
+
+impl Method {
+    pub fn usual_rate(self) -> f64 {
+        match self {
+            Self::Supervised => 3e-4,
+            Self::Sharpening => 5e-5,
+        }
+    }
+}
+
 pub struct Tuning {
+    pub method: Method,
     pub out: PathBuf,
     /// Where to write a scenario that stands in for the learned episodes' environment.
     pub scenario: Option<PathBuf>,
@@ -57,6 +73,10 @@ impl Tuning {
         let (seed, grounding) = (self.settings.sampler.seed, self.settings.grounding);
         let (learned, held_out) = self.split(episodes)?;
         let format = model.prompt_format(&mut |loading| observer.loading(loading))?;
+        ensure!(
+            self.method == Method::Supervised || format == PromptFormat::Transcript,
+            "only a converted decoder, such as the default model, can be sharpened"
+        );
         let mut seen = HashSet::new();
         let lessons = lessons_in(&learned, &mut seen, format)?;
         let steps_learned = seen.len();
@@ -69,7 +89,7 @@ impl Tuning {
         );
         let length = self.length.unwrap_or(Length::Steps((STEPS_PER_LESSON * lessons.len() as u64).min(MAX_STEPS)));
         let recipe = Recipe { length, batch: BATCH, rate: self.rate, seed };
-        let run = TrainingRun { recipe, rank: 16, objective: Default::default(), out: &self.out, resume: self.resume };
+        let run = TrainingRun { recipe, design: Default::default(), out: &self.out, resume: self.resume };
         run.check()?;
         if let Some((path, last)) = self.scenario.as_ref().filter(|path| !path.exists()).zip(learned.last()) {
             write_new(path, stand_in(&last.trajectory)?.as_bytes())?;
@@ -77,12 +97,19 @@ impl Tuning {
         observer.note(format!(
             "learning from {} of {}; scoring {}",
             counted(steps_learned, "step"),
-            counted(learned.len(), "episode"),
+            counted(learned.len(), "trajectory"),
             counted(cases.len(), "held-out step")
         ));
 
         let before = self.score(&cases, model, observer)?;
-        let training = run.run(&Corpus::of(with_generated(lessons, seed, format)?)?, model, observer)?;
+        let training = match self.method {
+            Method::Supervised => run.run(&Corpus::of(with_generated(lessons, seed, format)?)?, model, observer)?,
+            Method::Sharpening => {
+                let seconds = if let Length::Seconds(seconds) = length { Some(seconds) } else { None };
+                let sharpening = Sharpening { seconds, rate: self.rate, settings: &self.settings, out: &self.out };
+                sharpening.run(&learned, model, observer)?
+            }
+        };
         let mut tuned = model.clone();
         tuned.adapter = Some(self.out.clone());
         Ok(Tuned { training, steps_learned, before, after: self.score(&cases, &tuned, observer)? })

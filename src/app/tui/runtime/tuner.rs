@@ -11,7 +11,7 @@ use crate::app::tui::event::{Event, Notice, TuningNews};
 use crate::data::store::{Store, home};
 use crate::lab::eval::recorded::Episode;
 use crate::lab::observer::Observer;
-use crate::lab::train::tuning::{Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT, USUAL_RATE};
+use crate::lab::train::tuning::{Method, Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT};
 use crate::lab::train::{Length, Stopped};
 use crate::model::loader::{Loading, ModelChoice};
 use crate::sim::episode::{Settings, Trajectory};
@@ -36,12 +36,13 @@ impl Tuner {
         let (name, is_log) = (open.scenario().name.replace('"', ""), open.holds_a_log());
         let filter = if is_log { format!("scenario:\"{name}\" is:recorded") } else { "is:accepted".into() };
         let tuning = Tuning {
+            method: Method::Supervised,
             out: free_name(&name, "safetensors"),
             scenario: is_log.then(|| free_name(&name, "yaml")),
             length,
             hold_out: USUAL_HOLD_OUT,
             cases: USUAL_CASES,
-            rate: USUAL_RATE,
+            rate: Method::Supervised.usual_rate(),
             resume: false,
             settings,
         };

@@ -43,7 +43,8 @@ fn text_log(replies: [&str; CALLS]) -> Value {
 /// Every question that a model of either prompt format is asked about one call of a log.
 fn asked(log: &Value, call: usize) -> Vec<(Prompt, Canvas)> {
     let trajectory = trajectory(&log.to_string(), 0);
-    let episode = Episode { uid: String::new(), calls: (0..trajectory.nodes().len()).collect(), trajectory };
+    let episode =
+        Episode { uid: String::new(), calls: (0..trajectory.nodes().len()).collect(), ratings: Vec::new(), trajectory };
     let cases = recorded::cases(&[episode], HashSet::new(), CALLS, 0).unwrap();
     assert_eq!(cases.len(), CALLS);
     FORMATS.map(|format| questions(&cases[call], format)).concat()

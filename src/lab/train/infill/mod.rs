@@ -10,7 +10,7 @@ use candle_core::Tensor;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::Lesson;
+use super::lesson::{Attempt, Lesson};
 use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
 use crate::model::denoise::reader::infill::encode;
@@ -24,6 +24,8 @@ use crate::model::{Adapter, Network, Token, Vocab};
 
 /// The most of a reply that one draft teaches.
 const DRAFT_TOKENS: usize = 80;
+/// Attempts may part from each other anywhere, so they are taught from the start, and further.
+const ATTEMPT_TOKENS: usize = 200;
 /// A slot this short is taught whole by one denoising pass.
 const SHORT_ANSWER: usize = 20;
 /// The weight of the cell after a gap's first, which halves with each cell further.
@@ -42,6 +44,14 @@ pub struct InfillExample {
 }
 
 impl InfillExample {
+    fn new(passes: Vec<Rows>, taught: BTreeMap<u32, Target>) -> Self {
+        // Between a mean and a sum: a one-token outcome still counts beside a long record.
+        let scale = (taught.len() as f32).sqrt().recip();
+        let scaled = |(row, target): (u32, Target)| (row, Target { weight: target.weight * scale, ..target });
+        let (positions, targets) = taught.into_iter().map(scaled).unzip();
+        Self { passes, positions, targets }
+    }
+
     pub fn rows(&self) -> usize {
         self.passes.iter().flat_map(Rows::inputs).count()
     }
@@ -123,9 +133,9 @@ impl Answered<'_> {
         self.answers.iter().flat_map(cells).collect()
     }
 
-    fn verifying(&self) -> Result<Rows> {
+    fn verifying(&self, limit: usize) -> Result<Rows> {
         let mut truth = |place: Place, _: &[Token]| Ok(self.answers[&place.piece][place.cell..].to_vec());
-        Rows::verifying(&self.prompt, &self.token_canvas, DRAFT_TOKENS, &mut truth)
+        Rows::verifying(&self.prompt, &self.token_canvas, limit, &mut truth)
     }
 
     /// The first open slot's draft has up to `first` tokens, and the others' up to `later`.
@@ -139,17 +149,44 @@ impl Answered<'_> {
     }
 }
 
-impl InfillTeacher<'_> {
+impl<'a> InfillTeacher<'a> {
     pub fn example(&mut self, lesson: &Lesson, rng: &mut impl Rng) -> Result<InfillExample> {
+        if !lesson.attempts.is_empty() {
+            return self.of_attempts(lesson);
+        }
+        let mut answered = self.answered(lesson, &lesson.answers)?;
+        let passes = self.passes(&mut answered, rng)?;
+        let taught = self.targets(&passes, &answered)?;
+        Ok(InfillExample::new(passes, taught))
+    }
+
+    /// Each is one draft over the same context, so what they have in common cancels out.
+    fn of_attempts(&mut self, lesson: &Lesson) -> Result<InfillExample> {
+        let (mut passes, mut taught, mut first_row) = (Vec::new(), BTreeMap::new(), 0);
+        for Attempt { answers, advantage } in &lesson.attempts {
+            let mut answered = self.answered(lesson, answers)?;
+            answered.show(|_, _| 0);
+            let pass = answered.verifying(ATTEMPT_TOKENS)?;
+            for (row, target) in self.targets(std::slice::from_ref(&pass), &answered)? {
+                taught.insert(first_row + row, Target { weight: target.weight * advantage, ..target });
+            }
+            first_row += pass.inputs().count() as u32;
+            passes.push(pass);
+        }
+        Ok(InfillExample::new(passes, taught))
+    }
+
+    fn answered<'b>(&self, lesson: &'b Lesson, answers: &[String]) -> Result<Answered<'b>>
+    where
+        'a: 'b,
+    {
         let token_canvas = TokenCanvas::with_cues(&lesson.prompt, &lesson.canvas, self.vocab, Cues::Values);
-        let answers = lesson.canvas.slots().zip(&lesson.answers).map(|((piece, slot), answer)| {
+        let answers = lesson.canvas.slots().zip(answers).map(|((piece, slot), answer)| {
             let tokens = slot_tokens(answer, slot, token_canvas.slot(piece).spaced, self.vocab);
             (piece, [tokens, vec![self.vocab.filler]].concat())
         });
         let (answers, prompt) = (answers.collect(), encode(&lesson.prompt, self.template, self.vocab)?);
-        let mut answered = Answered { token_canvas, prompt, answers };
-        let passes = self.passes(&mut answered, rng)?;
-        self.with_targets(passes, &answered)
+        Ok(Answered { token_canvas, prompt, answers })
     }
 
     fn passes(&self, answered: &mut Answered, rng: &mut impl Rng) -> Result<Vec<Rows>> {
@@ -159,7 +196,7 @@ impl InfillTeacher<'_> {
         let is_long = answered.token_canvas.finished_length() > DRAFT_TOKENS;
         let early = places[rng.random_range(0..places.len().div_ceil(2))];
         answered.show_before(if is_long && rng.random_bool(0.5) { early } else { start });
-        let whole = answered.verifying()?;
+        let whole = answered.verifying(DRAFT_TOKENS)?;
         if self.objective == Objective::LeftToRight {
             return Ok(vec![whole]);
         }
@@ -187,13 +224,13 @@ impl InfillTeacher<'_> {
         Ok(passes)
     }
 
-    fn with_targets(&mut self, passes: Vec<Rows>, answered: &Answered) -> Result<InfillExample> {
+    fn targets(&mut self, passes: &[Rows], answered: &Answered) -> Result<BTreeMap<u32, Target>> {
         let mut endings = HashMap::new();
         for &piece in answered.answers.keys() {
             endings.insert(piece, self.automata.ending(&answered.token_canvas, piece)?.taught);
         }
         let (mut taught, mut first_row) = (BTreeMap::new(), 0);
-        for pass in &passes {
+        for pass in passes {
             let mut ahead = 0;
             let masks = pass.masks.iter().enumerate().map(|(index, &(row, place))| {
                 let follows = index.checked_sub(1).is_some_and(|before| pass.masks[before].1.after(1) == place);
@@ -213,11 +250,7 @@ impl InfillTeacher<'_> {
             }
             first_row += pass.inputs().count();
         }
-        // Between a mean and a sum: a one-token outcome still counts beside a long record.
-        let scale = (taught.len() as f32).sqrt().recip();
-        let scaled = |(row, target): (u32, Target)| (row, Target { weight: target.weight * scale, ..target });
-        let (positions, targets) = taught.into_iter().map(scaled).unzip();
-        Ok(InfillExample { passes, positions, targets })
+        Ok(taught)
     }
 }
 

@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
+use crate::lab::train::lesson::Attempt;
 use crate::lab::train::{Corpus, Length, Lesson, Recipe, Trainer};
 use crate::model::adapter::{Lineage, Objective};
 use crate::model::chat::ChatTemplate;
@@ -221,4 +222,15 @@ fn episodes_that_take_turns_each_find_their_prompt_read() {
         reads > 0
     });
     assert_eq!(reads, [true, true, false, false]);
+}
+
+#[test]
+fn an_attempt_becomes_more_or_less_likely_by_the_sign_of_its_advantage() {
+    let canvas = Canvas::of_one(Slot::new("x", Grammar::one_of(&["ab".into(), "cd".into()]), Size::Value));
+    for (advantage, expected) in [(1.0, "ab"), (-1.0, "cd")] {
+        let mut lesson = Lesson::new(prompt("f()"), canvas.clone(), vec!["ab".into()]);
+        lesson.attempts = vec![Attempt { answers: lesson.answers.clone(), advantage }];
+        let mut model = converted(Objective::Diffusion, std::slice::from_ref(&lesson), 30);
+        assert_eq!(fill(&mut model, &lesson, &Sampler::default()).answers, [expected]);
+    }
 }

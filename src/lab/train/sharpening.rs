@@ -1,0 +1,103 @@
+//! Trains on reward: the model answers steps that it has learned, and each reply moves by how it did beside the others.
+
+mod contest;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::student::Student;
+use super::{Corpus, Length, Lesson, Recipe, Training};
+use crate::lab::eval::recorded::Episode;
+use crate::lab::observer::Observer;
+use crate::model::denoise::WorldModel;
+use crate::model::loader::ModelChoice;
+use crate::sim::canvas::PromptFormat;
+use crate::sim::episode::{Settings, finish_all};
+use crate::sim::text::{counted, write_file};
+use contest::Contest;
+
+const SAMPLES: u64 = 4;
+/// The replies of a round all come from the adapter that it began with, so a long round learns from stale ones.
+const STEPS_IN_ROUND: usize = 32;
+const BATCH: usize = 4;
+
+pub struct Sharpening<'a> {
+    /// For sampling and training together. With none, each step is sampled once.
+    pub seconds: Option<f64>,
+    pub rate: f64,
+    pub settings: &'a Settings,
+    pub out: &'a Path,
+}
+
+impl Sharpening<'_> {
+    pub fn run(&self, episodes: &[Episode], model: &ModelChoice, observer: &mut dyn Observer) -> Result<Training> {
+        let (seed, started) = (self.settings.sampler.seed, Instant::now());
+        let mut student = Student::open(model, PromptFormat::Transcript, Default::default(), seed, observer)?;
+        let mut steps: Vec<_> =
+            episodes.iter().flat_map(|own| own.calls.iter().map(move |&node| (own, node))).collect();
+        steps.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        let progress = |sampled: usize| match self.seconds {
+            Some(seconds) => started.elapsed().as_secs_f64() / seconds,
+            None => sampled as f64 / steps.len() as f64,
+        };
+        let mut latest = model.clone();
+        latest.adapter = Some(self.out.into());
+        write_file(self.out, &student.adapter.to_bytes()?)?;
+        let (mut sampled, mut updates) = (0, 0);
+        observer.begins();
+        while progress(sampled) < 1.0 {
+            let (mut sampler, mut lessons) = (latest.load(&mut |loading| observer.loading(loading))?, Vec::new());
+            for _ in 0..STEPS_IN_ROUND {
+                ensure!(!observer.is_interrupted(), "stopped; pass --adapter {} to carry on", self.out.display());
+                if progress(sampled) < 1.0 {
+                    let (episode, node) = steps[sampled % steps.len()];
+                    lessons.extend(self.lessons(episode, node, (sampled / steps.len()) as u64, &mut *sampler)?);
+                    sampled += 1;
+                    let message = format!("{} sampled, {}", counted(sampled, "step"), counted(updates, "update"));
+                    observer.advanced(progress(sampled).min(1.0), message);
+                }
+            }
+            drop(sampler);
+            updates += self.learn(&mut student, lessons)?;
+        }
+        let (adapter, seconds) = (self.out.display().to_string(), started.elapsed().as_secs_f64());
+        Ok(Training { adapter, steps: updates as u64, seconds, loss: None })
+    }
+
+    /// Each `lap` through the steps makes new draws.
+    fn lessons(&self, episode: &Episode, node: usize, lap: u64, model: &mut dyn WorldModel) -> Result<Vec<Lesson>> {
+        let Some(mut contest) = Contest::new(episode, node)? else { return Ok(Vec::new()) };
+        let mut settings = self.settings.clone();
+        settings.sampler.temperature.get_or_insert(1.0);
+        let plan = |sample| contest.case.plan(model, &Settings { attempt: lap * SAMPLES + sample, ..settings.clone() });
+        let plans = (0..SAMPLES).map(plan).collect();
+        for played in finish_all(plans, model, &mut |_, _, _| ControlFlow::Continue(())) {
+            let (step, observation) = played?;
+            contest.enter(&step, observation)?;
+        }
+        Ok(contest.lessons())
+    }
+
+    /// One pass over the lessons. Returns how many updates that took.
+    fn learn(&self, student: &mut Student, lessons: Vec<Lesson>) -> Result<usize> {
+        if lessons.is_empty() {
+            return Ok(0);
+        }
+        let (updates, batch) = (lessons.len().div_ceil(BATCH), lessons.len().min(BATCH));
+        let recipe = Recipe { length: Length::Steps(updates as u64), batch, rate: self.rate, seed: 0 };
+        let corpus = Corpus::of(lessons)?;
+        let mut trainer = student.trainer(&corpus, recipe)?;
+        (0..updates).try_for_each(|_| trainer.step().map(drop))?;
+        let adapter = trainer.adapter()?;
+        drop(trainer);
+        write_file(self.out, &adapter.to_bytes()?)?;
+        student.adapter = adapter;
+        Ok(updates)
+    }
+}
