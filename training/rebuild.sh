@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
 # Records the real environments, builds the corpus and trains the default adapter, all in target/training.
-# Usage: training/rebuild.sh [record] [corpus] [train]    With no stage named, it runs all three.
+# Usage: training/rebuild.sh [record] [corpus] [train] [baseline]    With no stage named, it runs the first three.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$PWD/target/training
 
 maskworld() {
     cargo run --release --quiet -- "$@"
+}
+
+recorder() {
+    PYTHONPATH=training "$work/python/bin/python" -m record --node-modules "$work/node_modules" "$@"
 }
 
 thin() {
@@ -19,11 +23,14 @@ record() {
     "$work/python/bin/pip" install --quiet --no-deps bfcl-eval==2026.3.23
     npm install --prefix "$work" --silent --ignore-scripts @octokit/openapi@24.0.0 \
         @modelcontextprotocol/server-filesystem@2026.8.31 @modelcontextprotocol/server-memory@2026.8.31
-    PYTHONPATH=training "$work/python/bin/python" -m record "$work/recorded" --node-modules "$work/node_modules" \
-        --only shell bfcl aws_mocks aws_examples github games mcp_servers
-    PYTHONPATH=training "$work/python/bin/python" -m record "$work/added" --seed 3 --only shell aws_creates rule_pairs steering
-    PYTHONPATH=training "$work/python/bin/python" -m record "$work/fourth" --seed 4 --only rule_pairs facts aws_reads steering
-    PYTHONPATH=training "$work/python/bin/python" -m record "$work/fourth" --seed 4 --scale 3 --only shell games bfcl
+    recorder "$work/recorded" --only shell bfcl aws_mocks aws_examples github games mcp_servers
+    recorder "$work/added" --seed 3 --only shell aws_creates rule_pairs steering
+    recorder "$work/fourth" --seed 4 --only rule_pairs facts aws_reads steering
+    recorder "$work/fourth" --seed 4 --scale 3 --only shell games bfcl
+    recorder "$work/fifth" --seed 5 --scale 3 --only shell
+    recorder "$work/fifth" --seed 5 --scale 9 --only games
+    recorder "$work/fifth" --seed 5 --only rule_pairs steering facts aws_reads
+    recorder "$work/logs" --seed 5 --as-logs --only ledgers bfcl aws_mocks mcp_servers
 }
 
 corpus() {
@@ -40,6 +47,12 @@ corpus() {
         "$work/added/aws_creates.jsonl" --seed 4 --generated 20 |
         thin generated/rule=0 generated=0.9 shell=1 rule_pairs/rule=0.75 rule_pairs=0.05 /rule=1 steering=0.25 \
             directives=0.45 /outcome=0.15 facts=0.9 '^(aws_reads|games|bfcl)=1' /pinned=0.7 .=0.45 >"$work/fourth.jsonl"
+    # The fifth adds logs, whose state is hidden and whose tools have examples, and much more of the shell and the games.
+    maskworld corpus --episodes training/written "$work/fifth" "$work"/recorded/{aws_examples,github}.jsonl \
+        "$work/added/aws_creates.jsonl" --logs "$work"/logs/*.jsonl --seed 5 --generated 12 |
+        thin generated/rule=0 generated=0.45 logs/reply=0.8 logs/outcome=0.12 shell=0.8 games/reply=0.8 rule_pairs/rule=0.3 \
+            rule_pairs=0.02 /rule=0.5 rules=0.1 steering=0.1 directives=0.18 /outcome=0.08 facts=0.15 aws_reads=0.8 .=0.25 \
+            >"$work/fifth.jsonl"
 }
 
 train() {
@@ -52,12 +65,23 @@ train() {
     maskworld train "$work/third.jsonl" --adapter "$work/second.safetensors" --steps 738 --batch 8 --rate 6e-4 --seed 3 \
         --out "$work/third.safetensors"
     maskworld train "$work/fourth.jsonl" --adapter "$work/third.safetensors" --steps 1750 --batch 8 --rate 6e-4 --seed 4 \
-        --out "$work/adapter.safetensors"
+        --out "$work/fourth.safetensors"
+    maskworld train "$work/fifth.jsonl" --adapter "$work/fourth.safetensors" --steps 997 --batch 8 --rate 5e-4 --seed 5 \
+        --out "$work/fifth.safetensors"
+    # A round forgets some of what it has few lessons for, and the mean of two keeps most of both.
+    "$work/python/bin/python" training/average.py "$work"/{fourth,fifth,adapter}.safetensors
+}
+
+# The last round's adapter, tuned on to write only from left to right.
+baseline() {
+    cat "$work"/{fourth,fifth}.jsonl >"$work/baseline.jsonl"
+    maskworld train "$work/baseline.jsonl" --adapter "$work/fifth.safetensors" --objective left-to-right --steps 120 \
+        --batch 8 --rate 2e-4 --seed 6 --out "$work/left-to-right.safetensors"
 }
 
 [ $# -gt 0 ] || set -- record corpus train
 for stage in "$@"; do
-    [[ $stage =~ ^(record|corpus|train)$ ]] || { echo "unknown stage '$stage'; choose record, corpus or train" >&2; exit 2; }
+    [[ $stage =~ ^(record|corpus|train|baseline)$ ]] || { echo "unknown stage '$stage'; choose record, corpus, train or baseline" >&2; exit 2; }
 done
 mkdir -p "$work"
 for stage in "$@"; do

@@ -107,6 +107,7 @@ fn an_adapter_of_format_3_trains_on_a_corpus_of_format_2() {
 fn a_report_of_format_2_keeps_its_cases() {
     let compared = &workspace().json("report report-2.json report-2.json")[0];
     assert_eq!(compared["cases"][0]["suite"], "later-pins");
+    assert!(workspace().stdout("report report-2.json").contains("later-pins: 1 case"));
 }
 
 #[test]

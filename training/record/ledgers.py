@@ -78,7 +78,9 @@ class Business:
 
     def spell(self, pattern: str, noun: str = "", **names: str) -> str:
         digits = {f"d{length}": str(self.rng.randrange(10 ** (length - 1), 10**length)) for length in range(2, 9)}
-        codes = {f"u{length}": "".join(self.rng.choices(string.ascii_uppercase + "2468", k=length)) for length in (4, 6)}
+        codes = {
+            f"u{length}": "".join(self.rng.choices(string.ascii_uppercase + "2468", k=length)) for length in (4, 6)
+        }
         return pattern.format(P=noun[:2].upper(), p=noun[:3], **digits, **codes, **names)
 
     def identifier(self, noun: str) -> str:

@@ -24,6 +24,8 @@ def write_logs(episodes: list[Episode], folder: Path) -> None:
         environments[episode.name].append(episode)
     for name, own in environments.items():
         described = {tool: text for episode in own for tool, text in episode.tools.items()}
-        tools = [{"type": "function", "function": {"name": tool, "description": text}} for tool, text in described.items()]
+        tools = [
+            {"type": "function", "function": {"name": tool, "description": text}} for tool, text in described.items()
+        ]
         lines = (json.dumps({"tools": tools, "messages": messages(episode)}) + "\n" for episode in own)
         (folder / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")

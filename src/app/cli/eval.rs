@@ -10,7 +10,7 @@ use serde_json::json;
 use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
 use super::progress::Console;
-use crate::lab::eval::{Axis, Case, Evaluator, Suite, check_file, declared, generated, recorded};
+use crate::lab::eval::{Axis, Case, Evaluator, Report, Suite, check_file, declared, generated, recorded};
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::{check_writable, printable, write_file};
 use crate::sim::world::Grounding;
@@ -117,11 +117,18 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
     if let Some(file) = &arguments.replies {
         write_file(file, printable(&report.replies()).as_bytes())?;
     }
-    if json {
-        writeln!(out, "{}", json!({"model": report.model, "sampler": report.sampler, "groups": report.groups}))?;
-    } else {
-        writeln!(out, "{}", printable(&report.table(&arguments.by).join("\n")))?;
-    }
+    print(&report, &arguments.by, json, out)?;
     ensure!(report.cases.len() == cases.len(), "stopped after {} of {} cases", report.cases.len(), cases.len());
     Ok(())
+}
+
+pub fn print(report: &Report, by: &[Axis], json: bool, out: &mut impl Write) -> Result<()> {
+    if json {
+        return Ok(writeln!(
+            out,
+            "{}",
+            json!({"model": report.model, "sampler": report.sampler, "groups": report.groups})
+        )?);
+    }
+    Ok(writeln!(out, "{}", printable(&report.table(by).join("\n")))?)
 }

@@ -297,9 +297,10 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
                 }
             }
         }
-        Some(Command::Report { file, other: None }) => {
-            open(Box::new(ReportScreen::new(Report::read(&file)?)), cli.options.model, &Default::default())
-        }
+        Some(Command::Report { file, other: None }) => match Report::read(&file)? {
+            report if json || !std::io::stdout().is_terminal() => eval::print(&report, &[], json, out),
+            report => open(Box::new(ReportScreen::new(report)), cli.options.model, &Default::default()),
+        },
         Some(Command::Judge(arguments)) => judge::judge(&arguments, json, out),
         Some(Command::Describe(model)) => describe::describe(&model, json, out),
         Some(Command::Bench(arguments)) => bench::bench(&arguments, json, out),

@@ -4,6 +4,7 @@ use super::interval::Estimate;
 use super::report::Report;
 use super::speed::Speed;
 use super::summary::{Axis, Figures, Group};
+use crate::sim::text::counted;
 use crate::sim::text::{abbreviate, name_of};
 
 fn cell(estimate: Option<&Estimate>) -> String {
@@ -25,7 +26,7 @@ fn block(group: &Group, columns: &[(&str, &Figures)]) -> Vec<String> {
     };
     let part = group.part.as_ref().map(|(axis, name)| format!(", {} {name}", name_of(axis))).unwrap_or_default();
     let name = group.name.clone().unwrap_or_else(|| group.suite.name());
-    let title = format!("{name}{part}: {} cases{}", group.cases, speed(group.speed));
+    let title = format!("{name}{part}: {}{}", counted(group.cases, "case"), speed(group.speed));
     let heading = row("%", columns.iter().map(|(name, _)| format!("{name:>5}")).collect(), "cases");
     let rows = columns[0].1.iter().map(|(name, first)| {
         row(name, columns.iter().map(|(_, figures)| cell(figures.get(name))).collect(), &first.cases.to_string())
