@@ -13,7 +13,7 @@ from .episode import Episode, Settings
 from .logs import write_logs
 
 RECORDED = ["shell", "bfcl", "aws_mocks", "aws_creates", "aws_examples", "github", "games", "mcp_servers"]
-COMPOSED = ["rule_pairs", "steering", "facts", "aws_reads", "ledgers"]
+COMPOSED = ["rule_pairs", "steering", "facts", "aws_reads", "ledgers", "statuses", "caveats"]
 SOURCES = RECORDED + COMPOSED
 
 
