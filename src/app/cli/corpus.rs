@@ -1,12 +1,12 @@
 //! `maskworld corpus`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::episodes::in_logs;
+use crate::lab::eval::Repeats;
 use crate::lab::train::corpus::{self, Blend, CorpusRng, LabelledLesson, Mix};
 use crate::lab::train::{episodes, lessons_in};
 use crate::sim::canvas::PromptFormat;
@@ -68,7 +68,7 @@ fn blend(arguments: &CorpusArguments) -> Result<Vec<LabelledLesson>> {
     let mut rng = CorpusRng::for_blending(seed);
     let mut taught = episodes::lessons_in(&arguments.episodes, &mut rng)?;
     for log in arguments.logs.chunks(1) {
-        let lessons = lessons_in(&in_logs(log, None)?, &mut HashSet::new(), PromptFormat::Transcript)?;
+        let lessons = lessons_in(&in_logs(log, None)?, &mut Repeats::default(), PromptFormat::Transcript)?;
         taught.lessons.extend(lessons.into_iter().map(LabelledLesson::logged));
     }
     taught.skipped.iter().for_each(|cause| eprintln!("skipped {}", printable(cause)));

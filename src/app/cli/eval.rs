@@ -10,7 +10,7 @@ use serde_json::json;
 use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
 use super::progress::Console;
-use crate::lab::eval::{Axis, Case, Evaluator, Report, Suite, check_file, declared, generated, recorded};
+use crate::lab::eval::{Axis, Case, Evaluator, Repeats, Report, Suite, check_file, declared, generated, recorded};
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::{check_writable, printable, write_file};
 use crate::sim::world::Grounding;
@@ -28,6 +28,9 @@ pub struct EvalArguments {
     /// Cases in each suite, at most; a pair counts as one
     #[arg(long, alias = "limit", default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..=5000))]
     cases: u16,
+    /// Ask a log's call each time that it occurs, even with a reply that it has had before
+    #[arg(long, conflicts_with_all = ["suite", "checks"])]
+    repeats: bool,
     /// Ask each case at all three grounding levels
     #[arg(long, conflicts_with = "grounding")]
     every_grounding: bool,
@@ -54,7 +57,8 @@ impl EvalArguments {
             return self.checked_cases(count, seed);
         }
         if !self.episodes.logs.is_empty() || self.episodes.filter.is_some() {
-            return recorded::cases(&self.episodes.episodes(scenario.as_ref())?, Default::default(), count, seed);
+            let repeats = if self.repeats { Repeats::kept() } else { Repeats::default() };
+            return recorded::cases(&self.episodes.episodes(scenario.as_ref())?, repeats, count, seed);
         }
         let (scenario, mut cases) = (scenario.map(Arc::new), Vec::new());
         let usual: &[_] = if scenario.is_some() { &[Suite::Demos, Suite::LookUps] } else { &Suite::GENERATED };

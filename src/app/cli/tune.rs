@@ -12,6 +12,7 @@ use super::progress::Console;
 use super::train::parse_rate;
 use crate::lab::train::Length;
 use crate::lab::train::tuning::{Method, Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT};
+use crate::model::adapter::Objective;
 use crate::sim::text::printable;
 
 #[derive(clap::Args)]
@@ -36,6 +37,9 @@ pub struct TuneArguments {
     /// After tuning, with its --adapter: sample the model's own replies, and train on their reward
     #[arg(long, conflicts_with = "resume")]
     sharpen: bool,
+    /// What the adapter teaches a decoder to do [default: what it did before]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "sharpen")]
+    objective: Option<Objective>,
     /// The peak learning rate [default: 0.0003, or 0.00005 with --sharpen]
     #[arg(long, value_parser = parse_rate)]
     rate: Option<f64>,
@@ -47,12 +51,13 @@ pub struct TuneArguments {
 }
 
 pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let TuneArguments { ref options, hold_out, cases, rate, resume, .. } = *arguments;
+    let TuneArguments { ref options, objective, hold_out, cases, rate, resume, .. } = *arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
     let (file, length) = (arguments.out.clone(), arguments.minutes.map(Length::minutes).transpose()?);
     let method = if arguments.sharpen { Method::Sharpening } else { Method::Supervised };
     let tuning = Tuning {
         method,
+        objective,
         out: file,
         scenario: arguments.write_scenario.clone(),
         length,

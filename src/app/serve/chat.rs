@@ -114,7 +114,7 @@ pub async fn complete(State(own): State<Arc<Conversations>>, body: Bytes) -> Res
     // A replay that was turned away as busy goes on from where it got to.
     let episode = match keys[1..actions.len()].iter().rev().find_map(|key| own.take(key)) {
         Some(episode) => episode,
-        None => arena.begin(EpisodeOptions { scenario: model, seed, variant, steer, episode_id: None })?,
+        None => arena.begin(EpisodeOptions { scenario: model, seed, variant, steer, ..EpisodeOptions::default() })?,
     };
     let mut observation = Ok(String::new());
     while observation.is_ok() && episode.steps() < actions.len() {

@@ -17,7 +17,8 @@ use serde::Deserialize;
 
 use self::episode::Backend;
 use crate::lab::agent::{Agent, Ending};
-use crate::sim::episode::{Settings, Trajectory};
+use crate::sim::episode::{Entry, Settings, Trajectory};
+use crate::sim::scenario::action::{MAX_ACTION_BYTES, Message, Speaker};
 use crate::sim::scenario::{Directive, Scenario};
 use crate::sim::text::{abbreviate, fold, hex, suggestion};
 
@@ -46,6 +47,8 @@ pub struct EpisodeOptions {
     pub variant: Option<String>,
     #[serde(default)]
     pub steer: Vec<Directive>,
+    /// In place of the one that a recorded environment's stand-in was written with.
+    pub task: Option<String>,
 }
 
 /// Trainers often number their episodes.
@@ -120,7 +123,7 @@ impl Arena {
             )));
         }
         let variant = options.variant.map(|name| scenario.variant(&name)).transpose().map_err(Refusal::invalid)?;
-        let (mut trajectory, mut settings) = (Trajectory::new(scenario.clone()), self.settings.clone());
+        let (mut trajectory, mut settings) = (opened_with(&scenario, options.task)?, self.settings.clone());
         for directive in variant.into_iter().flatten().cloned().chain(options.steer) {
             trajectory.now.steering.add(&scenario, directive).map_err(Refusal::invalid)?;
         }
@@ -177,6 +180,21 @@ impl Arena {
     pub fn drive(&self, agent: &mut dyn Agent, is_wanted: &dyn Fn() -> bool) -> anyhow::Result<Ending> {
         self.begin(EpisodeOptions::default())?.drive(agent, true, is_wanted)
     }
+}
+
+/// The task is the first message too, as in a log, so that a saved episode keeps it.
+fn opened_with(scenario: &Arc<Scenario>, task: Option<String>) -> Result<Trajectory, Refusal> {
+    let Some(text) = task else { return Ok(Trajectory::new(scenario.clone())) };
+    if !scenario.partial_state || text.len() > MAX_ACTION_BYTES {
+        return Err(Refusal::Invalid(format!(
+            "only a scenario that was made from logs takes a task, of {MAX_ACTION_BYTES} bytes at most"
+        )));
+    }
+    let mut own = Scenario::clone(scenario);
+    own.task.clone_from(&text);
+    let mut trajectory = Trajectory::new(Arc::new(own));
+    trajectory.add(None, Entry::Message(Message { speaker: Speaker::User, text })).map_err(Refusal::invalid)?;
+    Ok(trajectory)
 }
 
 /// Nobody can guess one, so it also keeps agents out of each other's episodes.

@@ -112,3 +112,13 @@ fn only_served_scenarios_open_and_only_so_many() {
     arena.close("a");
     assert!(keep("c") && arena.find("a").is_err());
 }
+
+#[test]
+fn only_a_scenario_from_logs_takes_another_task() {
+    let (arena, ..) = arena();
+    let begin = || arena.begin(EpisodeOptions { task: Some("Light b.".into()), ..EpisodeOptions::default() });
+    assert!(matches!(begin(), Err(Refusal::Invalid(why)) if why.contains("made from logs")));
+    arena.revise("switches", &Scenario::parse(&format!("{SWITCHES}partial_state: true"), None, None).unwrap());
+    let prompt = begin().unwrap().scenario.instructions();
+    assert!(prompt.contains("Light b.") && !prompt.contains("Turn both on."), "{prompt}");
+}

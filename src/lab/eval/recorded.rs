@@ -1,6 +1,6 @@
 //! Cases from logs and stored trajectories.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use rand::SeedableRng;
@@ -8,6 +8,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::case::{Case, Reference, Suite};
+use super::repeats::Repeats;
 use crate::data::formats::native::item_key;
 use crate::data::rating::{Rating, is_scale, mean, standing};
 use crate::data::store::{Filter, Store};
@@ -52,11 +53,10 @@ impl Episode {
     }
 }
 
-/// A seeded sample, in the logs' order. An exchange counts once, and not at all if it is in `seen`.
-pub fn cases(episodes: &[Episode], mut seen: HashSet<Exchange>, count: usize, seed: u64) -> Result<Vec<Case>> {
+/// A seeded sample, in the logs' order. It has only steps that `repeats` admits.
+pub fn cases(episodes: &[Episode], mut repeats: Repeats, count: usize, seed: u64) -> Result<Vec<Case>> {
     let calls = episodes.iter().enumerate().flat_map(|(index, own)| own.calls.iter().map(move |&node| (index, node)));
-    let mut calls: Vec<_> =
-        calls.filter(|&(index, node)| episodes[index].exchange(node).is_some_and(|own| seen.insert(own))).collect();
+    let mut calls: Vec<_> = calls.filter(|&(index, node)| repeats.admit(&episodes[index], node)).collect();
     calls.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     calls.truncate(count);
     calls.sort_unstable();

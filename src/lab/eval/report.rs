@@ -25,6 +25,9 @@ const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScoredCase {
+    /// In the order of asking, from 1, which for logs is their own. Earlier reports have 0.
+    #[serde(default)]
+    pub number: usize,
     pub suite: Suite,
     /// The name that a file of checks gives its suite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +102,7 @@ impl ScoredCase {
         let first_word =
             action.command.as_deref().filter(|_| action.name == COMMAND_TOOL).and_then(|line| line.split(' ').next());
         Ok(Self {
+            number: 0,
             suite: *suite,
             name: script.as_ref().map(|script| script.suite.clone()),
             pair: script.as_ref().and_then(|script| script.pair),
@@ -137,6 +141,7 @@ impl Report {
     /// Each suite's cases stand together in `cases`. Without `embed`, there is no MAUVE.
     pub fn new(mut cases: Vec<ScoredCase>, model: Identity, sampler: Sampler, embed: Option<Embed>) -> Result<Self> {
         let groups = summarise(&cases, embed)?;
+        cases.iter_mut().zip(1..).for_each(|(case, number)| case.number = number);
         cases.sort_by(|a, b| a.model.marks.score().total_cmp(&b.model.marks.score()));
         Ok(Self { version: FORMAT_VERSION, model, sampler, groups, cases })
     }

@@ -2,14 +2,13 @@ mod checks;
 mod leaks;
 mod references;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::case::{Case, Compliance, Reference, Suite};
 use super::interval::Estimate;
 use super::report::ScoredCase;
 use super::wording::{FAULT_WORDINGS, VALUE_REQUESTS};
-use super::{Report, declared, generated, recorded};
+use super::{Repeats, Report, declared, generated, recorded};
 use crate::data::formats::logs::tests::{PARCELS, trajectory};
 use crate::model::denoise::{Abilities, Filled, Identity, Placeholder, Sampler, Watch, WorldModel};
 use crate::sim::canvas::{Canvas, Prompt, PromptFormat};
@@ -196,15 +195,38 @@ fn a_logged_exchange_is_asked_once_and_never_if_it_was_learned() {
             trajectory,
         }
     };
-    let count = |episodes: &[_], seen| recorded::cases(episodes, seen, 99, 0).unwrap().len();
-    let first = episode().calls.iter().find_map(|&node| episode().exchange(node)).unwrap();
-    assert_eq!((count(&[episode(), episode()], HashSet::new()), count(&[episode()], HashSet::from([first]))), (2, 1));
+    let count = |episodes: &[_], repeats| recorded::cases(episodes, repeats, 99, 0).unwrap().len();
+    let mut learned = Repeats::default();
+    assert!(episode().calls.iter().any(|&node| learned.admit(&episode(), node)));
+    assert_eq!((count(&[episode(), episode()], Repeats::default()), count(&[episode()], learned)), (2, 1));
+    assert_eq!(count(&[episode(), episode()], Repeats::kept()), 4);
+}
+
+#[test]
+fn a_call_whose_reply_varies_is_new_after_each_new_history() {
+    let episode = |door: &str, reply: &str| {
+        let turns =
+            [("user", door), ("assistant", "wait"), ("user", "Time passes."), ("assistant", "enter"), ("user", reply)];
+        let messages = turns.map(|(role, content)| serde_json::json!({"role": role, "content": content}));
+        let trajectory = trajectory(&serde_json::json!({"messages": messages}).to_string(), 0);
+        let calls = (0..trajectory.nodes().len()).collect();
+        recorded::Episode { uid: String::new(), calls, trajectory, ratings: Vec::new() }
+    };
+    let episodes = [
+        episode("The door is open.", "You go in."),
+        episode("The door is shut.", "You cannot."),
+        episode("The door is ajar.", "You go in."),
+        episode("The door is ajar.", "You go in."),
+    ];
+    let cases = recorded::cases(&episodes, Repeats::by_history(episodes.iter()), 99, 0).unwrap();
+    assert_eq!(Vec::from_iter(cases.iter().map(|case| case.action.to_string())), ["wait", "enter", "enter", "enter"]);
 }
 
 #[test]
 fn a_report_lists_the_worst_first_and_refuses_a_newer_format() {
     let (report, file) = (small_report(), tempfile::NamedTempFile::new().unwrap());
     assert_eq!(report.cases.iter().map(|case| case.model.marks.values_right).collect::<Vec<_>>(), [0, 3, 4]);
+    assert_eq!(report.cases.iter().map(|case| case.number).collect::<Vec<_>>(), [2, 3, 1]);
     assert_eq!((report.groups[0].model["values"].value, report.groups[0].baseline["values"].value), (7.0 / 12.0, 1.0));
     let text = serde_json::to_string(&report).unwrap();
     std::fs::write(&file, &text).unwrap();

@@ -1,6 +1,5 @@
 //! Lessons from logs, stored steps and exports, worded by the same code as a real step.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,7 +8,8 @@ use serde_json::Value;
 use super::Lesson;
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
-use crate::lab::eval::recorded::{Episode, Exchange};
+use crate::lab::eval::Repeats;
+use crate::lab::eval::recorded::Episode;
 use crate::model::denoise::Abilities;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::fit::Alignment;
@@ -25,11 +25,10 @@ pub fn lessons_of_row(row: &Value, prompt: PromptFormat) -> Result<Vec<Lesson>> 
     lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, prompt)
 }
 
-/// An exchange teaches once, and joins `seen`.
-pub fn lessons_in(episodes: &[Episode], seen: &mut HashSet<Exchange>, prompt: PromptFormat) -> Result<Vec<Lesson>> {
+pub fn lessons_in(episodes: &[Episode], repeats: &mut Repeats, prompt: PromptFormat) -> Result<Vec<Lesson>> {
     let mut lessons = Vec::new();
     for episode in episodes {
-        for &node in episode.calls.iter().filter(|&&node| episode.exchange(node).is_some_and(|own| seen.insert(own))) {
+        for &node in episode.calls.iter().filter(|&&node| repeats.admit(episode, node)) {
             lessons.extend(lessons_of(&episode.trajectory, node, &[], prompt)?);
         }
     }

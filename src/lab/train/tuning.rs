@@ -1,17 +1,17 @@
 //! Fine-tunes on a user's own steps, and scores held-out ones before and after.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::sharpening::Sharpening;
-use super::{Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
+use super::{AdapterDesign, Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
 use crate::data::formats::export::split_of;
 use crate::data::formats::inference::stand_in;
 use crate::lab::eval::recorded::{self, Episode};
-use crate::lab::eval::{Case, Evaluator, Report};
+use crate::lab::eval::{Case, Evaluator, Repeats, Report};
 use crate::lab::observer::Observer;
+use crate::model::adapter::Objective;
 use crate::model::loader::ModelChoice;
 use crate::sim::canvas::PromptFormat;
 use crate::sim::episode::Settings;
@@ -41,6 +41,8 @@ impl Method {
 
 pub struct Tuning {
     pub method: Method,
+    /// `None` keeps the adapter's own.
+    pub objective: Option<Objective>,
     pub out: PathBuf,
     /// Where to write a scenario that stands in for the learned episodes' environment.
     pub scenario: Option<PathBuf>,
@@ -77,10 +79,10 @@ impl Tuning {
             self.method == Method::Supervised || format == PromptFormat::Transcript,
             "only a converted decoder, such as the default model, can be sharpened"
         );
-        let mut seen = HashSet::new();
-        let lessons = lessons_in(&learned, &mut seen, format)?;
-        let steps_learned = seen.len();
-        let cases = recorded::cases(&held_out, seen, self.cases.into(), seed)?;
+        let mut repeats = Repeats::by_history(learned.iter().chain(&held_out));
+        let lessons = lessons_in(&learned, &mut repeats, format)?;
+        let steps_learned = repeats.distinct();
+        let cases = recorded::cases(&held_out, repeats, self.cases.into(), seed)?;
         let cases: Vec<_> = cases.into_iter().map(|case| Case { grounding, ..case }).collect();
         ensure!(!lessons.is_empty(), "these steps leave the model nothing to write");
         ensure!(
@@ -89,7 +91,8 @@ impl Tuning {
         );
         let length = self.length.unwrap_or(Length::Steps((STEPS_PER_LESSON * lessons.len() as u64).min(MAX_STEPS)));
         let recipe = Recipe { length, batch: BATCH, rate: self.rate, seed };
-        let run = TrainingRun { recipe, design: Default::default(), out: &self.out, resume: self.resume };
+        let design = AdapterDesign { objective: self.objective, ..AdapterDesign::default() };
+        let run = TrainingRun { recipe, design, out: &self.out, resume: self.resume };
         run.check()?;
         if let Some((path, last)) = self.scenario.as_ref().filter(|path| !path.exists()).zip(learned.last()) {
             write_new(path, stand_in(&last.trajectory)?.as_bytes())?;

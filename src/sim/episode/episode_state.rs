@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Step;
 use super::briefing::{HISTORY_ENTRIES, Seen};
-use crate::sim::scenario::action::Message;
+use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::expression::Names;
 use crate::sim::scenario::{Action, Data, ErrorStyle, Key, Scenario};
@@ -157,7 +157,9 @@ impl EpisodeState {
 
     pub fn after_message(&mut self, message: &Message) {
         keep(&mut self.seen, Arc::new(Seen::Message(message.clone())), HISTORY_ENTRIES);
-        self.remember(Turn::message(&message.to_string()));
+        let turn =
+            if self.turns.is_empty() && message.speaker == Speaker::User { Turn::opening } else { Turn::message };
+        self.remember(turn(&message.to_string()));
     }
 
     pub fn remember(&mut self, turn: Turn) {

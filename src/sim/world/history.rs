@@ -15,6 +15,8 @@ const KEPT_LETTERS: usize = 16_000;
 const PASSAGE_LETTERS: usize = 160;
 const BUDGET: usize = 700;
 const CALL_BUDGET: usize = 100;
+/// A first message often describes the world, as a game's does.
+const OPENING_BUDGET: usize = 350;
 const RELATED_REPLY_BUDGET: usize = 280;
 const OTHER_REPLY_BUDGET: usize = 100;
 /// What a chat template spends on the markers around a call and its reply.
@@ -39,6 +41,8 @@ pub struct Turn {
     pub was_made_to_fail: bool,
     /// It succeeded, and only the model knows what it did.
     pub was_open: bool,
+    /// It is a message, and nothing came before it.
+    pub is_opening: bool,
 }
 
 impl Turn {
@@ -49,6 +53,10 @@ impl Turn {
 
     pub fn message(text: &str) -> Self {
         Self { said: abbreviate(text, KEPT_LETTERS), ..Self::default() }
+    }
+
+    pub fn opening(text: &str) -> Self {
+        Self { is_opening: true, ..Self::message(text) }
     }
 
     /// As a prompt of passages words it.
@@ -71,7 +79,8 @@ impl Turn {
     }
 
     fn passages(&self, terms: &Terms, reply_budget: usize, cost: Cost) -> (Vec<Passage>, usize) {
-        let call = Passage::said(ChatRole::User, shorten(&self.said, CALL_BUDGET, cost));
+        let budget = if self.is_opening { OPENING_BUDGET } else { CALL_BUDGET };
+        let call = Passage::said(ChatRole::User, shorten(&self.said, budget, cost));
         let reply = self.reply.iter().map(|reply| digest(reply, terms, reply_budget, cost));
         let passages: Vec<_> =
             [call].into_iter().chain(reply.map(|reply| Passage::said(ChatRole::Assistant, reply))).collect();
@@ -130,10 +139,12 @@ pub fn recall(turns: &[Arc<Turn>], action: &Action, cost: Cost) -> Vec<Passage> 
     let related = related(&turns, action, &terms);
     let (first, rest) = related.split_at(related.len().min(BEFORE_LATEST));
     let (latest, recent) = (turns.len() - 1, (0..turns.len()).rev());
-    let order: IndexSet<usize> = first.iter().chain([&latest]).chain(rest).copied().chain(recent).collect();
+    let opening = turns[0].is_opening.then_some(0);
+    let order: IndexSet<usize> =
+        first.iter().chain([&latest]).chain(&opening).chain(rest).copied().chain(recent).collect();
     let (mut room, mut chosen) = (BUDGET, BTreeMap::new());
     for index in order.into_iter().take(MAX_CONSIDERED) {
-        let is_wanted = related.contains(&index) || index == latest;
+        let is_wanted = related.contains(&index) || index == latest || Some(index) == opening;
         let budget = if first.contains(&index) { RELATED_REPLY_BUDGET } else { OTHER_REPLY_BUDGET };
         let (passages, spent) = turns[index].passages(&terms, budget, cost);
         if let Some(left) = room.checked_sub(spent) {
@@ -141,7 +152,7 @@ pub fn recall(turns: &[Arc<Turn>], action: &Action, cost: Cost) -> Vec<Passage> 
             chosen.insert(index, passages);
         } else if !is_wanted {
             let start = index.next_multiple_of(STRIDE).min(latest);
-            chosen.retain(|own, _| *own >= start || related.contains(own));
+            chosen.retain(|own, _| *own >= start || related.contains(own) || Some(*own) == opening);
             break;
         }
     }

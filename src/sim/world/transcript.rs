@@ -9,11 +9,12 @@ use indexmap::IndexSet;
 use super::blueprint::Blueprint;
 use super::excerpt::{Excerpt, split};
 use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists, shorten};
-use super::history::{Terms, recall};
+use super::history::{Terms, Turn, recall};
 use super::named::named_entries;
 use super::records::record_of;
 use super::rules::rules_by_words;
 use crate::sim::canvas::{ChatRole, Passage};
+use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::tool::Example;
 use crate::sim::scenario::{Action, Address, Domain};
 
@@ -40,7 +41,10 @@ fn real_thing(domain: Domain) -> &'static str {
 impl Grounder<'_> {
     pub(super) fn transcript(&mut self, evidence: &Evidence, blueprint: &Blueprint, budget: Budget) {
         let Evidence { scenario, action, state, .. } = *evidence;
-        let task = self.within(scenario.task.trim(), budget.task, "the task");
+        // A scenario from logs is put as they were, with its task as the first message, which is how `tune` taught it.
+        let (task, request) =
+            if scenario.partial_state { ("", scenario.task.trim()) } else { (scenario.task.trim(), "") };
+        let task = self.within(task, budget.task, "the task");
         let task = if task.is_empty() { task } else { format!("\nTask: {task}") };
         let rules = self.rules(evidence, rules_by_words(scenario, action), budget.rules);
         let role = format!(
@@ -54,7 +58,12 @@ impl Grounder<'_> {
             let surveyed = self.survey(evidence, OPEN_STATE_BUDGET, true);
             self.show(ChatRole::System, surveyed);
         }
-        self.grounded.passages.extend(recall(evidence.turns, action, self.cost));
+        let mut turns = evidence.turns.to_vec();
+        if !request.is_empty() && turns.first().is_none_or(|turn| !turn.is_opening) {
+            let message = Message { speaker: Speaker::User, text: request.into() };
+            turns.insert(0, Turn::opening(&message.to_string()).into());
+        }
+        self.grounded.passages.extend(recall(&turns, action, self.cost));
         self.grounded.action = self.within(&action.to_string(), budget.notes, "the action");
         if evidence.is_open {
             // A model this small finds a file's lines far more surely when they stand beside the command.

@@ -37,6 +37,7 @@ impl Tuner {
         let filter = if is_log { format!("scenario:\"{name}\" is:recorded") } else { "is:accepted".into() };
         let tuning = Tuning {
             method: Method::Supervised,
+            objective: None,
             out: free_name(&name, "safetensors"),
             scenario: is_log.then(|| free_name(&name, "yaml")),
             length,

@@ -1,11 +1,10 @@
 //! Nothing of a log's true reply may reach the model that is to predict it.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
 use super::{FORMATS, questions};
 use crate::data::formats::logs::tests::trajectory;
+use crate::lab::eval::Repeats;
 use crate::lab::eval::recorded::{self, Episode};
 use crate::sim::canvas::{Canvas, Prompt};
 
@@ -45,7 +44,7 @@ fn asked(log: &Value, call: usize) -> Vec<(Prompt, Canvas)> {
     let trajectory = trajectory(&log.to_string(), 0);
     let episode =
         Episode { uid: String::new(), calls: (0..trajectory.nodes().len()).collect(), ratings: Vec::new(), trajectory };
-    let cases = recorded::cases(&[episode], HashSet::new(), CALLS, 0).unwrap();
+    let cases = recorded::cases(&[episode], Repeats::default(), CALLS, 0).unwrap();
     assert_eq!(cases.len(), CALLS);
     FORMATS.map(|format| questions(&cases[call], format)).concat()
 }
