@@ -25,6 +25,8 @@ CHECKED = {
     "memory": ["passed", "guessed"],
 }
 GENERATED = {"reads": ["exact"], "writes": ["exact"], "pinned": ["complied"]}
+# Generated cases differ only by their seed.
+SEEDS = {"test": 0, "dev": 77}
 LOOK_UPS = {"look-ups": ["exact"]}
 FIGURES = CHECKED | GENERATED | LOOK_UPS
 LOG_FIGURES = ["values", "rouge_l"]
@@ -40,7 +42,8 @@ def tests(arguments: argparse.Namespace) -> dict[str, list[str]]:
         cases = -(-arguments.cases // 2) if name == "rule-pairs" else arguments.cases
         chosen[name] = ["--checks", str(SUITES / arguments.split / f"{name}.yaml"), "--cases", str(cases)]
     long = ["--cases", str(arguments.long_cases or arguments.cases)]
-    chosen |= {name: ["--suite", name, *long] for name in GENERATED}
+    seed = ["--seed", str(SEEDS[arguments.split])]
+    chosen |= {name: ["--suite", name, *long, *seed] for name in GENERATED}
     if arguments.look_ups:
         chosen["look-ups"] = ["--scenario", str(arguments.look_ups), "--suite", "look-ups", *long]
     chosen |= {log.stem: [str(log), *long] for log in arguments.logs}
@@ -84,7 +87,7 @@ def table(folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("name", nargs="?", help="of the system's column; leave it out only to print the table")
-    parser.add_argument("--split", choices=["test", "dev"], default="test")
+    parser.add_argument("--split", choices=SEEDS, default="test")
     parser.add_argument("--cases", type=int, default=100, help="in each test, at most")
     parser.add_argument("--long-cases", type=int, help="the same for logs, look-ups and generated suites")
     parser.add_argument("--logs", type=Path, nargs="+", default=[])

@@ -7,6 +7,7 @@ import json
 import os
 import pty
 import random
+import re
 import select
 import statistics
 import subprocess
@@ -16,6 +17,8 @@ import termios
 import time
 from itertools import pairwise
 from pathlib import Path
+
+import pyte
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
 WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "harbor", "inlet", "kelp", "lagoon"]
@@ -102,6 +105,28 @@ def keys_and_idling() -> None:
     playground.close()
 
 
+def first_frame() -> None:
+    """From Enter until the screen shows a pass of the new step. The first call warms the model, and is not counted."""
+    playground, screen, times = Playground("retail"), pyte.Screen(160, 48), []
+    stream = pyte.ByteStream(screen)
+
+    def wait_for(pattern: str) -> None:
+        while not re.search(pattern, "\n".join(screen.display)):
+            if not select.select([playground.master], [], [], 60)[0]:
+                raise TimeoutError(pattern)
+            stream.feed(os.read(playground.master, 1 << 16))
+
+    wait_for("Trajectory")
+    for number in [42, 31, 33, 35, 37, 38, 39, 40, 41, 44, 45]:
+        started = time.perf_counter()
+        playground.press(f'get_order("#R10{number}")\r')
+        wait_for(r"pass [1-9]\d*/…")
+        times.append(time.perf_counter() - started)
+        wait_for(r"pass (\d+)/\1 ")
+    print("Enter to the first frame:", spread(times[1:]))
+    playground.close()
+
+
 def site(number: int) -> dict[str, object]:
     """25 values."""
     rng = random.Random(number)
@@ -145,6 +170,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MASKWORLD_HOME"] = folder
         first_screen()
+        first_frame()
         keys_and_idling()
         look_ups(Path(folder), records=50, turns=0)
         look_ups(Path(folder), records=66_000, turns=500)
