@@ -30,6 +30,7 @@ record() {
     recorder "$work/fifth" --seed 5 --scale 3 --only shell
     recorder "$work/fifth" --seed 5 --scale 9 --only games
     recorder "$work/fifth" --seed 5 --only rule_pairs steering facts aws_reads
+    recorder "$work/sixth" --seed 6 --only statuses caveats shell rule_pairs steering facts aws_reads
     recorder "$work/logs" --seed 5 --as-logs --only ledgers bfcl aws_mocks mcp_servers
 }
 
@@ -53,6 +54,15 @@ corpus() {
         thin generated/rule=0 generated=0.45 logs/reply=0.8 logs/outcome=0.12 shell=0.8 games/reply=0.8 rule_pairs/rule=0.3 \
             rule_pairs=0.02 /rule=0.5 rules=0.1 steering=0.1 directives=0.18 /outcome=0.08 facts=0.15 aws_reads=0.8 .=0.25 \
             >"$work/fifth.jsonl"
+    # The sixth adds pinned statuses, of which the last two had three lessons each, and descriptions that speak of failure.
+    maskworld corpus --mix drills --prompt transcript --worlds 1500 --seed 6 | grep 'fails with status [45]' >"$work/pinned.jsonl"
+    maskworld corpus --episodes training/written "$work/sixth" "$work/fifth/games.jsonl" \
+        "$work"/recorded/{aws_examples,github}.jsonl "$work/added/aws_creates.jsonl" --logs "$work"/logs/*.jsonl \
+        --seed 6 --generated 12 |
+        thin generated/rule=0 generated=0.75 statuses/outcome=0.25 statuses=0.7 caveats/outcome=1 caveats=0.04 shell/reply=1 \
+            rule_pairs/rule=0.25 rule_pairs=0.015 /rule=0.3 rules=0.06 steering=0.08 directives=0.16 /outcome=0.06 facts=0.4 \
+            pins=0.3 logs=0.4 aws_reads=0.7 .=0.22 |
+        awk -v more="$work/pinned.jsonl" '1; NR % 24 == 0 && (getline line <more) > 0 { print line }' >"$work/sixth.jsonl"
 }
 
 train() {
@@ -69,14 +79,20 @@ train() {
     maskworld train "$work/fifth.jsonl" --adapter "$work/fourth.safetensors" --steps 997 --batch 8 --rate 5e-4 --seed 5 \
         --out "$work/fifth.safetensors"
     # A round forgets some of what it has few lessons for, and the mean of two keeps most of both.
-    "$work/python/bin/python" training/average.py "$work"/{fourth,fifth,adapter}.safetensors
+    "$work/python/bin/python" training/average.py "$work"/{fourth,fifth,mean}.safetensors
+    maskworld train "$work/sixth.jsonl" --adapter "$work/mean.safetensors" --steps 966 --batch 8 --rate 3e-4 --seed 6 \
+        --out "$work/sixth.safetensors"
+    "$work/python/bin/python" training/average.py "$work"/{mean,sixth,adapter}.safetensors
 }
 
-# The last round's adapter, tuned on to write only from left to right.
+# The fifth round's adapter, tuned on to write only from left to right.
 baseline() {
     cat "$work"/{fourth,fifth}.jsonl >"$work/baseline.jsonl"
     maskworld train "$work/baseline.jsonl" --adapter "$work/fifth.safetensors" --objective left-to-right --steps 120 \
         --batch 8 --rate 2e-4 --seed 6 --out "$work/left-to-right.safetensors"
+    # At this rate the adapter changes nothing. It only has the larger model read the default's prompt.
+    maskworld train "$work/baseline.jsonl" --model HuggingFaceTB/SmolLM2-1.7B-Instruct --adapter none \
+        --objective left-to-right --steps 1 --batch 1 --rate 1e-12 --out "$work/prompted.safetensors"
 }
 
 [ $# -gt 0 ] || set -- record corpus train

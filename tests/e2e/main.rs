@@ -27,6 +27,7 @@ mod tau2;
 mod terminal;
 #[path = "../support/tiny.rs"]
 mod tiny;
+mod transfer;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
