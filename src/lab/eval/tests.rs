@@ -205,8 +205,13 @@ fn a_logged_exchange_is_asked_once_and_never_if_it_was_learned() {
 #[test]
 fn a_call_whose_reply_varies_is_new_after_each_new_history() {
     let episode = |door: &str, reply: &str| {
-        let turns =
-            [("user", door), ("assistant", "wait"), ("user", "Time passes."), ("assistant", "enter"), ("user", reply)];
+        let turns = [
+            ("user", door),
+            ("assistant", "Action: wait"),
+            ("user", "Time passes."),
+            ("assistant", "Action: enter"),
+            ("user", reply),
+        ];
         let messages = turns.map(|(role, content)| serde_json::json!({"role": role, "content": content}));
         let trajectory = trajectory(&serde_json::json!({"messages": messages}).to_string(), 0);
         let calls = (0..trajectory.nodes().len()).collect();

@@ -65,11 +65,11 @@ fn a_reply_is_asked_for_by_adding_one_line_to_the_outcomes_prompt() {
 #[test]
 fn a_stand_in_is_asked_as_its_log_was_and_keeps_a_long_opening_whole() {
     let room = format!("You are in a hall. {}The key is under the mat.", "There is a chair here. ".repeat(30));
-    let turns = [("user", &room[..]), ("assistant", "wait"), ("user", "Time passes.")];
+    let turns = [("user", &room[..]), ("assistant", "Action: wait"), ("user", "Time passes.")];
     let messages = turns.map(|(role, content)| json!({"role": role, "content": content}));
     let log = crate::data::formats::logs::tests::trajectory(&json!({"messages": messages}).to_string(), 0);
     let stand_in = Scenario::parse(&crate::data::formats::inference::stand_in(&log).unwrap(), None, None).unwrap();
-    let answers = [("outcome", "ok"), ("reply", "Time passes.")];
+    let answers = [("outcome", "ok"), ("text", "Time passes.")];
     let mut tables = [(); 2].map(|()| table(stand_in.clone(), Grounding::Schema, &answers));
     tables[0].trajectory = log;
     tables[1].call("wait");
