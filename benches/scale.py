@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from ladder import true_episode
+from desk import true_episode
 
 BINARY = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else "target/release/maskworld")
 RUNS, ENOUGH_SECONDS = 3, 30

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from statistics import mean
 
 from matplotlib.axes import Axes
 
@@ -19,6 +18,12 @@ Table = dict[str, dict[str, Figure]]
 WRITES_TIME_OUT = Timeouts(("add_*", "invite_*", "remove_*"), 30)
 # Real episodes cost next to nothing.
 SCORED_TASKS = 200
+
+
+def share_by_model(spans: list[dict[str, str]]) -> float:
+    """Of a reply's letters. An empty reply is the model's own choice."""
+    sources = [span["source"] for span in spans for _ in span["text"]]
+    return sources.count("model") / len(sources) if sources else 1.0
 
 
 @dataclass
@@ -75,14 +80,14 @@ class Study:
         truths = [exchange for own in recordings for exchange in own]
         given, shares = {}, {}
         for objective in [*self.objectives, None]:
-            by_seed, name = self.workshop.predictions(objective, self.split, self.task_count), objective or "untuned"
+            has_tools, name = self.environment.tools() is not None, objective or "untuned"
+            by_seed = self.workshop.predictions(objective, self.split, self.task_count, has_tools)
             cases = [case for task in self.held_out for case in by_seed[task.seed]]
             if [(case["action"], case["reference"]["text"]) for case in cases] != truths:
                 raise ValueError("the steps that were scored are not those that the environment gives now")
             spans = [case["model"]["spans"] for case in cases]
             given[name] = ["".join(span["text"] for span in own) for own in spans]
-            letters = [span["source"] == "model" for own in spans for span in own for _ in span["text"]]
-            shares[name] = Figure(mean(letters), mean(letters), mean(letters), len(letters))
+            shares[name] = [share_by_model(own) for own in spans]
         befores = [before for own in recordings for before in [None, *(reply for _, reply in own[:-1])]]
         given["nearest"] = [
             self.nearest.reply(before, action) for before, (action, _) in zip(befores, truths, strict=True)
@@ -106,7 +111,7 @@ class Study:
         del leads["diffusion"]
         return table | {
             "diffusion's lead": {name: by_task(own) for name, own in leads.items()},
-            "letters by the model": shares,
+            "text by the model": {name: by_task(own) for name, own in shares.items()},
         }
 
     def rollouts(self, axes: Axes) -> Table:
@@ -172,9 +177,13 @@ class Study:
         plots.curves(axes, {name: curve for name, (_, curve) in runs.items()})
         agents = {"untrained": grpo.Agent()} | {f"trained in {name}": agent for name, (agent, _) in runs.items()}
         scored = self.tasks(self.split, SCORED_TASKS)
+        solved = {name: grpo.solved(agent, self.real, scored) for name, agent in agents.items()}
         return {
             name: {
-                "solved": rate(grpo.solved(agent, self.real, scored)),
+                "solved": rate(solved[name]),
+                "gain": mean_by_task(
+                    [[now - then] for now, then in zip(solved[name], solved["untrained"], strict=True)]
+                ),
                 "solved when writes time out": rate(grpo.solved(agent, self.real, scored, WRITES_TIME_OUT)),
             }
             for name, agent in agents.items()

@@ -11,12 +11,15 @@ from typing import Any, ClassVar
 from .environment import Environment, Policy, Reply, Split, Step, meaning
 
 USERS = {
-    Split.train: "Ada Ben Cleo Dan Elif Femi Gus Hana Ivo Jun Kai Lena Milo Nia Omar Pia Raj Sara Theo Uma Vik Wen Yara Zoe",
+    Split.train: """Ada Ben Cleo Dan Elif Femi Gus Hana Ivo Jun Kai Lena Milo Nia Omar Pia Raj Sara Theo Uma Vik Wen Yara Zoe
+        Amir Anya Bruno Carla Chen Dario Edith Eric Farid Freya Gina Grace Hamid Helen Ines Isaac Jonas Julia Karin Kofi Leo
+        Lisa Maya Mehdi Nils Nora Olga Oscar Paul Petra Rita Ruben Sam Sofia Tess Tomas Ugo Viola Wanda Xavier Yusuf Zara""",
     Split.dev: "Arlo Bea Cyrus Dina Emil Fay Goran Hugo Iris Joel",
     Split.test: "Kemal Lucia Marek Noor Otto Priya Quinn Rosa Sven Tariq Vera Will",
 }
 CHANNELS = {
-    Split.train: "general random sales design support legal events hiring",
+    Split.train: """general random sales design support legal events hiring news books security marketing alerts data
+        mobile press food sports training partners""",
     Split.dev: "ops music travel finance",
     Split.test: "research billing social product",
 }

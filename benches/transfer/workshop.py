@@ -53,12 +53,11 @@ class Workshop:
             scenario.unlink(missing_ok=True)
             # The held-out figures come from other seeds, so `tune` need hold out very little.
             options = [
+                "--specialise",
                 "--objective",
                 objective,
                 "--minutes",
                 self.minutes,
-                "--rate",
-                6e-4,
                 "--hold-out",
                 2,
                 "--cases",
@@ -76,15 +75,25 @@ class Workshop:
             )
         return adapter
 
-    def predictions(self, objective: str | None, split: Split, episodes: int) -> dict[int, list[dict[str, Any]]]:
+    def held_out_steps(self, split: Split, episodes: int, has_tools: bool) -> list[object]:
+        """As arguments of `eval`. A tool's example must be the stand-in's, where the store's is of another held-out episode."""
+        if not has_tools:
+            return [*RECORDED]
+        logs, export = self.folder / f"{split.name}-{episodes}.jsonl", ["export", "--format", "agent", "--all"]
+        logs.write_bytes(subprocess.check_output(**self.command(self.store(split, episodes), *export, *RECORDED)))
+        return [logs, "--scenario", self.adapter("diffusion").with_suffix(".yaml")]
+
+    def predictions(
+        self, objective: str | None, split: Split, episodes: int, has_tools: bool
+    ) -> dict[int, list[dict[str, Any]]]:
         """For each seed, a case for every step, each from the true history. With no objective, the model is untuned."""
-        report = (
-            self.folder / f"{self.adapter(objective).stem if objective else 'untuned'}-{split.name}-{episodes}.json"
-        )
+        name = self.adapter(objective).stem if objective else "untuned"
+        report = self.folder / f"{name}-{split.name}-{episodes}.json"
         if not report.exists():
+            steps = self.held_out_steps(split, episodes, has_tools)
             model = ["--adapter", self.adapter(objective)] if objective else []
             every = ["--repeats", "--cases", episodes * RECORDED_STEPS, "--temperature", 0]
-            self.run(self.store(split, episodes), "eval", *RECORDED, *model, *every, "--out", report)
+            self.run(self.store(split, episodes), "eval", *steps, *model, *every, "--out", report)
         cases = iter(sorted(json.loads(report.read_text(encoding="utf-8"))["cases"], key=lambda case: case["number"]))
         return {seed: list(islice(cases, RECORDED_STEPS)) for seed in split.seeds(episodes)}
 

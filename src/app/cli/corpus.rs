@@ -69,7 +69,7 @@ fn blend(arguments: &CorpusArguments) -> Result<Vec<LabelledLesson>> {
     let mut taught = episodes::lessons_in(&arguments.episodes, &mut rng)?;
     for log in arguments.logs.chunks(1) {
         let lessons = lessons_in(&in_logs(log, None)?, &mut Repeats::default(), PromptFormat::Transcript)?;
-        taught.lessons.extend(lessons.into_iter().map(LabelledLesson::logged));
+        taught.lessons.extend(lessons.into_iter().map(|(_, lesson)| LabelledLesson::logged(lesson)));
     }
     taught.skipped.iter().for_each(|cause| eprintln!("skipped {}", printable(cause)));
     ensure!(!taught.lessons.is_empty(), "the episodes gave no lessons");

@@ -15,6 +15,7 @@ use super::probe::watch;
 use super::progress::{Meter, download_meter, is_interrupted};
 use crate::data::formats::batch;
 use crate::data::formats::native::item_key;
+use crate::lab::eval::Repeats;
 use crate::lab::eval::interval::Estimate;
 use crate::lab::probe::corruption::{Figures, trial};
 use crate::lab::probe::{Bench, Subject, surprise};
@@ -51,9 +52,8 @@ pub fn surprise(mut arguments: SurpriseArguments, json: bool, out: &mut impl Wri
     let (SurpriseArguments { options, .. }, limit) = (&arguments, arguments.limit as usize);
     let episodes = arguments.episodes.episodes(arguments.episodes.scenario(options)?.as_ref())?;
     let mut calls: Vec<_> = episodes.iter().flat_map(|own| own.calls.iter().map(move |&node| (own, node))).collect();
-    let (mut rng, mut seen) =
-        (ChaCha8Rng::seed_from_u64(options.settings()?.sampler.seed), std::collections::HashSet::new());
-    calls.retain(|&(episode, node)| !arguments.corrupt || seen.insert(episode.exchange(node)));
+    let (mut rng, mut repeats) = (ChaCha8Rng::seed_from_u64(options.settings()?.sampler.seed), Repeats::default());
+    calls.retain(|&(episode, node)| !arguments.corrupt || repeats.admit(episode, node));
     calls.shuffle(&mut rng);
     ensure!(!calls.is_empty(), "no step matches");
     let others: Vec<_> =

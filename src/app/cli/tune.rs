@@ -34,13 +34,16 @@ pub struct TuneArguments {
     /// Held-out steps to score, at most
     #[arg(long, default_value_t = USUAL_CASES, value_parser = clap::value_parser!(u16).range(1..=5000))]
     cases: u16,
+    /// Learn these steps alone, which is faster, and let the adapter forget more of other environments
+    #[arg(long, conflicts_with = "sharpen")]
+    specialise: bool,
     /// After tuning, with its --adapter: sample the model's own replies, and train on their reward
     #[arg(long, conflicts_with = "resume")]
     sharpen: bool,
     /// What the adapter teaches a decoder to do [default: what it did before]
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "sharpen")]
     objective: Option<Objective>,
-    /// The peak learning rate [default: 0.0003, or 0.00005 with --sharpen]
+    /// The peak learning rate [default: 0.0003; 0.0006 with --specialise, and 0.00005 with --sharpen]
     #[arg(long, value_parser = parse_rate)]
     rate: Option<f64>,
     /// Carry on from the checkpoint of a run that was stopped
@@ -54,7 +57,11 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
     let TuneArguments { ref options, objective, hold_out, cases, rate, resume, .. } = *arguments;
     let (settings, scenario) = (options.settings()?, arguments.episodes.scenario(options)?);
     let (file, length) = (arguments.out.clone(), arguments.minutes.map(Length::minutes).transpose()?);
-    let method = if arguments.sharpen { Method::Sharpening } else { Method::Supervised };
+    let method = match arguments {
+        TuneArguments { sharpen: true, .. } => Method::Sharpening,
+        TuneArguments { specialise: true, .. } => Method::Specialising,
+        _ => Method::Supervised,
+    };
     let tuning = Tuning {
         method,
         objective,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::logs::{COMMAND_TOOL, Event, Exchange, Log};
@@ -20,7 +21,7 @@ use crate::sim::episode::trajectory::{Node, opening_request};
 use crate::sim::episode::{Entry, EpisodeState, Observation, Step, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::load::ScenarioCopy;
-use crate::sim::scenario::{Action, Data, ErrorStyle, Scenario, yaml};
+use crate::sim::scenario::{Action, Data, ErrorStyle, FORMAT_VERSION, RefusalForm, Scenario, yaml};
 use crate::sim::steer::{Firing, Steering};
 use crate::sim::text::{abbreviate, digest};
 use crate::sim::world::Outcome;
@@ -36,6 +37,7 @@ struct Family {
     tools: IndexMap<String, Definition>,
     rules: Vec<String>,
     errors: ErrorStyle,
+    refusal_form: Option<RefusalForm>,
     /// `None` once `tools` has changed.
     scenario: Option<Arc<ScenarioCopy>>,
     /// A scenario of its tool list and rules has been opened, so whatever is stored with one can be exported.
@@ -65,7 +67,14 @@ impl Inferrer {
             self.notes.extend(notes);
             let rules = listed_in_prompt(&log.policy)
                 .map_or_else(|| policy::rules(&log.policy), |(_, rest)| policy::rules(&rest));
-            Family { tools, rules, errors: ErrorStyle::default(), scenario: None, is_checked: false }
+            Family {
+                tools,
+                rules,
+                errors: ErrorStyle::default(),
+                refusal_form: None,
+                scenario: None,
+                is_checked: false,
+            }
         });
         if family.tools.len() > MAX_TOOLS && log.tools.is_null() {
             family.tools.clear();
@@ -87,7 +96,10 @@ impl Inferrer {
                     "rules": family.rules, "tools": family.tools.values().collect::<Vec<_>>(),
                 });
                 if family.errors == ErrorStyle::Text {
-                    file["errors"] = "text".into();
+                    set_newer_key(&mut file, "errors", "text");
+                }
+                if let Some(form) = &family.refusal_form {
+                    set_newer_key(&mut file, "refusal_form", form);
                 }
                 let copy = ScenarioCopy::of_text(name, yaml::write(&file)?);
                 if !family.is_checked {
@@ -139,6 +151,10 @@ impl Family {
         if self.errors == ErrorStyle::Json && error.is_some_and(|error| ErrorStyle::of(error) == ErrorStyle::Text) {
             (self.errors, self.scenario) = (ErrorStyle::Text, None);
         }
+        let refusal = error.filter(|_| exchange.fault.is_none());
+        if let Some(form) = refusal.and_then(|error| RefusalForm::after(self.refusal_form.as_ref(), error)) {
+            (self.refusal_form, self.scenario) = (Some(form), None);
+        }
         let tool =
             self.tools.get_mut(&exchange.action.name).filter(|tool| tool.examples.is_empty() && tool.command.is_none());
         let reply = exchange.reply.as_ref().filter(|_| exchange.outcome == Outcome::Ok && exchange.fault.is_none());
@@ -147,6 +163,11 @@ impl Family {
             self.scenario.take_if(|_| !tool.examples.is_empty());
         }
     }
+}
+
+/// A scenario stays in format 1 until it needs a key that format 1 lacks.
+fn set_newer_key(file: &mut Value, key: &str, value: impl Serialize) {
+    (file["version"], file[key]) = (FORMAT_VERSION.into(), json!(value));
 }
 
 /// A call and its reply as a tool's `examples` hold them, cut down to what shows the shape.
@@ -244,6 +265,9 @@ pub fn completed(trajectory: &Trajectory) -> Result<Scenario> {
         }
     }
     file["state"] = state.to_json();
+    if let Some(form) = &episode_state.scenario.refusal_form {
+        set_newer_key(&mut file, "refusal_form", form);
+    }
     scenario.source.text = yaml::write(&file)?;
     Ok(scenario)
 }

@@ -8,6 +8,7 @@ mod infill;
 mod lesson;
 mod optimiser;
 mod recorded;
+mod routine;
 mod run;
 mod sharpening;
 mod student;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::Lesson;
+use super::routine::{Question, Topic};
 use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
 use crate::lab::eval::Repeats;
@@ -22,10 +23,11 @@ pub fn lessons_of_row(row: &Value, prompt: PromptFormat) -> Result<Vec<Lesson>> 
     let log = logs.first().filter(|log| log.last_only).context("this is neither a lesson nor a world-model row")?;
     let (scenario, nodes) = (Arc::new(Inferrer::new("export").scenario(log)?.open()?), nodes(log));
     let last = nodes.iter().rposition(|node| node.entry.as_call().is_some()).context("it has no observation")?;
-    lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, prompt)
+    let lessons = lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, prompt)?;
+    Ok(lessons.into_iter().map(|(_, lesson)| lesson).collect())
 }
 
-pub fn lessons_in(episodes: &[Episode], repeats: &mut Repeats, prompt: PromptFormat) -> Result<Vec<Lesson>> {
+pub fn lessons_in(episodes: &[Episode], repeats: &mut Repeats, prompt: PromptFormat) -> Result<Vec<(Topic, Lesson)>> {
     let mut lessons = Vec::new();
     for episode in episodes {
         for &node in episode.calls.iter().filter(|&&node| repeats.admit(episode, node)) {
@@ -42,7 +44,7 @@ pub fn lessons_of(
     node: usize,
     context: &[String],
     prompt: PromptFormat,
-) -> Result<Vec<Lesson>> {
+) -> Result<Vec<(Topic, Lesson)>> {
     let (step, revision) = trajectory.nodes()[node].entry.as_call().context("it has no observation")?;
     lessons_of_reply(&trajectory.episode_state_before(node)?, step, &revision.observation.text(), context, prompt)
 }
@@ -53,7 +55,7 @@ pub fn lessons_of_reply(
     text: &str,
     context: &[String],
     prompt: PromptFormat,
-) -> Result<Vec<Lesson>> {
+) -> Result<Vec<(Topic, Lesson)>> {
     let is_damaged = step.fault.is_some() && step.outcome == Outcome::Ok;
     let Some(fit) = Alignment::new(
         episode_state,
@@ -66,7 +68,10 @@ pub fn lessons_of_reply(
     .filter(|_| !is_damaged) else {
         return Ok(Vec::new());
     };
-    let outcome = step.fault.is_none().then(|| (fit.outcome, vec![step.outcome.word().to_owned()]));
-    let requests = outcome.into_iter().chain([(fit.reply, fit.answers)]).filter(|(_, answers)| !answers.is_empty());
-    Ok(requests.map(|(request, answers)| Lesson::new(request.prompt, request.blueprint.canvas, answers)).collect())
+    let outcome = step.fault.is_none().then(|| (Question::Outcome, fit.outcome, vec![step.outcome.word().to_owned()]));
+    let asked = outcome.into_iter().chain([(Question::Reply(step.outcome), fit.reply, fit.answers)]);
+    let lessons = asked.filter(|(.., answers)| !answers.is_empty()).map(|(question, request, answers)| {
+        (Topic::new(&step.action, question), Lesson::new(request.prompt, request.blueprint.canvas, answers))
+    });
+    Ok(lessons.collect())
 }

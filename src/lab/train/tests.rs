@@ -106,7 +106,7 @@ fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
         steering.iter().for_each(|line| _ = table.enter(line));
         let text = table.call(call).text();
         let Lesson { canvas, answers, .. } =
-            super::lessons_of(&table.trajectory, 0, &[], Default::default()).unwrap().pop().unwrap();
+            super::lessons_of(&table.trajectory, 0, &[], Default::default()).unwrap().pop().unwrap().1;
         assert_eq!(concatenate(&canvas.spans(&answers)), text);
         assert!(if steering.is_empty() { answers.len() > 2 } else { answers.len() == 1 }, "{answers:?}");
     }

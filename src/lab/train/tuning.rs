@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::routine::without_routine;
 use super::sharpening::Sharpening;
 use super::{AdapterDesign, Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
 use crate::data::formats::export::split_of;
@@ -27,6 +28,8 @@ const MAX_STEPS: u64 = 2000;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
     Supervised,
+    /// Supervised, with no generated lessons to keep up what the adapter knew.
+    Specialising,
     Sharpening,
 }
 
@@ -34,6 +37,7 @@ impl Method {
     pub fn usual_rate(self) -> f64 {
         match self {
             Self::Supervised => 3e-4,
+            Self::Specialising => 6e-4,
             Self::Sharpening => 5e-5,
         }
     }
@@ -76,11 +80,11 @@ impl Tuning {
         let (learned, held_out) = self.split(episodes)?;
         let format = model.prompt_format(&mut |loading| observer.loading(loading))?;
         ensure!(
-            self.method == Method::Supervised || format == PromptFormat::Transcript,
+            self.method != Method::Sharpening || format == PromptFormat::Transcript,
             "only a converted decoder, such as the default model, can be sharpened"
         );
         let mut repeats = Repeats::by_history(learned.iter().chain(&held_out));
-        let lessons = lessons_in(&learned, &mut repeats, format)?;
+        let lessons = without_routine(lessons_in(&learned, &mut repeats, format)?);
         let steps_learned = repeats.distinct();
         let cases = recorded::cases(&held_out, repeats, self.cases.into(), seed)?;
         let cases: Vec<_> = cases.into_iter().map(|case| Case { grounding, ..case }).collect();
@@ -107,6 +111,7 @@ impl Tuning {
         let before = self.score(&cases, model, observer)?;
         let training = match self.method {
             Method::Supervised => run.run(&Corpus::of(with_generated(lessons, seed, format)?)?, model, observer)?,
+            Method::Specialising => run.run(&Corpus::of(lessons)?, model, observer)?,
             Method::Sharpening => {
                 let seconds = if let Length::Seconds(seconds) = length { Some(seconds) } else { None };
                 let sharpening = Sharpening { seconds, rate: self.rate, settings: &self.settings, out: &self.out };

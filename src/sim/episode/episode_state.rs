@@ -10,7 +10,7 @@ use super::briefing::{HISTORY_ENTRIES, Seen};
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::expression::Names;
-use crate::sim::scenario::{Action, Data, ErrorStyle, Key, Scenario};
+use crate::sim::scenario::{Action, Data, ErrorStyle, Key, RefusalForm, Scenario};
 use crate::sim::steer::Steering;
 use crate::sim::world::check::Past;
 use crate::sim::world::forecast::Forecast;
@@ -86,6 +86,14 @@ impl EpisodeState {
         }
         if step.is_recorded() && step.outcome == Outcome::Error && self.scenario.errors != ErrorStyle::of(observation) {
             Arc::make_mut(&mut self.scenario).errors = ErrorStyle::of(observation);
+        }
+        let was_refused = step.outcome == Outcome::Error && step.fault.is_none() && step.action.command.is_none();
+        if was_refused
+            && step.is_recorded()
+            && self.scenario.partial_state
+            && let Some(form) = RefusalForm::after(self.scenario.refusal_form.as_ref(), observation)
+        {
+            Arc::make_mut(&mut self.scenario).refusal_form = Some(form);
         }
         let writes = self.scenario.tool(&step.action.name).is_some_and(|tool| !tool.is_read_only());
         if writes && (step.outcome == Outcome::Ok || !step.changes.is_empty()) {

@@ -13,7 +13,7 @@ use crate::sim::scenario::Data;
 use crate::sim::scenario::directive::Demand;
 use crate::sim::steer::Fired;
 use crate::sim::world::blueprint::{Blueprint, Field};
-use crate::sim::world::failure::Failure;
+use crate::sim::world::failure::{Failure, own_refusal};
 use crate::sim::world::ground::Cost;
 use crate::sim::world::leaf::Spelling;
 use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
@@ -59,7 +59,10 @@ impl Alignment {
                 .reply_for(episode_state.last_reply(&step.action.name), &|| format)
                 .ok()
                 .filter(|_| !forecast.is_shapeless && !step.has_warning()),
-            (Outcome::Error, None) => forecast.failure().map(|failure| failure.reply.clone()),
+            (Outcome::Error, None) => forecast
+                .failure()
+                .map(|failure| failure.reply.clone())
+                .or_else(|| own_refusal(scenario, &step.action, format)),
             (Outcome::Error, Some(kind)) => scenario
                 .fault(kind)
                 .and_then(|fault| {

@@ -17,6 +17,7 @@ pub mod literal;
 pub mod load;
 mod overlay;
 mod place;
+mod refusal_form;
 pub mod route;
 mod save;
 pub mod schema;
@@ -37,6 +38,7 @@ pub use data::{Address, Data, Key};
 pub use directive::Directive;
 pub use filters::next_id;
 pub use place::Place;
+pub use refusal_form::RefusalForm;
 pub use tool::Tool;
 
 use crate::sim::text::suggestion;
@@ -115,6 +117,7 @@ pub struct Scenario {
     pub errors: ErrorStyle,
     /// The form of every JSON error, with `{{ code }}`, `{{ message }}` and `{{ status }}` in their places.
     pub error_shape: Option<Data>,
+    pub refusal_form: Option<RefusalForm>,
     /// For a command that is given none.
     pub grounding: Option<Grounding>,
     /// How far the state's `now` moves before each call.

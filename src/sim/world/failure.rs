@@ -5,13 +5,14 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::declared::{call_names, placeholders, reply_from, set_open};
+use super::inferred::like;
 use super::reply::{Basis, Leaf, Reply, Shape, TextPart};
 use crate::sim::canvas::{PromptFormat, Source};
 use crate::sim::scenario::expression::{Names, Template};
 use crate::sim::scenario::fault::Fault;
 use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::tool::{Requirement, ValueTemplate};
-use crate::sim::scenario::{Action, Address, Data, Domain, ErrorStyle, Objection, Scenario};
+use crate::sim::scenario::{Action, Address, Data, Domain, ErrorStyle, Objection, RefusalForm, Scenario};
 
 const REFUSED: u16 = 409;
 /// What a model that refuses a call may choose from.
@@ -126,14 +127,24 @@ impl Failure {
     }
 
     pub fn judged_in(format: PromptFormat, scenario: &Scenario, action: &Action) -> Self {
-        Self {
-            reason: String::new(),
-            status: None,
-            reply: Parts { format, ..Parts::default() }.reply(scenario, action, Source::Schema),
-            injected: false,
-            rule: None,
-        }
+        let usual = || Parts { format, ..Parts::default() }.reply(scenario, action, Source::Schema);
+        let reply = own_refusal(scenario, action, format).unwrap_or_else(usual);
+        Self { reason: String::new(), status: None, reply, injected: false, rule: None }
     }
+}
+
+/// A refusal in the form of the environment's own. An adapter that reads passages was taught only the usual one.
+pub fn own_refusal(scenario: &Scenario, action: &Action, format: PromptFormat) -> Option<Reply> {
+    let applies = format == PromptFormat::Transcript && action.command.is_none();
+    Some(match scenario.refusal_form.as_ref().filter(|_| applies)? {
+        RefusalForm::Label(label) => {
+            let label = (!label.is_empty()).then(|| TextPart::Literal(label.clone(), Source::Schema));
+            Reply::Text(
+                label.into_iter().chain([TextPart::Value(Leaf::open(Some("message"), message_schema()))]).collect(),
+            )
+        }
+        RefusalForm::Specimen(error) => like(&Data::from(&json!(error))),
+    })
 }
 
 /// The reply that a fault's author wrote for this kind of tool.

@@ -16,7 +16,7 @@ const PASSAGE_LETTERS: usize = 160;
 const BUDGET: usize = 700;
 const CALL_BUDGET: usize = 100;
 /// A first message often describes the world, as a game's does.
-const OPENING_BUDGET: usize = 350;
+pub const OPENING_BUDGET: usize = 350;
 const RELATED_REPLY_BUDGET: usize = 280;
 const OTHER_REPLY_BUDGET: usize = 100;
 /// What a chat template spends on the markers around a call and its reply.

@@ -33,7 +33,7 @@ pub use super::scenario::Grounding;
 pub use check::{Finding, FindingKind};
 pub use state::{Change, State};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Ok,

@@ -2,6 +2,7 @@
 //!
 //! What changes least comes first, so that a model can keep most of its cache from one call to the next.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use indexmap::IndexSet;
@@ -9,7 +10,7 @@ use indexmap::IndexSet;
 use super::blueprint::Blueprint;
 use super::excerpt::{Excerpt, split};
 use super::ground::{Budget, Evidence, Grounder, excerpts_of, printed_lists, shorten};
-use super::history::{Terms, Turn, recall};
+use super::history::{OPENING_BUDGET, Terms, Turn, recall};
 use super::named::named_entries;
 use super::records::record_of;
 use super::rules::rules_by_words;
@@ -58,10 +59,13 @@ impl Grounder<'_> {
             let surveyed = self.survey(evidence, OPEN_STATE_BUDGET, true);
             self.show(ChatRole::System, surveyed);
         }
-        let mut turns = evidence.turns.to_vec();
+        let mut turns = Cow::Borrowed(evidence.turns);
         if !request.is_empty() && turns.first().is_none_or(|turn| !turn.is_opening) {
             let message = Message { speaker: Speaker::User, text: request.into() };
-            turns.insert(0, Turn::opening(&message.to_string()).into());
+            turns.to_mut().insert(0, Turn::opening(&message.to_string()).into());
+        }
+        if let Some(opening) = turns.first().filter(|turn| turn.is_opening && scenario.partial_state) {
+            self.within(&opening.said, OPENING_BUDGET, "the task");
         }
         self.grounded.passages.extend(recall(&turns, action, self.cost));
         self.grounded.action = self.within(&action.to_string(), budget.notes, "the action");

@@ -59,7 +59,7 @@ impl Contest {
 
     fn add(&mut self, step: &Step, text: &str, reward: f64) -> Result<()> {
         let lessons = lessons_of_reply(&self.case.episode_state, step, text, &[], PromptFormat::Transcript)?;
-        self.entries.push((lessons, reward));
+        self.entries.push((lessons.into_iter().map(|(_, lesson)| lesson).collect(), reward));
         Ok(())
     }
 

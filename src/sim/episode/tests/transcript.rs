@@ -237,6 +237,48 @@ fn an_environment_whose_errors_are_text_keeps_them_so() {
 }
 
 #[test]
+fn a_copy_refuses_a_call_as_its_logs_did_and_is_taught_on_that_canvas() {
+    let answers = [("outcome", "error"), ("message", "no box"), ("detail", "no box"), ("errno", "2")];
+    for (logged, refusal) in [
+        (["ValueError: too big", "ValueError: no box"], "ValueError: no box"),
+        (["ValueError: too big", "KeyError: no box"], "no box"),
+        (["Error 7: too big", "Error 9: no box"], "no box"),
+        (
+            [r#"{"detail": "too big", "errno": 7}"#, r#"{"detail": "no box", "errno": 2}"#],
+            r#"{"detail": "no box", "errno": 2}"#,
+        ),
+    ] {
+        let turn = |(id, error): (usize, &str)| {
+            let call =
+                json!({"id": id.to_string(), "type": "function", "function": {"name": "get_box", "arguments": "{}"}});
+            [
+                json!({"role": "assistant", "tool_calls": [call]}),
+                json!({"role": "tool", "tool_call_id": id.to_string(), "content": error, "is_error": true}),
+            ]
+        };
+        let messages: Vec<_> = logged.into_iter().chain([logged[1]]).enumerate().flat_map(turn).collect();
+        let log = crate::data::formats::logs::tests::trajectory(&json!({"messages": messages}).to_string(), 0);
+        let stand_in = Scenario::parse(&crate::data::formats::inference::stand_in(&log).unwrap(), None, None).unwrap();
+        let mut table = table(stand_in, Grounding::Schema, &answers);
+        assert_eq!(table.call("get_box()").text(), refusal);
+        let (_, lesson) = crate::lab::train::lessons_of(&log, 2, &[], PromptFormat::Transcript).unwrap().pop().unwrap();
+        assert_eq!(lesson.canvas, table.model.asked.last().unwrap().1);
+    }
+}
+
+#[test]
+fn a_task_that_the_model_reads_only_the_start_of_is_reported() {
+    let findings = |task: &str| {
+        let file =
+            format!("name: hall\npartial_state: true\ntask: {task}\ntools: [{{name: run, command: '{{line}}'}}]");
+        let answers = [("outcome", "ok"), ("text", "Time passes.")];
+        let mut table = table(Scenario::parse(&file, None, None).unwrap(), Grounding::Schema, &answers);
+        table.call("wait").findings.iter().filter(|own| own.message.ends_with("the start of the task")).count()
+    };
+    assert_eq!([findings("Wait."), findings(&"There is a chair here. ".repeat(200))], [0, 1]);
+}
+
+#[test]
 fn a_demonstration_is_worded_as_the_live_step_is() {
     let error = json!({"error": {"code": "locked", "message": "It is locked.", "status": 423}});
     let answers = [
