@@ -273,7 +273,13 @@ fn a_task_that_the_model_reads_only_the_start_of_is_reported() {
             format!("name: hall\npartial_state: true\ntask: {task}\ntools: [{{name: run, command: '{{line}}'}}]");
         let answers = [("outcome", "ok"), ("text", "Time passes.")];
         let mut table = table(Scenario::parse(&file, None, None).unwrap(), Grounding::Schema, &answers);
-        table.call("wait").findings.iter().filter(|own| own.message.ends_with("the start of the task")).count()
+        table
+            .call("wait")
+            .observation
+            .findings
+            .iter()
+            .filter(|own| own.message.ends_with("the start of the task"))
+            .count()
     };
     assert_eq!([findings("Wait."), findings(&"There is a chair here. ".repeat(200))], [0, 1]);
 }
