@@ -39,7 +39,7 @@ def main() -> None:
     )
     parser.add_argument("environment", choices=ENVIRONMENTS)
     parser.add_argument("experiments", nargs="+", choices=EXPERIMENTS)
-    parser.add_argument("--episodes", type=int, default=200, help="to record and tune on")
+    parser.add_argument("--episodes", type=int, default=600, help="to record and tune on")
     parser.add_argument("--minutes", type=float, default=60, help="of tuning, for each adapter")
     parser.add_argument("--tasks", type=int, default=30, help="held-out ones; for `training`, those to train on")
     parser.add_argument("--split", choices=["test", "dev"], default="test")
