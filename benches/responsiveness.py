@@ -120,7 +120,8 @@ def first_frame() -> None:
     for number in [42, 31, 33, 35, 37, 38, 39, 40, 41, 44, 45]:
         started = time.perf_counter()
         playground.press(f'get_order("#R10{number}")\r')
-        wait_for(r"pass [1-9]\d*/…")
+        wait_for("pass 0/")
+        wait_for("pass [1-9]")
         times.append(time.perf_counter() - started)
         wait_for(r"pass (\d+)/\1 ")
     print("Enter to the first frame:", spread(times[1:]))
