@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::ErrorStyle;
+
 const MAX_SPECIMEN_BYTES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +19,7 @@ pub enum RefusalForm {
 impl RefusalForm {
     /// The form once `error` has been seen too, if that changes it. Where labels differ, the model writes them.
     pub fn after(known: Option<&Self>, error: &str) -> Option<Self> {
-        if error.trim_start().starts_with(['{', '[']) {
+        if ErrorStyle::of(error) == ErrorStyle::Json {
             let is_wanted = known.is_none() && error.len() <= MAX_SPECIMEN_BYTES;
             return serde_json::from_str(error).ok().filter(|_| is_wanted).map(Self::Specimen);
         }
