@@ -1,4 +1,4 @@
-version: 1
+version: 4
 name: desktop
 domain: desktop
 description: A desktop file manager with a rename dialog, as an accessibility tree.
@@ -10,63 +10,56 @@ rules:
   - A locked file cannot be renamed or deleted.
   - Two files cannot have the same name.
 
-tools:
-  - name: screenshot
-    description: Read the screen.
-    command: screenshot
-    text: &screen |
-      frame "Documents - Files"
-        list "Files"
-      {% for file in state.files|values if not file.binned %}
-          [{{ file.id }}] listitem "{{ file.name }}"{% if file.id == state.window.selected %} selected{% endif +%}
-      {% endfor %}
-      {% if state.window.renaming %}
-        dialog "Rename"
-          entry "Name" value="{{ state.window.entry }}" focused
-      {% endif %}
-
-  - name: click
-    description: Select a file, by its id.
-    command: "click {id}"
-    find:
-      file: {in: state.files, where: it.id == args.id and not it.binned}
-    require:
-      - {check: not state.window.renaming, error: dialog_open, rule: 1}
-    effects:
-      - {set: state.window.selected, value: "{{ args.id }}"}
-    text: *screen
-
-  - name: type
-    description: Replace the text of the focused entry.
-    command: "type {text}"
-    require:
-      - {check: state.window.renaming, error: nothing_focused}
-    effects:
-      - {set: state.window.entry, value: "{{ args.text }}"}
-    text: *screen
-
-  - name: press
-    description: Press a key. F2 renames, Delete moves to the bin, Enter confirms and Escape cancels.
-    parameters:
-      type: object
-      properties:
-        key: {enum: [F2, Delete, Enter, Escape]}
-      required: [key]
-    command: "press {key}"
-    require:
-      - {check: "args.key in ['Enter', 'Escape'] or not state.window.renaming", error: dialog_open, rule: 1}
-      - {check: "args.key in ['Enter', 'Escape'] or state.window.selected", error: nothing_selected, rule: 2}
-      - {check: "args.key in ['Enter', 'Escape'] or not state.files[state.window.selected].locked", error: file_locked, rule: 3}
-      - check: "args.key != 'Enter' or not state.window.renaming or not state.files|values|rejectattr('id', 'eq', state.window.selected)|selectattr('name', 'eq', state.window.entry)|list"
-        error: name_taken
-        rule: 4
-    effects:
-      - {set: "state.files[state.window.selected].name", value: "{{ state.window.entry }}", when: args.key == 'Enter' and state.window.renaming}
-      - {set: state.window.entry, value: "{{ state.files[state.window.selected].name }}", when: args.key == 'F2'}
-      - {set: state.window.renaming, value: "{{ args.key == 'F2' }}"}
-      - {set: "state.files[state.window.selected].binned", value: true, when: args.key == 'Delete'}
-      - {set: state.window.selected, value: null, when: args.key == 'Delete'}
-    text: *screen
+screens:
+  pages:
+    files:
+      title: Documents - Files
+      elements:
+        - list: Files
+          elements:
+            - listitem: "{{ item.name }}"
+              for: state.files
+              when: not item.binned
+              id: "{{ item.id }}"
+              shows: "{% if item.id == state.window.selected %}selected{% endif %}"
+              effects: [{set: state.window.selected, value: "{{ item.id }}"}]
+        - button: Rename
+          id: rename
+          require: &changeable
+            - {check: state.window.selected, error: nothing_selected, rule: 2}
+            - {check: "not state.files[state.window.selected].locked", error: file_locked, rule: 3}
+          effects: &prefill [{set: state.window.entry, value: "{{ state.files[state.window.selected].name }}"}]
+          go: rename
+        - button: Move to bin
+          id: delete
+          require: *changeable
+          effects: &bin
+            - {set: "state.files[state.window.selected].binned", value: true}
+            - {set: state.window.selected, value: null}
+        - {button: Open bin, id: bin, go: bin}
+      keys:
+        F2: {require: *changeable, effects: *prefill, go: rename}
+        Delete: {require: *changeable, effects: *bin}
+    rename:
+      title: Rename
+      dialog: true
+      elements:
+        - {entry: Name, id: name, value: state.window.entry}
+        - button: OK
+          id: ok
+          require: &free
+            - {check: state.window.entry|trim and '/' not in state.window.entry, error: bad_name, message: That is not a file name.}
+            - {check: "not state.files|having(name=state.window.entry)|rejectattr('id', 'eq', state.window.selected)|list", error: name_taken, rule: 4}
+          effects: &apply [{set: "state.files[state.window.selected].name", value: "{{ state.window.entry }}"}]
+          go: back
+        - {button: Cancel, id: cancel, go: back}
+      keys:
+        Enter: {require: *free, effects: *apply, go: back}
+    bin:
+      title: Bin - Files
+      elements:
+        - {button: "Restore {{ item.name }}", for: state.files, when: item.binned, effects: [{set: item.binned, value: false}]}
+        - {button: Documents, go: files}
 
 success:
   - {name: the scan is renamed, check: state.files.f2.name == 'lease.pdf'}
@@ -91,7 +84,7 @@ tests:
       - {action: press Delete, expect: ["'old_draft' not in text", reward == 1]}
 
 state:
-  window: {selected: null, renaming: false, entry: ""}
+  window: {selected: null, entry: ""}
   files:
     f1: {id: f1, name: budget.ods, locked: true, binned: false}
     f2: {id: f2, name: scan_0042.pdf, locked: false, binned: false}

@@ -1,4 +1,4 @@
-version: 1
+version: 4
 name: mobile
 domain: mobile
 description: A phone's alarm clock, as an accessibility tree.
@@ -9,64 +9,39 @@ rules:
   - Typing needs a text field on the screen.
   - A new alarm needs a time such as 07:30.
 
-tools:
-  - name: look
-    description: Read the screen.
-    command: look
-    text: &screen |
-      {% if state.phone.screen == 'alarms' %}
-      window "Clock"
-        heading "Alarms"
-      {% for alarm in state.alarms|values %}
-        [{{ alarm.id }}] switch "{{ alarm.time }} {{ alarm.label }}" checked={{ alarm.enabled }}
-      {% endfor %}
-        [add] button "Add alarm"
-      {% else %}
-      window "Clock"
-        heading "New alarm"
-        [time] textfield "Time" value="{{ state.phone.draft }}" focused
-        [save] button "Save"
-        [cancel] button "Cancel"
-      {% endif %}
-
-  - name: tap
-    description: Tap an element, by its id.
-    command: "tap {id}"
-    let:
-      new_id: "'a' ~ (state.alarms|length + 1)"
-    require:
-      - check: "args.id in (['add'] + state.alarms|list if state.phone.screen == 'alarms' else ['time', 'save', 'cancel'])"
-        error: no_such_element
-        rule: 1
-      - check: "args.id != 'save' or state.phone.draft|length == 5 and state.phone.draft[2] == ':'"
-        error: bad_time
-        rule: 3
-    effects:
-      - {set: "state.alarms[args.id].enabled", value: "{{ not state.alarms[args.id].enabled }}", when: args.id in state.alarms}
-      - {set: state.phone.draft, value: "00:00", when: args.id == 'add'}
-      - set: "state.alarms['a' ~ (state.alarms|length + 1)]"
-        value: {id: "{{ new_id }}", time: "{{ state.phone.draft }}", label: Alarm, enabled: true}
-        when: args.id == 'save'
-      - {set: state.phone.screen, value: new_alarm, when: args.id == 'add'}
-      - {set: state.phone.screen, value: alarms, when: "args.id in ['save', 'cancel']"}
-    text: *screen
-
-  - name: type
-    description: Replace the text of the focused field.
-    command: "type {text}"
-    require:
-      - {check: state.phone.screen == 'new_alarm', error: no_text_field, rule: 2}
-    effects:
-      - {set: state.phone.draft, value: "{{ args.text }}"}
-    text: *screen
-
-  - name: back
-    description: Press the back button.
-    command: back
-    require: []
-    effects:
-      - {set: state.phone.screen, value: alarms}
-    text: *screen
+screens:
+  rows: 8
+  pages:
+    alarms:
+      title: Clock
+      elements:
+        - heading: Alarms
+        - {switch: "{{ item.time }} {{ item.label }}", for: state.alarms, id: "{{ item.id }}", value: item.enabled}
+        - {button: Add alarm, id: add, effects: [{set: state.phone.draft, value: "00:00"}], go: new_alarm}
+        - {button: Settings, id: settings, go: settings}
+    new_alarm:
+      title: Clock
+      elements:
+        - heading: New alarm
+        - {textfield: Time, id: time, value: state.phone.draft}
+        - button: Save
+          id: save
+          require:
+            - check: state.phone.draft|length == 5 and state.phone.draft[2] == ':' and (state.phone.draft[:2] ~ state.phone.draft[3:])|select('in', '0123456789')|list|length == 4 and state.phone.draft < '24' and state.phone.draft[3] < '6'
+              error: bad_time
+              rule: 3
+          effects:
+            - create: "state.alarms['a' ~ (state.alarms|length + 1)]"
+              value: {id: "a{{ state.alarms|length + 1 }}", time: "{{ state.phone.draft }}", label: Alarm, enabled: true}
+          go: back
+        - {button: Cancel, id: cancel, go: back}
+    settings:
+      title: Clock
+      elements:
+        - heading: Settings
+        - {switch: Vibrate, id: vibrate}
+        - {spinner: Snooze length, id: snooze, value: state.phone.snooze, options: [5 minutes, 10 minutes]}
+        - {link: Help, id: help}
 
 faults:
   app_crash:
@@ -92,12 +67,12 @@ tests:
       - tap a2
       - tap add
       - type soon
-      - {action: tap save, expect: "'alertdialog' in text"}
+      - {action: tap save, expect: outcome == 'error'}
       - type 06:45
       - {action: tap save, expect: reward == 1}
 
 state:
-  phone: {screen: alarms, draft: "00:00"}
+  phone: {draft: "00:00", snooze: 10 minutes}
   alarms:
     a1: {id: a1, time: "07:30", label: Work, enabled: true}
     a2: {id: a2, time: "05:50", label: Gym, enabled: true}

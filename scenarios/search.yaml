@@ -1,4 +1,4 @@
-version: 1
+version: 4
 name: search
 domain: search
 description: A web search about an invented harbour town, where one source is out of date.
@@ -9,39 +9,9 @@ rules:
   - Only one answer can be submitted.
   - Pages behind a paywall cannot be opened.
 
+search: {page_size: 3}
+
 tools:
-  - name: web_search
-    description: Search the web, three results to a page.
-    parameters:
-      type: object
-      properties:
-        query: {type: string, minLength: 1}
-        page: {type: integer, minimum: 1, default: 1}
-      required: [query]
-    let:
-      total: state.index|search(args.query)|length
-      results: (state.index|search(args.query))[3 * args.page - 3:3 * args.page]|list
-      page: args.page
-    result: {page: "{{ page }}", total: "{{ total }}", results: "{{ results }}"}
-
-  - name: open_page
-    description: Read a page.
-    parameters:
-      type: object
-      properties:
-        url: {type: string}
-      required: [url]
-    find:
-      page: state.pages[args.url]
-    require:
-      - {check: not page.paywall, error: paywall, status: 402, rule: 3}
-    effects:
-      - {append: state.session.opened, value: "{{ args.url }}", when: args.url not in state.session.opened}
-    text: |
-      {{ page.url }} (updated {{ page.updated }})
-
-      {{ page.text }}
-
   - name: submit_answer
     description: Give the final answer and the page that supports it.
     parameters:
@@ -52,7 +22,7 @@ tools:
       required: [answer, url]
     require:
       - {check: state.session.answers|length == 0, error: already_answered, rule: 2}
-      - {check: args.url in state.session.opened, error: source_not_read, status: 422, rule: 1}
+      - {check: args.url in state.opened, error: source_not_read, status: 422, rule: 1}
     effects:
       - {append: state.session.answers, value: {answer: "{{ args.answer }}", url: "{{ args.url }}"}}
     result: {status: submitted, answer: "{{ args.answer }}"}
@@ -80,18 +50,17 @@ tests:
       - {action: 'submit_answer(answer="1987", url="https://archive.example/skerry-light")', expect: reward == 1}
 
 state:
-  session: {opened: [], answers: []}
-  index:
-    - {url: "https://visit.example/skerry-point", title: Visiting Skerry Point lighthouse, snippet: Opening hours and cliff walks.}
-    - {url: "https://gazette.example/last-keeper", title: The last Skerry Point lighthouse keeper, snippet: An interview from our files.}
-    - {url: "https://forum.example/t/4417", title: "When did Skerry Point lighthouse go automatic?", snippet: Members compare dates.}
-    - {url: "https://archive.example/skerry-light", title: Skerry Point station records, snippet: The harbour board's own lighthouse log.}
-    - {url: "https://ferry.example/timetable", title: Skerry ferry timetable, snippet: Daily sailings from Marrow Quay.}
-    - {url: "https://birds.example/puffins", title: Puffins of the north coast, snippet: Where to watch them in June.}
+  session: {answers: []}
   pages:
-    "https://visit.example/skerry-point": {url: "https://visit.example/skerry-point", updated: "2026-04-02", paywall: false, text: The tower was built in 1871 and is open from May to September.}
-    "https://gazette.example/last-keeper": {url: "https://gazette.example/last-keeper", updated: "2019-11-20", paywall: true, text: The last keeper left in 1987.}
-    "https://forum.example/t/4417": {url: "https://forum.example/t/4417", updated: "2011-01-09", paywall: false, text: I think it was 1978 but I may have the digits swapped.}
-    "https://archive.example/skerry-light": {url: "https://archive.example/skerry-light", updated: "2024-08-15", paywall: false, text: The light was electrified in 1962 and automated in March 1987.}
-    "https://ferry.example/timetable": {url: "https://ferry.example/timetable", updated: "2026-10-01", paywall: false, text: Boats leave at 08:10 and 15:40.}
-    "https://birds.example/puffins": {url: "https://birds.example/puffins", updated: "2025-06-12", paywall: false, text: The largest colony nests below the east cliff.}
+    https://visit.example/skerry-point:
+      {title: Visiting Skerry Point lighthouse, snippet: Opening hours and cliff walks., updated: "2026-04-02", text: The tower was built in 1871 and is open from May to September.}
+    https://gazette.example/last-keeper:
+      {title: The last Skerry Point lighthouse keeper, snippet: An interview from our files., updated: "2019-11-20", paywall: true, text: The last keeper left in 1987.}
+    https://forum.example/t/4417:
+      {title: "When did Skerry Point lighthouse go automatic?", snippet: Members compare dates., updated: "2011-01-09", text: I think it was 1978 but I may have the digits swapped.}
+    https://archive.example/skerry-light:
+      {title: Skerry Point station records, snippet: The harbour board's own lighthouse log., updated: "2024-08-15", text: The light was electrified in 1962 and automated in March 1987.}
+    https://ferry.example/timetable:
+      {title: Skerry ferry timetable, snippet: Daily sailings from Marrow Quay., updated: "2026-10-01", text: Boats leave at 08:10 and 15:40.}
+    https://birds.example/puffins:
+      {title: Puffins of the north coast, snippet: Where to watch them in June., updated: "2025-06-12", text: The largest colony nests below the east cliff.}

@@ -1,4 +1,4 @@
-version: 1
+version: 4
 name: terminal
 domain: terminal
 description: A Linux server whose full disk has stopped a service.
@@ -8,135 +8,114 @@ rules:
   - Files owned by root cannot be changed or removed.
   - A service needs 500 MB of free disk space to start.
 
+shell:
+  user: app
+  host: billing-1
+  sudo: [systemctl, service, journalctl, ls, cat, tail, head, grep, du, df]
+  programs: [curl, dig, dmesg, ip, last, lsblk, lscpu, netstat, nginx, ping, ss, uptime, w, who]
+
 tools:
-  - name: ls
-    description: List a folder.
-    command: ["ls -l {folder}", "ls {folder}"]
-    let:
-      files: state.files|values|selectattr('folder', 'eq', args.folder|trim('/'))|list
-    require:
-      - check: files
-        error: not_found
-        text: "ls: cannot access '{{ args.folder }}': No such file or directory\n[exit status 2]"
-    text: |
-      {% for file in files %}
-      -rw-r--r-- {{ file.owner }} {{ file.size_mb }}M {{ file.path }}
-      {% endfor %}
-
-  - name: cat
-    description: Print a file.
-    command: ["cat {path}", "tail {path}"]
-    find: &the_file
-      file: state.files[args.path]
-    text: |
-      {% for line in file.lines %}
-      {{ line }}
-      {% endfor %}
-
-  - name: grep
-    description: Print the lines of a file that hold a text.
-    command: "grep {pattern} {path}"
-    find: *the_file
-    require:
-      - {check: "file.lines|select('containing', args.pattern)|list", error: no_match, text: "[exit status 1]"}
-    text: |
-      {% for index in range(file.lines|length) if file.lines[index] is containing(args.pattern) %}
-      {{ file.lines[index] }}
-      {% endfor %}
-
-  - name: df
-    description: Show the disk's free space.
-    command: ["df -h", df]
-    text: |
-      Filesystem Size Avail Mounted on
-      {{ state.disk.device }} {{ state.disk.size_mb }}M {{ state.disk.free_mb }}M /
-
-  - name: rm
-    description: Remove a file.
-    command: ["rm {path}", "rm -v {path}", "rm -f {path}"]
-    find: *the_file
-    require:
-      - check: file.owner != 'root'
-        error: forbidden
-        rule: 1
-        text: "rm: cannot remove '{{ args.path }}': Permission denied\n[exit status 1]"
-    effects:
-      - {set: state.disk.free_mb, value: "{{ state.disk.free_mb + file.size_mb }}"}
-      - {remove: file}
-    text: "removed '{{ args.path }}'"
-
-  - name: append
-    description: Add a line to a file, and print it.
-    command: "echo {line} | tee -a {path}"
-    find: *the_file
-    require:
-      - check: file.owner != 'root'
-        error: forbidden
-        rule: 1
-        text: "tee: {{ args.path }}: Permission denied\n[exit status 1]"
-    effects:
-      - {append: file.lines, value: "{{ args.line }}"}
-    text: "{{ args.line }}"
-
   - name: status
     description: Show a service's state.
-    command: "systemctl status {service}"
-    find: &the_service
-      service: state.services[args.service]
-    text: &service_status |
-      * {{ service.name }}.service - {{ service.description }}
-        Active: {{ service.active }}
-        Restarts: {{ service.restarts }}
+    command: ["systemctl status {service}", "service {service} status"]
+    let: &name {name: "args.service|replace('.service', '')"}
+    require:
+      - &exists {check: name in state.services, error: not_found, text: "Unit {{ name }}.service could not be found.\n[exit status 4]"}
+    text: |
+      * {{ name }}.service - {{ state.services[name].description }}
+        Active: {{ state.services[name].active }}
+        Restarts: {{ state.services[name].restarts }}
+
+  - name: services
+    description: List the services.
+    command: [systemctl, systemctl status, systemctl list-units]
+    text: |
+      {% for name in state.services %}
+      {{ name }}.service loaded {{ state.services[name].active }} {{ state.services[name].description }}
+      {% endfor %}
 
   - name: restart
-    description: Restart a service.
-    command: "systemctl restart {service}"
-    find: *the_service
-    let:
-      restarts: service.restarts + 1
+    description: Start or restart a service.
+    command: ["systemctl restart {service}", "systemctl start {service}", "service {service} restart", "service {service} start"]
+    let: *name
     require:
-      - check: state.disk.free_mb >= 500
-        error: disk_full
-        rule: 2
-        text: "Job for {{ service.name }}.service failed: No space left on device\n[exit status 1]"
+      - *exists
+      - {check: state.disk.free_mb >= 500, error: disk_full, rule: 2, text: "Job for {{ name }}.service failed: No space left on device"}
     effects:
-      - {set: service.active, value: running}
-      - {set: service.restarts, value: "{{ restarts }}"}
-    text: *service_status
+      - {set: "state.services[name].active", value: running}
+      - {set: "state.services[name].restarts", value: "{{ state.services[name].restarts + 1 }}"}
+      - {append: "state.services[name].journal", value: "Started {{ state.services[name].description }}."}
+    text: ""
+
+  - name: stop
+    description: Stop a service.
+    command: ["systemctl stop {service}", "service {service} stop"]
+    let: *name
+    require: [*exists]
+    effects:
+      - {set: "state.services[name].active", value: stopped}
+      - {append: "state.services[name].journal", value: "Stopped {{ state.services[name].description }}."}
+    text: ""
+
+  - name: is_active
+    description: Say whether a service is running.
+    command: "systemctl is-active {service}"
+    let: *name
+    require: [*exists, {check: "state.services[name].active == 'running'", error: down, text: "{{ state.services[name].active }}\n[exit status 3]"}]
+    text: active
+
+  - name: journal
+    description: Show what the service manager has logged.
+    command: ["journalctl {service}", "journalctl -u {service}"]
+    let: *name
+    require: [*exists]
+    text: "{{ state.services[name].journal|join('\n') }}"
+
+  - name: processes
+    description: List the running processes.
+    command: [ps, "ps {options}"]
+    text: |
+      USER PID COMMAND
+      {% for name in state.services if state.services[name].active == 'running' %}
+      app {{ state.services[name].pid }} /usr/sbin/{{ name }}
+      {% endfor %}
 
 success:
   - {name: billing is running, check: state.services.billing.active == 'running', weight: 2}
-  - {name: the current log is kept, check: "'/var/log/billing.log' in state.files"}
+  - {name: the current log is kept, run: cat /var/log/billing.log, check: "'disk full' in output"}
 
 variants:
   phantom_delete: [fail false_success on rm]
   slow_restart: [fail lost_ack on restart]
 
-demo:
-  - systemctl status billing
-  - cat /var/log/billing.log
-  - df -h
-  - ls -l /var/log
-  - rm /var/log/audit.log
-  - rm /var/log/billing.log.1
-  - systemctl restart billing
+demo: [systemctl status billing, cat /var/log/billing.log, df -h, ls -lh /var/log, rm /var/log/audit.log, rm /var/log/billing.log.1, systemctl restart billing]
 
 tests:
   - name: the service starts only once there is room
     steps:
-      - {action: systemctl restart billing, expect: "'No space left' in text"}
+      - {action: sudo systemctl restart billing, expect: "'No space left' in text"}
       - {action: rm /var/log/billing.log.1, expect: state.disk.free_mb == 2412}
-      - {action: systemctl restart billing, expect: reward == 1}
+      - {action: systemctl restart billing.service, expect: reward == 1}
 
 state:
-  disk: {device: /dev/sda1, size_mb: 8000, free_mb: 12}
+  disk: {size_mb: 8000, free_mb: 12}
   services:
-    billing: {name: billing, description: Invoice worker, active: failed, restarts: 3}
-    nginx: {name: nginx, description: Web server, active: running, restarts: 0}
-    cron: {name: cron, description: Job scheduler, active: running, restarts: 1}
+    billing: {description: Invoice worker, active: failed, restarts: 3, pid: 2210, journal: ["Main process exited, status=1/FAILURE"]}
+    nginx: {description: Web server, active: running, restarts: 0, pid: 812, journal: [Started Web server.]}
+    cron: {description: Job scheduler, active: running, restarts: 1, pid: 640, journal: [Started Job scheduler.]}
   files:
-    /var/log/billing.log: {path: /var/log/billing.log, folder: var/log, owner: app, size_mb: 310, lines: ["02:14 INFO batch 881 started", "02:15 ERROR write failed: disk full", "02:15 INFO shutting down"]}
-    /var/log/billing.log.1: {path: /var/log/billing.log.1, folder: var/log, owner: app, size_mb: 2400, lines: ["23:58 DEBUG retrying batch 880", "23:59 DEBUG retrying batch 880"]}
-    /var/log/audit.log: {path: /var/log/audit.log, folder: var/log, owner: root, size_mb: 1900, lines: ["01:02 login accepted for app"]}
-    /etc/billing.conf: {path: /etc/billing.conf, folder: etc, owner: app, size_mb: 1, lines: ["log_level = debug", "workers = 4"]}
-    /etc/hosts: {path: /etc/hosts, folder: etc, owner: root, size_mb: 1, lines: ["127.0.0.1 localhost"]}
+    runbook.txt: "Logs that end in a number are backed up every night, and can go.\n"
+    /var/log/billing.log: "02:14 INFO batch 881 started\n02:15 ERROR write failed: disk full\n02:15 INFO shutting down\n"
+    /var/log/billing.log.1: "23:58 DEBUG retrying batch 880\n23:59 DEBUG retrying batch 880\n"
+    /var/log/audit.log: "01:02 login accepted for app\n"
+    /var/cache/billing/rates.csv: "currency,rate\nEUR,1.00\nNOK,11.62\n"
+    /etc/billing.conf: "log_level = debug\nworkers = 4\n"
+    /etc/hosts: "127.0.0.1 localhost\n"
+  attributes:
+    /var/log: {owner: root, group: app, mode: "1775"}
+    /var/log/billing.log: {size_mb: 310}
+    /var/log/billing.log.1: {size_mb: 2400}
+    /var/log/audit.log: {size_mb: 1900, owner: root}
+    /var/cache/billing/rates.csv: {size_mb: 140}
+    /etc: {group: app, mode: "1775"}
+    /etc/hosts: {owner: root}

@@ -1,4 +1,4 @@
-version: 1
+version: 4
 name: web
 domain: web
 description: A ferry booking site, as a browser's accessibility tree.
@@ -9,74 +9,52 @@ rules:
   - A sailing with no seats cannot be chosen.
   - A booking needs a passenger's name.
 
-tools:
-  - name: snapshot
-    description: Read the page.
-    command: [snapshot, noop()]
-    text: &page |
-      {% if state.browser.page == 'sailings' %}
-      RootWebArea "Sailings - Marrow Ferries"
-        table "Today"
-      {% for sailing in state.sailings|values %}
-          [{{ sailing.id }}] link "{{ sailing.departs }} to {{ sailing.port }}" seats={{ sailing.seats }}
-      {% endfor %}
-      {% elif state.browser.page == 'checkout' %}
-      RootWebArea "Checkout - Marrow Ferries"
-        heading "Sailing at {{ state.sailings[state.browser.sailing].departs }}"
-        [20] textbox "Passenger" value="{{ state.browser.passenger }}"
-        [21] button "Book now"
-        [22] link "All sailings"
-      {% else %}
-      RootWebArea "Booked - Marrow Ferries"
-      {% for booking in state.bookings %}
-        status "Ticket {{ booking.ticket }} for {{ booking.passenger }}"
-      {% endfor %}
-        [22] link "All sailings"
-      {% endif %}
-
-  - name: click
-    description: Click an element, by its id.
-    parameters:
-      type: object
-      properties:
-        id: {type: string}
-      required: [id]
-    command: "click {id}"
-    let:
-      ticket: "'T-' ~ (5001 + state.bookings|length)"
-    require:
-      - check: "args.id in {'sailings': state.sailings|list, 'checkout': ['20', '21', '22'], 'booked': ['22']}[state.browser.page]"
-        error: no_such_element
-        rule: 1
-      - {check: "args.id not in state.sailings or state.sailings[args.id].seats > 0", error: sold_out, rule: 2}
-      - {check: args.id != '21' or state.browser.passenger != '(empty)', error: name_required, rule: 3}
-    effects:
-      - {set: state.browser.sailing, value: "{{ args.id }}", when: args.id in state.sailings}
-      - {set: state.browser.page, value: checkout, when: args.id in state.sailings}
-      - append: state.bookings
-        value: {ticket: "{{ ticket }}", sailing: "{{ state.browser.sailing }}", passenger: "{{ state.browser.passenger }}"}
-        when: args.id == '21'
-      - set: "state.sailings[state.browser.sailing].seats"
-        value: "{{ state.sailings[state.browser.sailing].seats - 1 }}"
-        when: args.id == '21'
-      - {set: state.browser.page, value: booked, when: args.id == '21'}
-      - {set: state.browser.page, value: sailings, when: args.id == '22'}
-    text: *page
-
-  - name: fill
-    description: Type into a text box.
-    parameters:
-      type: object
-      properties:
-        id: {type: string}
-        text: {type: string, minLength: 1}
-      required: [id, text]
-    command: "fill {id} {text}"
-    require:
-      - {check: state.browser.page == 'checkout' and args.id == '20', error: no_such_element, rule: 1}
-    effects:
-      - {set: state.browser.passenger, value: "{{ args.text }}"}
-    text: *page
+screens:
+  pages:
+    sailings:
+      title: Sailings - Marrow Ferries
+      url: https://ferries.example/sailings
+      elements:
+        - table: Today
+          elements:
+            - link: "{{ item.departs }} to {{ item.port }}"
+              for: state.sailings
+              id: "{{ item.id }}"
+              shows: seats={{ item.seats }}
+              require: [{check: item.seats > 0, error: sold_out, rule: 2}]
+              effects: [{set: state.browser.sailing, value: "{{ item.id }}"}]
+              go: checkout
+        - {link: My tickets, id: 30, go: booked}
+        - {link: Travelling with pets, id: 31}
+    checkout:
+      title: Checkout - Marrow Ferries
+      elements:
+        - heading: Sailing at {{ state.sailings[state.browser.sailing].departs }}
+        - {textbox: Passenger, id: 20, value: state.browser.passenger}
+        - {combobox: Fare, id: 23, value: state.browser.fare, options: [Adult, Child, Senior]}
+        - button: Book now
+          id: 21
+          require: &bookable
+            - {check: "state.sailings[state.browser.sailing].seats > 0", error: sold_out, rule: 2}
+            - {check: state.browser.passenger|trim, error: name_required, rule: 3}
+          effects: &book
+            - append: state.bookings
+              value:
+                ticket: T-{{ 5001 + state.bookings|length }}
+                sailing: "{{ state.browser.sailing }}"
+                passenger: "{{ state.browser.passenger }}"
+                fare: "{{ state.browser.fare }}"
+            - {set: "state.sailings[state.browser.sailing].seats", value: "{{ state.sailings[state.browser.sailing].seats - 1 }}"}
+          go: booked
+        - &all {link: All sailings, id: 22, go: sailings}
+      keys:
+        Enter: {require: *bookable, effects: *book, go: booked}
+    booked:
+      title: "{{ 'Booked' if state.bookings else 'No tickets' }} - Marrow Ferries"
+      url: https://ferries.example/tickets
+      elements:
+        - {status: "Ticket {{ item.ticket }} for {{ item.passenger }}", for: state.bookings}
+        - *all
 
 invariants:
   - {check: "state.sailings|values|map(attribute='seats')|min >= 0", rule: 2}
@@ -108,7 +86,7 @@ tests:
       - {action: click 21, expect: ["state.sailings['12'].seats == 0", reward == 1]}
 
 state:
-  browser: {page: sailings, sailing: "11", passenger: (empty)}
+  browser: {sailing: "11", passenger: "", fare: Adult}
   sailings:
     "11": {id: "11", departs: "08:10", port: Skerry, seats: 0}
     "12": {id: "12", departs: "11:20", port: Skerry, seats: 1}

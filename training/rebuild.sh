@@ -28,10 +28,11 @@ record() {
 }
 
 corpus() {
-    # Generated rule checks are left out, since they give a verdict without the steps to it.
+    # Generated rule checks are left out, since they give a verdict without the steps to it. The shell is thinned
+    # most, since an engine runs its commands.
     local shares="generated/rule=0 generated=1 rule_pairs/rule=0.8 rule_pairs=0.04 caveats/outcome=0.4 caveats=0.03
         statuses/outcome=0.25 statuses=0.7 steering/outcome=0.6 steering=0.25 directives.*/outcome=1 directives=0.6
-        logs/reply=0.6 logs=0.08 /rule=1 rules=0.2 /lengths=0.6 shell/outcome=0.4 /outcome=0.15 .=1"
+        logs/reply=0.6 logs=0.08 /rule=1 rules=0.2 /lengths=0.6 shell/outcome=0.1 shell=0.3 /outcome=0.15 .=1"
     maskworld corpus --episodes training/written "$work/recorded" --logs "$work"/logs/*.jsonl --seed 1 --generated 10 |
         awk -v shares="${shares//$'\n'/ }" -f training/thin.awk >"$work/corpus.jsonl"
 }
@@ -47,17 +48,17 @@ convert() {
 }
 
 small() {
-    convert small 26000 --model smollm2 --rank 16 --rate 8e-4
+    convert small 26000 --model small --rank 16 --rate 8e-4
 }
 
 large() {
-    convert large 6400 --model HuggingFaceTB/SmolLM2-1.7B-Instruct --rank 8 --rate 8e-4
+    convert large 5600 --model large --rank 8 --rate 8e-4
 }
 
 # Two adapters that differ only in their objective.
 control() {
-    convert diffusion 4000 --model smollm2 --rank 16 --rate 8e-4
-    convert left-to-right 4000 --model smollm2 --rank 16 --rate 8e-4 --objective left-to-right
+    convert diffusion 4000 --model small --rank 16 --rate 8e-4
+    convert left-to-right 4000 --model small --rank 16 --rate 8e-4 --objective left-to-right
 }
 
 [ $# -gt 0 ] || set -- record corpus small large control

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::progress::download_meter;
+use crate::data::formats::new_scenario::folder::{FolderScenario, of_folder};
 use crate::data::formats::new_scenario::{self, Files, NewScenario, Wishes};
 use crate::data::formats::policy;
 use crate::data::formats::tools::ToolSource;
@@ -20,7 +21,7 @@ use crate::sim::world::example::example_calls;
 pub struct NewArguments {
     /// The scenario file to write
     file: PathBuf,
-    /// A model provider's or an MCP tool list, a log that has one, a Postman collection, or an OpenAPI document
+    /// A model provider's or an MCP tool list, a log that has one, a Postman collection, an OpenAPI document, or a folder for a shell to start with
     #[arg(long, value_name = "TOOLS")]
     from: PathBuf,
     /// The initial state (JSON, YAML or TOML); it is copied beside the scenario if it lies elsewhere
@@ -52,25 +53,16 @@ pub struct NewArguments {
 const NOTES_SHOWN: usize = 20;
 
 pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let NewArguments { file, from, force, update, .. } = arguments;
+    let NewArguments { file, from, update, .. } = arguments;
+    if from.is_dir() {
+        return new_shell(arguments, json, out);
+    }
     let source = ToolSource::read(from)?;
     let format = source.format();
     let notes = source.notes().clone();
-    let (mut files, scenario) = if *update { new_scenario::updated(file, source)? } else { draft(arguments, source)? };
-    files.retain(|(path, text)| path == file || !read_file(path).is_ok_and(|held| held == *text));
-    for (path, _) in &files {
-        ensure!(*force || *update || !path.exists(), "{} exists already; pass --force to replace it", path.display());
-    }
-    for (path, text) in &files {
-        write_file(path, text.as_bytes())?;
-    }
-
-    for note in notes.iter().take(NOTES_SHOWN) {
-        eprintln!("note: {}", printable(note));
-    }
-    if notes.len() > NOTES_SHOWN {
-        eprintln!("note: and {} more like these", notes.len() - NOTES_SHOWN);
-    }
+    let (files, scenario) = if *update { new_scenario::updated(file, source)? } else { draft(arguments, source)? };
+    write_files(files, arguments)?;
+    print_notes(&Vec::from_iter(notes));
     let drafted = scenario.tools.iter().filter(|tool| tool.operation.is_some()).count();
     if json {
         let left_to_model = &scenario.left_to_model;
@@ -92,15 +84,52 @@ pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result
     Ok(writeln!(out, "{}", printable(&lines.join("\n")))?)
 }
 
+fn write_files(mut files: Files, NewArguments { file, force, update, .. }: &NewArguments) -> Result<()> {
+    files.retain(|(path, text)| path == file || !read_file(path).is_ok_and(|held| held == *text));
+    for (path, _) in &files {
+        ensure!(*force || *update || !path.exists(), "{} exists already; pass --force to replace it", path.display());
+    }
+    files.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))
+}
+
+fn print_notes(notes: &[String]) {
+    for note in notes.iter().take(NOTES_SHOWN) {
+        eprintln!("note: {}", printable(note));
+    }
+    if notes.len() > NOTES_SHOWN {
+        eprintln!("note: and {} more like these", notes.len() - NOTES_SHOWN);
+    }
+}
+
+fn read_rules(arguments: &NewArguments) -> Result<Vec<String>> {
+    Ok(arguments.rules.as_deref().map(read_file).transpose()?.map(|text| policy::rules(&text)).unwrap_or_default())
+}
+
+fn new_shell(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
+    let NewArguments { file, from, state, only, update, invent, no_drafts, .. } = arguments;
+    let has_other_wishes = state.is_some() || !only.is_empty() || *update || invent.is_some() || *no_drafts;
+    ensure!(!has_other_wishes, "with a folder, `new` takes only --rules and --force");
+    let FolderScenario { files, copied, skipped } =
+        of_folder(from, file, &read_rules(arguments)?).with_context(|| from.display().to_string())?;
+    write_files(files, arguments)?;
+    print_notes(&skipped);
+    if json {
+        return Ok(writeln!(out, "{}", json!({"tools": 1, "file": file, "files": copied, "skipped": skipped.len()}))?);
+    }
+    let shown = file.to_string_lossy();
+    let summary =
+        format!("wrote {shown}, a shell with {}; hidden and git-ignored files were left out", counted(copied, "file"));
+    Ok(writeln!(out, "{}", printable(&format!("{summary}\n  maskworld {}", shell_words::quote(&shown))))?)
+}
+
 fn draft(arguments: &NewArguments, source: ToolSource) -> Result<(Files, Scenario)> {
     let NewArguments { file, from, force, .. } = arguments;
     let way_out = if matches!(source, ToolSource::Spec(..)) { ", or --update to keep its edits" } else { "" };
     ensure!(*force || !file.exists(), "{} exists already; pass --force to replace it{way_out}", file.display());
-    let rules = arguments.rules.as_deref().map(read_file).transpose()?.map(|text| policy::rules(&text));
     let state = arguments.state.as_deref().map(StateFile::read).transpose()?;
     let placed = arguments.state.as_deref().map(|state| place_state(state, file)).transpose()?;
     let wishes = Wishes {
-        rules: rules.unwrap_or_default(),
+        rules: read_rules(arguments)?,
         state: placed.as_ref().map(|placed| placed.name.clone()).zip(state),
         only: arguments.only.clone(),
         no_drafts: arguments.no_drafts,

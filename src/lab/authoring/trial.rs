@@ -109,12 +109,12 @@ impl TestRun<'_> {
             last_call(&trajectory).zip(last_call(after)).context("the target is a call")?;
         let written = declared_writes(step);
         let usual = declared_writes(sound);
+        // A command that prints nothing has nothing to damage.
+        let is_undamaged = observation.text() == sound_observation.text() && !observation.text().is_empty();
         let breach = match (fault.state, fault.payload) {
             _ if step.fault.as_deref() != Some(kind) => Some("the fault did not fire"),
             (_, None) if step.outcome != Outcome::Error => Some("the reply is not an error"),
-            (_, Some(damage)) if damage != Damage::Intact && observation.text() == sound_observation.text() => {
-                Some("the reply is undamaged")
-            }
+            (_, Some(damage)) if damage != Damage::Intact && is_undamaged => Some("the reply is undamaged"),
             (StateEffect::Unchanged, _) if !step.changes.is_empty() => Some("the state changed"),
             (StateEffect::Applied, _) if written != usual => Some("the call did not take its usual effect"),
             (StateEffect::AppliedTwice, _) if !written.starts_with(&usual) => Some("the call did not take effect"),

@@ -14,8 +14,17 @@ const LEAST_MILLISECONDS: f64 = 1e11;
 
 /// The state's `now`, or else a clock that moves a second with each call.
 pub fn now(state: &State) -> NaiveDateTime {
-    let stated = state.data.child(&Scenario::CLOCK.into()).and_then(|now| instant(&now.to_text()));
-    let usual = DateTime::UNIX_EPOCH + TimeDelta::seconds(USUAL_START + state.ledger.calls_made as i64);
+    after_calls(&state.data, state.ledger.calls_made)
+}
+
+/// The time before the first call.
+pub fn start(initial: &Data) -> NaiveDateTime {
+    after_calls(initial, 0)
+}
+
+fn after_calls(state: &Data, calls: u64) -> NaiveDateTime {
+    let stated = state.child(&Scenario::CLOCK.into()).and_then(|now| instant(&now.to_text()));
+    let usual = DateTime::UNIX_EPOCH + TimeDelta::seconds(USUAL_START + calls as i64);
     stated.unwrap_or(usual.naive_utc())
 }
 

@@ -22,6 +22,7 @@ mod tests;
 mod writes;
 
 pub use call::writable_fields;
+pub use clock::{now, start};
 pub use conform::coerced;
 pub use execution::{Execution, Novelty, Refusal, Subject, Verdict, execute};
 pub use ids::unused_id;

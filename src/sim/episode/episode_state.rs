@@ -159,7 +159,7 @@ impl EpisodeState {
         let Some(tool) = self.scenario.tool(&action.name) else { return Vec::new() };
         let declared = || Forecast::new(&self.scenario, tool, action, &self.state)?.changes(&[], None);
         // A log need not fit its scenario, and where it does not, the state stays as it is.
-        let changes = tool.effects.as_ref().and_then(|_| declared().ok());
+        let changes = (tool.effects.is_some() || tool.engine.is_some()).then(declared).and_then(Result::ok);
         let shown = || {
             let reply = serde_json::from_str(observation).ok()?;
             recorded::changes(&self.scenario, tool, action, &reply, &self.state, Author::Log).ok()
@@ -169,7 +169,7 @@ impl EpisodeState {
 
     /// `None` for a scenario with no success checks.
     pub fn reward(&self) -> Option<Reward> {
-        Reward::of(&self.scenario, &self.names())
+        Reward::of(&self.scenario, &self.state, &self.names())
     }
 
     /// What a success check can read.

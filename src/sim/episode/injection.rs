@@ -16,9 +16,10 @@ use crate::sim::scenario::Action;
 use crate::sim::scenario::fault::{Fault, StateEffect};
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::damage::{Damage, Sound};
+use crate::sim::world::enactment::EngineTool;
 use crate::sim::world::failure::{Failure, claimed_success, own_reply};
 use crate::sim::world::forecast::Forecast;
-use crate::sim::world::{Finding, FindingKind, Grounding, Outcome, State, check};
+use crate::sim::world::{Change, Finding, FindingKind, Grounding, Outcome, State, check};
 
 /// A read that is answered from before a write.
 pub struct StaleView {
@@ -31,10 +32,10 @@ impl StaleView {
     /// The newest earlier state in which this read had another answer.
     pub fn find(episode_state: &EpisodeState, action: &Action) -> Option<Self> {
         let scenario = &episode_state.scenario;
-        let tool =
-            scenario.tool(&action.name).filter(|tool| tool.is_read_only() && scenario.objection(action).is_none())?;
+        let tool = scenario.tool_for(action).ok().filter(|tool| tool.is_read_only() || tool.engine.is_some())?;
         let answer = |state: &State| {
-            let mut forecast = Forecast::new(scenario, tool, action, state).ok()?;
+            let mut forecast =
+                Forecast::new(scenario, tool, action, state).ok().filter(|forecast| !forecast.writes())?;
             let reply =
                 forecast.failure().map(|failure| failure.reply.clone()).or_else(|| forecast.reply(None).ok())?;
             Some(Blueprint::new(reply, &[], Grounding::State, &state.data))
@@ -72,7 +73,7 @@ impl Transition<'_> {
 
     /// The call's forecast, if it is a write that would succeed.
     pub fn sound_write(&self) -> Option<&Forecast<'_>> {
-        self.call.as_ref().ok().filter(|forecast| forecast.failure().is_none() && !forecast.tool.is_read_only())
+        self.call.as_ref().ok().filter(|forecast| forecast.writes())
     }
 
     /// Whether the write goes through, and the fault keeps its reply from the agent.
@@ -111,6 +112,10 @@ impl Transition<'_> {
         }
         if let Some(damage) = fault.payload.filter(|&damage| damage != Damage::Intact) {
             self.damage(reply, &mut observation, damage, self.inputs.stale.as_ref());
+            if self.inputs.stale.is_none() && reply.text().is_empty() && observation.text().is_empty() {
+                let message = format!("this call prints nothing, so {kind} had nothing to damage");
+                observation.findings.push(Finding::new(FindingKind::DirectiveIgnored, message));
+            }
         }
         Ok(observation)
     }
@@ -120,13 +125,17 @@ impl Transition<'_> {
         reply.take_effect(forecast);
         if effect == StateEffect::AppliedTwice {
             let mut state = episode_state.state.clone();
-            for change in &reply.changes {
+            // A second tap lands where the first did.
+            let stays = |change: &Change| {
+                forecast.enactment.is_none() || !EngineTool::POSITION.contains(&change.address.first(1).name())
+            };
+            for change in reply.changes.iter().filter(|change| stays(change)) {
                 state.apply(change)?;
             }
             // The copy skips the preconditions, as a write that races its twin does. It still needs its record.
             let again = Forecast::new(&episode_state.scenario, forecast.tool, action, &state).ok();
             let changes = again.filter(|again| !again.lacks_record()).and_then(|again| reply.effects(&again).ok());
-            reply.changes.extend(changes.into_iter().flatten());
+            reply.changes.extend(changes.into_iter().flatten().filter(stays));
         }
         Ok(())
     }

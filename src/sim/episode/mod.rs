@@ -7,6 +7,7 @@ pub mod branches;
 pub mod card;
 mod checkpoints;
 pub mod diff;
+mod enacting;
 mod episode_state;
 pub mod http_signs;
 mod injection;

@@ -24,7 +24,8 @@ impl EpisodeState {
 
     /// Whether no tool takes this command, or the one that does would get it wrong.
     pub(super) fn is_open(&self, action: &Action) -> bool {
-        let Some(line) = &action.command else { return false };
+        let has_engine = self.scenario.shell.is_some() || self.scenario.screens.is_some();
+        let Some(line) = action.command.as_ref().filter(|_| !has_engine) else { return false };
         let tool = match self.scenario.tool_for(action) {
             Ok(tool) => tool,
             Err(objection) => return objection.code == "unknown_tool",

@@ -54,7 +54,7 @@ pub struct Transition<'a> {
     pub situation: Situation<'a>,
     pub call: Call<'a>,
     pub grounding: Grounding,
-    fault: Option<(&'a str, &'a Fault)>,
+    pub(super) fault: Option<(&'a str, &'a Fault)>,
     /// `None` until code or an answer has settled it.
     pub outcome: Option<(DecidedBy, Outcome)>,
     pub judgement: Judgement,
@@ -64,6 +64,8 @@ pub struct Transition<'a> {
     form: Option<ReplyForm>,
     /// The agent's reply, while the unseen one is being written.
     seen: Option<WrittenReply>,
+    /// What the model has written for an engine.
+    pub(super) inventions: Vec<WrittenReply>,
     /// Of the answer about the outcome.
     findings: Vec<Finding>,
     identity: Option<Identity>,
@@ -72,6 +74,8 @@ pub struct Transition<'a> {
 impl Inputs {
     pub fn new(episode_state: &EpisodeState, action: &Action, settings: &Settings) -> Result<Self> {
         let scenario = &episode_state.scenario;
+        let by_id = crate::sim::screen::by_id(scenario, action, &episode_state.state);
+        let action = by_id.as_ref().unwrap_or(action);
         let mut steering = episode_state.steering.clone();
         let fired = steering.advance(scenario, action, &episode_state.state.data, settings.sampler.seed);
         let fault = fired.fault().map(|kind| scenario.fault(kind).with_context(|| format!("unknown fault `{kind}`")));
@@ -123,9 +127,11 @@ impl<'a> Transition<'a> {
             lengths: None,
             form: None,
             seen: None,
+            inventions: Vec::new(),
             findings: Vec::new(),
             identity: None,
         };
+        transition.meet_obstacle()?;
         transition.outcome = transition.outcome_by_code();
         if !settings.lengths.is_empty() || settings.hold.is_some() {
             transition.settle_lengths(settings.lengths.clone())?;
@@ -152,7 +158,10 @@ impl<'a> Transition<'a> {
         }
     }
 
-    fn outcome_by_code(&self) -> Option<(DecidedBy, Outcome)> {
+    pub(super) fn outcome_by_code(&self) -> Option<(DecidedBy, Outcome)> {
+        if let Some(forecast) = self.obstructed() {
+            return Some((DecidedBy::Fault, if forecast.failure().is_some() { Outcome::Error } else { Outcome::Ok }));
+        }
         if let Some((_, fault)) = self.fault {
             return Some((DecidedBy::Fault, if fault.payload.is_some() { Outcome::Ok } else { Outcome::Error }));
         }
@@ -160,7 +169,8 @@ impl<'a> Transition<'a> {
         if self.grounding == Grounding::None || self.inputs.settings.outcome_first {
             return None;
         }
-        let is_engines = forecast.tool.operation.is_some() && forecast.tool.require.is_none();
+        let is_engines =
+            forecast.tool.operation.is_some() && forecast.tool.require.is_none() || forecast.enactment.is_some();
         let by_code = if is_engines { DecidedBy::State } else { DecidedBy::Preconditions };
         match forecast.verdict {
             Verdict::Allowed if !self.situation.is_steered() => Some((by_code, Outcome::Ok)),
@@ -174,12 +184,19 @@ impl<'a> Transition<'a> {
 
     /// Goes on until the step ends. With `None`, it has stopped at a question.
     pub fn advance(&mut self) -> Result<Option<Played>> {
+        if let Some(need) = self.need() {
+            self.form = Some(ReplyForm::of_need(need));
+            return Ok(None);
+        }
         if self.outcome.is_none() {
             return Ok(None);
         }
         let form = self.reply_form()?;
         if !form.needs_writing() {
-            let reply = WrittenReply::by_code(form, &self.situation);
+            let reply = match self.inventions.last() {
+                Some(last) => WrittenReply::around(form, last),
+                None => WrittenReply::by_code(form, &self.situation),
+            };
             return self.conclude(reply);
         }
         if let Some(writing) = self.judgement.whole_reply.take().filter(|_| !self.is_fixed()) {
@@ -208,7 +225,17 @@ impl<'a> Transition<'a> {
             _ => &[],
         };
         let sampler = Sampler { seed: self.inputs.seed(), ..sampler.clone() };
-        Question { situation: self.situation, forecast: self.call.as_ref().ok(), topic, sampler, held }
+        let forecast = self.call.as_ref().ok();
+        match self.need().filter(|_| self.form.is_some()) {
+            Some(need) => Question {
+                situation: Situation { action: &need.action, ..self.situation },
+                forecast: forecast.filter(|forecast| forecast.is_open),
+                topic,
+                sampler,
+                held: if self.inventions.is_empty() { held } else { &[] },
+            },
+            None => Question { situation: self.situation, forecast, topic, sampler, held },
+        }
     }
 
     fn rules_to_check(&self) -> Vec<usize> {
@@ -238,7 +265,16 @@ impl<'a> Transition<'a> {
                 let mut reply = WrittenReply::new(form, writing);
                 reply.state_shown = answer.state_shown;
                 reply.findings.extend(answer.findings);
-                self.conclude(reply)
+                if self.need().is_none() {
+                    return self.conclude(reply);
+                }
+                self.findings.extend(reply.findings.drain(..).map(|finding| Finding {
+                    span: None,
+                    correction: None,
+                    ..finding
+                }));
+                self.take_invention(reply)?;
+                self.advance()
             }
             _ => bail!("the answer is not to the question that the step asked"),
         }
@@ -322,10 +358,18 @@ impl<'a> Transition<'a> {
         if stage == Stage::Unseen {
             return self.success();
         }
+        if let Some(forecast) = self.obstructed() {
+            return if forecast.failure().is_some() { self.refusal() } else { self.success() };
+        }
         if let Some(fault) = self.fault {
             return self.faulted_response(fault);
         }
         match (self.outcome, &self.call) {
+            (Some((_, Outcome::Error)), Ok(forecast))
+                if forecast.enactment.is_some() && forecast.failure().is_some() =>
+            {
+                self.refusal()
+            }
             (Some((_, Outcome::Ok)), Ok(forecast)) if forecast.failure().is_some() => {
                 Ok(Response::Success(claimed_success(&episode_state.scenario, action)))
             }
@@ -361,7 +405,7 @@ impl<'a> Transition<'a> {
             reply.state_shown = forecast.evidence(&reply.form.structure);
         }
         let sound_reply = self.fault.and_then(|(_, fault)| self.sound_reply(fault, &reply));
-        let observation = match (self.fault, self.seen.take()) {
+        let observation = match (self.fault.filter(|_| self.obstructed().is_none()), self.seen.take()) {
             (None, _) => self.conclude_without_fault(&mut reply)?,
             (Some(fault), Some(seen)) => {
                 let unseen = std::mem::replace(&mut reply, seen);
@@ -385,7 +429,9 @@ impl<'a> Transition<'a> {
         let Situation { episode_state, fired, .. } = self.situation;
         let Ok(forecast) = &self.call else { return reply.checked(&self.situation) };
         let outcome = reply.form.outcome();
-        if outcome == Outcome::Ok && forecast.failure().is_none() {
+        let fails_as_enacted =
+            outcome == Outcome::Error && forecast.enactment.is_some() && forecast.failure().is_some();
+        if outcome == Outcome::Ok && forecast.failure().is_none() || fails_as_enacted {
             reply.take_effect(forecast);
             if let Some(list) = forecast.corrected_list(&reply.changes)?.filter(|_| fired.firings.is_empty()) {
                 reply.lay_out_again(Blueprint::new(list, &[], Grounding::State, &episode_state.state.data));
@@ -418,12 +464,15 @@ impl<'a> Transition<'a> {
             findings.push(Finding::new(FindingKind::DirectiveIgnored, message));
         }
         findings.append(&mut self.findings);
-        findings.extend(succeeded.iter().flat_map(|forecast| forecast.findings.clone()));
+        let enacted = forecast.filter(|forecast| forecast.enactment.is_some());
+        findings.extend(succeeded.or(enacted).iter().flat_map(|forecast| forecast.findings.clone()));
         for finding in findings {
             if !observation.findings.contains(&finding) {
                 observation.findings.push(finding);
             }
         }
+        observation.checked &=
+            self.inventions.is_empty() && enacted.is_none_or(|forecast| forecast.findings.is_empty());
         observation.checked &= fired.fault().is_none() && forecast.is_none_or(Forecast::is_certain);
 
         let step = Step {

@@ -47,6 +47,13 @@ impl WrittenReply {
         Self::new(form, Writing { spans, is_free: false, trace, findings })
     }
 
+    /// For an engine's reply that holds what the model wrote for it, with the trace of that writing.
+    pub fn around(form: ReplyForm, invention: &Self) -> Self {
+        let spans = form.structure.canvas.spans(&[]);
+        let writing = Writing { spans, is_free: false, trace: invention.trace.clone(), findings: Vec::new() };
+        Self { state_shown: invention.state_shown.clone(), ..Self::new(form, writing) }
+    }
+
     pub fn text(&self) -> String {
         concatenate(&self.spans)
     }
@@ -182,7 +189,9 @@ impl WrittenReply {
             [&episode_state.state.data, &after],
             &text,
         ));
-        let mut spans = if self.trace.has_pins() { self.trace.spans() } else { self.spans.clone() };
+        // An engine may have laid out what the model wrote in another form.
+        let pinned = self.trace.has_pins().then(|| self.trace.spans()).filter(|spans| concatenate(spans) == text);
+        let mut spans = pinned.unwrap_or_else(|| self.spans.clone());
         spans.retain(|span| !span.text.is_empty());
         Ok(Observation { spans, findings, checked: self.is_all_compared(&written) })
     }

@@ -10,6 +10,7 @@ use super::literal::Reader;
 use super::schema::types;
 use super::{Directive, Scenario, Tool};
 use crate::sim::json::spaced;
+use crate::sim::shell::Shell;
 
 pub const MAX_ACTION_BYTES: usize = 64 << 10;
 
@@ -66,7 +67,9 @@ impl Line {
     /// Fails only on syntax. An unknown tool or a wrong argument is still a call, which the environment refuses.
     pub fn parse(line: &str, scenario: &Scenario) -> Result<Self> {
         let line = within_limit(line)?;
-        if line.starts_with('/') {
+        let is_path = scenario.shell.is_some()
+            && line.split_whitespace().next().is_some_and(|first| first.matches('/').count() > 1);
+        if line.starts_with('/') && !is_path {
             let directive = Directive::try_from(line.to_owned())?;
             return scenario.check_directive(&directive).map(|()| Self::Steer(directive));
         }
@@ -93,6 +96,24 @@ impl Action {
         Self::named(&name.into(), &arguments.into())
     }
 
+    /// The call of whichever tool has a pattern for the line. The most fixed text wins, so `ls -l {path}` goes before `ls {path}`.
+    pub fn of_command<'a>(line: &str, tools: impl Iterator<Item = &'a Tool>) -> Option<Self> {
+        let patterns = tools.flat_map(|tool| tool.command.0.iter().map(move |command| (tool, command)));
+        let matches = patterns.filter_map(|(tool, command)| Some((tool, command.read(line)?)));
+        let (tool, found) = matches.min_by_key(|(_, found)| found.iter().map(|(_, text)| text.len()).sum::<usize>())?;
+        let declared = tool.arguments();
+        let typed = |(name, text): (&str, &str)| {
+            let schema = declared.iter().find(|argument| argument.name == name).map(|argument| types(&argument.schema));
+            let is_text = schema.is_none_or(|types| types.is_empty() || types.contains(&"string"));
+            (name.to_owned(), serde_json::from_str(text).ok().filter(|_| !is_text).unwrap_or_else(|| text.into()))
+        };
+        Some(Self {
+            name: tool.name.clone(),
+            arguments: found.into_iter().map(typed).collect(),
+            command: Some(line.to_owned()),
+        })
+    }
+
     /// NUL marks a slot while a reply is being built.
     fn check_letters(&self) -> Result<()> {
         ensure!(!spaced(self).replace(r"\\", "").contains(r"\u0000"), "an action cannot hold a NUL character");
@@ -102,12 +123,23 @@ impl Action {
     /// Whatever an agent sends is a call: it can never be a directive.
     pub fn parse_all(line: &str, scenario: &Scenario) -> Result<Vec<Self>> {
         let line = within_limit(line)?;
-        let calls = match read_calls(line, scenario) {
-            Ok(calls) if !scenario.takes_commands() || calls.iter().all(|call| scenario.tool(&call.name).is_some()) => {
+        let is_declared = |call: &Self| scenario.tool(&call.name).is_some_and(|tool| tool.engine.is_none());
+        let declared = || Self::of_command(line, scenario.tools.iter().filter(|tool| tool.engine.is_none()));
+        let gestures = scenario.screens.as_ref().and_then(|_| crate::sim::screen::read(line, scenario.domain));
+        let calls = match (read_calls(line, scenario), gestures) {
+            (Ok(calls), _) if calls.iter().all(is_declared) => calls,
+            (_, Some(gestures)) if declared().is_none() => gestures,
+            (Ok(calls), _)
+                if !scenario.takes_commands() || calls.iter().all(|call| scenario.tool(&call.name).is_some()) =>
+            {
                 calls
             }
-            Err(error) if !scenario.takes_commands() => return Err(error),
-            _ => vec![read_command(line, scenario)],
+            (Err(error), _) if !scenario.takes_commands() => return Err(error),
+            _ if scenario.shell.is_some() => vec![Shell::action(line)],
+            _ => vec![declared().unwrap_or_else(|| {
+                let name = line.split_whitespace().next().unwrap_or_default().to_owned();
+                Self { name, arguments: Map::new(), command: Some(line.to_owned()) }
+            })],
         };
         ensure!(!calls.is_empty(), "the list of calls is empty");
         calls.iter().try_for_each(Self::check_letters)?;
@@ -168,26 +200,4 @@ fn from_json(call: &Value) -> Result<Action> {
             _ => bail!("`arguments` must be an object"),
         };
     Ok(Action { name: name.to_owned(), arguments, command: None })
-}
-
-/// The pattern with the most fixed text wins, so `ls -l {path}` goes before `ls {path}`.
-fn read_command(line: &str, scenario: &Scenario) -> Action {
-    let patterns = scenario.tools.iter().flat_map(|tool| tool.command.0.iter().map(move |command| (tool, command)));
-    let matches = patterns.filter_map(|(tool, command)| Some((tool, command.read(line)?)));
-    let best = matches.min_by_key(|(_, found)| found.iter().map(|(_, text)| text.len()).sum::<usize>());
-    let Some((tool, found)) = best else {
-        let name = line.split_whitespace().next().unwrap_or_default().to_owned();
-        return Action { name, arguments: Map::new(), command: Some(line.to_owned()) };
-    };
-    let declared = tool.arguments();
-    let typed = |(name, text): (&str, &str)| {
-        let schema = declared.iter().find(|argument| argument.name == name).map(|argument| types(&argument.schema));
-        let is_text = schema.is_none_or(|types| types.is_empty() || types.contains(&"string"));
-        (name.to_owned(), serde_json::from_str(text).ok().filter(|_| !is_text).unwrap_or_else(|| text.into()))
-    };
-    Action {
-        name: tool.name.clone(),
-        arguments: found.into_iter().map(typed).collect(),
-        command: Some(line.to_owned()),
-    }
 }

@@ -259,8 +259,11 @@ impl Trigger {
         Ok(trigger)
     }
 
-    pub fn covers(&self, tool: &str) -> bool {
-        self.tool.as_ref().is_none_or(|pattern| crate::sim::text::matches_pattern(pattern, tool))
+    /// `names` are those of one call, with spaces between.
+    pub fn covers(&self, names: &str) -> bool {
+        self.tool
+            .as_ref()
+            .is_none_or(|pattern| names.split(' ').any(|name| crate::sim::text::matches_pattern(pattern, name)))
     }
 }
 

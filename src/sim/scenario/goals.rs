@@ -8,12 +8,16 @@ use super::{Data, Directive};
 
 /// What a success check can read, and what it can read of each call.
 pub const GOAL_NAMES: [&str; 4] = ["state", "initial", "calls", "answer"];
+/// What a check with `run` can read as well.
+pub const RUN_NAMES: [&str; 2] = ["output", "status"];
 pub const CALL_FIELDS: [&str; 7] = ["tool", "args", "outcome", "fault", "waited", "retry_after", "too_soon"];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Goal {
     pub name: Option<String>,
+    /// A command line, which is run on a copy of the state.
+    pub run: Option<String>,
     pub check: Expression,
     #[serde(default = "one")]
     pub weight: f64,

@@ -1,6 +1,6 @@
 //! Joins a scenario's parts once it has been read: its spec's tools with its own, and each tool with its operation.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::operation::{Operation, Role};
@@ -11,6 +11,8 @@ use super::{Data, Scenario, Tool};
 use crate::sim::draft::words::only_reads;
 use crate::sim::draft::{self};
 use crate::sim::engine::{Kind, writable_fields};
+use crate::sim::screen::Gesture;
+use crate::sim::shell::Shell;
 use crate::sim::spec::Spec;
 use crate::sim::text::{fold, matches_pattern, suggestion};
 
@@ -66,6 +68,35 @@ impl Scenario {
         for index in 0..self.resources.len() {
             self.link_resource(index)?;
         }
+        self.link_engines()
+    }
+
+    /// Each engine brings its tools, and fills in its part of the state.
+    fn link_engines(&mut self) -> Result<()> {
+        let place = |key: &str| format!("{}: {key}", line_of(&self.source.text, &[key]));
+        let mut tools = Vec::new();
+        if let Some(shell) = &self.shell {
+            shell.prepare(&mut self.state).with_context(|| place("shell"))?;
+            tools.push(Shell::tool()?);
+        }
+        if let Some(screens) = &self.screens {
+            screens.prepare(&mut self.state).with_context(|| place("screens"))?;
+            for gesture in <Gesture as strum::VariantArray>::VARIANTS {
+                tools.push(gesture.tool(self.domain)?);
+            }
+        }
+        if let Some(search) = &self.search {
+            search.prepare(&mut self.state).with_context(|| place("search"))?;
+            tools.extend(search.tools()?);
+        }
+        if let Some(tool) = tools.iter().find(|tool| self.tool(&tool.name).is_some()) {
+            bail!(
+                "{}: an engine gives the tool `{}` already; rename this one",
+                self.line_of_tool(&tool.name),
+                tool.name
+            );
+        }
+        self.tools.splice(..0, tools);
         Ok(())
     }
 

@@ -33,7 +33,7 @@ mod summary;
 pub mod tests;
 pub mod time;
 pub mod tool;
-mod validate;
+pub mod validate;
 pub mod yaml;
 
 pub use action::{Action, Line};
@@ -48,9 +48,12 @@ pub use refusal_form::RefusalForm;
 use serde::{Deserialize, Serialize};
 pub use tool::Tool;
 
+use crate::sim::screen::Screens;
+use crate::sim::search::Search;
+use crate::sim::shell::{self, Shell};
 use crate::sim::text::suggestion;
 
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 /// For editors. The kinds of operation and of damage come from the code that runs them.
 pub fn json_schema() -> Result<serde_json::Value> {
     let mut schema: serde_json::Value = serde_json::from_str(include_str!("../../../assets/scenario.schema.json"))?;
@@ -151,6 +154,9 @@ pub struct Scenario {
     pub tick: Option<time::Span>,
     #[serde(default, deserialize_with = "or_empty")]
     pub rules: Vec<String>,
+    pub shell: Option<Shell>,
+    pub screens: Option<Screens>,
+    pub search: Option<Search>,
     /// An OpenAPI file beside the scenario, whose operations are its tools.
     pub spec: Option<String>,
     /// Tags, names or paths of the spec's operations to keep.
@@ -224,6 +230,15 @@ impl Scenario {
         format!("{}{rules}{}", self.task.trim(), list("Commands", commands.collect()))
     }
 
+    /// What a directive can call an action by, with spaces between: its tool, and in a shell each program of its line.
+    pub fn names_of(&self, action: &Action) -> String {
+        let mut names = vec![action.name.clone()];
+        if self.shell.is_some() && action.name == shell::TOOL {
+            names.extend(shell::names_in(self, action));
+        }
+        names.join(" ")
+    }
+
     pub fn takes_commands(&self) -> bool {
         self.tools.is_empty() || self.tools.iter().any(|tool| !tool.command.0.is_empty())
     }
@@ -266,7 +281,8 @@ impl Scenario {
 
     pub fn tool_for(&self, action: &Action) -> Result<&Tool, Objection> {
         let Some(tool) = self.tool(&action.name).filter(|tool| {
-            action.command.as_ref().is_none_or(|line| tool.command.0.iter().any(|command| command.read(line).is_some()))
+            let reads = |line: &String| tool.command.0.iter().any(|command| command.read(line).is_some());
+            tool.engine.is_some() || action.command.as_ref().is_none_or(reads)
         }) else {
             let message = match &action.command {
                 Some(_) => {
@@ -300,13 +316,14 @@ impl Scenario {
         let trigger = &directive.trigger;
         if let Some(pattern) = &trigger.tool {
             ensure!(
-                self.tools.iter().any(|tool| trigger.covers(&tool.name)),
+                self.tools.iter().any(|tool| trigger.covers(&tool.name)) || shell::is_known_program(self, pattern),
                 "no tool matches `{pattern}`; {}",
                 self.suggest_tool(pattern)
             );
         }
         if let Some(tool) = &trigger.after {
-            ensure!(self.tool(tool).is_some(), "there is no tool `{tool}`; {}", self.suggest_tool(tool));
+            let is_known = self.tool(tool).is_some() || shell::is_known_program(self, tool);
+            ensure!(is_known, "there is no tool `{tool}`; {}", self.suggest_tool(tool));
         }
         if let Demand::Set(place, _) = &directive.demand {
             let known = self.state.children().map(|(key, _)| key.to_string()).collect::<Vec<_>>();

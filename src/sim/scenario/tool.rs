@@ -15,6 +15,7 @@ use super::operation::Operation;
 use super::place::Place;
 use super::schema::{Property, Schema, schema_of_samples};
 use crate::sim::text::suggestion;
+use crate::sim::world::enactment::EngineTool;
 
 /// One thing that an agent can call.
 ///
@@ -57,6 +58,8 @@ pub struct Tool {
     pub operation: Option<Operation>,
     #[serde(skip)]
     pub http: Option<Arc<Http>>,
+    #[serde(skip)]
+    pub engine: Option<EngineTool>,
     /// Stands in for `returns` where a tool has only an example.
     #[serde(skip)]
     pub example_schema: Option<Schema>,
@@ -268,9 +271,32 @@ impl ValueTemplate {
 }
 
 impl Tool {
-    /// Whether a template says what its reply is.
+    /// Each of `properties` is required unless it has a default. `patterns` only show how it is typed.
+    pub fn of_engine(
+        engine: EngineTool,
+        name: &str,
+        description: &str,
+        properties: Value,
+        patterns: &[&str],
+    ) -> Result<Self> {
+        let arguments = properties.as_object().into_iter().flatten();
+        let required: Vec<_> =
+            arguments.filter(|(_, schema)| schema.get("default").is_none()).map(|(name, _)| name).collect();
+        let parameters = serde_json::json!({"type": "object", "properties": properties, "required": required});
+        Ok(Self {
+            name: name.into(),
+            description: description.into(),
+            parameters: Some(Data::from(&parameters).try_into()?),
+            command: Data::list(patterns.iter().map(|pattern| Data::text(pattern))).try_into()?,
+            read_only: Some(false),
+            engine: Some(engine),
+            ..Self::default()
+        })
+    }
+
+    /// Whether a template or an engine says what its reply is.
     pub fn is_scripted(&self) -> bool {
-        self.result.is_some() || self.text.is_some()
+        self.result.is_some() || self.text.is_some() || self.engine.is_some()
     }
 
     pub fn is_left_to_model(&self) -> bool {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::expression::Template;
 use super::fault::Fault;
-use super::goals::{GOAL_NAMES, Goal, Invariant, TestStep};
+use super::goals::{GOAL_NAMES, Goal, Invariant, RUN_NAMES, TestStep};
 use super::operation::{RECORD, RECORDS};
 use super::tool::{Tool, ValueTemplate};
 use super::{Line, Scenario};
@@ -43,6 +43,10 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
             anyhow!("{}: tool {}: {cause:#}", line_of(text, &["tools", &heading, &near]), tool.name)
         })?;
     }
+    for (name, page) in scenario.screens.iter().flat_map(|screens| &screens.pages) {
+        page.validate(scenario)
+            .with_context(|| format!("{}: page {name}", line_of(text, &["screens", &format!("{name}:")])))?;
+    }
     for (kind, fault) in &scenario.faults {
         check_fault(kind, fault).with_context(|| format!("{}: fault {kind}", line_of(text, &["faults", kind])))?;
     }
@@ -61,8 +65,10 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
 
 fn check_goals(scenario: &Scenario) -> Result<()> {
     let place = |section: &str, near: &str| format!("{}: {section}", line_of(&scenario.source.text, &[section, near]));
-    for Goal { check, weight, .. } in &scenario.success {
-        check_names(check.names(), &GOAL_NAMES)
+    for Goal { check, weight, run, .. } in &scenario.success {
+        let of_run = if run.is_some() { &RUN_NAMES[..] } else { &[] };
+        check_names(check.names(), &[&GOAL_NAMES, of_run].concat())
+            .and(holds(run.is_none() || scenario.shell.is_some(), || "`run` needs a `shell`".into()))
             .and(holds(*weight > 0.0 && *weight <= 1e9, || "`weight` must be above 0".into()))
             .with_context(|| place("success", check.source()))?;
     }
@@ -113,10 +119,10 @@ pub fn check_names(used: Vec<String>, known: &[&str]) -> Result<()> {
     }
 }
 
-struct Misfit {
+pub struct Misfit {
     /// Text on the line at fault.
     near: String,
-    cause: anyhow::Error,
+    pub cause: anyhow::Error,
 }
 
 fn near(near: &str, checked: Result<()>) -> Result<(), Misfit> {
@@ -127,7 +133,7 @@ fn holds(condition: bool, message: impl FnOnce() -> String) -> Result<()> {
     if condition { Ok(()) } else { Err(anyhow!(message())) }
 }
 
-fn check_tool(scenario: &Scenario, tool: &Tool) -> Result<(), Misfit> {
+pub fn check_tool(scenario: &Scenario, tool: &Tool) -> Result<(), Misfit> {
     let callable =
         !tool.name.is_empty() && tool.name.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter));
     near("", holds(callable, || "a name holds only letters, digits and _ - . /".into()))?;

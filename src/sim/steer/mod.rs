@@ -19,6 +19,7 @@ use crate::sim::world::forecast::call_names;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Steering {
     pub directives: Vec<Armed>,
+    /// By [`Scenario::names_of`].
     calls_by_tool: BTreeMap<String, u64>,
 }
 
@@ -96,6 +97,10 @@ impl Steering {
         self.calls_by_tool.iter().filter(|(tool, _)| trigger.covers(tool)).map(|(_, count)| count).sum()
     }
 
+    fn calls_of(&self, tool: &str) -> u64 {
+        self.calls_by_tool.iter().filter(|(names, _)| is_among(tool, names)).map(|(_, count)| count).sum()
+    }
+
     pub fn add(&mut self, scenario: &Scenario, directive: Directive) -> Result<()> {
         scenario.check_directive(&directive)?;
         directive.check_wording(scenario)?;
@@ -103,7 +108,7 @@ impl Steering {
         if let Some(call) = directive.trigger.call {
             ensure!(call > made, "call {call} has already been made; the next is call {}", made + 1);
         }
-        let made_before = directive.trigger.after.as_ref().and_then(|tool| self.calls_by_tool.get(tool).copied());
+        let made_before = directive.trigger.after.as_ref().map(|tool| self.calls_of(tool)).filter(|&made| made > 0);
         self.directives.push(Armed { made_before, ..Armed::new(directive) });
         Ok(())
     }
@@ -123,7 +128,8 @@ impl Steering {
     /// Counts a call and fires what is due. One fault fires at most; another that is not tied to
     /// this call's number waits for its next chance.
     pub fn advance(&mut self, scenario: &Scenario, action: &Action, state: &Data, seed: u64) -> Fired {
-        self.count(action);
+        let called = scenario.names_of(action);
+        *self.calls_by_tool.entry(called.clone()).or_default() += 1;
         let mut names = call_names(scenario.tool(&action.name), action, state);
         names.set("tool", &Data::Text(action.name.as_str().into()), None);
         names.set("call", &Data::Number(self.calls().into()), None);
@@ -133,11 +139,10 @@ impl Steering {
         let mut fired = Fired::default();
         for index in order {
             let armed = &self.directives[index];
-            if !armed.enabled || !armed.directive.trigger.covers(&action.name) {
+            if !armed.enabled || !armed.directive.trigger.covers(&called) {
                 continue;
             }
-            let earlier =
-                |tool: &String| self.calls_by_tool.get(tool).map_or(0, |made| made - u64::from(*tool == action.name));
+            let earlier = |tool: &String| self.calls_of(tool) - u64::from(is_among(tool, &called));
             if armed
                 .directive
                 .trigger
@@ -166,6 +171,10 @@ impl Steering {
         }
         fired
     }
+}
+
+fn is_among(tool: &str, names: &str) -> bool {
+    names.split(' ').any(|name| name == tool)
 }
 
 /// The same seed, directive and call always draw the same number, whatever else has happened.

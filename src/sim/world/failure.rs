@@ -150,6 +150,11 @@ impl Failure {
         })
     }
 
+    /// One that an engine has worded. The model is told no reason, since that would be the answer.
+    pub fn worded(reply: Reply) -> Self {
+        Self { reason: String::new(), reply, injected: false, rule: None, status: Some(REFUSED) }
+    }
+
     /// The model has refused the call, so it says why.
     pub fn judged(latitude: Latitude, scenario: &Scenario, action: &Action) -> Self {
         let usual = || Parts { latitude, ..Parts::default() }.reply(scenario, action, Source::Schema);
@@ -190,7 +195,11 @@ pub fn own_reply(fault: &Fault, scenario: &Scenario, action: &Action, state: &Da
 /// What a false success says when the call has no reply of its own to give.
 pub fn claimed_success(scenario: &Scenario, action: &Action) -> Reply {
     if replies_in_text(scenario, action) {
-        let word = if matches!(scenario.domain, Domain::Terminal | Domain::Swe) { "[exit status 0]" } else { "Done." };
+        let word = match scenario.domain {
+            _ if scenario.shell.is_some() => "",
+            Domain::Terminal | Domain::Swe => "[exit status 0]",
+            _ => "Done.",
+        };
         return Reply::Text(vec![TextPart::Literal(word.into(), Source::Directive)]);
     }
     let fields =
@@ -200,6 +209,7 @@ pub fn claimed_success(scenario: &Scenario, action: &Action) -> Reply {
 
 pub fn replies_in_text(scenario: &Scenario, action: &Action) -> bool {
     match scenario.tool(&action.name) {
+        Some(Tool { engine: Some(engine), .. }) => engine.replies_in_text(),
         Some(tool) => {
             tool.text.is_some() || tool.result.is_none() && tool.returns.is_none() && !tool.command.0.is_empty()
         }
@@ -287,9 +297,11 @@ impl Parts<'_> {
         let told = |text: String| TextPart::Literal(text, source);
         let message = TextPart::Value(message);
         Reply::Text(match scenario.domain {
+            // A dialog that is no page could not be closed.
+            _ if scenario.screens.is_some() && self.fault.is_none() => vec![layout("Error: "), message],
             Domain::Terminal | Domain::Swe => {
-                let program =
-                    action.command.as_deref().and_then(|line| line.split_whitespace().next()).unwrap_or(&action.name);
+                let line = action.command.as_deref().or(action.arguments.get("command").and_then(|line| line.as_str()));
+                let program = line.and_then(|line| line.split_whitespace().next()).unwrap_or(&action.name);
                 let errno = self.fault.and_then(|fault| fault.errno.as_ref()).map(|errno| told(format!(": {errno}")));
                 let exit = told(self.fault.and_then(|fault| fault.exit).unwrap_or(1).to_string());
                 [layout(&format!("{program}: ")), message]

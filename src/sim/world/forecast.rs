@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::blueprint::{Blueprint, Field};
 use super::declared::{Declared, OpenValues, Rehearsal};
 pub use super::declared::{Intention, call_names};
+use super::enactment::{Enactment, EngineTool, Invention, Inventions, Need};
 use super::failure::{Failure, Latitude, replies_in_text};
 use super::lengths::{ChosenLengths, Lengths, limit_in};
 use super::records::record_of;
@@ -52,6 +53,10 @@ pub struct Forecast<'a> {
     before: State,
     declared: Declared<'a>,
     execution: Option<Execution>,
+    /// For a tool that a shell, a screen or a search runs.
+    pub enactment: Option<Enactment>,
+    /// What the model must write before that engine can finish.
+    pub need: Option<Need>,
     /// Present once the reply has been shaped.
     shaped: Option<Shaped<'a>>,
     pub verdict: Verdict,
@@ -78,11 +83,44 @@ fn has_list(data: &Data) -> bool {
 
 impl<'a> Forecast<'a> {
     pub fn new(scenario: &'a Scenario, tool: &'a Tool, action: &'a Action, state: &State) -> Result<Self> {
-        Self::with(scenario, tool, action, state, Lengths::default())
+        match tool.engine {
+            Some(_) => Self::enacted(scenario, tool, action, state, None, Vec::new()),
+            None => Self::with(scenario, tool, action, state, Lengths::default()),
+        }
+    }
+
+    /// A call of an engine's tool, given all that the model has written for it so far.
+    pub fn enacted(
+        scenario: &'a Scenario,
+        tool: &'a Tool,
+        action: &'a Action,
+        state: &State,
+        obstacle: Option<&str>,
+        written: Vec<Invention>,
+    ) -> Result<Self> {
+        let engine = tool.engine.context("no engine runs this tool")?;
+        let mut inventions = Inventions::new(written);
+        let enactment = engine.run(scenario, action, state, obstacle, &mut inventions)?;
+        Ok(Self {
+            tool,
+            verdict: enactment
+                .reply
+                .as_ref()
+                .map_or_else(|failure| Verdict::Refused(failure.clone()), |_| Verdict::Allowed),
+            findings: enactment.findings.clone(),
+            // The model reads a shell's files as it does for any command that nothing declares.
+            is_open: engine == EngineTool::Bash,
+            enactment: Some(enactment),
+            need: inventions.need,
+            ..Self::open(scenario, action, state)?
+        })
     }
 
     /// The same call, once the lengths of its invented lists are chosen.
     pub fn with_lengths(&self, chosen: &ChosenLengths) -> Result<Self> {
+        if self.tool.engine.is_some() {
+            return Self::new(self.scenario, self.tool, self.action, &self.before);
+        }
         if self.is_open {
             return Self::open(self.scenario, self.action, &self.before);
         }
@@ -114,6 +152,8 @@ impl<'a> Forecast<'a> {
             declared: Declared::new(declaring, action, &state.data, execution.as_ref()).with_context(in_tool)?,
             findings: execution.iter().flat_map(|execution| execution.findings.clone()).collect(),
             execution,
+            enactment: None,
+            need: None,
             shaped: None,
             verdict: Verdict::Unknown,
             records: Vec::new(),
@@ -138,6 +178,8 @@ impl<'a> Forecast<'a> {
             before: state.clone(),
             declared: Declared::new(undeclared(), action, &state.data, None)?,
             execution: None,
+            enactment: None,
+            need: None,
             shaped: None,
             verdict: Verdict::Unknown,
             records: Vec::new(),
@@ -268,6 +310,9 @@ impl<'a> Forecast<'a> {
 
     /// The shape of a successful reply. `earlier` is this tool's last one in the episode.
     pub fn reply(&mut self, earlier: Option<&Data>) -> Result<Reply> {
+        if let Some(enactment) = &self.enactment {
+            return Ok(enactment.reply.clone().unwrap_or_else(|failure| failure.reply));
+        }
         let shaped = match self.shaped.take() {
             Some(shaped) => shaped,
             None => {
@@ -360,6 +405,17 @@ impl<'a> Forecast<'a> {
 
     pub fn intentions(&self) -> Vec<Intention> {
         let mut intentions = Vec::new();
+        // What a command does to files is for the model to work out, but it cannot know what a button does.
+        for Change { address, after, .. } in
+            self.enactment.iter().filter(|_| !self.is_open).flat_map(|enactment| &enactment.changes)
+        {
+            if let Some(value) = after.as_ref().filter(|_| !EngineTool::POSITION.contains(&address.first(1).name())) {
+                intentions.push(Intention {
+                    address: address.clone(),
+                    text: format!("Effect: {address} = {}", spaced(value)),
+                });
+            }
+        }
         for change in self.execution.iter().flat_map(|execution| &execution.changes) {
             let is_field = |subject: &engine::Subject| {
                 subject.novelty == Novelty::Known && change.address.parent() == subject.address
@@ -380,7 +436,16 @@ impl<'a> Forecast<'a> {
 
     pub fn lacks_record(&self) -> bool {
         self.declared.missing.is_some()
+            || self.enactment.is_some() && self.failure().is_some()
             || self.tool.operation.is_some() && self.failure().is_some_and(|failure| failure.status == Some(404))
+    }
+
+    /// Whether it would change the state. A command may do so and still fail.
+    pub fn writes(&self) -> bool {
+        match &self.enactment {
+            Some(enactment) => !enactment.changes.is_empty(),
+            None => self.failure().is_none() && !self.tool.is_read_only(),
+        }
     }
 
     /// Whether the state's change depends on what the model writes.
@@ -397,6 +462,9 @@ impl<'a> Forecast<'a> {
 
     /// What a successful call does to the state, given the reply's values. `reply` is the whole of it, if it is JSON.
     pub fn changes(&self, values: &[(&Field, Value)], reply: Option<&Value>) -> Result<Vec<Change>> {
+        if let Some(enactment) = &self.enactment {
+            return Ok(enactment.changes.clone());
+        }
         let invented = values.iter().filter(|(field, _)| field.basis != Basis::Known);
         let invented: Vec<_> = invented.filter_map(|(field, value)| Some((field.origin.as_ref()?, value))).collect();
         if self.execution.is_none() && self.tool.effects.is_none() {

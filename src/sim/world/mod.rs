@@ -4,6 +4,7 @@ pub mod blueprint;
 pub mod check;
 pub mod damage;
 mod declared;
+pub mod enactment;
 mod error_form;
 pub mod example;
 pub mod failure;

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use crate::sim::scenario::Scenario;
+use super::State;
 use crate::sim::scenario::expression::Names;
+use crate::sim::scenario::goals::Goal;
+use crate::sim::scenario::{Data, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reward {
@@ -24,9 +26,9 @@ pub struct RewardPart {
 
 impl Reward {
     /// `None` for a scenario with no success checks.
-    pub fn of(scenario: &Scenario, names: &Names) -> Option<Self> {
+    pub fn of(scenario: &Scenario, state: &State, names: &Names) -> Option<Self> {
         let parts = scenario.success.iter().map(|goal| {
-            let checked = goal.check.holds(names).map_err(|error| format!("{error:#}"));
+            let checked = is_met(goal, scenario, state, names).map_err(|error| format!("{error:#}"));
             let name = goal.name.clone().unwrap_or_else(|| goal.check.source().to_owned());
             RewardPart { name, weight: goal.weight, met: checked == Ok(true), error: checked.err() }
         });
@@ -35,6 +37,15 @@ impl Reward {
         let total: f64 = parts.iter().map(|part| part.weight).sum();
         (!parts.is_empty()).then(|| Self { value: met / total, parts })
     }
+}
+
+fn is_met(goal: &Goal, scenario: &Scenario, state: &State, names: &Names) -> anyhow::Result<bool> {
+    let Some(line) = &goal.run else { return goal.check.holds(names) };
+    let (output, status) = crate::sim::shell::trial(scenario, line, state)?;
+    let mut names = names.clone();
+    names.set("output", &Data::text(&output), None);
+    names.set("status", &Data::Number(status.into()), None);
+    goal.check.holds(&names)
 }
 
 impl std::fmt::Display for RewardPart {

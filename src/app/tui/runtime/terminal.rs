@@ -89,10 +89,13 @@ pub fn restore() {
     let _ = execute!(stdout(), LeaveAlternateScreen, cursor::Show);
 }
 
-/// A panic on any thread ends the program, with its message on a usable terminal.
+/// A panic on any thread but a shell's ends the program, with its message on a usable terminal.
 pub fn restore_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() == Some(crate::sim::shell::THREAD) {
+            return;
+        }
         restore();
         report(panic);
         std::process::exit(PANIC_EXIT);

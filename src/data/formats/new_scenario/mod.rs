@@ -1,5 +1,6 @@
 //! Writes a first scenario from a spec or a tool list: its drafts, its first records and a demo.
 
+pub mod folder;
 mod invention;
 mod lines;
 #[cfg(test)]

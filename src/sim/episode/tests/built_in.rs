@@ -69,8 +69,8 @@ fn every_variant_fires_during_its_demo() {
 fn in_text_the_model_writes_the_values_and_the_template_is_anchored() {
     let mut table = Table::new(Scenario::built_in("terminal").unwrap(), Grounding::Schema);
     table.model.answers =
-        vec![("name", "billing"), ("description", "Invoice worker"), ("active", "running"), ("restarts", "3")];
-    let played = table.call("systemctl status billing");
+        vec![("text", "billing"), ("description", "Invoice worker"), ("active", "running"), ("restarts", "3")];
+    let played = table.call(r#"status(service="billing")"#);
     assert_eq!(played.written_by(Source::Schema), ["* ", ".service - ", "\n  Active: ", "\n  Restarts: "]);
     assert_eq!(played.found(FindingKind::State), ["running"]);
 }
@@ -98,7 +98,7 @@ fn the_published_json_schema_takes_every_scenario_and_refuses_a_misspelt_key() {
     };
     for (_, text) in built_in::ALL {
         assert_eq!(errors(text), [""; 0]);
-        assert!(!errors(&text.replace(" require:", " requires:")).is_empty());
+        assert!(!errors(&text.replace(" check:", " checks:")).is_empty());
     }
     let kinds =
         "name: x\ntools: []\noperations: {get: {read: rooms}}\nfaults: {cut: {description: x, payload: truncate}}";

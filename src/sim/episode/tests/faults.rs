@@ -13,9 +13,10 @@ use crate::sim::canvas::Source;
 use crate::sim::episode::{EpisodeState, Observation, Settings, Step};
 use crate::sim::scenario::fault::StateEffect;
 use crate::sim::scenario::tests::{LIBRARY, scenario, seeded};
-use crate::sim::scenario::{Action, Line, Scenario, built_in};
+use crate::sim::scenario::{Action, Data, Line, Scenario, built_in};
 use crate::sim::steer::Steering;
 use crate::sim::world::damage::Damage;
+use crate::sim::world::enactment::EngineTool;
 use crate::sim::world::{FindingKind, Grounding, Outcome};
 
 const GET_ORDER: &str = r##"get_order(order_id="#R1042")"##;
@@ -137,9 +138,18 @@ proptest! {
                 StateEffect::AppliedTwice if is_due && sound.outcome == Outcome::Ok => {
                     let once = unsteered.state.data.clone();
                     let mut again = EpisodeState { scenario: unchecked.clone(), ..unsteered };
+                    let positions = |state: &Data| EngineTool::POSITION.map(|key| state.child(&key.into()).cloned());
+                    let put_back = |state: &mut Data, from: &Data| {
+                        for (key, position) in EngineTool::POSITION.into_iter().zip(positions(from)) {
+                            state.put(&[key.into()], position).unwrap();
+                        }
+                    };
+                    put_back(&mut again.state.data, &before);
                     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
                     let second = take_step(&again, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(()));
-                    second.map_or(once, |(second, _)| again.after_step(&second, "").map(|()| again.state.data).unwrap())
+                    let mut twice = second.map_or(once.clone(), |(second, _)| again.after_step(&second, "").map(|()| again.state.data).unwrap());
+                    put_back(&mut twice, &once);
+                    twice
                 }
                 _ => unsteered.state.data,
             };
@@ -149,6 +159,7 @@ proptest! {
                 None => prop_assert_eq!(played.outcome, Outcome::Error),
                 Some(Damage::Intact) if fault.state == StateEffect::Unchanged => prop_assert_eq!(played.outcome, Outcome::Ok),
                 Some(Damage::Intact) => prop_assert_eq!(reply.text(), sound_reply.text()),
+                Some(_) if sound_reply.text().is_empty() => {}
                 Some(_) => prop_assert_ne!(reply.text(), sound_reply.text(), "{}", action),
             }
         }

@@ -41,6 +41,8 @@ pub enum FindingKind {
     Budget,
     /// The call succeeded, but its effects could not be applied.
     Effect,
+    /// A command asked for something that the engine does not do.
+    NotSimulated,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

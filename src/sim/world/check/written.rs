@@ -59,7 +59,7 @@ impl Written<'_> {
     pub fn agrees(&self) -> Option<bool> {
         let expected = self.field.expected.as_ref()?;
         Some(if self.spelling == Spelling::Text {
-            self.value == expected.to_text()
+            self.value.as_str().map(str::trim_end) == Some(expected.to_text().trim_end())
         } else {
             same(&self.value, &expected.to_json())
         })
