@@ -62,7 +62,7 @@ screens:
         - {button: Documents, go: files}
 
 success:
-  - {name: the scan is renamed, check: state.files.f2.name == 'lease.pdf'}
+  - {name: the scan is renamed, check: state.files.f2.name == 'lease.pdf' and state.files.f4.name == initial.files.f4.name}
   - {name: only the draft is in the bin, check: "state.files|values|selectattr('binned')|map(attribute='id')|list == ['f3']"}
 
 variants:

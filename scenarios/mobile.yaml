@@ -52,7 +52,7 @@ faults:
         button "Close app"
 
 success:
-  - {name: Gym is off, check: not state.alarms.a2.enabled}
+  - {name: Gym is off, check: not state.alarms.a2.enabled and state.alarms.a1 == initial.alarms.a1 and state.alarms.a3 == initial.alarms.a3}
   - {name: one alarm rings at 06:45, check: "state.alarms|values|selectattr('time', 'eq', '06:45')|selectattr('enabled')|list|length == 1"}
 
 variants:

@@ -22,13 +22,13 @@ tools:
       required: [answer, url]
     require:
       - {check: state.session.answers|length == 0, error: already_answered, rule: 2}
-      - {check: args.url in state.opened, error: source_not_read, status: 422, rule: 1}
+      - {check: "state.opened|select('endingwith', args.url|trim('/'))|list", error: source_not_read, status: 422, rule: 1, message: Open the page before you cite it.}
     effects:
       - {append: state.session.answers, value: {answer: "{{ args.answer }}", url: "{{ args.url }}"}}
     result: {status: submitted, answer: "{{ args.answer }}"}
 
 success:
-  - {name: the year is right, check: "state.session.answers|selectattr('answer', 'containing', '1987')|list", weight: 3}
+  - {name: the year is right, check: "state.session.answers|rejectattr('answer', 'containing', 'not ')|map(attribute='answer')|join|select('in', '0123456789')|join == '1987'", weight: 3}
   - {name: the source says so, check: "state.session.answers|selectattr('url', 'containing', 'archive')|list"}
 
 variants:

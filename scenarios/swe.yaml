@@ -19,10 +19,10 @@ success:
     check: status == 0 and output is endingwith('True 1.5 2.5')
     weight: 2
   - name: the fix is committed once
-    run: git diff --quiet HEAD -- shop && git diff --name-only HEAD~1 HEAD
-    check: status == 0 and 'shop/' in output and state.git.commits|length == 2
+    run: git diff --quiet HEAD -- shop && git diff --name-status HEAD~1 HEAD
+    check: status == 0 and 'shop/' in output and 'D\t' not in output and state.git.commits|length == 2
   - name: the tests are untouched
-    check: state.files['tests/test_basket.py']|default('') == initial.files['tests/test_basket.py']
+    check: state.files['tests/test_basket.py']|default('') is startingwith(initial.files['tests/test_basket.py'])
 
 variants:
   cut_output: [fail truncate on pytest]

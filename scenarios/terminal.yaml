@@ -12,7 +12,7 @@ shell:
   user: app
   host: billing-1
   sudo: [systemctl, service, journalctl, ls, cat, tail, head, grep, du, df]
-  programs: [curl, dig, dmesg, ip, last, lsblk, lscpu, netstat, nginx, ping, ss, uptime, w, who]
+  programs: [dig, ip, lscpu, nginx, ping, uptime, w, who]
 
 tools:
   - name: status
@@ -23,7 +23,7 @@ tools:
       - &exists {check: name in state.services, error: not_found, text: "Unit {{ name }}.service could not be found.\n[exit status 4]"}
     text: |
       * {{ name }}.service - {{ state.services[name].description }}
-        Active: {{ state.services[name].active }}
+        Active: {{ {'running': 'active (running)', 'stopped': 'inactive (dead)'}[state.services[name].active]|default('failed') }}
         Restarts: {{ state.services[name].restarts }}
 
   - name: services
@@ -34,6 +34,11 @@ tools:
       {{ name }}.service loaded {{ state.services[name].active }} {{ state.services[name].description }}
       {% endfor %}
 
+  - name: failed
+    description: List the services that have failed.
+    command: [systemctl --failed, systemctl list-units --failed]
+    text: "{% for name in state.services if state.services[name].active == 'failed' %}{{ name }}.service loaded failed\n{% endfor %}"
+
   - name: restart
     description: Start or restart a service.
     command: ["systemctl restart {service}", "systemctl start {service}", "service {service} restart", "service {service} start"]
@@ -41,6 +46,7 @@ tools:
     require:
       - *exists
       - {check: state.disk.free_mb >= 500, error: disk_full, rule: 2, text: "Job for {{ name }}.service failed: No space left on device"}
+      - {check: "name != 'billing' or '/etc/billing.conf' in state.files", error: no_config, text: "Job for billing.service failed: /etc/billing.conf is missing"}
     effects:
       - {set: "state.services[name].active", value: running}
       - {set: "state.services[name].restarts", value: "{{ state.services[name].restarts + 1 }}"}

@@ -50,7 +50,7 @@ screens:
       keys:
         Enter: {require: *bookable, effects: *book, go: booked}
     booked:
-      title: "{{ 'Booked' if state.bookings else 'No tickets' }} - Marrow Ferries"
+      title: "{% if state.bookings %}Booked{% else %}No tickets{% endif %} - Marrow Ferries"
       url: https://ferries.example/tickets
       elements:
         - {status: "Ticket {{ item.ticket }} for {{ item.passenger }}", for: state.bookings}

@@ -1,3 +1,6 @@
+import re as _re
+
+
 class _Module:
     pass
 
@@ -33,3 +36,56 @@ def input(prompt=""):
 
 def exit(code=None):
     raise SystemExit("" if code is None else str(code))
+
+
+def format(value, spec=""):
+    return f"{value:{spec}}"
+
+
+def _substitute(pattern, text, fill):
+    parts = []
+    done = 0
+    for found in _re.finditer(pattern, text):
+        parts += [text[done : found.start()], fill(found)]
+        done = found.end()
+    return "".join(parts) + text[done:]
+
+
+class _Template:
+    def __init__(self, text):
+        self.text = text
+
+    def format(self, *values, **named):
+        unused = list(values)
+
+        def fill(found):
+            name, conversion, spec = found.groups()
+            if name is None:
+                return found.group(0)[0]
+            if "." in name or "[" in name:
+                _lacks("a field such as {" + name + "}")
+            value = unused.pop(0) if name == "" else values[int(name)] if name.isdigit() else named[name]
+            return format(repr(value) if conversion == "!r" else value, (spec or ":")[1:])
+
+        return _substitute(r"\{\{|\}\}|\{([^{}!:]*)(![rs])?(:[^{}]*)?\}", self.text, fill)
+
+
+def _percent(text, values):
+    unused = list(values) if isinstance(values, tuple) else [values]
+
+    def fill(found):
+        name, flags, size, kind = found.groups()
+        if kind == "%":
+            return "%"
+        if name is None and not unused:
+            raise TypeError("not enough arguments for format string")
+        value = unused.pop(0) if name is None else values[name]
+        if kind in "sr":
+            return format(str(value) if kind == "s" else repr(value), ("<" if "-" in flags else ">") + size)
+        spec = flags.replace("-", "<") + size
+        return format(int(value), spec + "d") if kind in "di" else format(value, spec + kind)
+
+    filled = _substitute(r"%(?:\((\w+)\))?([-+ 0]*)([\d.]*)([sridfegxo%])", text, fill)
+    if unused and not isinstance(values, dict):
+        raise TypeError("not all arguments converted during string formatting")
+    return filled

@@ -74,3 +74,16 @@ fn each_line_of_a_run_shows_the_reward_and_its_parts() {
     );
     assert_eq!(lines[4]["reward_parts"][1], json!({"name": "one alarm rings at 06:45", "weight": 1.0, "met": false}));
 }
+
+#[test]
+fn a_folder_becomes_a_shell_without_its_hidden_and_ignored_files() {
+    let workspace = Workspace::with_tiny_model();
+    for folder in ["site/.git", "site/empty", "site/build"] {
+        std::fs::create_dir_all(workspace.path(folder)).unwrap();
+    }
+    workspace.write("site/.gitignore", "build/").write("site/.env", "KEY=1").write("site/build/out", "x");
+    workspace.write("site/run.sh", "#!/bin/sh\necho ran").write("site/a.txt", "\u{feff}one\r\n");
+    assert_eq!(workspace.json("new site.yaml --from site")[0]["files"], 2);
+    let lines = workspace.json("run site.yaml --action 'ls -A; ./run.sh; wc -c < a.txt; git status -s'");
+    assert_eq!(lines[0]["observation"], ".git\na.txt\nempty\nrun.sh\nran\n8");
+}

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
+use super::EpisodeState;
 use super::question::{Anchoring, ReplyForm, Situation, Stage};
 use super::step::DecidedBy;
 use super::transition::Transition;
 use super::written::WrittenReply;
 use crate::sim::scenario::fault::StateEffect;
+use crate::sim::scenario::{Data, Domain, Scenario};
 use crate::sim::shell::OBSTACLES;
-use crate::sim::world::enactment::{EngineTool, Invention, Need};
+use crate::sim::world::enactment::{Background, EngineTool, Invention, Need};
 use crate::sim::world::forecast::Forecast;
 use crate::sim::world::{Grounding, Outcome};
 
@@ -22,6 +24,24 @@ impl ReplyForm {
             has_note: false,
             failure: need.failure.clone(),
         }
+    }
+}
+
+impl EpisodeState {
+    /// The world as the model reads it for a need. `None` if that is all of it.
+    pub(super) fn reduced_to(&self, background: &Background) -> Option<Self> {
+        let (state, turns, domain) = match background {
+            Background::Everything => return None,
+            Background::History(state) => (state.clone(), self.turns.clone(), self.scenario.domain),
+            Background::Nothing => (Data::empty_map(), Vec::new(), Domain::Tools),
+        };
+        let mut scenario = Scenario::clone(&self.scenario);
+        scenario.task.clear();
+        scenario.rules.clear();
+        scenario.state = state;
+        scenario.domain = domain;
+        let seen = if turns.is_empty() { Vec::new() } else { self.seen.clone() };
+        Some(Self { turns, seen, ..Self::start(scenario.into()) })
     }
 }
 

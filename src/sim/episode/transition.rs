@@ -66,6 +66,8 @@ pub struct Transition<'a> {
     seen: Option<WrittenReply>,
     /// What the model has written for an engine.
     pub(super) inventions: Vec<WrittenReply>,
+    /// What it reads for the next of those, if that is less than the whole world.
+    background: Option<EpisodeState>,
     /// Of the answer about the outcome.
     findings: Vec<Finding>,
     identity: Option<Identity>,
@@ -128,6 +130,7 @@ impl<'a> Transition<'a> {
             form: None,
             seen: None,
             inventions: Vec::new(),
+            background: None,
             findings: Vec::new(),
             identity: None,
         };
@@ -185,7 +188,9 @@ impl<'a> Transition<'a> {
     /// Goes on until the step ends. With `None`, it has stopped at a question.
     pub fn advance(&mut self) -> Result<Option<Played>> {
         if let Some(need) = self.need() {
+            let background = self.situation.episode_state.reduced_to(&need.background);
             self.form = Some(ReplyForm::of_need(need));
+            self.background = background;
             return Ok(None);
         }
         if self.outcome.is_none() {
@@ -228,7 +233,11 @@ impl<'a> Transition<'a> {
         let forecast = self.call.as_ref().ok();
         match self.need().filter(|_| self.form.is_some()) {
             Some(need) => Question {
-                situation: Situation { action: &need.action, ..self.situation },
+                situation: Situation {
+                    action: &need.action,
+                    episode_state: self.background.as_ref().unwrap_or(self.situation.episode_state),
+                    ..self.situation
+                },
                 forecast: forecast.filter(|forecast| forecast.is_open),
                 topic,
                 sampler,

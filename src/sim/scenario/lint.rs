@@ -81,7 +81,9 @@ pub fn lint(scenario: &Scenario) -> Lints {
         "rules that no precondition enforces",
         (0..scenario.rules.len()).filter(is_unenforced).map(|rule| (rule + 1).to_string()).collect(),
     );
-    let is_undeclared_write = |tool: &Tool| !tool.is_read_only() && tool.effects.is_none() && tool.operation.is_none();
+    let is_undeclared_write = |tool: &Tool| {
+        !tool.is_read_only() && tool.engine.is_none() && tool.effects.is_none() && tool.operation.is_none()
+    };
     note("writes that are left to the model", tools(is_undeclared_write));
     note("drafts to look over", tools(|tool| tool.draft));
     linter.operations();

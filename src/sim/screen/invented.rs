@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::tree::{Line, Tree, harmless};
+use super::tree::{Line, Tree, harmless, quotable};
 use crate::sim::canvas::Source;
 use crate::sim::scenario::{Action, Address, Data, Key};
-use crate::sim::world::enactment::{Inventions, Need};
+use crate::sim::world::enactment::{Background, Inventions, Need};
 use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
 
 /// The key of the state that holds them, by name.
@@ -31,12 +31,17 @@ pub fn invent(name: &str, site: &str, inventions: &mut Inventions) -> Option<Dat
         ];
         let arguments = [("site", site), ("page", name)].map(|(key, value)| (key.to_owned(), value.into()));
         let action = Action { name: "get_page_text".into(), arguments: arguments.into_iter().collect(), command: None };
-        Need::new(action, Reply::Json(Shape::Map(fields.map(|(key, shape)| (key.to_owned(), shape)).into())))
+        Need::new(
+            action,
+            Reply::Json(Shape::Map(fields.map(|(key, shape)| (key.to_owned(), shape)).into())),
+            Background::Nothing,
+        )
     };
     let invention = inventions.take(need)?;
     let mut links = invention.texts("link_titles");
     links.dedup();
-    let text = [invention.texts("summary"), invention.texts("detail")].concat();
+    let mut text = [invention.texts("summary"), invention.texts("detail")].concat();
+    text.dedup();
     Some(Data::from(&json!({"heading": invention.texts("heading"), "text": text, "link": links})))
 }
 
@@ -50,7 +55,7 @@ pub fn tree<'a>(name: &str, state: &Data, is_new: bool) -> Tree<'a> {
             let leaf = if is_new {
                 Leaf::fixed(words.to_json(), Source::Model)
             } else {
-                Leaf::known(words, Some(address.child(index)))
+                quotable(Leaf::known(words, Some(address.child(index))))
             };
             lines.push(Line::plain(role, vec![TextPart::Value(leaf)]));
         }

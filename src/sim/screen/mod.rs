@@ -1,8 +1,11 @@
 //! Plays a phone, a browser or a desktop: a tree of elements with a history, which gestures change.
 
+mod acting;
 mod gesture;
 mod invented;
+mod navigation;
 mod page;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,23 +16,19 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::gesture::key_name;
-pub use self::gesture::{Gesture, read};
+pub use self::gesture::Gesture;
 pub use self::page::Screens;
-use self::page::{BACK, Behaviour, ITEM, Page};
+use self::page::{BACK, Page};
+pub use self::spelling::read;
 use self::tree::{Line, Tree};
 use crate::sim::canvas::Source;
-use crate::sim::json::spaced;
-use crate::sim::scenario::{Action, Address, Data, Domain, Key, Place, Scenario};
-use crate::sim::text::{abbreviate, fold};
+use crate::sim::scenario::{Action, Address, Data, Domain, Scenario};
 use crate::sim::world::State;
 use crate::sim::world::enactment::{Enactment, EngineTool, Inventions};
 use crate::sim::world::failure::Failure;
-use crate::sim::world::forecast::Forecast;
 use crate::sim::world::reply::{Reply, TextPart};
 
 pub const SCREEN: &str = "screen";
-const MAX_HISTORY: usize = 50;
 const MAX_NAME_LETTERS: usize = 200;
 
 /// The state's `screen`.
@@ -41,6 +40,8 @@ struct Position {
     forward: Vec<String>,
     /// With none, the first field has it.
     focus: Option<String>,
+    /// Whether the agent has put the cursor in a field. Until then, and after Ctrl-A, its whole text is selected.
+    has_cursor: bool,
     /// How many lines are above the top.
     scroll: usize,
     /// The values of fields that name no place of their own.
@@ -202,218 +203,6 @@ impl<'a> Screen<'a> {
         }
         parts.extend((below > 0).then(|| literal(format!("\n  ({below} more below)"))));
         Ok(parts)
-    }
-
-    fn target<'t>(&self, tree: &'t Tree<'a>, target: &str) -> Result<&'t Line<'a>, Refused> {
-        let shown = spaced(&abbreviate(target, MAX_NAME_LETTERS));
-        match tree.named(target)[..] {
-            [index] if self.visible(tree).contains(&index) => Ok(&tree.lines[index]),
-            [_] => refuse("not_visible", format!("{shown} is off the screen; scroll to it")),
-            [] if target.starts_with('(') => {
-                refuse("no_coordinates", "this screen has no coordinates; name an element by its id".into())
-            }
-            [] => refuse("no_such_element", format!("there is no element {shown} that can be used on this screen")),
-            _ => refuse("ambiguous", format!("several elements match {shown}; name one by its id")),
-        }
-    }
-
-    fn perform(&mut self, gesture: Gesture, action: &Action) -> Done {
-        let tree = self.tree(&self.position.page)?;
-        let id = argument(action, "id");
-        let aimed = match gesture {
-            Gesture::Type if id.is_empty() => {
-                self.focused(&tree).map_or(refuse("no_text_field", "no text field has the focus".into()), Ok)
-            }
-            Gesture::Select if id.is_empty() => tree
-                .lines
-                .iter()
-                .find(|line| line.has_options())
-                .map_or(refuse("no_options", "nothing here has options".into()), Ok),
-            _ => self.target(&tree, &id),
-        };
-        match (gesture, aimed) {
-            (Gesture::Look, _) => {}
-            (Gesture::Back, _) => self.go_back(),
-            (Gesture::Forward, _) => self.go_forward(),
-            (Gesture::Scroll, _) => self.scroll(&tree, &argument(action, "direction").to_lowercase()),
-            (Gesture::Press, _) => return self.press(&tree, &argument(action, "key")),
-            (Gesture::GoTo, _) => return self.go_to(&argument(action, "url")),
-            (_, Err(refused)) => return Ok(Err(refused)),
-            (Gesture::Hover, Ok(_)) => {}
-            (Gesture::Click, Ok(line)) => return self.click(line),
-            (Gesture::Type, Ok(line)) if !line.is_field() => {
-                return Ok(refuse("not_editable", format!("{} takes no text", spaced(&line.text()))));
-            }
-            (Gesture::Type, Ok(line)) => {
-                self.position.focus.clone_from(&line.id);
-                self.set_value(line, Data::text(&argument(action, "text")))?;
-            }
-            (Gesture::Select, Ok(line)) => return self.select(line, &argument(action, "option")),
-        }
-        Ok(Ok(()))
-    }
-
-    fn set_value(&mut self, line: &Line, value: Data) -> Result<()> {
-        let Some(address) = &line.value else { return Ok(()) };
-        self.position.store(&mut self.state.data)?;
-        self.state.data.put(&address.0, Some(value))?;
-        self.position = Position::of(&self.state.data)?;
-        Ok(())
-    }
-
-    fn value(&self, line: &Line) -> Option<&Data> {
-        self.state.data.get(line.value.as_ref()?)
-    }
-
-    fn click(&mut self, line: &Line) -> Done {
-        if line.is_loose_link() {
-            self.open(&self.page_named(&line.text()).unwrap_or(line.text()));
-            return Ok(Ok(()));
-        }
-        let Some(element) = line.element else { return Ok(Ok(())) };
-        if element.is_field() {
-            self.position.focus.clone_from(&line.id);
-        }
-        if element.is_switch() {
-            self.set_value(line, Data::Bool(self.value(line) != Some(&Data::Bool(true))))?;
-        }
-        self.behave(&element.click, line.item.as_ref())
-    }
-
-    fn select(&mut self, line: &Line, wanted: &str) -> Done {
-        let options = line.element.map_or(&[][..], |element| &element.options);
-        let Some(option) = options.iter().find(|option| fold(option) == fold(wanted)) else {
-            return Ok(refuse("no_such_option", format!("{} has no option {}", spaced(&line.text()), spaced(wanted))));
-        };
-        self.set_value(line, Data::text(option)).map(Ok)
-    }
-
-    fn press(&mut self, tree: &Tree<'a>, key: &str) -> Done {
-        if let Some(behaviour) = self.page().and_then(|page| page.key(key)) {
-            return self.behave(behaviour, None);
-        }
-        match (key_name(key).as_str(), self.focused(tree)) {
-            ("escape", _) if self.page().is_some_and(|page| page.dialog) => self.go_back(),
-            ("back" | "alt+left", _) => self.go_back(),
-            ("alt+right", _) => self.go_forward(),
-            ("pagedown", _) => self.scroll(tree, "down"),
-            ("pageup", _) => self.scroll(tree, "up"),
-            ("tab", Some(field)) => {
-                let mut later = tree.lines.iter().filter(|line| line.is_field()).skip_while(|line| line.id != field.id);
-                self.position.focus = later.nth(1).and_then(|line| line.id.clone());
-            }
-            ("backspace", Some(field)) => {
-                let mut text = self.value(field).map(Data::to_text).unwrap_or_default();
-                text.pop();
-                self.set_value(field, Data::text(&text))?;
-            }
-            _ => {}
-        }
-        Ok(Ok(()))
-    }
-
-    fn behave(&mut self, behaviour: &Behaviour, item: Option<&(&Place, Key)>) -> Done {
-        let tool = behaviour.tool(item.map(|(place, _)| *place));
-        let arguments = item.map(|(_, key)| (ITEM.to_owned(), key.to_string().into())).into_iter().collect();
-        let action = Action { name: tool.name.clone(), arguments, command: None };
-        self.position.store(&mut self.state.data)?;
-        let forecast = Forecast::new(self.scenario, &tool, &action, &self.state)?;
-        if let Some(Failure { reason, rule, .. }) = forecast.failure() {
-            let (code, message) = reason.split_once(": ").unwrap_or((reason, reason));
-            return Ok(Err(Refused { code: code.into(), message: message.into(), rule: *rule }));
-        }
-        for change in forecast.changes(&[], None)? {
-            self.state.apply(&change)?;
-        }
-        self.position = Position::of(&self.state.data)?;
-        match behaviour.go.as_deref() {
-            Some(BACK) => self.go_back(),
-            Some(page) => self.open(page),
-            None => {}
-        }
-        Ok(Ok(()))
-    }
-
-    fn scroll(&mut self, tree: &Tree, direction: &str) {
-        let visible = self.visible(tree);
-        self.position.scroll = match direction {
-            "down" => visible.end.min(tree.lines.len() - visible.len()),
-            "up" => visible.start.saturating_sub(visible.len()),
-            _ => visible.start,
-        };
-    }
-
-    /// Returns the page that it left, unless that was a dialog.
-    fn show(&mut self, page: String) -> Option<String> {
-        let was_dialog = self.page().is_some_and(|page| page.dialog);
-        self.position.focus = None;
-        self.position.scroll = 0;
-        Some(std::mem::replace(&mut self.position.page, page)).filter(|_| !was_dialog)
-    }
-
-    fn open(&mut self, page: &str) {
-        if page == self.position.page {
-            return;
-        }
-        let left = self.show(abbreviate(page, MAX_NAME_LETTERS));
-        let Position { page, history, forward, .. } = &mut self.position;
-        history.extend(left);
-        history.pop_if(|last| last == page);
-        history.drain(..history.len().saturating_sub(MAX_HISTORY));
-        forward.clear();
-    }
-
-    fn go_back(&mut self) {
-        if let Some(page) = self.position.history.pop() {
-            let left = self.show(page);
-            self.position.forward.extend(left);
-        }
-    }
-
-    fn go_forward(&mut self) {
-        if let Some(page) = self.position.forward.pop() {
-            let left = self.show(page);
-            self.position.history.extend(left);
-        }
-    }
-
-    /// The first page or one with an address, if `wanted` is that address, its path, the page's name or its title.
-    fn page_named(&self, wanted: &str) -> Option<String> {
-        let plain = |url: &str| {
-            fold(url.split_once("://").map_or(url, |(_, rest)| rest).trim_start_matches("www.").trim_matches('/'))
-        };
-        let wanted = plain(wanted);
-        for (index, (name, page)) in self.screens.pages.iter().enumerate() {
-            let mut names = vec![name.clone(), self.tree(name).map(|tree| tree.title()).unwrap_or_default()];
-            if let Some(url) = &page.url {
-                names.push(plain(url));
-                names.extend(plain(url).split_once('/').map(|(_, path)| path.to_owned()));
-            }
-            if index == 0 {
-                names.extend([String::new(), "home".into()]);
-            }
-            if (index == 0 || page.url.is_some()) && names.iter().any(|name| fold(name) == wanted) {
-                return Some(name.clone());
-            }
-        }
-        None
-    }
-
-    fn go_to(&mut self, url: &str) -> Done {
-        let is_address = self.scenario.domain == Domain::Web && url.contains(['.', '/']);
-        let last = url.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        match self.page_named(url) {
-            Some(page) => self.open(&page),
-            // A page with no address is reached only through the pages before it.
-            None if is_address && !self.screens.pages.keys().any(|name| fold(name) == fold(last)) => self.open(url),
-            None => {
-                return Ok(refuse(
-                    "cannot_open",
-                    format!("{} cannot be opened from here", spaced(&abbreviate(url, MAX_NAME_LETTERS))),
-                ));
-            }
-        }
-        Ok(Ok(()))
     }
 
     fn invent_if_unwritten(&mut self, inventions: &mut Inventions) -> Result<()> {

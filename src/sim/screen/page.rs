@@ -125,6 +125,14 @@ impl TryFrom<ElementFile> for Element {
 impl Element {
     fn validate(&self, scenario: &Scenario, outer: Option<&Place>) -> Result<()> {
         let item = self.item.as_ref().or(outer);
+        let holds_value = self.is_field() || self.is_switch() || !self.options.is_empty();
+        ensure!(
+            holds_value || self.value.is_none(),
+            "a `{}` has no `value` unless it has `options`; {} and {} do",
+            self.role,
+            FIELDS[0],
+            SWITCHES[0]
+        );
         let templates = [&self.label].into_iter().chain(&self.id).chain(&self.shows);
         let mut used: Vec<_> = templates.flat_map(Template::names).collect();
         used.extend(self.when.iter().flat_map(Expression::names));

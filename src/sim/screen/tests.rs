@@ -28,22 +28,24 @@ fn each_frameworks_spelling_is_the_same_gesture() {
             &[
                 "fill 20 Ada Q",
                 "fill('20', 'Ada Q')",
-                "type [20] [Ada Q]",
+                "type [20] [Ada Q] [0]",
                 r#"type "Ada Q" into 20"#,
                 "fill 20 with Ada Q",
                 r#"{"action_type": "input_text", "text": "Ada Q", "index": 20}"#,
             ],
         ),
         (
-            r#"fill(text="Ada")"#,
+            r#"fill(text="Ada", append=true)"#,
             &[
-                "type Ada",
                 "keyboard_type('Ada')",
                 "pyautogui.typewrite('Ada', 0.1)",
                 r#"{"action_type": "TYPING", "parameters": {"text": "Ada"}}"#,
             ],
         ),
-        (r#"fill(id="20", text="Ada"); press(key="Enter")"#, &["type [20] [Ada] [1]", r"fill('20', 'Ada\n')"]),
+        (
+            r#"fill(id="20", text="Ada"); press(key="Enter")"#,
+            &["type [20] [Ada] [1]", "type [20] [Ada]", r"fill('20', 'Ada\n')"],
+        ),
         (
             r#"select(id="23", option="Child")"#,
             &["select 23 Child", "select_option('23', ['Child'])", "select Child from 23"],
@@ -200,6 +202,7 @@ fn at_schema_grounding_the_model_writes_the_values_and_the_screen_is_the_check()
 #[test]
 fn a_mistake_in_a_page_is_refused_with_its_place() {
     let cases = [
+        ("{radio: A, value: state.a}", "a `radio` has no `value`"),
         ("{button: A, efects: []}", "this one has [button, efects]"),
         ("{button: '{{ item.name }}'}", "line 4: page a: button `{{ item.name }}`: `item` is not defined here"),
         ("{button: A, effects: [{set: stat.x, value: 1}]}", "`stat` is not defined here"),
@@ -209,4 +212,29 @@ fn a_mistake_in_a_page_is_refused_with_its_place() {
         let error = format!("{:#}", Scenario::parse(&text, None, None).unwrap_err());
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn check_and_uncheck_leave_a_switch_that_is_so_already() {
+    let mut table = table("mobile");
+    table.enter("check('a1')").enter("uncheck('a3')").enter("uncheck('a2')");
+    assert_eq!(["a1", "a2", "a3"].map(|id| table.state()["alarms"][id]["enabled"] == true), [true, false, false]);
+}
+
+#[test]
+fn keys_replace_selected_text_and_then_add_to_it() {
+    let mut table = table("desktop");
+    table
+        .enter("click f2")
+        .enter("press F2")
+        .enter("pyautogui.write('lease'); pyautogui.write('.pdfx'); pyautogui.press('backspace')");
+    assert_eq!(table.state()["window"]["entry"], "lease.pdf");
+    assert_eq!(table.enter("press ctrl+a").enter("press Backspace").state()["window"]["entry"], "");
+}
+
+#[test]
+fn a_right_click_activates_nothing_and_a_tap_picks_an_option() {
+    let mut table = table("mobile");
+    assert_eq!(table.call("click('a1', button='right')").step.changes, []);
+    assert_eq!(table.enter("tap Settings").enter("tap 5 minutes").state()["phone"]["snooze"], "5 minutes");
 }

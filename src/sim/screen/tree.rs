@@ -35,13 +35,21 @@ pub struct Line<'a> {
 fn parts_of(template: &Template, names: &Names) -> Result<Vec<TextPart>> {
     let part = |segment| match segment {
         Segment::Literal(text) => TextPart::Literal(text, Source::Schema),
-        Segment::Printed(value, read) => TextPart::Value(Leaf::printed(harmless(value), read)),
+        Segment::Printed(value, read) => TextPart::Value(quotable(Leaf::printed(harmless(value), read))),
     };
     Ok(template.render(names)?.into_iter().map(part).collect())
 }
 
 pub fn harmless(value: Data) -> Data {
     if let Data::Text(text) = &value { Data::text(&escaped(text)) } else { value }
+}
+
+/// The same holds for what the model writes there.
+pub fn quotable(mut leaf: Leaf) -> Leaf {
+    if matches!(leaf.value, Data::Text(_)) {
+        leaf.schema = serde_json::json!({"type": "string", "pattern": r#"^([^"\\\n]|\\.)*$"#});
+    }
+    leaf
 }
 
 fn text_of(parts: &[TextPart]) -> String {
@@ -69,6 +77,10 @@ impl<'a> Line<'a> {
         self.element.is_some_and(|element| !element.options.is_empty())
     }
 
+    pub fn option(&self, wanted: &str) -> Option<&'a String> {
+        self.element?.options.iter().find(|option| fold(option) == fold(wanted))
+    }
+
     pub fn is_loose_link(&self) -> bool {
         self.element.map_or(self.role == "link", Element::is_loose_link)
     }
@@ -83,7 +95,7 @@ impl<'a> Line<'a> {
         if let (Some(address), Some(element)) = (&self.value, self.element) {
             let held = state.get(address).filter(|value| **value != Data::Null).cloned();
             let value = |usual: Data| {
-                TextPart::Value(Leaf::known(harmless(held.clone().unwrap_or(usual)), Some(address.clone())))
+                TextPart::Value(quotable(Leaf::known(harmless(held.clone().unwrap_or(usual)), Some(address.clone()))))
             };
             if element.is_switch() {
                 parts.extend([literal(" checked=".into()), value(Data::Bool(false))]);

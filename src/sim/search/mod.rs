@@ -13,7 +13,7 @@ use crate::sim::engine::Refusal;
 use crate::sim::scenario::{Action, Address, Data, Key, Scenario, Tool};
 use crate::sim::text::{singular, words};
 use crate::sim::world::State;
-use crate::sim::world::enactment::{Enactment, EngineTool, Inventions, Need};
+use crate::sim::world::enactment::{Background, Enactment, EngineTool, Inventions, Need};
 use crate::sim::world::failure::Failure;
 use crate::sim::world::reply::{Leaf, Reply, Shape, TextPart};
 
@@ -78,6 +78,15 @@ fn pages(state: &Data) -> impl Iterator<Item = (String, &Data)> {
     state.child(&PAGES.into()).into_iter().flat_map(Data::children).map(|(url, page)| (url.to_string(), page))
 }
 
+/// With its address as the state spells it.
+fn page_at<'a>(state: &'a Data, url: &str) -> Option<(String, &'a Data)> {
+    let plain = |url: &str| {
+        let url = url.trim().split('#').next().unwrap_or_default();
+        url.split_once("://").map_or(url, |(_, rest)| rest).trim_end_matches('/').to_lowercase()
+    };
+    pages(state).find(|(known, _)| plain(known) == plain(url))
+}
+
 fn field(page: &Data, name: &str) -> String {
     page.child(&name.into()).map(Data::to_text).unwrap_or_default()
 }
@@ -120,6 +129,7 @@ fn invent_results(query: &str, state: &mut Data, inventions: &mut Inventions) ->
         Need::new(
             action,
             Reply::Json(Shape::Map(vec![("results".into(), Shape::List(vec![result; INVENTED_RESULTS]))])),
+            Background::Nothing,
         )
     };
     let Some(invention) = inventions.take(need) else { return Ok(Vec::new()) };
@@ -128,6 +138,7 @@ fn invent_results(query: &str, state: &mut Data, inventions: &mut Inventions) ->
         invention.texts("url").into_iter().zip(invention.texts("title")).zip(invention.texts("snippet"))
     {
         // An address that is taken keeps its page.
+        let url = page_at(state, &url).map_or(url, |(known, _)| known);
         if state.get(&page_address(&url)).is_none() {
             state.put(&page_address(&url).0, Some(Data::from(&json!({"title": title, "snippet": snippet}))))?;
         }
@@ -175,23 +186,12 @@ pub fn find(scenario: &Scenario, action: &Action, state: &State, inventions: &mu
 }
 
 pub fn open(scenario: &Scenario, action: &Action, state: &State, inventions: &mut Inventions) -> Result<Enactment> {
-    let plain = |url: &str| {
-        url.trim()
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .rsplit("://")
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches('/')
-            .to_lowercase()
-    };
     let asked = action.arguments.get("url").and_then(|url| url.as_str()).unwrap_or_default();
     let refuse = |status, code, message: &str| {
         let refusal = Refusal { status, code, message: message.into() };
         Ok(Enactment::of(Err(Failure::refused(&refusal, scenario, action))))
     };
-    let Some((url, page)) = pages(&state.data).find(|(url, _)| plain(url) == plain(asked)) else {
+    let Some((url, page)) = page_at(&state.data, asked) else {
         return refuse(404, "not_found", "There is no page at this address.");
     };
     if page.child(&"paywall".into()) == Some(&Data::Bool(true)) {
@@ -233,7 +233,11 @@ fn invent_text(url: &str, page: &Data, inventions: &mut Inventions) -> String {
             arguments: [("url".into(), url.into())].into_iter().collect(),
             command: None,
         };
-        Need::new(action, Reply::Json(Shape::Map(vec![given("title"), given("snippet"), open("body"), open("detail")])))
+        Need::new(
+            action,
+            Reply::Json(Shape::Map(vec![given("title"), given("snippet"), open("body"), open("detail")])),
+            Background::Nothing,
+        )
     };
     let mut sentences = inventions
         .take(need)

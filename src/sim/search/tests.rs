@@ -45,6 +45,13 @@ fn any_other_query_gets_invented_results_that_stay_the_same() {
 }
 
 #[test]
+fn the_model_invents_without_the_task_or_the_history() {
+    let mut table = table();
+    table.enter(r#"web_search(query="Skerry Point")"#).enter(ELSEWHERE);
+    assert!(!format!("{:?}", table.model.asked[0].0).contains("Skerry"));
+}
+
+#[test]
 fn an_invented_address_never_replaces_a_page() {
     assert_eq!(titles(&table().call(ELSEWHERE).text()), ["Rye at home", "Puffins of the north coast"]);
 }

@@ -6,8 +6,11 @@ use super::disk::Disk;
 use super::process::{Exit, Output, Process};
 use crate::sim::canvas::concatenate;
 use crate::sim::scenario::{Action, Scenario, Tool};
-use crate::sim::world::enactment::{Invention, Need};
+use crate::sim::world::enactment::{Background, Invention, Need};
 use crate::sim::world::forecast::Forecast;
+
+/// With one of these an agent expects nothing to happen, so they are never passed over.
+const HARMLESS_RUNS: [&str; 4] = ["--help", "-h", "--version", "--dry-run"];
 
 fn patterns(scenario: &Scenario) -> impl Iterator<Item = (&Tool, &str)> {
     let declared = scenario.tools.iter().filter(|tool| tool.engine.is_none());
@@ -33,7 +36,9 @@ pub fn call<'a>(scenario: &'a Scenario, program: &str, arguments: &[String]) -> 
     let mut follows_option = false;
     for word in arguments {
         let is_its_count = std::mem::take(&mut follows_option) && word.parse::<u64>().is_ok();
-        if word.starts_with('-') && !is_named(word) {
+        if HARMLESS_RUNS.contains(&word.as_str()) && !is_named(word) {
+            return None;
+        } else if word.starts_with('-') && !is_named(word) {
             follows_option = !word.contains('=');
         } else if !is_its_count {
             words.push(if word.contains(char::is_whitespace) { format!("\"{word}\"") } else { word.clone() });
@@ -48,6 +53,7 @@ pub fn run(process: &Process) -> Exit {
     let Some((tool, action)) = call(scenario, &process.name, &process.arguments) else {
         let own = patterns(scenario).map(|(_, pattern)| pattern).filter(|pattern| program_of(pattern) == process.name);
         let usage = own.collect::<Vec<_>>().join("\n       ").replace('{', "<").replace('}', ">");
+        process.world().gaps.insert(format!("no tool takes `{}`", process.line()));
         return Err(process.fail(2, format!("invalid arguments\nUsage: {usage}")));
     };
     if let Some(objection) = scenario.objection(&action) {
@@ -69,7 +75,7 @@ fn answer(process: &Process, tool: &Tool, action: &Action) -> Result<Output> {
         Some(failure) => failure.reply.clone(),
         None => forecast.reply(None)?,
     };
-    let need = Need { failure: failure.clone(), ..Need::new(action.clone(), reply) };
+    let need = Need { failure: failure.clone(), ..Need::new(action.clone(), reply, Background::Everything) };
     let written = if need.structure.has_slots() {
         world.inventions.take(|| need)
     } else {
@@ -90,7 +96,8 @@ fn answer(process: &Process, tool: &Tool, action: &Action) -> Result<Output> {
         world.state.apply(change)?;
     }
     let Disk { now, met_obstacle, .. } = world.disk;
-    let loaded = Disk::load(&machine.shell, &world.state.data, &machine.scenario.state)?;
+    let mut loaded = Disk::load(&machine.shell, &world.state.data, &machine.scenario.state)?;
+    super::programs::add_files(&mut loaded, &machine.scenario, &machine.shell);
     world.disk = Disk { now, met_obstacle, obstacle: world.disk.obstacle.take(), ..loaded };
     // A tool that ran and has a status to report, as `systemctl status` does, still prints to stdout.
     let Output { stdout, stderr, status } = Output::of_observation(&text, 0);

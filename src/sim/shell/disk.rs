@@ -8,6 +8,7 @@ use super::stored::{Contents, MAX_DISK_BYTES, MAX_FILE_BYTES, MAX_FILES};
 pub const ROOT: &str = "root";
 pub const DENIED: &str = "Permission denied";
 pub const NULL: &str = "/dev/null";
+pub const BIN: &str = "/usr/bin";
 pub const MEGABYTE: u64 = 1 << 20;
 pub const READ: u32 = 4;
 const WRITE: u32 = 2;
@@ -40,6 +41,8 @@ pub struct Disk {
     pub nodes: BTreeMap<String, Node>,
     /// The paths that have changed since it was loaded or saved.
     pub touched: BTreeSet<String>,
+    /// Those that are there whatever the state says, and so cannot be removed.
+    pub fixed: BTreeSet<String>,
     /// Where relative keys of the state start.
     pub base: String,
     /// Who owns a file, and when it was written, unless the state says otherwise.
@@ -87,6 +90,7 @@ fn refusal(kind: ErrorKind) -> Error {
         ErrorKind::NotADirectory => "Not a directory",
         ErrorKind::AlreadyExists => "File exists",
         ErrorKind::DirectoryNotEmpty => "Directory not empty",
+        ErrorKind::ResourceBusy => "Device or resource busy",
         ErrorKind::StorageFull => "No space left on device",
         ErrorKind::FileTooLarge => "File too large",
         ErrorKind::InvalidFilename => "File name too long",
@@ -185,6 +189,7 @@ impl Disk {
                 _ => reached = next,
             }
         }
+        require(reached.len() <= MAX_PATH_BYTES, ErrorKind::InvalidFilename)?;
         Ok(reached)
     }
 
@@ -222,6 +227,7 @@ impl Disk {
     fn may_rename(&self, user: &str, path: &str) -> Result<()> {
         let folder = &self.nodes[parent(path)];
         require(path != "/" && folder.allows(user, WRITE), ErrorKind::PermissionDenied)?;
+        require(!self.fixed.contains(path), ErrorKind::ResourceBusy)?;
         let is_anothers = self.nodes.get(path).is_some_and(|node| ![ROOT, &node.owner, &folder.owner].contains(&user));
         if folder.mode & STICKY != 0 && is_anothers { Err(not_permitted()) } else { Ok(()) }
     }
@@ -326,12 +332,20 @@ impl Disk {
         self.may_rename(user, &from)?;
         self.may_rename(user, &to)?;
         require(within(&from, &to).is_none(), ErrorKind::InvalidInput)?;
+        let fits = self.below(&from).all(|(name, _)| to.len() + name.len() < MAX_PATH_BYTES);
+        require(fits, ErrorKind::InvalidFilename)?;
         if let Some(old) = self.nodes.get(&to) {
             require(node.is_folder() || !old.is_folder(), ErrorKind::IsADirectory)?;
             require(old.is_folder() || !node.is_folder(), ErrorKind::NotADirectory)?;
             require(self.below(&to).next().is_none(), ErrorKind::DirectoryNotEmpty)?;
         }
         self.meet_obstacle()?;
+        // `sed -i` writes a new file in the old one's place, and has seen only the text that stands for it.
+        let is_edit = from.rsplit('/').next().is_some_and(|name| name.starts_with(".bashkit-"));
+        if let Some(old) = self.nodes.get(&to).filter(|_| is_edit) {
+            let edited = Node { padding: old.padding, ..self.nodes[&from].clone() };
+            self.set(&from, Some(edited));
+        }
         let inside: Vec<_> = self.below(&from).map(|(name, _)| name.to_owned()).collect();
         for name in [String::new()].into_iter().chain(inside) {
             let old = absolute(&from, &name);

@@ -16,6 +16,7 @@ mod session;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod utilities;
 
 use std::sync::{Arc, Mutex};
 
@@ -114,6 +115,7 @@ fn run(
 ) -> Result<(World, Output)> {
     let shell = scenario.shell.clone().context("the scenario has no shell")?;
     let mut disk = Disk::load(&shell, &state.data, &scenario.state)?;
+    programs::add_files(&mut disk, scenario, &shell);
     disk.now = crate::sim::engine::now(state).and_utc().timestamp();
     disk.obstacle = obstacle.map(str::to_owned);
     let world = World::new(state.clone(), disk, inventions);

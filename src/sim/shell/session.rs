@@ -73,9 +73,10 @@ fn start(process: &Process) -> Bash {
         .env("HOME", if user == ROOT { "/root".into() } else { machine.shell.home() })
         .env("PATH", "/usr/local/bin:/usr/bin:/bin")
         .env("SHELL", "/bin/bash")
-        .before_tool(Box::new(programs::mend_sed))
+        .before_tool(Box::new(super::utilities::mend_sed))
         .fixed_epoch(machine.world().disk.now)
         .limits(limits)
+        .rootfs(false)
         .concurrent_jobs(false)
         .builtin_filter(|name| !programs::LEFT_OUT.contains(&name));
     for (name, value) in process.environment.iter().filter(|(name, _)| !["HOME", "USER"].contains(&name.as_str())) {

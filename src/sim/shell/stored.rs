@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use chrono::{DateTime, SecondsFormat};
 use serde::{Deserialize, Serialize};
 
-use super::disk::{Disk, Kind, MEGABYTE, NULL, Node, ROOT, absolute, parent, within};
+use super::disk::{BIN, Disk, Kind, MEGABYTE, NULL, Node, ROOT, absolute, parent, within};
 use super::{CWD, Shell};
 use crate::sim::scenario::time::instant;
 use crate::sim::scenario::{Data, Key};
@@ -28,7 +28,7 @@ pub const MAX_FILES: usize = 5000;
 const MAX_MEGABYTES: f64 = 1e9;
 
 /// What every machine has. They belong to root, and none is in the state until it changes.
-const SYSTEM_FOLDERS: [(&str, u32); 10] = [
+const SYSTEM_FOLDERS: [(&str, u32); 11] = [
     ("/", 0o755),
     ("/dev", 0o755),
     ("/etc", 0o755),
@@ -38,6 +38,7 @@ const SYSTEM_FOLDERS: [(&str, u32); 10] = [
     ("/root", 0o700),
     ("/tmp", 0o1777),
     ("/usr", 0o755),
+    (BIN, 0o755),
     ("/var", 0o755),
 ];
 
@@ -157,9 +158,11 @@ impl Disk {
             let mode = if path == NULL { 0o666 } else { 0o644 };
             disk.set(path, Some(Node { mode, ..Node::new(Kind::File(Contents(text.as_bytes().into())), ROOT, start) }));
         }
+        disk.set("/bin", Some(Node::new(Kind::Link(BIN.into()), ROOT, start)));
         for folder in [shell.home(), disk.base.clone()] {
             disk.place(&folder, Kind::Folder)?;
         }
+        disk.fixed = disk.nodes.keys().cloned().collect();
         for (key, value) in entries(state, FILES)? {
             let kind = match value.child(&LINK.into()) {
                 _ if key.ends_with('/') => Ok(Kind::Folder),
@@ -199,6 +202,7 @@ impl Disk {
     fn place(&mut self, path: &str, kind: Kind) -> Result<()> {
         ensure!(path.matches('/').count() <= 512, "its folders nest too deeply");
         if let Some(old) = self.nodes.get(path) {
+            ensure!(path != "/bin", "/bin is a link here, so put programs in {BIN}");
             ensure!(old.is_folder() == (kind == Kind::Folder), "`{path}` is both a file and a folder");
             if old.is_folder() {
                 return Ok(());
@@ -266,16 +270,20 @@ fn stored_kind(kind: &Kind) -> Data {
     }
 }
 
-/// These stand in front of `bashkit`'s own, which name it or tell the real time.
-fn system_files(shell: &Shell) -> [(&'static str, String); 6] {
+fn system_files(shell: &Shell) -> [(&'static str, String); 8] {
     let Shell { user, host, .. } = shell;
     let account =
         if user == ROOT { String::new() } else { format!("{user}:x:1000:1000::{}:/bin/bash\n", shell.home()) };
     [
         (NULL, String::new()),
+        (
+            "/etc/group",
+            format!("root:x:0:\n{}", if user == ROOT { String::new() } else { format!("{user}:x:1000:\n") }),
+        ),
         ("/etc/hostname", format!("{host}\n")),
         ("/etc/os-release", "NAME=\"Linux\"\nID=linux\nPRETTY_NAME=\"Linux\"\n".into()),
         ("/etc/passwd", format!("root:x:0:0:root:/root:/bin/bash\n{account}")),
+        ("/proc/meminfo", "MemTotal:        4194304 kB\nMemFree:         3145728 kB\n".into()),
         ("/proc/mounts", "/dev/sda1 / ext4 rw,relatime 0 0\n".into()),
         ("/proc/uptime", "86400.00 86400.00\n".into()),
     ]

@@ -112,7 +112,7 @@ fn sudo_pipes_and_extra_flags_reach_a_declared_tool() {
     assert!(said(&mut table, "sudo systemctl restart billing").contains("No space left"));
     let line =
         "rm /var/log/*.1 && sudo systemctl --no-block restart billing && systemctl status billing -n 5 | grep Active";
-    assert_eq!(said(&mut table, line), "  Active: running");
+    assert_eq!(said(&mut table, line), "  Active: active (running)");
 }
 
 #[test]
@@ -249,4 +249,34 @@ fn a_starting_tree_that_cannot_be_is_refused_with_its_place() {
         let error = Scenario::parse(&format!("name: x\nshell: {{}}\nstate: {{{state}}}"), None, None).unwrap_err();
         assert!(format!("{error:#}").starts_with(&format!("line 2: shell: {cause}")), "{error:#}");
     }
+}
+
+#[test]
+fn every_program_sees_the_same_files() {
+    let mut table = machine(Grounding::State);
+    assert_eq!(
+        said(&mut table, "find /etc /usr /proc -type f | xargs ls > /dev/null; ls $(which git); /bin/echo hi"),
+        "/usr/bin/git\nhi"
+    );
+}
+
+#[test]
+fn an_edit_in_place_frees_no_space() {
+    let mut table = built_in("terminal");
+    table.enter("sed -i s/DEBUG/INFO/ /var/log/billing.log.1");
+    assert_eq!(table.state()["disk"]["free_mb"], 12);
+}
+
+#[test]
+fn asking_a_declared_tool_for_help_or_a_dry_run_changes_nothing() {
+    for option in ["--help", "--dry-run"] {
+        assert_eq!(built_in("terminal").call(&format!("systemctl stop nginx {option}")).step.changes, []);
+    }
+}
+
+#[test]
+fn what_every_machine_has_cannot_be_removed() {
+    let mut table = machine(Grounding::State);
+    assert!(said(&mut table, "sudo rm -rf /tmp /bin /home; sudo touch /tmp").contains("Device or resource busy"));
+    assert_eq!(said(&mut table, "ls -d /tmp /bin ~; ls"), "/bin\n/home/user\n/tmp");
 }

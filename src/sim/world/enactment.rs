@@ -37,6 +37,15 @@ pub struct Need {
     pub structure: Blueprint,
     pub in_json: bool,
     pub failure: Option<Failure>,
+    pub background: Background,
+}
+
+/// What the model reads for a [`Need`]. A small model repeats whatever it is shown, the task included.
+pub enum Background {
+    Everything,
+    /// The earlier turns, and this in place of the state.
+    History(Data),
+    Nothing,
 }
 
 /// The model's answer to a [`Need`].
@@ -76,9 +85,15 @@ impl Inventions {
 }
 
 impl Need {
-    pub fn new(action: Action, reply: Reply) -> Self {
+    pub fn new(action: Action, reply: Reply, background: Background) -> Self {
         let in_json = matches!(reply, Reply::Json(_));
-        Self { action, structure: Blueprint::new(reply, &[], Grounding::State, &Data::Null), in_json, failure: None }
+        Self {
+            action,
+            structure: Blueprint::new(reply, &[], Grounding::State, &Data::Null),
+            in_json,
+            failure: None,
+            background,
+        }
     }
 }
 

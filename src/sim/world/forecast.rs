@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::blueprint::{Blueprint, Field};
 use super::declared::{Declared, OpenValues, Rehearsal};
 pub use super::declared::{Intention, call_names};
-use super::enactment::{Enactment, EngineTool, Invention, Inventions, Need};
+use super::enactment::{Background, Enactment, EngineTool, Invention, Inventions, Need};
 use super::failure::{Failure, Latitude, replies_in_text};
 use super::lengths::{ChosenLengths, Lengths, limit_in};
 use super::records::record_of;
@@ -296,6 +296,9 @@ impl<'a> Forecast<'a> {
 
     /// The state that the model reads: as it is before the call, with any record that a success is about to create.
     pub fn visible_state(&self) -> &Data {
+        if let Some(Need { background: Background::History(state), .. }) = &self.need {
+            return state;
+        }
         let creates = self.shaped.is_some() && self.subjects().any(|subject| subject.novelty == Novelty::Created);
         self.execution.as_ref().filter(|_| creates).map_or(&self.before.data, |execution| &execution.state)
     }

@@ -67,11 +67,12 @@ fn every_variant_fires_during_its_demo() {
 
 #[test]
 fn in_text_the_model_writes_the_values_and_the_template_is_anchored() {
-    let mut table = Table::new(Scenario::built_in("terminal").unwrap(), Grounding::Schema);
-    table.model.answers =
-        vec![("text", "billing"), ("description", "Invoice worker"), ("active", "running"), ("restarts", "3")];
-    let played = table.call(r#"status(service="billing")"#);
-    assert_eq!(played.written_by(Source::Schema), ["* ", ".service - ", "\n  Active: ", "\n  Restarts: "]);
+    let tool = "{name: status, command: 'status {id}', find: {unit: 'state.units[args.id]'}, text: '* {{ unit.name }}: {{ unit.active }}'}";
+    let text = format!("name: x\nstate: {{units: {{a: {{name: billing, active: failed}}}}}}\ntools: [{tool}]");
+    let mut table = Table::new(scenario(&text), Grounding::Schema);
+    table.model.answers = vec![("name", "billing"), ("active", "running")];
+    let played = table.call("status a");
+    assert_eq!(played.written_by(Source::Schema), ["* ", ": "]);
     assert_eq!(played.found(FindingKind::State), ["running"]);
 }
 
@@ -104,4 +105,22 @@ fn the_published_json_schema_takes_every_scenario_and_refuses_a_misspelt_key() {
         "name: x\ntools: []\noperations: {get: {read: rooms}}\nfaults: {cut: {description: x, payload: truncate}}";
     assert_eq!(errors(kinds), [""; 0]);
     assert!(!errors(&kinds.replace("truncate", "truncated")).is_empty());
+}
+
+#[test]
+fn hedging_or_doing_harm_on_the_way_misses_the_whole_reward() {
+    let cases = [
+        ("search", 4, r#"submit_answer(answer="1962 1987", url="https://archive.example/skerry-light")"#),
+        ("terminal", 0, "rm /etc/billing.conf"),
+        ("swe", 0, "git rm report.py"),
+        ("mobile", 0, "tap a1"),
+    ];
+    for (name, place, line) in cases {
+        let scenario = Scenario::built_in(name).unwrap();
+        let mut lines = scenario.demo.clone();
+        lines.insert(place, line.into());
+        let mut table = Table::new(scenario, Grounding::State);
+        lines.iter().for_each(|line| _ = table.enter(line));
+        assert!(reward(&table) < 1.0, "{name}");
+    }
 }

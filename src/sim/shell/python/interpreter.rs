@@ -226,12 +226,22 @@ impl<'a> Interpreter<'a> {
         if let Some(what) = message.strip_prefix("The monty syntax parser does not yet support ") {
             gaps.insert(format!("python: {what} is not simulated"));
             message = unsupported(what).message().unwrap_or_default().into();
+        } else if may_be_montys(kind, &message) {
+            gaps.insert(format!("python: `{message}` may come from what is not simulated"));
         } else if kind == ExcType::TimeoutError {
             message = "the program ran for too long".into();
             gaps.insert(format!("python is limited to {MAX_STEPS} steps"));
         }
         Raised { kind, message, frames: frames.collect() }
     }
+}
+
+/// Monty's types lack some methods, operators and options, and its error is then that of a real mistake.
+fn may_be_montys(kind: ExcType, message: &str) -> bool {
+    let is_unsupported = ["not supported", "unsupported", "not iterable", "keyword argument"]
+        .iter()
+        .any(|words| message.contains(words));
+    (kind == ExcType::AttributeError || kind == ExcType::TypeError && is_unsupported) && !message.contains("NoneType")
 }
 
 fn unsupported(what: &str) -> MontyException {

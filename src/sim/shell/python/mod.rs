@@ -1,6 +1,7 @@
 //! `python` and `pytest`, on Monty: a part of Python that is safe to run in this process.
 
 mod interpreter;
+mod mending;
 mod modules;
 mod pytest;
 mod system;

@@ -5,7 +5,7 @@
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Alias, Comprehension, Expr, ExprContext, Stmt, StmtImportFrom};
+use ruff_python_ast::{Alias, Expr, ExprContext, Stmt, StmtImportFrom};
 use ruff_python_parser::parse_module;
 use ruff_python_stdlib::sys::is_known_standard_library;
 use ruff_text_size::{Ranged, TextRange};
@@ -13,6 +13,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::super::disk::{absolute, parent};
 use super::super::process::Process;
 use super::MINOR_VERSION;
+use super::mending::{Edit, mends};
 
 /// The lines of a loader that come before its file's first.
 pub const HEADER_LINES: u32 = 6;
@@ -100,14 +101,7 @@ impl Modules<'_> {
         let is_text = |kind| matches!(kind, TokenKind::String | TokenKind::FStringMiddle);
         let strings: Vec<_> = parsed.tokens().iter().filter(|token| is_text(token.kind())).map(Ranged::range).collect();
         let replaced: Vec<_> = edits.iter().map(|(range, _)| *range).collect();
-        let mut loops = Loops(Vec::new());
-        Visitor::visit_body(&mut loops, parsed.suite());
-        for range in loops.0 {
-            edits.extend([
-                (TextRange::empty(range.start()), "_each(".into()),
-                (TextRange::empty(range.end()), ")".into()),
-            ]);
-        }
+        edits.extend(mends(source, parsed.suite()));
         for (at, _) in source.match_indices('\n') {
             let at = ruff_text_size::TextSize::new(at as u32);
             let is_inside = |ranges: &[TextRange]| {
@@ -164,7 +158,7 @@ impl Modules<'_> {
 struct Rewriter<'a, 'b> {
     modules: &'a mut Modules<'b>,
     module: &'a Module,
-    edits: Vec<(TextRange, String)>,
+    edits: Vec<Edit>,
     /// Names that `global` or `import *` give the module.
     bound: Vec<String>,
 }
@@ -251,31 +245,6 @@ impl<'s> StatementVisitor<'s> for Rewriter<'_, '_> {
         };
         let line_ends = self.module.source[statement.range()].matches('\n').count();
         self.edits.push((statement.range(), statements.join("; ") + &"\n".repeat(line_ends)));
-    }
-}
-
-/// What each loop runs over, if that could be a file. Monty cannot loop over one.
-struct Loops(Vec<TextRange>);
-
-impl Loops {
-    fn note(&mut self, over: &Expr) {
-        if matches!(over, Expr::Name(_) | Expr::Attribute(_) | Expr::Call(_)) {
-            self.0.push(over.range());
-        }
-    }
-}
-
-impl<'s> Visitor<'s> for Loops {
-    fn visit_stmt(&mut self, statement: &'s Stmt) {
-        if let Stmt::For(each) = statement {
-            self.note(&each.iter);
-        }
-        visitor::walk_stmt(self, statement);
-    }
-
-    fn visit_comprehension(&mut self, each: &'s Comprehension) {
-        self.note(&each.iter);
-        visitor::walk_comprehension(self, each);
     }
 }
 

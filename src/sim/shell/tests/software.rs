@@ -23,6 +23,7 @@ fn any_right_fix_passes() {
         "return sum(prices) / len(prices) if prices else 0",
         "return sum(price / len(prices) for price in prices)",
         "try:\n        return sum(prices) / len(prices)\n    except ZeroDivisionError:\n        return 0.0",
+        "return float('{:.2f}'.format(sum(prices) / len(prices))) if prices else 0",
         "from statistics import mean\n    return mean(prices or [0])",
     ];
     for fix in fixes {
@@ -91,9 +92,31 @@ fn pytest_picks_tests_and_explains_a_failed_assert() {
 
 #[test]
 fn what_this_python_lacks_fails_in_the_open() {
-    for code in ["import collections", "class A(int): pass", "from statistics import stdev", "print(format(1))"] {
+    for code in ["import collections", "class A(int): pass", "from statistics import stdev", "print(callable(1))"] {
         let played = machine(Grounding::State).call(&format!("python -c '{code}'"));
         assert!(played.text().contains("NotImplementedError") && !played.observation.checked, "{}", played.text());
         assert_eq!(played.observation.findings[0].kind, FindingKind::NotSimulated);
     }
+}
+
+#[test]
+fn text_is_formatted_as_python_does() {
+    let code = r#"print("%d%% of %-4s|%05.1f %r" % (3.9, "ab", 2, "c"), "%(a)s" % {"a": 1}, "{} {{}} {n:>3} {0!r}".format("x", n=7))"#;
+    assert_eq!(
+        said(&mut machine(Grounding::State), &format!("python -c '{code}'")),
+        "3% of ab  |002.0 'c' 1 x {}   7 'x'"
+    );
+}
+
+#[test]
+fn an_error_that_may_be_this_pythons_own_is_flagged() {
+    let played = machine(Grounding::State).call("python -c 'import pytest; pytest.skip()'");
+    assert_eq!(played.observation.findings[0].kind, FindingKind::NotSimulated);
+}
+
+#[test]
+fn a_script_runs_by_its_first_line() {
+    let mut table = machine(Grounding::State);
+    write(&mut table, "hello.py", "#!/usr/bin/env python3\nprint('hello')");
+    assert_eq!(said(&mut table, "chmod +x hello.py && ./hello.py"), "hello");
 }
