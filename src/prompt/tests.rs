@@ -198,7 +198,7 @@ fn sentences_are_directives_and_slips_are_still_errors() {
 #[test]
 fn undeclared_commands_go_to_the_model_with_the_state() {
     let answers = [("outcome", "ok"), ("text", "said")];
-    let mut table = table(Scenario::built_in("terminal").unwrap(), Grounding::State, &answers);
+    let mut table = table(crate::sim::scenario::tests::released("terminal"), Grounding::State, &answers);
     for line in ["ls -la", "whoami", "echo hello", "git status", "touch /tmp/new", "cat /tmp/new"] {
         assert_eq!(table.call(line).written_by(Source::Model), ["said"], "{line}");
         assert!(last_prompt(&table).contains("/etc/hosts"));

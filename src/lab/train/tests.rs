@@ -101,7 +101,7 @@ fn a_stored_step_is_learned_on_the_canvas_that_it_was_written_on() {
     for (name, lines) in [
         ("retail", &["get_product(KT-210)"][..]),
         ("retail", &["/fail timeout", "get_product(KT-210)"]),
-        ("terminal", &["ls -l /var/log"]),
+        ("web", &["click 12"]),
     ] {
         let mut table =
             Table::new(crate::sim::scenario::Scenario::built_in(name).unwrap(), crate::sim::world::Grounding::State);

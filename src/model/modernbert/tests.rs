@@ -5,7 +5,6 @@ use crate::model::{Adapter, Backend, Network, Vocab};
 use crate::prompt::Layout;
 use crate::sim::canvas::Identity;
 use crate::sim::episode::tests::Table;
-use crate::sim::scenario::Scenario;
 use crate::sim::world::Grounding;
 
 pub fn passage_model() -> LocalModel {
@@ -27,7 +26,7 @@ fn read_by(table: &Table, path: &str) -> Vec<String> {
 }
 
 fn played(name: &str, lines: &[&str]) -> Table {
-    let mut table = Table::new(Scenario::built_in(name).unwrap(), Grounding::Schema);
+    let mut table = Table::new(crate::sim::scenario::tests::released(name), Grounding::Schema);
     table.model.layout = layout();
     for line in lines {
         table.enter(line);

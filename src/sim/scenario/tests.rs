@@ -8,6 +8,12 @@ use super::{Directive, Line, Scenario};
 
 pub const LIBRARY: &str = include_str!("../../../examples/library.yaml");
 
+/// A built-in scenario as it was released, when it declared every command itself.
+pub fn released(name: &str) -> Scenario {
+    let path = format!("{}/tests/fixtures/released/scenario-1.{name}.yaml", env!("CARGO_MANIFEST_DIR"));
+    Scenario::open(&path, None).unwrap()
+}
+
 pub fn scenario(text: &str) -> Scenario {
     Scenario::parse(text, None, None).unwrap()
 }

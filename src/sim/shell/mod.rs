@@ -3,12 +3,12 @@
 //! `bashkit` gives the language and the text tools. The disk, its permissions, git, Python and the programs that show
 //! owners or times are ours. Nothing here can reach the host's files, environment, processes or network.
 
+mod changing;
 mod declared;
 mod disk;
 mod git;
 mod listing;
 mod mount;
-mod moving;
 mod process;
 mod programs;
 mod python;

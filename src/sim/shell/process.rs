@@ -132,6 +132,13 @@ impl Process {
         absolute(&self.cwd, given)
     }
 
+    /// A name, after those of all that it holds if `is_recursive`.
+    pub fn with_all_below(&self, disk: &Disk, name: &str, is_recursive: bool) -> Vec<String> {
+        let path = self.path(name);
+        let inside = disk.below(&path).filter(|_| is_recursive);
+        inside.map(|(inner, _)| format!("{}/{inner}", name.trim_end_matches('/'))).chain([name.to_owned()]).collect()
+    }
+
     pub fn line(&self) -> String {
         shell_words::join([&self.name].into_iter().chain(&self.arguments))
     }

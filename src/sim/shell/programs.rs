@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::disk::{BIN, Disk, Kind, Node, ROOT, absolute};
 use super::process::{Exit, Output, Process};
-use super::{Contents, Shell, declared, git, listing, moving, python, utilities};
+use super::{Contents, Shell, changing, declared, git, listing, python, utilities};
 use crate::sim::scenario::{Action, Data, Scenario};
 use crate::sim::text::matches_pattern;
 use crate::sim::world::enactment::{Background, Need};
@@ -24,8 +24,9 @@ pub const LEFT_OUT: [&str; 17] = [
 
 const OURS: &[(&str, Program)] = &[
     ("chgrp", utilities::chown),
+    ("chmod", changing::chmod),
     ("chown", utilities::chown),
-    ("cp", moving::cp),
+    ("cp", changing::cp),
     ("df", listing::df),
     ("du", listing::du),
     ("emacs", utilities::editor),
@@ -36,16 +37,18 @@ const OURS: &[(&str, Program)] = &[
     ("ls", listing::ls),
     ("mktemp", utilities::mktemp),
     ("more", utilities::more),
-    ("mv", moving::mv),
+    ("mv", changing::mv),
     ("nano", utilities::editor),
     ("pytest", python::pytest),
     ("python", python::python),
     ("python3", python::python),
+    ("rm", changing::rm),
     ("shuf", utilities::shuf),
     ("sleep", |_| Ok(Output::default())),
     ("stat", listing::stat),
     ("su", |process| Err(process.fail(1, "Authentication failure"))),
     ("sudo", utilities::sudo),
+    ("tee", changing::tee),
     ("uuidgen", utilities::uuidgen),
     ("vi", utilities::editor),
     ("vim", utilities::editor),

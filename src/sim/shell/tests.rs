@@ -280,3 +280,30 @@ fn what_every_machine_has_cannot_be_removed() {
     assert!(said(&mut table, "sudo rm -rf /tmp /bin /home; sudo touch /tmp").contains("Device or resource busy"));
     assert_eq!(said(&mut table, "ls -d /tmp /bin ~; ls"), "/bin\n/home/user\n/tmp");
 }
+
+#[test]
+fn no_program_reports_success_on_a_file_that_it_may_not_change() {
+    let lines = [
+        "rm -f F",
+        "rm -rf F",
+        "echo x | tee F",
+        "truncate -s 0 F",
+        "gzip -f F",
+        "find F -delete",
+        "chmod -R 777 F",
+        "ln -sf /tmp F",
+        "sed -i s/1/2/ F",
+        "touch F",
+        "tar czf F runbook.txt",
+        "install runbook.txt F",
+        "dd if=runbook.txt of=F",
+        "sort -o F runbook.txt",
+        r#"awk '{print > "F"}' runbook.txt"#,
+        "cp -f runbook.txt F",
+        "mv -f F /tmp",
+    ];
+    for line in lines {
+        let played = built_in("terminal").call(&line.replace('F', "/var/log/audit.log"));
+        assert_eq!(played.step.outcome, Outcome::Error, "{line}");
+    }
+}

@@ -93,9 +93,8 @@ pub fn chown(process: &Process) -> Exit {
     let mut output = Output::default();
     let disk = &mut process.world().disk;
     for given in paths {
-        let path = process.path(given);
-        let inside = disk.below(&path).filter(|_| options.has("R")).map(|(name, _)| format!("{path}/{name}"));
-        for path in inside.chain([path.clone()]).collect::<Vec<_>>() {
+        for given in process.with_all_below(disk, given, options.has("R")) {
+            let path = process.path(&given);
             let changed = match disk.find(&process.user, &path, true) {
                 Ok(_) if gives_away && process.user != ROOT => Err(not_permitted()),
                 _ => disk.alter(&process.user, &path, |node| {

@@ -145,6 +145,7 @@ proptest! {
                         }
                     };
                     put_back(&mut again.state.data, &before);
+                    again.state.ledger.calls_made -= 1;
                     let settings = Settings { grounding: Grounding::State, ..Settings::default() };
                     let second = take_step(&again, action, &settings, &mut Placeholder, &mut |_, _| ControlFlow::Continue(()));
                     let mut twice = second.map_or(once.clone(), |(second, _)| again.after_step(&second, "").map(|()| again.state.data).unwrap());

@@ -39,6 +39,8 @@ fn files_are_listed_moved_and_edited_as_in_bash() {
         "cp absent b; mv absent b; cp docs b; cp notes.txt notes.txt; cp notes.txt absent/b; mv notes.txt absent/b",
         "mkdir docs; rmdir docs; rm docs; rm absent; rm -f absent; cat docs absent",
         r"sed -i '2i\    if a:\n\treturn 0' notes.txt; sed -i '/one/a x\\ny' notes.txt; cat notes.txt",
+        "chmod -R u+x,go=r docs; chmod -x b.md; chmod +x b.md; stat -c %a docs/a.md b.md; chmod 7x b.md 2>/dev/null; chmod 600 absent",
+        "echo x | tee t -a b.md; echo y | tee absent/t > /dev/null; cat t b.md; rm -v t; rm -rf copy; ls",
         "yes | head -2; yes no | head -1",
     ]);
 }

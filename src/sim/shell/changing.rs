@@ -1,6 +1,8 @@
-//! `cp` and `mv`, in the words of GNU coreutils.
+//! The programs that change files, in the words of GNU coreutils. `bashkit`'s own pass over some errors, or end the line at one.
 
-use super::disk::{Disk, Kind, within};
+use std::io::{Error, ErrorKind};
+
+use super::disk::{Disk, Kind, Node, within};
 use super::process::{Exit, Options, Output, Process};
 
 /// Each source that exists, and the name that it is to have.
@@ -104,4 +106,101 @@ fn copy(
         copy(disk, process, options, [&from, &to], output)?;
     }
     Ok(())
+}
+
+pub fn rm(process: &Process) -> Exit {
+    let options = process.options("r|R|recursive f|force d|dir v|verbose")?;
+    if options.operands.is_empty() && !options.has("f") {
+        return Err(process.fail(1, "missing operand"));
+    }
+    let mut output = Output::default();
+    let disk = &mut process.world().disk;
+    for name in &options.operands {
+        let path = process.path(name);
+        let is_folder = disk.find(&process.user, &path, false).map(|(_, node)| node.is_folder());
+        let removed = match is_folder {
+            Err(cause) if options.has("f") && cause.kind() == ErrorKind::NotFound => continue,
+            Ok(true) if !options.has("r") && !options.has("d") => Err(Error::other("Is a directory")),
+            Ok(true)
+                if path == "/"
+                    || [".", ".."].contains(&name.trim_end_matches('/').rsplit('/').next().unwrap_or_default()) =>
+            {
+                Err(Error::other("Invalid argument"))
+            }
+            _ => disk.remove(&process.user, &path, options.has("r")),
+        };
+        match removed {
+            Ok(()) if options.has("v") => output.print(format!("removed '{name}'")),
+            Ok(()) => {}
+            Err(cause) => output.complain(1, format!("rm: cannot remove '{name}': {cause}")),
+        }
+    }
+    Ok(output)
+}
+
+pub fn tee(process: &Process) -> Exit {
+    let options = process.options("a|append")?;
+    let bytes = process.stdin.clone().unwrap_or_default();
+    let mut output = Output::ok(bytes.clone());
+    for name in &options.operands {
+        let write = if options.has("a") { Disk::append } else { Disk::write };
+        match name.as_str() {
+            "/dev/stdout" => output.stdout.extend(&bytes),
+            "/dev/stderr" => output.stderr += &String::from_utf8_lossy(&bytes),
+            _ if let Err(cause) = write(&mut process.world().disk, &process.user, &process.path(name), &bytes) => {
+                output.complain(1, format!("tee: {name}: {cause}"));
+            }
+            _ => {}
+        }
+    }
+    Ok(output)
+}
+
+/// `mode` after octal digits, or clauses such as `u+x,go=r`.
+fn changed_mode(mut mode: u32, clauses: &str) -> Option<u32> {
+    if clauses.starts_with(|first: char| first.is_ascii_digit()) {
+        return u32::from_str_radix(clauses, 8).ok().filter(|&octal| octal <= 0o7777);
+    }
+    let bits = |letters: &str, known: &[(char, u32)]| {
+        letters.chars().try_fold(0, |all, letter| Some(all | known.iter().find(|(own, _)| *own == letter)?.1))
+    };
+    for clause in clauses.split(',') {
+        let (who, rest) = clause.split_at(clause.find(['+', '-', '='])?);
+        // With nobody named, the usual umask keeps others from writing.
+        let who = if who.is_empty() {
+            0o7755
+        } else {
+            bits(who, &[('u', 0o4700), ('g', 0o2070), ('o', 0o1007), ('a', 0o7777)])?
+        };
+        let what = who & bits(&rest[1..], &[('r', 0o444), ('w', 0o222), ('x', 0o111), ('s', 0o6000), ('t', 0o1000)])?;
+        mode = match &rest[..1] {
+            "+" => mode | what,
+            "-" => mode & !what,
+            _ => mode & !who | what,
+        };
+    }
+    Some(mode)
+}
+
+pub fn chmod(process: &Process) -> Exit {
+    // `-x` is a mode, so the usual reading of options does not serve.
+    let (options, operands): (Vec<_>, Vec<_>) =
+        process.arguments.iter().partition(|word| ["-R", "--recursive"].contains(&word.as_str()));
+    let [clauses, first, rest @ ..] = &operands[..] else { return Err(process.fail(1, "missing operand")) };
+    changed_mode(0, clauses).ok_or_else(|| process.fail(1, format!("invalid mode: '{clauses}'")))?;
+    let mut output = Output::default();
+    let disk = &mut process.world().disk;
+    for name in [first].into_iter().chain(rest) {
+        for name in process.with_all_below(disk, name, !options.is_empty()) {
+            let change = |node: &mut Node| node.mode = changed_mode(node.mode, clauses).unwrap_or(node.mode);
+            match disk.alter(&process.user, &process.path(&name), change) {
+                Ok(()) => {}
+                Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                    output.complain(1, format!("chmod: cannot access '{name}': {cause}"))
+                }
+                Err(cause) => output.complain(1, format!("chmod: changing permissions of '{name}': {cause}")),
+            }
+        }
+    }
+    Ok(output)
 }
