@@ -22,7 +22,9 @@ from typing import Any
 import yaml
 
 END = "\x1e"
-VARYING = re.compile(r"[A-Z][a-z]{2} +\d+ \d\d:\d\d(:\d\d \d{4})?|\b[0-9a-f]{40}\b|(?<![.\w])[0-9a-f]{7}(?![.\w])|line \d+: ")
+VARYING = re.compile(
+    r"[A-Z][a-z]{2} +\d+ \d\d:\d\d(:\d\d \d{4})?|\b[0-9a-f]{40}\b|(?<![.\w])[0-9a-f]{7}(?![.\w])|line \d+: "
+)
 UNORDERED = re.compile(r"\bfind |\bdu |grep -\w*[rR]")
 SHELL_TOOLS = {"bash": "command", "execute_bash": "command", "bash_command": "keystrokes"}
 # SWE-agent's own commands, which no shell has.
@@ -56,13 +58,24 @@ def in_bash(session: Session) -> list[str]:
         sandbox = ["bwrap", "--unshare-all", "--die-with-parent", "--uid", "0", "--gid", "0", "--bind", root, "/"]
         for folder in ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/passwd", "/etc/group"]:
             sandbox += ["--ro-bind-try", folder, folder]
-        script = ["exec 2>&1", "python() { python3 -u \"$@\"; }"]
+        script = ["exec 2>&1", 'python() { python3 -u "$@"; }']
         if session.is_repository:
             script.append("git init -qb main && git add . && git commit -q --allow-empty -m 'Initial commit'")
         for number in range(len(session.commands)):
             script.append(f'eval "${{{number + 1}}}" </dev/null; printf "{END}%s{END}" $?')
         ran = subprocess.run(
-            [*sandbox, "--dev", "/dev", "--chdir", session.cwd, "bash", "-c", "\n".join(script), "bash", *session.commands],
+            [
+                *sandbox,
+                "--dev",
+                "/dev",
+                "--chdir",
+                session.cwd,
+                "bash",
+                "-c",
+                "\n".join(script),
+                "bash",
+                *session.commands,
+            ],
             env={"PATH": "/usr/bin:/bin", "LC_ALL": "C", "HOME": "/root", "PYTHONDONTWRITEBYTECODE": "1", **IDENTITY},
             capture_output=True,
             text=True,
@@ -72,7 +85,10 @@ def in_bash(session: Session) -> list[str]:
     parts = ran.stdout.split(END)
     replies = []
     for text, status in zip(parts[0::2], parts[1::2], strict=False):
-        lines = [text.removesuffix("\n").replace("bash: eval: ", "bash: "), f"[exit status {status}]" if status != "0" else ""]
+        lines = [
+            text.removesuffix("\n").replace("bash: eval: ", "bash: "),
+            f"[exit status {status}]" if status != "0" else "",
+        ]
         replies.append("\n".join(line for line in lines if line))
     assert len(replies) == len(session.commands), ran.stdout + ran.stderr
     return replies
@@ -82,12 +98,22 @@ def in_maskworld(session: Session, binary: str) -> list[dict[str, Any]]:
     state: dict[str, Any] = {"cwd": session.cwd, "files": session.files}
     if session.is_repository:
         state["git"] = {"commits": [{"message": "Initial commit"}]}
-    scenario = {"version": 4, "name": "x", "domain": "terminal", "shell": {"user": "root", "programs": []}, "state": state}
+    scenario = {
+        "version": 4,
+        "name": "x",
+        "domain": "terminal",
+        "shell": {"user": "root", "programs": []},
+        "state": state,
+    }
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
         json.dump(scenario, file)
         file.flush()
-        actions = [f"--action={json.dumps({'name': 'bash', 'arguments': {'command': line}})}" for line in session.commands]
-        ran = subprocess.run([binary, "run", file.name, "--grounding=state", "--json", *actions], stdout=subprocess.PIPE, check=True)
+        actions = [
+            f"--action={json.dumps({'name': 'bash', 'arguments': {'command': line}})}" for line in session.commands
+        ]
+        ran = subprocess.run(
+            [binary, "run", file.name, "--grounding=state", "--json", *actions], stdout=subprocess.PIPE, check=True
+        )
     return [json.loads(line) for line in ran.stdout.splitlines()]
 
 
@@ -113,13 +139,17 @@ def of_logs(paths: list[Path], binary: str) -> Iterator[Session]:
     with tempfile.TemporaryDirectory() as home:
         variables = {**os.environ, "MASKWORLD_HOME": home}
         subprocess.run([binary, "import", *paths], env=variables, capture_output=True, check=True)
-        export = subprocess.run([binary, "export", "--format=native", "--all"], env=variables, capture_output=True, check=True)
+        export = subprocess.run(
+            [binary, "export", "--format=native", "--all"], env=variables, capture_output=True, check=True
+        )
     for line in export.stdout.splitlines():
         commands = list(commands_in(json.loads(line)))
         names = {name for command in commands for name in SOURCE_FILE.findall(command) if ".." not in name}
         if commands:
             files = {os.path.normpath(PurePosixPath("/testbed", name)): STAND_IN for name in sorted(names)}
-            yield Session("/testbed", {name: text for name, text in files.items() if not name.startswith("/usr")}, commands, True)
+            yield Session(
+                "/testbed", {name: text for name, text in files.items() if not name.startswith("/usr")}, commands, True
+            )
 
 
 def comparable(command: str, reply: str) -> list[str]:

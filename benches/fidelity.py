@@ -1,7 +1,7 @@
 """Runs one system on the suites and logs, and prints a table of every system whose reports are in the folder.
 
     fidelity.py default --logs airline.json agentdojo.jsonl
-    fidelity.py prompted --cases 20 -- --model HuggingFaceTB/SmolLM2-1.7B-Instruct
+    fidelity.py prompted --cases 20 -- --model large --adapter none
     fidelity.py
 
 Whatever follows `--` goes to `maskworld eval`. Each test leaves a report, and its replies as text, in FOLDER/SPLIT/NAME.

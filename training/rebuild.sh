@@ -57,8 +57,8 @@ large() {
 
 # Two adapters that differ only in their objective.
 control() {
-    convert diffusion 4000 --model small --rank 16 --rate 8e-4
-    convert left-to-right 4000 --model small --rank 16 --rate 8e-4 --objective left-to-right
+    convert diffusion 2400 --model small --rank 16 --rate 8e-4
+    convert left-to-right 2400 --model small --rank 16 --rate 8e-4 --objective left-to-right
 }
 
 [ $# -gt 0 ] || set -- record corpus small large control

@@ -18,8 +18,15 @@ pub struct Checkpoint {
     /// The hub id, or the folder's own name.
     pub name: String,
     pub config: Config,
+    origin: Origin,
+}
+
+/// Where the files that are not here yet come from.
+enum Origin {
+    Nowhere,
     /// With the commit.
-    origin: Option<(Hub, String)>,
+    Hub(Hub, String),
+    Pinned(&'static Repository<'static>),
 }
 
 /// The id and revision in `owner/name` or `owner/name@revision`, unless that is a path here.
@@ -49,12 +56,20 @@ impl Checkpoint {
         Ok(Self { name: repository.id.into(), ..Self::in_folder(&folder, None)? })
     }
 
+    /// The same, with all but its weights, which are its last file.
+    pub fn pinned_settings(repository: &'static Repository) -> Result<Self> {
+        let settings = Repository { files: &repository.files[..repository.files.len() - 1], ..*repository };
+        let folder = Hub::from_environment()?.fetch(&settings, &mut |_| {})?;
+        let config = read_config(&folder, repository.id, None)?;
+        Ok(Self { folder, name: repository.id.into(), config, origin: Origin::Pinned(repository) })
+    }
+
     pub fn in_folder(folder: &Path, chosen: Option<Family>) -> Result<Self> {
         check_folder(folder)?;
         let whole = std::path::absolute(folder)?;
         let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let config = read_config(folder, &whole.to_string_lossy(), chosen)?;
-        Ok(Self { folder: folder.into(), name, config, origin: None })
+        Ok(Self { folder: folder.into(), name, config, origin: Origin::Nowhere })
     }
 
     /// Fetches only its settings.
@@ -63,12 +78,21 @@ impl Checkpoint {
             .commit(id, revision)
             .with_context(|| format!("there is no folder {id}, and the hub gives no such model"))?;
         let folder = hub.fetch_any(id, &commit, &[CONFIG, SETTINGS, TEMPLATE], &mut |_| {})?;
-        Ok(Self { config: read_config(&folder, id, chosen)?, folder, name: id.into(), origin: Some((hub, commit)) })
+        Ok(Self {
+            config: read_config(&folder, id, chosen)?,
+            folder,
+            name: id.into(),
+            origin: Origin::Hub(hub, commit),
+        })
     }
 
     /// Fetches the tokenizer and then, if that can be used, the weights, where they are not here yet.
     pub fn complete(&self, progress: &mut dyn FnMut(Download)) -> Result<()> {
-        let Some((hub, commit)) = &self.origin else { return Ok(()) };
+        let (hub, commit) = match &self.origin {
+            Origin::Nowhere => return Ok(()),
+            Origin::Pinned(repository) => return Self::pinned(repository, progress).map(drop),
+            Origin::Hub(hub, commit) => (hub, commit),
+        };
         let mut fetch = |names: &[&str]| hub.fetch_any(&self.name, commit, names, progress);
         fetch(&[TOKENIZER])?;
         if !self.folder.join(TOKENIZER).exists() {

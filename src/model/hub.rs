@@ -14,6 +14,19 @@ use ureq::http::{Method, Request, Response, Uri};
 
 use super::http::{ATTEMPTS, LONGEST_PAUSE, asked_wait, connector, may_pass, origin, pause};
 
+const SMOLLM2_SETTINGS: RemoteFile = RemoteFile {
+    name: "tokenizer_config.json",
+    size: 3764,
+    blob: "8c7b22013909450429303ed10be4398bd63f5457",
+    sha256: "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+};
+const SMOLLM2_TOKENIZER: RemoteFile = RemoteFile {
+    name: "tokenizer.json",
+    size: 2_104_556,
+    blob: "f922b1797f0c88e71addc8393787831f2477a4bd",
+    sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+};
+
 pub const SMOLLM2: Repository = Repository {
     id: "HuggingFaceTB/SmolLM2-360M-Instruct",
     revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
@@ -24,23 +37,34 @@ pub const SMOLLM2: Repository = Repository {
             blob: "4f2ae86545bb5c1d4fcc55644deef86be50a7dee",
             sha256: "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
         },
-        RemoteFile {
-            name: "tokenizer_config.json",
-            size: 3764,
-            blob: "8c7b22013909450429303ed10be4398bd63f5457",
-            sha256: "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
-        },
-        RemoteFile {
-            name: "tokenizer.json",
-            size: 2_104_556,
-            blob: "f922b1797f0c88e71addc8393787831f2477a4bd",
-            sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
-        },
+        SMOLLM2_SETTINGS,
+        SMOLLM2_TOKENIZER,
         RemoteFile {
             name: "model.safetensors",
             size: 723_674_912,
             blob: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
             sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+        },
+    ],
+};
+
+pub const SMOLLM2_LARGE: Repository = Repository {
+    id: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    revision: "31b70e2e869a7173562077fd711b654946d38674",
+    files: &[
+        RemoteFile {
+            name: "config.json",
+            size: 908,
+            blob: "207e75b189e8d8b72a8966dddcce5502f653e5ba",
+            sha256: "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea",
+        },
+        SMOLLM2_SETTINGS,
+        SMOLLM2_TOKENIZER,
+        RemoteFile {
+            name: "model.safetensors",
+            size: 3_422_777_952,
+            blob: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+            sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
         },
     ],
 };

@@ -165,6 +165,15 @@ fn the_default_model_knows_the_world_reads_a_later_pin_and_follows_free_text() {
 }
 
 #[test]
+#[ignore = "downloads SmolLM2-1.7B"]
+fn the_large_model_fits_an_earlier_field_to_a_later_pin() {
+    let workspace = Workspace::with_real_model();
+    let run = "run atlas.yaml --model large --action 'find_city()' --steer 'pin country=\"Japan\"'";
+    let pinned = observation(&workspace.write("atlas.yaml", ATLAS).json(run)[0]);
+    assert!(["Tokyo", "Osaka", "Kyoto"].iter().any(|city| pinned["city"] == *city), "{pinned}");
+}
+
+#[test]
 #[ignore = "downloads ModernBERT"]
 fn an_adapter_that_names_no_base_runs_on_modernbert() {
     let workspace = Workspace::with_real_model();

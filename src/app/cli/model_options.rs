@@ -15,8 +15,8 @@ use crate::sim::scenario::time::parse_seconds;
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 struct ModelOptions {
-    /// `smollm2`, `modernbert`, a hub id, a folder, or an endpoint such as http://localhost:8000/v1 [default: the
-    /// adapter's base, else smollm2]
+    /// `small`, `large`, `modernbert`, a hub id, a folder, or an endpoint such as http://localhost:8000/v1 [default: the
+    /// adapter's base, else small]
     #[arg(long, value_name = "MODEL", env = "MASKWORLD_MODEL", hide_env_values = true)]
     model: Option<PathBuf>,
     /// An adapter file, or `none` [default: the model's shipped adapter, if it has one]

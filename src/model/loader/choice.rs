@@ -111,11 +111,13 @@ impl ModelChoice {
         Ok(base)
     }
 
-    /// Fetches no weights but a shipped model's.
+    /// Fetches no weights but a light shipped model's.
     pub fn checkpoint(&self, progress: &mut dyn FnMut(Loading)) -> Result<Checkpoint> {
         self.check()?;
         let mut checkpoint = match self.source() {
             Source::Unnamed => return Self { model: Some(self.base()?.into()), ..self.clone() }.checkpoint(progress),
+            // Its weights come later, once it is known to fit.
+            Source::Shipped(shipped) if !shipped.is_light => Checkpoint::pinned_settings(&shipped.base)?,
             Source::Shipped(shipped) => {
                 Checkpoint::pinned(&shipped.base, &mut |download| progress(Loading::Fetching(download)))?
             }
@@ -148,7 +150,7 @@ impl ModelChoice {
     ) -> Result<(Network, Vocab)> {
         let Checkpoint { folder, name, config, .. } = checkpoint;
         let setup = Setup { backend: self.backend(config), device: self.device.open()?, trainable };
-        if Shipped::for_checkpoint(checkpoint).is_none() {
+        if Shipped::for_checkpoint(checkpoint).is_none_or(|shipped| !shipped.is_light) {
             let estimate = Estimate::new(config, setup.backend);
             progress(Loading::Needs(estimate));
             let free =

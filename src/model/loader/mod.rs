@@ -18,7 +18,7 @@ use crate::sim::canvas::Identity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loading {
-    /// Comes before any weights are fetched, for every model but the shipped ones.
+    /// Comes before any weights are fetched, for every model but the light shipped ones.
     Needs(Estimate),
     Fetching(Download),
 }
