@@ -1,15 +1,32 @@
 from os import environ, getenv
 from pathlib import Path
 
+
+def _dirname(name):
+    head = name[: name.rfind("/") + 1]
+    return head.rstrip("/") or head
+
+
+def _join(joined, *parts):
+    for part in parts:
+        if part.startswith("/"):
+            joined = part
+        elif not joined or joined.endswith("/"):
+            joined += part
+        else:
+            joined += "/" + part
+    return joined
+
+
 path = _Module()
 path.abspath = lambda name: str(Path(name).resolve())
-path.basename = lambda name: name.split("/")[-1]
-path.dirname = lambda name: "/".join(name.split("/")[:-1])
-path.exists = lambda name: Path(name).exists()
+path.basename = lambda name: str(name).split("/")[-1]
+path.dirname = lambda name: _dirname(str(name))
+path.exists = lambda name: name != "" and Path(name).exists()
 path.getsize = lambda name: Path(name).stat().st_size
-path.isdir = lambda name: Path(name).is_dir()
+path.isdir = lambda name: name != "" and Path(name).is_dir()
 path.isfile = lambda name: Path(name).is_file()
-path.join = lambda first, *rest: str(Path(first).joinpath(*rest))
+path.join = lambda *parts: _join(*[str(part) for part in parts])
 sep = "/"
 
 

@@ -19,6 +19,7 @@ EXPERIMENTS = {
     "replies": Study.replies,
     "rollouts": Study.rollouts,
     "ranking": Study.ranking,
+    "screening": Study.screening,
     "training": Study.training,
 }
 

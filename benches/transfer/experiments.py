@@ -1,4 +1,4 @@
-"""The four experiments. Each gives figures by row and column, and draws its plot."""
+"""The experiments. Each gives figures by row and column, and draws its plot."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -74,14 +74,19 @@ class Study:
             policy(task.prompt, heard)
             return replies, self.environment.outcome(task.prompt, replies, step)
 
+    def successes(self, world: World, task: Task) -> list[bool]:
+        """Of each policy."""
+        wanted = self.environment.wanted_outcome(task.prompt)
+        return [self.play(world, task, policy)[1] == wanted for policy in self.environment.policies.values()]
+
     def replies(self, axes: Axes) -> Table:
         """Each held-out step, from its true history."""
         recordings = [self.real.recording(task) for task in self.held_out]
         truths = [exchange for own in recordings for exchange in own]
         given, shares = {}, {}
         for objective in [*self.objectives, None]:
-            has_tools, name = self.environment.tools() is not None, objective or "untuned"
-            by_seed = self.workshop.predictions(objective, self.split, self.task_count, has_tools)
+            name = objective or "untuned"
+            by_seed = self.workshop.predictions(objective, self.split, self.task_count)
             cases = [case for task in self.held_out for case in by_seed[task.seed]]
             if [(case["action"], case["reference"]["text"]) for case in cases] != truths:
                 raise ValueError("the steps that were scored are not those that the environment gives now")
@@ -143,13 +148,9 @@ class Study:
         """Every policy on every held-out task."""
         policies = self.environment.policies
 
-        def successes(world: World, task: Task) -> list[bool]:
-            wanted = self.environment.wanted_outcome(task.prompt)
-            return [self.play(world, task, policy)[1] == wanted for policy in policies.values()]
-
-        results = {"real": [successes(self.real, task) for task in self.held_out]}
+        results = {"real": [self.successes(self.real, task) for task in self.held_out]}
         for name, world in self.simulators(["diffusion"]):
-            results[name] = world.each(partial(successes, world), self.held_out)
+            results[name] = world.each(partial(self.successes, world), self.held_out)
         table = {
             policy: {name: rate([row[column] for row in own]) for name, own in results.items()}
             for column, policy in enumerate(policies)
@@ -158,6 +159,19 @@ class Study:
         return table | {
             "Spearman": {name: spearman(results["real"], own) for name, own in results.items() if name != "real"}
         }
+
+    def screening(self, axes: Axes) -> Table:
+        """The values that `maskworld rank --logs` predicts, which has neither the held-out tasks nor their outcomes."""
+        policies = self.environment.policies
+        real = [self.successes(self.real, task) for task in self.tasks(self.split, SCORED_TASKS)]
+        values = self.workshop.ranked(list(policies), self.task_count)
+        table = {
+            name: {"real": rate([row[column] for row in real]), "rank --logs": values[name]}
+            for column, name in enumerate(policies)
+        }
+        plots.against_real(axes, table)
+        predicted = [[values[name].value for name in policies]] * len(real)
+        return table | {"Spearman": {"rank --logs": spearman(real, predicted)}}
 
     def training(self, axes: Axes) -> Table:
         """The same GRPO run in each world, scored in the real one."""

@@ -1,5 +1,6 @@
 """Figures with their 95% intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy
@@ -37,7 +38,7 @@ def mean_by_task(values: list[list[float]]) -> Figure:
     return Figure(table.mean(), low, high, table.size)
 
 
-def spearman(real: list[list[bool]], simulated: list[list[bool]]) -> Figure:
+def spearman(real: Sequence[Sequence[float]], simulated: Sequence[Sequence[float]]) -> Figure:
     """Of the policies' mean values. Each row is a task and each column a policy. A world that ties them all scores 0."""
 
     def over(tasks: numpy.ndarray) -> float:

@@ -20,7 +20,8 @@ def bars(axes: Axes, table: dict[str, dict[str, Figure]]) -> None:
 
 def against_real(axes: Axes, table: dict[str, dict[str, Figure]]) -> None:
     axes.axline((0, 0), slope=1, color="lightgrey", zorder=0)
-    for name, marker in [("diffusion", "o"), ("nearest", "x")]:
+    names = [name for name in next(iter(table.values())) if name != "real"]
+    for name, marker in zip(names, "ox", strict=False):
         real, simulated = ([row[world].value for row in table.values()] for world in ("real", name))
         axes.scatter(real, simulated, marker=marker, label=name)
     axes.set(xlabel="a policy's real value", ylabel="its simulated value")

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .environment import RECORDED_STEPS, Split
+from .figures import Figure
 from .worlds import Copy
 
 RECORDED = ["--filter", "is:recorded"]
@@ -75,22 +76,32 @@ class Workshop:
             )
         return adapter
 
-    def held_out_steps(self, split: Split, episodes: int, has_tools: bool) -> list[object]:
-        """As arguments of `eval`. A tool's example must be the stand-in's, where the store's is of another held-out episode."""
-        if not has_tools:
-            return [*RECORDED]
-        logs, export = self.folder / f"{split.name}-{episodes}.jsonl", ["export", "--format", "agent", "--all"]
-        logs.write_bytes(subprocess.check_output(**self.command(self.store(split, episodes), *export, *RECORDED)))
-        return [logs, "--scenario", self.adapter("diffusion").with_suffix(".yaml")]
+    def scenario(self) -> Path:
+        return self.adapter("diffusion").with_suffix(".yaml")
 
-    def predictions(
-        self, objective: str | None, split: Split, episodes: int, has_tools: bool
-    ) -> dict[int, list[dict[str, Any]]]:
+    def ranked(self, policies: list[str], episodes: int) -> dict[str, Figure]:
+        """Each policy's value by `rank --logs`, which is given the recordings and the adapter."""
+        store, logs = self.store(Split.train, self.episodes), self.folder / f"train-{self.episodes}.jsonl"
+        logs.write_bytes(subprocess.check_output(**self.command(store, "export", "--format", "agent", "--all", *RECORDED)))
+        agents = []
+        for name in policies:
+            program = shlex.join([sys.executable, "-m", f"{__package__}.lines", "policy", self.environment, name])
+            agents += ["--agent", f"{name}={program}"]
+        options = ["--adapter", self.adapter("diffusion"), "--temperature", 0, "--episodes", episodes, "--json"]
+        summary = json.loads(subprocess.check_output(**self.command(store, "rank", "--logs", logs, *agents, *options)))
+        figures = {}
+        for agent in summary["agents"]:
+            value = agent["value"]["value"]
+            low, high = agent["value"].get("interval") or (value, value)
+            figures[agent["name"]] = Figure(value, low, high, episodes)
+        return figures
+
+    def predictions(self, objective: str | None, split: Split, episodes: int) -> dict[int, list[dict[str, Any]]]:
         """For each seed, a case for every step, each from the true history. With no objective, the model is untuned."""
         name = self.adapter(objective).stem if objective else "untuned"
         report = self.folder / f"{name}-{split.name}-{episodes}.json"
         if not report.exists():
-            steps = self.held_out_steps(split, episodes, has_tools)
+            steps = [*RECORDED, "--scenario", self.scenario()]
             model = ["--adapter", self.adapter(objective)] if objective else []
             every = ["--repeats", "--cases", episodes * RECORDED_STEPS, "--temperature", 0]
             self.run(self.store(split, episodes), "eval", *steps, *model, *every, "--out", report)
@@ -100,7 +111,7 @@ class Workshop:
     @contextmanager
     def copy(self, objective: str) -> Iterator[Copy]:
         adapter = self.adapter(objective)
-        options = ["--adapter", adapter, "--grounding", "schema", "--temperature", 0, "--port", 0, "--json"]
+        options = ["--adapter", adapter, "--temperature", 0, "--port", 0, "--json"]
         command = self.command(self.folder / "served", "serve", adapter.with_suffix(".yaml"), *options)
         with subprocess.Popen(**command, stdout=subprocess.PIPE) as server:
             try:

@@ -5,6 +5,7 @@
 pub mod export;
 pub mod formats;
 pub mod import;
+pub mod learning;
 pub mod rating;
 pub mod redaction;
 pub mod rubric;

@@ -82,7 +82,7 @@ fn a_stand_in_is_asked_as_its_log_was_and_keeps_a_long_opening_whole() {
     let turns = [("user", &room[..]), ("assistant", "Action: wait"), ("user", "Time passes.")];
     let messages = turns.map(|(role, content)| json!({"role": role, "content": content}));
     let log = crate::data::formats::logs::tests::trajectory(&json!({"messages": messages}).to_string(), 0);
-    let stand_in = Scenario::parse(&crate::data::formats::inference::stand_in(&log).unwrap(), None, None).unwrap();
+    let stand_in = crate::data::learning::tests::stand_in(&log);
     let answers = [("outcome", "ok"), ("text", "Time passes.")];
     let mut tables = [(); 2].map(|()| table(stand_in.clone(), Grounding::Schema, &answers));
     tables[0].trajectory = log;
@@ -274,7 +274,7 @@ fn a_copy_refuses_a_call_as_its_logs_did_and_is_taught_on_that_canvas() {
         };
         let messages: Vec<_> = logged.into_iter().chain([logged[1]]).enumerate().flat_map(turn).collect();
         let log = crate::data::formats::logs::tests::trajectory(&json!({"messages": messages}).to_string(), 0);
-        let stand_in = Scenario::parse(&crate::data::formats::inference::stand_in(&log).unwrap(), None, None).unwrap();
+        let stand_in = crate::data::learning::tests::stand_in(&log);
         let mut table = table(stand_in, Grounding::Schema, &answers);
         assert_eq!(table.call("get_box()").text(), refusal);
         let (_, lesson) = crate::lab::train::lessons_of(&log, 2, &[], &estimated_cost).unwrap().pop().unwrap();

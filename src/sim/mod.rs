@@ -11,6 +11,7 @@ pub mod episode;
 pub mod failure_signs;
 pub mod json;
 pub mod replies;
+pub mod rest;
 pub mod scenario;
 pub mod screen;
 pub mod search;

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::episodes::in_logs;
 use super::progress::Console;
+use crate::data::learning::Depth;
 use crate::lab::eval::Repeats;
 use crate::lab::train::corpus::{self, Blend, CorpusRng, LabelledLesson, Mix};
 use crate::lab::train::{episodes, lessons_in, vocab_of};
@@ -57,8 +58,9 @@ fn blend(arguments: &CorpusArguments, cost: Cost) -> Result<Vec<LabelledLesson>>
     let CorpusArguments { seed, mix, generated, .. } = *arguments;
     let mut rng = CorpusRng::for_blending(seed);
     let mut taught = episodes::lessons_in(&arguments.episodes, &mut rng, cost)?;
+    // With no rules, every step is a lesson.
     for log in arguments.logs.chunks(1) {
-        let lessons = lessons_in(&in_logs(log, None)?, &mut Repeats::default(), cost)?;
+        let lessons = lessons_in(&in_logs(log, None, Depth::Examples)?, &mut Repeats::default(), cost)?;
         taught.lessons.extend(lessons.into_iter().map(|(_, lesson)| LabelledLesson::logged(lesson)));
     }
     for cause in &taught.skipped {

@@ -5,23 +5,23 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::options::PlayOptions;
+use crate::data::learning::Depth;
 use crate::data::store::{Filter, Store, home};
 use crate::lab::eval::recorded::Episode;
 use crate::sim::episode::Decision;
 use crate::sim::episode::step::DecidedBy;
 use crate::sim::episode::trajectory::follows_rejection;
 use crate::sim::scenario::Scenario;
-use crate::sim::scenario::load::ScenarioCopy;
 
 #[derive(clap::Args)]
 pub struct EpisodeChoice {
     /// Logs in any format that `import` reads; they do not enter the store
     pub logs: Vec<PathBuf>,
     /// Stored steps in place of logs, such as 'is:accepted scenario:retail'
-    #[arg(long, conflicts_with_all = ["logs", "scenario"], allow_hyphen_values = true)]
+    #[arg(long, conflicts_with = "logs", allow_hyphen_values = true)]
     pub filter: Option<Filter>,
     /// A built-in scenario's name or a scenario file [default for logs: infer one]
     #[arg(long)]
@@ -38,20 +38,23 @@ impl EpisodeChoice {
     /// With no logs and no filter, the store's accepted steps.
     pub fn episodes(&self, scenario: Option<&Scenario>) -> Result<Vec<Episode>> {
         if self.logs.is_empty() {
-            ensure!(scenario.is_none(), "stored steps have their own scenarios; choose them with --filter");
             let store = Store::open_to_read(&home()?)?;
-            let filter = self.filter.clone().map_or("is:accepted".parse(), Ok)?;
-            return Episode::stored(&store, &filter);
+            let Some(scenario) = scenario else {
+                return Episode::stored(&store, &self.filter.clone().map_or("is:accepted".parse(), Ok)?);
+            };
+            let filter = self.filter.as_ref().context("name logs for --scenario, or recorded steps with --filter")?;
+            let scenario = Arc::new(scenario.clone());
+            let episodes = Episode::stored(&store, &filter.and("is:recorded")?)?;
+            return episodes.into_iter().map(|episode| episode.in_scenario(&scenario)).collect();
         }
-        in_logs(&self.logs, scenario)
+        in_logs(&self.logs, scenario, Depth::Rules)
     }
 }
 
-pub fn in_logs(logs: &[PathBuf], scenario: Option<&Scenario>) -> Result<Vec<Episode>> {
-    let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
+pub fn in_logs(logs: &[PathBuf], scenario: Option<&Scenario>, depth: Depth) -> Result<Vec<Episode>> {
     let mut opened = HashMap::new();
     let mut episodes = Vec::new();
-    for archive in crate::data::import::read(logs, copy)? {
+    for archive in crate::data::import::read(logs, scenario, depth)? {
         let scenario = match opened.entry(archive.scenario.digest.clone()) {
             Entry::Occupied(known) => Arc::clone(known.get()),
             Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(archive.scenario.open()?))),

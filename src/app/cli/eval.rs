@@ -8,9 +8,12 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::episodes::EpisodeChoice;
+use super::miss::{self, Miss};
 use super::options::PlayOptions;
 use super::progress::Console;
+use crate::lab::eval::recorded::Episode;
 use crate::lab::eval::{Axis, Case, Evaluator, Repeats, Report, Suite, check_file, declared, generated, recorded};
+use crate::sim::episode::Settings;
 use crate::sim::scenario::{Scenario, built_in};
 use crate::sim::text::{check_writable, printable, write_file};
 use crate::sim::world::Grounding;
@@ -46,19 +49,26 @@ pub struct EvalArguments {
     /// Write every reply as text, with the checks that it missed
     #[arg(long, value_name = "FILE")]
     replies: Option<PathBuf>,
+    /// Store the log whose reply is missed most, and open that step in the playground
+    #[arg(long, conflicts_with_all = ["suite", "checks", "json", "every_grounding"])]
+    open: bool,
     #[command(flatten)]
-    options: PlayOptions,
+    pub options: PlayOptions,
 }
 
 impl EvalArguments {
-    fn cases(&self, scenario: Option<Scenario>, seed: u64) -> Result<Vec<Case>> {
+    fn is_on_logs(&self) -> bool {
+        !self.episodes.logs.is_empty() || self.episodes.filter.is_some()
+    }
+
+    fn cases(&self, scenario: Option<Scenario>, episodes: &[Episode], seed: u64) -> Result<Vec<Case>> {
         let count = usize::from(self.cases);
         if !self.checks.is_empty() {
             return self.checked_cases(count, seed);
         }
-        if !self.episodes.logs.is_empty() || self.episodes.filter.is_some() {
+        if self.is_on_logs() {
             let repeats = if self.repeats { Repeats::kept() } else { Repeats::default() };
-            return recorded::cases(&self.episodes.episodes(scenario.as_ref())?, repeats, count, seed);
+            return recorded::cases(episodes, repeats, count, seed);
         }
         let scenario = scenario.map(Arc::new);
         let mut cases = Vec::new();
@@ -93,14 +103,17 @@ impl EvalArguments {
     }
 }
 
-pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<()> {
+/// Returns the step to open, if that was asked for.
+pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<Option<Miss>> {
     let EvalArguments { options, .. } = arguments;
     let settings = options.settings()?;
     let scenario = arguments.episodes.scenario(options)?;
     for file in arguments.out.iter().chain(&arguments.replies) {
         check_writable(file)?;
     }
-    let mut cases = arguments.cases(scenario, settings.sampler.seed)?;
+    ensure!(arguments.is_on_logs() || !arguments.open, "--open needs logs, or --filter");
+    let episodes = if arguments.is_on_logs() { arguments.episodes.episodes(scenario.as_ref())? } else { Vec::new() };
+    let mut cases = arguments.cases(scenario, &episodes, settings.sampler.seed)?;
     ensure!(!cases.is_empty(), "there is nothing to score: no call here has a known answer");
     if arguments.every_grounding || options.grounding.is_some() {
         let levels = options
@@ -128,7 +141,14 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
     }
     print(&report, &arguments.by, json, out)?;
     ensure!(report.cases.len() == cases.len(), "stopped after {} of {} cases", report.cases.len(), cases.len());
-    Ok(())
+    let Some(worst) = report.worst_miss().map(|number| &cases[number - 1]) else { return Ok(None) };
+    let Some((episode, node)) = worst.origin.filter(|_| arguments.open) else {
+        eprintln!("{}", miss::advice(&worst.action));
+        return Ok(None);
+    };
+    drop(evaluator);
+    let settings = Settings { grounding: worst.grounding, ..settings };
+    Miss::stored(&episodes[episode], node, settings, &options.model).map(Some)
 }
 
 pub fn print(report: &Report, by: &[Axis], json: bool, out: &mut impl Write) -> Result<()> {
@@ -136,7 +156,7 @@ pub fn print(report: &Report, by: &[Axis], json: bool, out: &mut impl Write) -> 
         return Ok(writeln!(
             out,
             "{}",
-            json!({"model": report.model, "sampler": report.sampler, "groups": report.groups})
+            json!({"model": report.model, "sampler": report.sampler, "groups": report.groups, "logs": report.likeness()})
         )?);
     }
     Ok(writeln!(out, "{}", printable(&report.table(by).join("\n")))?)

@@ -16,6 +16,7 @@ rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack
 rank --logs logs.jsonl --agent big=http://localhost:8001/v1 --out run.jsonl
 scenarios --json
 new pets.yaml --from openapi.json --state pets.json --rules policy.md
+new shop.yaml --logs logs.jsonl session.har --state db.json
 check pets.yaml
 preview retail --steer 'fail timeout every 3' --calls 9
 test pets.yaml --no-model
@@ -45,6 +46,7 @@ train corpus.jsonl --minutes 60 --out new.safetensors
 tune logs.jsonl --minutes 20 --out mine.safetensors
 eval --cases 50 --out report.json
 eval logs.jsonl --by tool
+eval --scenario shop.yaml logs.jsonl --open
 report report.json
 report before.json after.json
 describe --model HuggingFaceTB/SmolLM2-135M-Instruct

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
@@ -12,7 +11,6 @@ use crate::data::formats::native::Archive;
 use crate::data::import::{Import, Totals};
 use crate::data::store::{Store, home};
 use crate::sim::scenario::Scenario;
-use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::text::counted;
 
 const OWN_LAYOUT: &str = "A layout of your own";
@@ -58,11 +56,11 @@ impl ImportArguments {
 }
 
 pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let open = |name: &String| ScenarioCopy::of(&Scenario::open(name, arguments.state.as_deref())?).map(Arc::new);
-    let scenario = arguments.scenario.as_ref().map(open).transpose()?;
+    let scenario =
+        arguments.scenario.as_ref().map(|name| Scenario::open(name, arguments.state.as_deref())).transpose()?;
     let mut store = Store::open(&home()?)?;
     let mut add = |archives: &[Archive]| store.add(archives);
-    let mut import = Import::new(&mut add, scenario);
+    let mut import = Import::new(&mut add, scenario.as_ref())?;
     import.paths = arguments.paths();
     let mut unread = 0;
     for file in &arguments.files {

@@ -16,8 +16,10 @@ mod help;
 mod import;
 mod judge;
 mod list;
+mod miss;
 mod model_options;
 mod new;
+mod new_from_logs;
 mod options;
 mod probe;
 mod progress;
@@ -40,6 +42,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use config::Config;
+use miss::Miss;
 use options::PlayOptions;
 use serde_json::json;
 
@@ -90,7 +93,7 @@ enum Command {
     Rank(rank::RankArguments),
     /// List the built-in scenarios
     Scenarios,
-    /// Write a scenario from a tool list or an OpenAPI document
+    /// Write a scenario from a tool list or an OpenAPI document, or learn one from logs
     New(new::NewArguments),
     /// Check scenario files, and run each tool once without the model
     Check(author::CheckArguments),
@@ -225,6 +228,12 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
     let open = |screen: Box<dyn Screen>, model, rating: &team::RateArguments| {
         crate::app::tui::run(start(Opening::Screen(screen), model, rating)?)
     };
+    let open_miss = |miss: Option<Miss>, model, out: &mut dyn Write| {
+        let Some(Miss { trajectory, node, settings }) = miss else { return Ok(()) };
+        out.flush()?;
+        let opening = Opening::Trajectory(trajectory, Some(node));
+        crate::app::tui::run(Start { settings, ..start(opening, model, &Default::default())? })
+    };
     match cli.command {
         None => {
             ensure!(
@@ -242,9 +251,10 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
             let listen = cli.listen.zip(scenario.clone().zip(for_agents)).map(|(port, (scenario, settings))| {
                 Box::new(move |host| serve::listen(port, scenario, settings, host)) as Listen
             });
-            let opening = scenario.map_or(cli.trajectory.map_or(Opening::Picker, Opening::Trajectory), |scenario| {
-                Opening::Scenario(Box::new(scenario))
-            });
+            let opening = scenario
+                .map_or(cli.trajectory.map_or(Opening::Picker, |id| Opening::Trajectory(id, None)), |scenario| {
+                    Opening::Scenario(Box::new(scenario))
+                });
             crate::app::tui::run(Start {
                 directives,
                 settings,
@@ -272,7 +282,9 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
             model.check()?;
             crate::app::tui::run(start(Opening::Real(Box::new(recording)), model, &Default::default())?)
         }
-        Some(Command::Replay(arguments)) => replay::replay(&arguments, json, out),
+        Some(Command::Replay(arguments)) => {
+            open_miss(replay::replay(&arguments, json, out)?, arguments.options.model, out)
+        }
         Some(Command::Library { filter, model }) => {
             open(Box::new(LibraryScreen::new(filter)), model, &Default::default())
         }
@@ -289,7 +301,7 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Corpus(arguments)) => corpus::write_corpus(&arguments, out),
         Some(Command::Train(arguments)) => train::train(&arguments, json, out),
         Some(Command::Tune(arguments)) => tune::tune(&arguments, json, out),
-        Some(Command::Eval(arguments)) => eval::eval(&arguments, json, out),
+        Some(Command::Eval(arguments)) => open_miss(eval::eval(&arguments, json, out)?, arguments.options.model, out),
         Some(Command::Report { file, other: Some(other) }) => {
             match Comparison::new([Report::read(&file)?, Report::read(&other)?])? {
                 comparison if json => Ok(writeln!(out, "{}", comparison.to_json())?),

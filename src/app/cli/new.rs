@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use super::new_from_logs::new_from_logs;
 use super::progress::download_meter;
 use crate::data::formats::new_scenario::folder::{FolderScenario, of_folder};
 use crate::data::formats::new_scenario::{self, Files, NewScenario, Wishes};
@@ -20,25 +21,28 @@ use crate::sim::world::example::example_calls;
 #[derive(clap::Args)]
 pub struct NewArguments {
     /// The scenario file to write
-    file: PathBuf,
+    pub(super) file: PathBuf,
     /// A model provider's or an MCP tool list, a log that has one, a Postman collection, an OpenAPI document, or a folder for a shell to start with
-    #[arg(long, value_name = "TOOLS")]
-    from: PathBuf,
+    #[arg(long, value_name = "TOOLS", required_unless_present = "logs")]
+    pub(super) from: Option<PathBuf>,
+    /// Logs or HTTP recordings of the environment, to learn its resources and rules from
+    #[arg(long, value_name = "LOG", num_args = 1.., conflicts_with_all = ["update", "invent", "no_drafts"])]
+    pub(super) logs: Vec<PathBuf>,
     /// The initial state (JSON, YAML or TOML); it is copied beside the scenario if it lies elsewhere
     #[arg(long, value_name = "FILE")]
-    state: Option<PathBuf>,
+    pub(super) state: Option<PathBuf>,
     /// Domain rules, as Markdown or plain text
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Keep only the operations with this tag, or with a name or path like this; `*` stands for any text
     #[arg(long, value_name = "PATTERN", num_args = 1.., value_delimiter = ',')]
-    only: Vec<String>,
+    pub(super) only: Vec<String>,
     /// Give an existing scenario a new version of its spec, and keep every edit
     #[arg(long, conflicts_with_all = ["state", "rules", "only", "force", "invent", "no_drafts"])]
     update: bool,
     /// Replace files that exist already
     #[arg(long)]
-    force: bool,
+    pub(super) force: bool,
     /// Have the model invent this many more records of each kind
     #[arg(long, value_name = "N", conflicts_with_all = ["state", "no_drafts"], value_parser = clap::value_parser!(u8).range(1..))]
     invent: Option<u8>,
@@ -53,14 +57,18 @@ pub struct NewArguments {
 const NOTES_SHOWN: usize = 20;
 
 pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let NewArguments { file, from, update, .. } = arguments;
+    let NewArguments { file, update, .. } = arguments;
+    let Some(from) = arguments.from.as_ref().filter(|_| arguments.logs.is_empty()) else {
+        return new_from_logs(arguments, json, out);
+    };
     if from.is_dir() {
-        return new_shell(arguments, json, out);
+        return new_shell(arguments, from, json, out);
     }
     let source = ToolSource::read(from)?;
     let format = source.format();
     let notes = source.notes().clone();
-    let (files, scenario) = if *update { new_scenario::updated(file, source)? } else { draft(arguments, source)? };
+    let (files, scenario) =
+        if *update { new_scenario::updated(file, source)? } else { draft(arguments, from, source)? };
     write_files(files, arguments)?;
     print_notes(&Vec::from_iter(notes));
     let drafted = scenario.tools.iter().filter(|tool| tool.operation.is_some()).count();
@@ -84,7 +92,7 @@ pub fn new(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result
     Ok(writeln!(out, "{}", printable(&lines.join("\n")))?)
 }
 
-fn write_files(mut files: Files, NewArguments { file, force, update, .. }: &NewArguments) -> Result<()> {
+pub(super) fn write_files(mut files: Files, NewArguments { file, force, update, .. }: &NewArguments) -> Result<()> {
     files.retain(|(path, text)| path == file || !read_file(path).is_ok_and(|held| held == *text));
     for (path, _) in &files {
         ensure!(*force || *update || !path.exists(), "{} exists already; pass --force to replace it", path.display());
@@ -92,7 +100,7 @@ fn write_files(mut files: Files, NewArguments { file, force, update, .. }: &NewA
     files.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))
 }
 
-fn print_notes(notes: &[String]) {
+pub(super) fn print_notes(notes: &[String]) {
     for note in notes.iter().take(NOTES_SHOWN) {
         eprintln!("note: {}", printable(note));
     }
@@ -101,12 +109,12 @@ fn print_notes(notes: &[String]) {
     }
 }
 
-fn read_rules(arguments: &NewArguments) -> Result<Vec<String>> {
+pub(super) fn read_rules(arguments: &NewArguments) -> Result<Vec<String>> {
     Ok(arguments.rules.as_deref().map(read_file).transpose()?.map(|text| policy::rules(&text)).unwrap_or_default())
 }
 
-fn new_shell(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Result<()> {
-    let NewArguments { file, from, state, only, update, invent, no_drafts, .. } = arguments;
+fn new_shell(arguments: &NewArguments, from: &Path, json: bool, out: &mut impl Write) -> Result<()> {
+    let NewArguments { file, state, only, update, invent, no_drafts, .. } = arguments;
     let has_other_wishes = state.is_some() || !only.is_empty() || *update || invent.is_some() || *no_drafts;
     ensure!(!has_other_wishes, "with a folder, `new` takes only --rules and --force");
     let FolderScenario { files, copied, skipped } =
@@ -122,8 +130,8 @@ fn new_shell(arguments: &NewArguments, json: bool, out: &mut impl Write) -> Resu
     Ok(writeln!(out, "{}", printable(&format!("{summary}\n  maskworld {}", shell_words::quote(&shown))))?)
 }
 
-fn draft(arguments: &NewArguments, source: ToolSource) -> Result<(Files, Scenario)> {
-    let NewArguments { file, from, force, .. } = arguments;
+fn draft(arguments: &NewArguments, from: &Path, source: ToolSource) -> Result<(Files, Scenario)> {
+    let NewArguments { file, force, .. } = arguments;
     let way_out = if matches!(source, ToolSource::Spec(..)) { ", or --update to keep its edits" } else { "" };
     ensure!(*force || !file.exists(), "{} exists already; pass --force to replace it{way_out}", file.display());
     let state = arguments.state.as_deref().map(StateFile::read).transpose()?;
@@ -151,14 +159,14 @@ fn draft(arguments: &NewArguments, source: ToolSource) -> Result<(Files, Scenari
     Ok((files, scenario))
 }
 
-struct PlacedState {
+pub(super) struct PlacedState {
     /// As the scenario names it.
-    name: String,
-    copy_of: Option<PathBuf>,
+    pub name: String,
+    pub copy_of: Option<PathBuf>,
 }
 
 /// A scenario may only name files in its own folder.
-fn place_state(state: &Path, scenario: &Path) -> Result<PlacedState> {
+pub(super) fn place_state(state: &Path, scenario: &Path) -> Result<PlacedState> {
     let folder = std::path::absolute(scenario)?.with_file_name(".");
     let folder = folder.canonicalize().with_context(|| format!("cannot write in {}", folder.display()))?;
     if let Some(name) = state.canonicalize()?.strip_prefix(&folder).ok().and_then(Path::to_str) {

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::options::PlayOptions;
 use super::progress::{Meter, download_meter, is_interrupted};
+use crate::data::learning::Depth;
 use crate::lab::agent::Ending;
 use crate::lab::rank::{Candidate, EpisodeRecord, History, RunFile, Simulator, Summary, World};
 use crate::sim::episode::Settings;
@@ -45,7 +46,7 @@ pub struct RankArguments {
     /// The baseline with no model: answer each call with the nearest logged observation
     #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "fault"])]
     nearest: bool,
-    /// Learn no preconditions or effects from the logs, and leave every write to the model
+    /// Learn no rules from the logs, and leave every reply to the model
     #[arg(long, requires = "logs", conflicts_with_all = ["scenario", "nearest"])]
     unaided: bool,
     /// How long an agent may be silent
@@ -65,10 +66,8 @@ impl RankArguments {
                 !self.options.is_steered() && !self.options.needs_scenario(),
                 "logs take no --steer, --state or --overlay; use --fault"
             );
-            return Ok(World::Logs(Box::new(History::new(
-                crate::data::import::logs(&self.logs)?,
-                !self.unaided && !self.nearest,
-            )?)));
+            let depth = if self.unaided || self.nearest { Depth::Examples } else { Depth::Rules };
+            return Ok(World::Logs(Box::new(History::new(&crate::data::import::logs(&self.logs, None)?, depth)?)));
         };
         let scenario = self.options.open(name)?;
         ensure!(!scenario.success.is_empty(), "{name} has no `success` checks to score an episode by");

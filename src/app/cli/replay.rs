@@ -6,15 +6,19 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::miss::{self, Miss};
 use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::data::store::{Filter, Store, home};
+use crate::lab::eval::Reference;
+use crate::lab::eval::likeness::{ByTool, Likeness, tool_of};
 use crate::model::loader::LazyModel;
 use crate::prompt::take_step_unwatched;
 use crate::sim::episode::diff::Diff;
 use crate::sim::episode::plan::Played;
 use crate::sim::episode::step::DecidedBy;
-use crate::sim::episode::{Entry, Step};
+use crate::sim::episode::{Entry, Settings, Step};
+use crate::sim::scenario::Action;
 use crate::sim::text::{counted, printable};
 
 #[derive(clap::Args)]
@@ -31,8 +35,11 @@ pub struct ReplayArguments {
     /// Store each prediction beside its recorded step. Steps that have one are skipped
     #[arg(long)]
     save: bool,
+    /// Store the prediction that misses most, and open it in the playground
+    #[arg(long, conflicts_with = "json")]
+    open: bool,
     #[command(flatten)]
-    options: PlayOptions,
+    pub options: PlayOptions,
 }
 
 impl ReplayArguments {
@@ -50,18 +57,22 @@ impl ReplayArguments {
     }
 }
 
-pub fn replay(arguments: &ReplayArguments, json: bool, out: &mut impl Write) -> Result<()> {
+/// Returns the step to open, if that was asked for.
+pub fn replay(arguments: &ReplayArguments, json: bool, out: &mut impl Write) -> Result<Option<Miss>> {
     let ReplayArguments { options, save, .. } = arguments;
     ensure!(
         options.steer.is_empty() && !options.needs_scenario(),
         "a replay is not steered; branch from it in the playground"
     );
     let mut store = if *save { Store::open(&home()?)? } else { Store::open_to_read(&home()?)? };
-    let settings = options.settings()?;
+    options.settings()?;
     let mut model = LazyModel::new(&options.model, download_meter());
-    let mut replayed = 0;
+    let mut likeness = ByTool::default();
+    let mut worst = None::<(f64, Action, Miss)>;
     for (id, chosen) in arguments.chosen(&store)? {
         let (mut trajectory, mut journal) = store.reopen(id)?;
+        let grounding = options.grounding.or(trajectory.scenario().grounding).unwrap_or_default();
+        let settings = Settings { grounding, ..options.settings()? };
         for node in
             (0..trajectory.nodes().len()).filter(|node| chosen.as_ref().is_none_or(|nodes| nodes.contains(node)))
         {
@@ -73,15 +84,22 @@ pub fn replay(arguments: &ReplayArguments, json: bool, out: &mut impl Write) -> 
             let parallel = step.parallel;
             let played =
                 take_step_unwatched(&trajectory.episode_state_before(node)?, &step.action, &settings, &mut model)?;
-            let report = describe(&recorded, &played, json);
+            let own =
+                Likeness::new(&Reference::whole(recorded.clone(), step.outcome), &played.1.spans, played.0.outcome);
+            likeness.add(tool_of(&step.action), own);
+            if own.score() < worst.as_ref().map_or(1.0, |(score, ..)| *score) {
+                worst =
+                    Some((own.score(), step.action.clone(), Miss { trajectory: id, node, settings: settings.clone() }));
+            }
+            let report = describe(&recorded, &played, own, json);
             if *save {
                 trajectory.add_beside(node, Entry::call(Step { parallel, ..played.0 }, played.1));
                 store.save(&mut journal, &trajectory, None)?;
             }
             writeln!(out, "{report}").and_then(|()| out.flush())?;
-            replayed += 1;
         }
     }
+    let replayed = likeness.all.steps;
     if *save {
         eprintln!("saved {}", counted(replayed, "prediction"));
     }
@@ -90,18 +108,35 @@ pub fn replay(arguments: &ReplayArguments, json: bool, out: &mut impl Write) -> 
         "{} no recorded step",
         if arguments.filter.is_some() { "the filter matches" } else { "this trajectory has" }
     );
-    Ok(())
+    if !json && replayed > 0 {
+        writeln!(out, "{}", printable(&likeness.table().join("\n")))?;
+    }
+    match worst {
+        Some((.., miss)) if arguments.open => {
+            drop((store, model));
+            miss.predicted(&options.model).map(Some)
+        }
+        Some((_, action, _)) if !json => {
+            out.flush()?;
+            eprintln!("{}", miss::advice(&action));
+            Ok(None)
+        }
+        _ => Ok(None),
+    }
 }
 
-fn describe(recorded: &str, (predicted, observation): &Played, json: bool) -> String {
+fn describe(recorded: &str, (predicted, observation): &Played, likeness: Likeness, json: bool) -> String {
     let text = observation.text();
     let action = predicted.action.to_string();
     let diff = Diff::new(recorded, &text);
     if json {
         let steps = predicted.denoising_steps();
         let findings = &observation.findings;
-        return json!({"action": action, "recorded": recorded, "predicted": text, "diff": diff, "steps": steps, "findings": findings})
-            .to_string();
+        let line = json!({
+            "action": action, "recorded": recorded, "predicted": text, "diff": diff, "steps": steps, "findings": findings,
+            "likeness": likeness,
+        });
+        return line.to_string();
     }
     let differences =
         diff.differences.iter().take(10).map(|difference| format!("\n  {}", difference.describe(recorded, &text)));

@@ -14,12 +14,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::data::formats::export::Chosen;
-use crate::data::formats::inference::{Inferrer, completed, nodes};
 use crate::data::formats::logs::file::{Found, Walk};
 use crate::data::formats::logs::records::each_record;
 use crate::data::formats::new_scenario::{NewScenario, Wishes};
+use crate::data::formats::steps::{completed, nodes};
 use crate::data::formats::tools::ToolSource;
 use crate::data::formats::{logs, ratings};
+use crate::data::learning::{Depth, Inferrer};
 use crate::data::store::Filter;
 use crate::lab::authoring::preview::{preview, rehearse, usual_calls};
 use crate::prompt::{Placeholder, take_step_unwatched};
@@ -142,7 +143,7 @@ fn logs_and_exports() {
                 use_up(&archive.into_trajectory(scenario)?)
             }
             Found::Log(log, _) => {
-                let scenario = Arc::new(Inferrer::new("fuzz").scenario(&log)?.open()?);
+                let scenario = Arc::new(Inferrer::new("fuzz", Depth::Rules).scenario(&log)?.open()?);
                 use_up(&Trajectory::restore(scenario, nodes(&log), None)?)
             }
             Found::Unreadable { why, .. } => Err(why),

@@ -4,7 +4,6 @@ pub mod batch;
 
 pub mod export;
 pub mod fields;
-pub mod inference;
 pub mod logs;
 mod mend;
 pub mod native;
@@ -13,6 +12,7 @@ pub mod policy;
 pub mod ratings;
 pub mod recording;
 pub mod share;
+pub mod steps;
 pub mod tools;
 
 pub use fields::text_of;

@@ -10,12 +10,16 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use self::skipped::Skipped;
-use crate::data::formats::inference::{Inferrer, nodes, recording};
 use crate::data::formats::logs::Log;
 use crate::data::formats::logs::file::{Found, each_log};
 use crate::data::formats::logs::mapped::{self, Paths};
+use crate::data::formats::logs::routes::Routes;
 use crate::data::formats::native::Archive;
+use crate::data::formats::recording::Recording;
+use crate::data::formats::steps::{log_of, nodes, recording};
+use crate::data::learning::{Depth, Inferrer};
 use crate::sim::episode::step::DecidedBy;
+use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
 use crate::sim::text::digest;
 
@@ -42,7 +46,11 @@ type Sink<'a> = &'a mut dyn FnMut(&[Archive]) -> Result<Vec<bool>>;
 
 pub struct Import<'a> {
     sink: Sink<'a>,
-    scenario: Option<Arc<ScenarioCopy>>,
+    /// The one that the logs were recorded in, and its copy for the store.
+    scenario: Option<(&'a Scenario, Arc<ScenarioCopy>)>,
+    /// How much is learned for logs that have none.
+    depth: Depth,
+    routes: Routes,
     /// For a layout that the user has described.
     pub paths: Option<Paths>,
     pub totals: Totals,
@@ -52,21 +60,21 @@ pub struct Import<'a> {
 }
 
 /// Reads logs as an import does, and leaves the store alone.
-pub fn read(files: &[PathBuf], scenario: Option<Arc<ScenarioCopy>>) -> Result<Vec<Archive>> {
+pub fn read(files: &[PathBuf], scenario: Option<&Scenario>, depth: Depth) -> Result<Vec<Archive>> {
     let mut all = Vec::new();
     let mut keep = |archives: &[Archive]| {
         all.extend_from_slice(archives);
         Ok(vec![true; archives.len()])
     };
-    let mut import = Import::new(&mut keep, scenario);
+    let mut import = Import { depth, ..Import::new(&mut keep, scenario)? };
     for file in files {
         import.file(file).with_context(|| file.display().to_string())?;
     }
     Ok(all)
 }
 
-/// The same for logs as they were recorded, with their rewards. Our own exports have none, and are passed over.
-pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
+/// The same for logs as they were recorded, with their rewards. `spec` has the routes of any recorded requests.
+pub fn logs(files: &[PathBuf], spec: Option<&Scenario>) -> Result<Vec<Log>> {
     let mut all = Vec::new();
     for file in files {
         let mut skipped = Skipped::new(file);
@@ -77,11 +85,26 @@ pub fn logs(files: &[PathBuf]) -> Result<Vec<Log>> {
                     all.push(*log);
                 }
                 Found::Unreadable { place, why } => skipped.record(&place, &why),
-                Found::Archive(_) => {}
+                Found::Archive(archive) => {
+                    let Recording { reward, system_prompt: policy, .. } = archive.recording.unwrap_or_default();
+                    all.push(Log {
+                        reward,
+                        policy,
+                        name: Some(archive.scenario.name.clone()),
+                        ..log_of(&archive.nodes)
+                    });
+                }
             }
             Ok(())
         };
         each_log(file, keep).with_context(|| file.display().to_string())?;
+    }
+    let mut routes = Routes::default();
+    for log in &all {
+        routes.learn(log);
+    }
+    for log in &mut all {
+        routes.name_calls(log, spec);
     }
     Ok(all)
 }
@@ -93,14 +116,24 @@ struct FileImport {
 }
 
 impl<'a> Import<'a> {
-    pub fn new(sink: Sink<'a>, scenario: Option<Arc<ScenarioCopy>>) -> Self {
-        Self { sink, scenario, paths: None, totals: Totals::default(), waiting: Vec::new(), load: 0.0 }
+    pub fn new(sink: Sink<'a>, scenario: Option<&'a Scenario>) -> Result<Self> {
+        let copy = scenario.map(ScenarioCopy::of).transpose()?.map(Arc::new);
+        Ok(Self {
+            sink,
+            scenario: scenario.zip(copy),
+            depth: Depth::Rules,
+            routes: Routes::default(),
+            paths: None,
+            totals: Totals::default(),
+            waiting: Vec::new(),
+            load: 0.0,
+        })
     }
 
     pub fn file(&mut self, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.split('.').find(|part| !part.trim().is_empty()).unwrap_or("log");
-        let mut file = FileImport { inferrer: Inferrer::new(stem), repeats: HashMap::new() };
+        let mut file = FileImport { inferrer: Inferrer::new(stem, self.depth), repeats: HashMap::new() };
         let mut skipped = Skipped::new(path);
         let paths = self.paths.clone();
         let take = &mut |found| {
@@ -110,7 +143,10 @@ impl<'a> Import<'a> {
                     self.queue(*archive, BYTES_PER_WRITE / 16);
                     Ok(())
                 }
-                Found::Log(log, place) => {
+                Found::Log(mut log, place) => {
+                    // A log's own replies must not shape its calls, so its routes are learned only for later ones.
+                    self.routes.name_calls(&mut log, self.scenario.as_ref().map(|(scenario, _)| *scenario));
+                    self.routes.learn(&log);
                     let label = format!("{name}, {place} {}", log.label).trim().to_owned();
                     self.log(&log, label, &mut file).map(|()| skipped.omissions_of(&log)).map_err(|why| (place, why))
                 }
@@ -141,10 +177,10 @@ impl<'a> Import<'a> {
         if *repeats > 0 {
             uid = format!("{uid}-{repeats}");
         }
-        if let Some(scenario) = &self.scenario {
+        if let Some((_, scenario)) = &self.scenario {
             uid = format!("{uid}-{}", &scenario.digest[..8]);
         }
-        let scenario = self.scenario.clone().map_or_else(|| file.inferrer.scenario(log), Ok)?;
+        let scenario = self.scenario.clone().map_or_else(|| file.inferrer.scenario(log), |(_, copy)| Ok(copy))?;
         let nodes = nodes(log);
         let steering = nodes.iter().rev().find_map(|node| node.entry.as_call()).map(|(step, _)| step.steering.clone());
         self.totals.formats.insert(log.format);

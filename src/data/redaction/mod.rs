@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use self::secrets::{MARK, Secret, in_known_formats, is_secret, looks_random, under_names};
+use crate::data::formats::logs::{Event, Exchange, Log};
 use crate::sim::canvas::{Cell, Shown, Source, Trace, concatenate};
 use crate::sim::episode::card::Card;
 use crate::sim::episode::trajectory::Node;
@@ -150,6 +151,24 @@ impl Redactor {
 
     fn is_secret(&self, name: &str, value: &str) -> bool {
         is_secret(name, value) && !self.invented.contains(value)
+    }
+
+    pub fn log(&mut self, log: &mut Log) {
+        self.text(&mut log.policy);
+        self.json(&mut log.tools);
+        for event in &mut log.events {
+            match event {
+                Event::Say(message) => self.text(&mut message.text),
+                Event::Call(Exchange { action, reply, .. }) => {
+                    let mut arguments = Value::from(std::mem::take(&mut action.arguments));
+                    self.json(&mut arguments);
+                    action.arguments = serde_json::from_value(arguments).unwrap_or_default();
+                    for text in reply.iter_mut().chain(&mut action.command) {
+                        self.text(text);
+                    }
+                }
+            }
+        }
     }
 
     pub fn json(&mut self, json: &mut Value) {

@@ -72,6 +72,8 @@ pub struct Case {
     pub sample: Option<Sample>,
     /// Set for a case from a file of checks.
     pub script: Option<Script>,
+    /// For a case from a log, its episode's index and its node.
+    pub origin: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,6 +151,7 @@ impl Case {
             recovers: false,
             sample: None,
             script: None,
+            origin: None,
         }
     }
 

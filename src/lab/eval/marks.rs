@@ -6,10 +6,12 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::case::{Case, Compliance, Reference};
+use super::case::{Case, Compliance, Reference, Suite};
 use super::checks::Checks;
+use super::likeness::Likeness;
 use super::overlap::{bleu_1, rouge_l, tokens};
 use crate::sim::canvas::{Source, Span, concatenate};
+use crate::sim::episode::diff::Diff;
 use crate::sim::episode::step::DecidedBy;
 use crate::sim::episode::{Observation, Step};
 use crate::sim::json::{Kind, Part, outline, same, same_throughout};
@@ -40,6 +42,9 @@ pub struct Marks {
     /// As in [`Step::is_valid`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sound: Option<bool>,
+    /// Of the whole reply to a log's call, whoever wrote it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likeness: Option<Likeness>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +124,14 @@ impl Answer {
         let sound = step.model.as_ref().map(|_| step.is_valid(&observation));
         let mut answer = Self::marked(case, step, observation);
         answer.marks.sound = sound;
+        if case.suite == Suite::Logs {
+            answer.marks.likeness = Some(Likeness::new(&case.reference, &answer.spans, step.outcome));
+        }
+        if case.suite == Suite::Logs && step.model.is_none() {
+            let differences = Diff::new(&case.reference.text, &concatenate(&answer.spans)).differences;
+            answer.missed = differences.iter().filter_map(|difference| difference.recorded.clone()).collect();
+            answer.wrong = differences.iter().filter_map(|difference| difference.predicted.clone()).collect();
+        }
         answer.marks.remasked = !step.trace.remasks.is_empty();
         answer
     }
@@ -231,6 +244,10 @@ impl Marks {
         let verdicts = [self.outcome, self.valid, self.complied, self.recovered, self.semantic, self.passed];
         let values = (self.values > 0).then(|| self.values_right as f64 / self.values as f64);
         let all: Vec<_> = verdicts.into_iter().flatten().map(f64::from).chain(values).chain(self.rouge_l).collect();
-        if all.is_empty() { 1.0 } else { all.iter().sum::<f64>() / all.len() as f64 }
+        if all.is_empty() {
+            self.likeness.map_or(1.0, |likeness| likeness.score())
+        } else {
+            all.iter().sum::<f64>() / all.len() as f64
+        }
     }
 }

@@ -12,7 +12,9 @@ pub mod comparison;
 pub mod declared;
 mod evaluator;
 pub mod generated;
+pub mod held_out;
 pub mod interval;
+pub mod likeness;
 mod marks;
 mod mauve;
 pub mod overlap;
@@ -29,7 +31,7 @@ mod table;
 pub mod tests;
 mod wording;
 
-pub use case::{Case, Suite};
+pub use case::{Case, Reference, Suite};
 pub use evaluator::Evaluator;
 pub use marks::Answer;
 pub use repeats::Repeats;

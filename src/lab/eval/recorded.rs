@@ -1,6 +1,7 @@
 //! Cases from logs and stored trajectories.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use rand::SeedableRng;
@@ -14,6 +15,7 @@ use crate::data::rating::{Rating, is_scale, mean, standing};
 use crate::data::store::{Filter, Store};
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::trajectory::follows_rejection;
+use crate::sim::scenario::Scenario;
 use crate::sim::world::Outcome;
 
 /// A call and its observation, to tell repeats by.
@@ -43,6 +45,13 @@ impl Episode {
         store.calls(filter)?.into_iter().map(episode).collect()
     }
 
+    /// The same steps, as if they had been recorded in another scenario.
+    pub fn in_scenario(self, scenario: &Arc<Scenario>) -> Result<Self> {
+        let last = self.calls.last().copied();
+        let trajectory = Trajectory::restore(scenario.clone(), self.trajectory.nodes().to_vec(), last)?;
+        Ok(Self { trajectory, ..self })
+    }
+
     /// People's mean score for what a step first wrote, before any repair.
     pub fn rating(&self, node: usize) -> Option<f64> {
         let item = item_key(&self.uid, node);
@@ -65,7 +74,11 @@ pub fn cases(episodes: &[Episode], mut repeats: Repeats, count: usize, seed: u64
     calls.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     calls.truncate(count);
     calls.sort_unstable();
-    calls.into_iter().filter_map(|(index, node)| case(&episodes[index].trajectory, node).transpose()).collect()
+    let mut cases = Vec::new();
+    for (index, node) in calls {
+        cases.extend(case(&episodes[index].trajectory, node)?.map(|case| Case { origin: Some((index, node)), ..case }));
+    }
+    Ok(cases)
 }
 
 /// `None` for a step that cannot be asked again.
@@ -81,5 +94,6 @@ pub fn case(trajectory: &Trajectory, node: usize) -> Result<Option<Case>> {
     let is_normal = step.fault.is_none() && step.outcome == Outcome::Ok;
     let recovers = is_normal && episode_state.past().last().is_some_and(|past| past.faulted);
     let reference = Reference::whole(revision.observation.text(), step.outcome);
-    Ok(Some(Case { recovers, ..Case::new(Suite::Logs, episode_state, step.action.clone(), reference) }))
+    let grounding = episode_state.scenario.grounding.filter(|_| step.is_recorded()).unwrap_or_default();
+    Ok(Some(Case { recovers, grounding, ..Case::new(Suite::Logs, episode_state, step.action.clone(), reference) }))
 }

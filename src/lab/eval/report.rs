@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::baseline::CopyBaseline;
 use super::case::{Case, Reference, Sample, Suite};
+use super::likeness::{ByTool, tool_of};
 use super::marks::Answer;
 use super::script::SharedOpening;
 use super::speed::committed_tokens;
 use super::summary::{Embed, Group, summarise};
-use crate::data::formats::logs::COMMAND_TOOL;
 use crate::prompt::{WorldModel, finish_all};
 use crate::sim::canvas::{Identity, Sampler};
 use crate::sim::episode::Settings;
@@ -106,15 +106,13 @@ impl ScoredCase {
         let (copy, copied) = case.run(&mut CopyBaseline::new(episode_state, action)?, settings)?;
         // Every generated world has tools of its own, so they are grouped by verb.
         let verb = words(&action.name).into_iter().next().filter(|_| suite.is_generated());
-        let first_word =
-            action.command.as_deref().filter(|_| action.name == COMMAND_TOOL).and_then(|line| line.split(' ').next());
         Ok(Self {
             number: 0,
             suite: *suite,
             name: script.as_ref().map(|script| script.suite.clone()),
             pair: script.as_ref().and_then(|script| script.pair),
             domain: episode_state.scenario.domain,
-            tool: verb.map_or(first_word.unwrap_or(&action.name).to_owned(), |verb| format!("{verb}*")),
+            tool: verb.map_or(tool_of(action).to_owned(), |verb| format!("{verb}*")),
             grounding: *grounding,
             action: action.to_string(),
             directives: step.firings.iter().map(|firing| firing.directive.to_string()).collect(),
@@ -154,6 +152,23 @@ impl Report {
         }
         cases.sort_by(|a, b| a.model.marks.score().total_cmp(&b.model.marks.score()));
         Ok(Self { version: FORMAT_VERSION, model, sampler, groups, cases })
+    }
+
+    /// `None` if no case is from a log.
+    pub fn likeness(&self) -> Option<ByTool> {
+        let mut by_tool = ByTool::default();
+        for case in &self.cases {
+            if let Some(likeness) = case.model.marks.likeness {
+                by_tool.add(&case.tool, likeness);
+            }
+        }
+        (by_tool.all.steps > 0).then_some(by_tool)
+    }
+
+    /// The number of the case from a log whose whole reply is least like the recorded one.
+    pub fn worst_miss(&self) -> Option<usize> {
+        let scores = self.cases.iter().filter_map(|case| Some((case.model.marks.likeness?.score(), case.number)));
+        scores.filter(|&(score, _)| score < 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, number)| number)
     }
 
     pub fn read(path: &Path) -> Result<Self> {

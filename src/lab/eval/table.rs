@@ -41,9 +41,15 @@ impl Report {
         let adapter = self.model.adapter.as_deref().unwrap_or("none");
         let title = format!("{}, adapter {adapter}, {}; 95% intervals", self.model.model, self.model.precision);
         let shown = self.groups.iter().filter(|group| group.part.as_ref().is_none_or(|(axis, _)| axes.contains(axis)));
+        // Where code wrote every reply, the model has no figures.
+        let shown = shown.filter(|group| group.suite != Suite::Logs || !group.model.is_empty());
         let blocks =
             shown.flat_map(|group| block(group, &[("model", &group.model), ("copy baseline", &group.baseline)]));
         let mut lines: Vec<_> = std::iter::once(title).chain(blocks).collect();
+        if let Some(likeness) = self.likeness() {
+            lines.extend([String::new(), "Whole replies against the logs:".into()]);
+            lines.extend(likeness.table());
+        }
         let mut points = Vec::new();
         for group in self.groups.iter().filter(|group| group.part.is_none() && group.suite == Suite::Variety) {
             for (label, figures) in [("model", &group.model), ("copy baseline", &group.baseline)] {
@@ -69,11 +75,15 @@ impl Report {
             String::new(),
             format!("{:<28}{:<20}{:<20}{:<20}cases", "% the same reply, by tool", "before", "after", "copy baseline"),
         ]);
-        for (before, after) in before.groups.iter().zip(&self.groups) {
+        for (before, after) in before.groups.iter().zip(&self.groups).filter(|(_, after)| !after.model.is_empty()) {
             let Some((Axis::Tool, tool)) = &after.part else { continue };
             let same = |figures: &Figures| cell(figures.get("semantic").or(figures.get("exact")));
             let [before, tuned, copy] = [&before.model, &after.model, &after.baseline].map(same);
             lines.push(format!("  {:<26}{before:<20}{tuned:<20}{copy:<20}{:>5}", abbreviate(tool, 24), after.cases));
+        }
+        if let Some(likeness) = self.likeness().filter(|likeness| likeness.all.code.written > 0) {
+            lines.extend([String::new(), "Whole replies after tuning, against the logs:".into()]);
+            lines.extend(likeness.table());
         }
         lines
     }

@@ -1,7 +1,6 @@
 //! Screens agents offline: each plays the same episodes in a simulated world, one denoised transition at a time.
 
 mod history;
-mod induction;
 mod predictor;
 mod record;
 mod run_file;

@@ -1,6 +1,6 @@
 //! Predicts an episode's reward from what can be seen of it: ridge regression on which things happened.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::record::AnsweredCall;
 use crate::sim::json::outline;
@@ -12,7 +12,14 @@ const FOLDS: usize = 5;
 const MAX_FACTS: usize = 32;
 const MAX_FACT_LETTERS: usize = 24;
 
+/// A word that one task in this many has is part of their wording, and a rarer one is a name.
+const COMMON_WORD: usize = 4;
+
+/// A task, and the calls that were made for it.
+pub type Episode<'a> = (&'a str, &'a [AnsweredCall]);
+
 pub struct Predictor {
+    common_words: HashSet<String>,
     fit: Fit,
     /// The share of the rewards' variance that it explains on logs held out of its fit.
     pub explained: f64,
@@ -38,12 +45,28 @@ fn facts(reply: &str) -> Vec<String> {
     facts.into_iter().take(MAX_FACTS).collect()
 }
 
-/// Each call with its outcome: alone, with each fact of its reply, and after each fact of the reply before.
-fn features(episode: &[AnsweredCall]) -> BTreeSet<String> {
-    let mut features = BTreeSet::new();
+/// What a value is to the task, by the wording around its last mention: `add _ to *` for whoever is to be added.
+fn role_of(value: &str, task: &[String], common_words: &HashSet<String>) -> Option<String> {
+    let value = words(value);
+    let start = task.windows(value.len().max(1)).rposition(|window| window == value)?;
+    let word = |at: Option<usize>| {
+        at.and_then(|at| task.get(at)).filter(|word| common_words.contains(*word)).map_or("*", String::as_str)
+    };
+    let end = start + value.len();
+    Some(format!("{} _ {} {}", word(start.checked_sub(1)), word(Some(end)), word(Some(end + 1))))
+}
+
+/// The task's wording, and each call with its outcome: alone, with the roles of its arguments, with each fact of its
+/// reply, and after each fact of the reply before.
+fn features((task, episode): Episode, common_words: &HashSet<String>) -> BTreeSet<String> {
+    let task = words(task);
+    let mut features: BTreeSet<_> = task.iter().filter(|word| common_words.contains(*word)).cloned().collect();
     let mut before = Vec::new();
     for AnsweredCall { action, reply, outcome } in episode {
         let call = format!("{} {}", AnsweredCall::verb(action), outcome.word());
+        let values = action.arguments.values().filter_map(|value| value.as_str());
+        let roles: Vec<_> = values.filter_map(|value| role_of(value, &task, common_words)).collect();
+        features.extend((!roles.is_empty()).then(|| format!("{call} on {}", roles.join(", "))));
         let of_reply = facts(reply);
         features.extend(before.iter().map(|fact| format!("{fact} > {call}")));
         features.extend(of_reply.iter().map(|fact| format!("{call} > {fact}")));
@@ -96,8 +119,15 @@ impl Fit {
 
 impl Predictor {
     /// The rewards must differ, and be more than the folds.
-    pub fn fit(episodes: &[(&[AnsweredCall], f64)]) -> Self {
-        let rows: Vec<_> = episodes.iter().map(|(episode, reward)| (features(episode), *reward)).collect();
+    pub fn fit(episodes: &[(Episode, f64)]) -> Self {
+        let mut counts = HashMap::<String, usize>::new();
+        for word in episodes.iter().flat_map(|((task, _), _)| HashSet::<String>::from_iter(words(task))) {
+            *counts.entry(word).or_default() += 1;
+        }
+        counts.retain(|_, count| COMMON_WORD * *count >= episodes.len());
+        let common_words = counts.into_keys().collect();
+        let rows: Vec<_> =
+            episodes.iter().map(|&(episode, reward)| (features(episode, &common_words), reward)).collect();
         let mean = rows.iter().map(|row| row.1).sum::<f64>() / rows.len() as f64;
         let missed = |fold: usize| {
             let part = |held_out: bool| {
@@ -111,10 +141,10 @@ impl Predictor {
         };
         let explained =
             1.0 - (0..FOLDS).map(missed).sum::<f64>() / rows.iter().map(|row| (row.1 - mean).powi(2)).sum::<f64>();
-        Self { fit: Fit::new(&rows.iter().collect::<Vec<_>>()), explained }
+        Self { common_words, fit: Fit::new(&rows.iter().collect::<Vec<_>>()), explained }
     }
 
-    pub fn value(&self, episode: &[AnsweredCall]) -> f64 {
-        self.fit.value(&features(episode))
+    pub fn value(&self, episode: Episode) -> f64 {
+        self.fit.value(&features(episode, &self.common_words))
     }
 }

@@ -39,7 +39,7 @@ fn history(count: usize, reward: fn(usize, bool) -> Value) -> anyhow::Result<His
         )
         .unwrap()
     };
-    History::new((0..count).flat_map(log).collect(), false)
+    History::new(&(0..count).flat_map(log).collect::<Vec<_>>(), crate::data::learning::Depth::Examples)
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn the_predictor_learns_which_call_suits_which_observation_and_owns_up_to_noise(
     let value = |sign: &str, name: &str| {
         let exchange =
             |name, state| AnsweredCall { action: action(name, "new"), reply: door("new", state), outcome: Outcome::Ok };
-        predictor.value(&[exchange("get_door", sign), exchange(name, "tried")])
+        predictor.value(("Open new.", &[exchange("get_door", sign), exchange(name, "tried")]))
     };
     assert!(value("pull", "set_pull") > 0.9 && value("push", "set_pull") < 0.1 && predictor.explained > 0.9);
     assert!(history(40, |number, _| json!(number / 4 % 2)).unwrap().predictor.explained < 0.1);

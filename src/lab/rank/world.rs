@@ -99,9 +99,8 @@ impl SeededEpisode<'_, '_> {
                 if !self.steps.contains_key(&path) {
                     let mut settings = settings.clone();
                     settings.sampler.seed = self.seed;
-                    let unaided = history.and_then(|history| history.unaided(&rollout.episode_state, action));
-                    let episode_state = unaided.as_ref().unwrap_or(&rollout.episode_state);
-                    self.steps.insert(path.clone(), take_step_unwatched(episode_state, action, &settings, *model)?);
+                    self.steps
+                        .insert(path.clone(), take_step_unwatched(&rollout.episode_state, action, &settings, *model)?);
                 }
                 let (step, observation) = &mut self.steps[&path];
                 step.waited = waited;
@@ -130,7 +129,7 @@ impl SeededEpisode<'_, '_> {
             fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),
             value: match &self.simulator.world {
                 World::Scenario(_) => episode_state.reward().map_or(0.0, |reward| reward.value),
-                World::Logs(history) => history.predictor.value(&exchanges),
+                World::Logs(history) => history.predictor.value((&self.scenario.task, &exchanges)),
             },
             ending,
             actions: exchanges.iter().map(|exchange| exchange.action.to_string()).collect(),

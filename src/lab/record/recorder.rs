@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::transcriber::{Totals, Transcriber, Transcript};
 use super::{Opening, Reply};
-use crate::data::formats::inference::recording;
+use crate::data::formats::steps::recording;
 use crate::data::store::{Journal, Store};
 use crate::sim::episode::Trajectory;
 use crate::sim::scenario::Action;

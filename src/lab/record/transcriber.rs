@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Opening, Reply};
-use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs::{self, Event, Exchange, Log};
 use crate::data::formats::recording::Spelling;
+use crate::data::formats::steps::nodes;
+use crate::data::learning::{Depth, Inferrer};
 use crate::data::redaction::Redactor;
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::action::{Message, Speaker};
@@ -44,7 +45,7 @@ pub struct Transcript {
 
 impl Transcriber {
     pub fn new(name: Option<String>) -> Self {
-        Self { inferrer: Inferrer::new("recorded"), name, totals: Totals::default() }
+        Self { inferrer: Inferrer::new("recorded", Depth::Rules), name, totals: Totals::default() }
     }
 
     fn redact(&mut self, work: impl FnOnce(&mut Redactor)) {
@@ -101,6 +102,7 @@ impl Transcriber {
             is_inferred: reply.is_error.is_none(),
             fault: None,
             spans: None,
+            sent: None,
         }));
         log.reward = log.reward.into_iter().chain(reply.reward).reduce(|sum, more| sum + more);
         self.totals.errors += usize::from(is_error);

@@ -7,22 +7,25 @@ use serde_json::Value;
 
 use super::Lesson;
 use super::routine::{Question, Topic};
-use crate::data::formats::inference::{Inferrer, nodes};
 use crate::data::formats::logs;
+use crate::data::formats::steps::nodes;
+use crate::data::learning::{Depth, Inferrer};
 use crate::lab::eval::Repeats;
 use crate::lab::eval::recorded::Episode;
 use crate::prompt::Alignment;
 use crate::prompt::budget::Cost;
 use crate::prompt::layout::Transcript;
 use crate::sim::episode::known::KnownStep;
-use crate::sim::episode::{EpisodeState, Trajectory};
+use crate::sim::episode::plan::{Plan, plan};
+use crate::sim::episode::{EpisodeState, Settings, Stage, Trajectory};
+use crate::sim::scenario::Action;
 use crate::sim::scenario::directive::Demand;
-use crate::sim::world::Outcome;
+use crate::sim::world::{Grounding, Outcome};
 
 pub fn lessons_of_row(row: &Value, cost: Cost) -> Result<Vec<Lesson>> {
     let logs = logs::read(row, &Value::Null)?;
     let log = logs.first().filter(|log| log.last_only).context("this is neither a lesson nor a world-model row")?;
-    let scenario = Arc::new(Inferrer::new("export").scenario(log)?.open()?);
+    let scenario = Arc::new(Inferrer::new("export", Depth::Rules).scenario(log)?.open()?);
     let nodes = nodes(log);
     let last = nodes.iter().rposition(|node| node.entry.as_call().is_some()).context("it has no observation")?;
     let lessons = lessons_of(&Trajectory::restore(scenario, nodes, None)?, last, &log.context, cost)?;
@@ -60,12 +63,27 @@ pub fn lessons_of_reply(episode_state: &EpisodeState, known: &KnownStep, cost: C
     if is_faulted && outcome == Outcome::Ok {
         return Ok(lessons);
     }
-    let Some(alignment) = Alignment::new(episode_state, known, &Transcript, cost)? else { return Ok(lessons) };
-    if let Some(lesson) = Lesson::of(alignment.outcome, alignment.outcome_answers).filter(|_| !is_faulted) {
+    let mut known = known.clone();
+    let mut asks_outcome = !is_faulted;
+    if episode_state.scenario.is_learned() && !is_faulted {
+        known.grounding = Grounding::State;
+        let Some(stage) = first_question(episode_state, &known.action)? else { return Ok(lessons) };
+        asks_outcome = stage == Stage::Outcome;
+    }
+    let Some(alignment) = Alignment::new(episode_state, &known, &Transcript, cost)? else { return Ok(lessons) };
+    if let Some(lesson) = Lesson::of(alignment.outcome, alignment.outcome_answers).filter(|_| asks_outcome) {
         lessons.push((Topic::new(&known.action, Question::Outcome), lesson));
     }
     if let Some(lesson) = Lesson::of(alignment.reply, alignment.answers) {
         lessons.push((Topic::new(&known.action, Question::Reply(outcome)), lesson));
     }
     Ok(lessons)
+}
+
+/// What a call first asks of the model at `state` grounding. `None` if code settles all of it.
+pub fn first_question(episode_state: &EpisodeState, action: &Action) -> Result<Option<Stage>> {
+    Ok(match plan(episode_state, action, &Settings { grounding: Grounding::State, ..Settings::default() })? {
+        Plan::Finished(_) => None,
+        Plan::Asks(step) => Some(step.question().stage()),
+    })
 }

@@ -1,14 +1,17 @@
 //! Fine-tunes on a user's own steps, and scores held-out ones before and after.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::routine::without_routine;
 use super::sharpening::Sharpening;
+use super::student::Student;
 use super::{AdapterDesign, Corpus, Length, Lesson, Recipe, Training, TrainingRun, corpus, lessons_in};
 use crate::data::formats::export::split_of;
-use crate::data::formats::inference::stand_in;
+use crate::data::formats::steps::log_of;
+use crate::data::learning::{Depth, Given, Learned, Start};
 use crate::lab::eval::recorded::{self, Episode};
 use crate::lab::eval::{Case, Evaluator, Repeats, Report};
 use crate::lab::observer::Observer;
@@ -17,6 +20,7 @@ use crate::model::loader::ModelChoice;
 use crate::prompt::budget::Cost;
 use crate::sim::episode::Settings;
 use crate::sim::text::{check_writable, counted, write_new};
+use crate::sim::world::Grounding;
 
 pub const USUAL_HOLD_OUT: u32 = 20;
 pub const USUAL_CASES: u16 = 100;
@@ -77,16 +81,30 @@ impl Tuning {
 
     pub fn run(&self, episodes: Vec<Episode>, model: &ModelChoice, observer: &mut dyn Observer) -> Result<Tuned> {
         let seed = self.settings.sampler.seed;
-        let grounding = self.settings.grounding;
-        let (learned, held_out) = self.split(episodes)?;
+        let (mut learned, mut held_out) = self.split(episodes)?;
+        let stand_in = self.scenario.as_ref().map(|_| stand_in(&learned)).transpose()?;
+        if let Some(stand_in) = stand_in.as_ref().filter(|stand_in| stand_in.has_rules()) {
+            // With the logs' records known, no lesson would show how one is invented.
+            let scenario = Arc::new(stand_in.scenario(Start::Unseen)?);
+            let moved = |episodes: Vec<Episode>| {
+                episodes.into_iter().map(|episode| episode.in_scenario(&scenario)).collect::<Result<_>>()
+            };
+            learned = moved(learned)?;
+            held_out = moved(held_out)?;
+            for line in stand_in.summary() {
+                observer.note(line);
+            }
+        }
+        let has_rules = learned[0].trajectory.scenario().is_learned();
         let vocab = super::vocab_of(model, observer)?;
         let cost = &|text: &str| vocab.encode(text).len();
         let mut repeats = Repeats::by_history(learned.iter().chain(&held_out));
         let lessons = without_routine(lessons_in(&learned, &mut repeats, cost)?);
         let steps_learned = repeats.distinct();
         let cases = recorded::cases(&held_out, repeats, self.cases.into(), seed)?;
+        let grounding = if has_rules { Grounding::State } else { self.settings.grounding };
         let cases: Vec<_> = cases.into_iter().map(|case| Case { grounding, ..case }).collect();
-        ensure!(!lessons.is_empty(), "these steps leave the model nothing to write");
+        ensure!(!lessons.is_empty() || has_rules && stand_in.is_some(), "these steps leave the model nothing to write");
         ensure!(
             !cases.is_empty(),
             "every held-out step repeats one that is learned from; add trajectories, or try another --seed"
@@ -96,8 +114,15 @@ impl Tuning {
         let design = AdapterDesign { objective: self.objective, ..AdapterDesign::default() };
         let run = TrainingRun { recipe, design, out: &self.out, resume: self.resume };
         run.check()?;
-        if let Some((path, last)) = self.scenario.as_ref().filter(|path| !path.exists()).zip(learned.last()) {
-            write_new(path, stand_in(&last.trajectory)?.as_bytes())?;
+        if let Some((path, stand_in)) = self.scenario.as_ref().filter(|path| !path.exists()).zip(stand_in) {
+            write_new(path, stand_in.text(Start::Pooled, None)?.as_bytes())?;
+        }
+        if lessons.is_empty() {
+            observer.note("the rules leave the model nothing to write, so the adapter is written as it was".into());
+            write_new(&self.out, &Student::open(model, design, seed, observer)?.adapter.to_bytes()?)?;
+            let training = Training { adapter: self.out.display().to_string(), steps: 0, seconds: 0.0, loss: None };
+            let report = self.score(&cases, model, observer)?;
+            return Ok(Tuned { training, steps_learned: 0, before: report.clone(), after: report });
         }
         observer.note(format!(
             "learning from {} of {}; scoring {}",
@@ -145,6 +170,12 @@ impl Tuning {
         ensure!(!observer.is_interrupted(), "stopped while scoring");
         Ok(report)
     }
+}
+
+fn stand_in(episodes: &[Episode]) -> Result<Learned> {
+    let given = Given::of_inferred(episodes.iter().map(|episode| &**episode.trajectory.scenario()))?;
+    let logs: Vec<_> = episodes.iter().map(|episode| log_of(episode.trajectory.nodes())).collect();
+    Learned::from_logs(&logs, given, Depth::Rules)
 }
 
 /// Generated lessons fill a third of each batch, so that what the user's steps never show is not forgotten.

@@ -108,7 +108,8 @@ fn authors_names(scenario: &Scenario, sketches: &[Sketch]) -> IndexMap<String, S
 /// An author's effects, and a state that is only what a log has shown, each leave less to the engine.
 fn as_far_as_allowed(scenario: &Scenario, tool: &Tool, operation: Operation) -> Result<Operation, String> {
     let is_about_one_record = matches!(operation.kind, Kind::Read | Kind::Update | Kind::Replace | Kind::Action);
-    if tool.effects.is_none() && (!scenario.partial_state || operation.kind == Kind::Read) {
+    let is_complete = scenario.resources.get(&operation.resource).is_some_and(|resource| resource.complete);
+    if tool.effects.is_none() && (is_complete || !scenario.partial_state || operation.kind == Kind::Read) {
         return Ok(operation);
     }
     if !is_about_one_record {

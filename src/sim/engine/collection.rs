@@ -120,18 +120,23 @@ impl<'a> Collection<'a> {
         }
     }
 
-    fn began_empty(&self) -> bool {
-        self.records(&self.scenario.state).child_count() == 0
+    /// Whether the state holds only the records that have been seen.
+    pub fn is_partial(&self) -> bool {
+        self.scenario.partial_state && !self.resource.complete
+    }
+
+    fn began_unknown(&self) -> bool {
+        !self.resource.complete && self.records(&self.scenario.state).child_count() == 0
     }
 
     /// Whether a record that nobody has seen may exist there.
     pub fn is_open(&self, scope: &Scope) -> bool {
-        self.began_empty() && !self.ledger.is_closed(self.name, scope)
+        self.began_unknown() && !self.ledger.is_closed(self.name, scope)
     }
 
     pub fn admits_unknown_parent(&self, id: &Data, ancestors: &Parents) -> bool {
         let scope = Scope(ancestors.iter().map(|(name, id)| (name.clone(), id.to_text())).collect());
-        (self.began_empty() || self.resource.examples)
+        (self.began_unknown() || self.resource.examples)
             && !self.ledger.is_closed(self.name, &scope)
             && !self.ledger.was_denied(self.name, id, ancestors)
     }

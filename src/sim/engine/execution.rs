@@ -34,6 +34,8 @@ pub struct Refusal {
     pub status: u16,
     pub code: &'static str,
     pub message: String,
+    /// The resource and the id of a record that does not exist.
+    pub missing: Option<(String, Data)>,
 }
 
 /// What a call that the engine allows does, before anything is invented for it.
@@ -124,7 +126,7 @@ pub fn execute(
 }
 
 pub(super) fn refuse(status: u16, code: &'static str, message: String) -> Stop {
-    Stop::Refused(Refusal { status, code, message })
+    Stop::Refused(Refusal { status, code, message, missing: None })
 }
 
 pub(super) fn not_found(collection: &Collection, id: Option<&Data>) -> Stop {
@@ -132,7 +134,8 @@ pub(super) fn not_found(collection: &Collection, id: Option<&Data>) -> Stop {
         Some(id) => format!("No such {}: {}", collection.noun(), abbreviate(&id.to_text(), 100)),
         None => format!("No such {}", collection.noun()),
     };
-    refuse(404, "not_found", message)
+    let missing = Some((collection.name.to_owned(), id.cloned().unwrap_or_default()));
+    Stop::Refused(Refusal { status: 404, code: "not_found", message, missing })
 }
 
 impl<'a> Engine<'a> {
@@ -209,7 +212,7 @@ impl<'a> Engine<'a> {
         ancestors.retain(|other, _| other != name && parents.resource.parents.contains_key(other));
         match parents.look_up(&self.done.state, id, &ancestors) {
             Lookup::Found(_) => Ok(()),
-            Lookup::Unknown if self.scenario.partial_state => Ok(()),
+            Lookup::Unknown if parents.is_partial() => Ok(()),
             Lookup::Unknown if parents.admits_unknown_parent(id, &ancestors) => {
                 let mut named = Data::empty_map();
                 set_field(&mut named, parents.resource.id_field(), id.clone());
@@ -245,7 +248,7 @@ impl<'a> Engine<'a> {
         let is_wanted = |record: &Data| self.call.conditions.iter().all(|condition| condition.holds(record));
         match self.collection.look_up(&self.done.state, id, &self.call.parents) {
             Lookup::Found(address) if self.done.state.get(&address).is_some_and(is_wanted) => Ok(self.seen(address)),
-            Lookup::Unknown if self.scenario.partial_state => Err(Stop::LeftToModel),
+            Lookup::Unknown if self.collection.is_partial() => Err(Stop::LeftToModel),
             Lookup::Unknown
                 if self.collection.is_open(&self.call.scope()) && id.is_scalar() && !id.to_text().trim().is_empty() =>
             {
@@ -260,7 +263,7 @@ impl<'a> Engine<'a> {
         let found = records.children().find(|(_, record)| self.is_asked_for(record)).map(|(key, _)| key);
         match found {
             Some(key) => Ok(self.seen(self.collection.address.child(key))),
-            None if self.scenario.partial_state => Err(Stop::LeftToModel),
+            None if self.collection.is_partial() => Err(Stop::LeftToModel),
             None if self.collection.is_open(&self.call.scope()) => self.first_sight(None),
             None => Err(not_found(&self.collection, None)),
         }

@@ -23,8 +23,10 @@ mod writes;
 
 pub use call::writable_fields;
 pub use clock::{now, start};
+pub use collection::{Collection, Lookup};
 pub use conform::coerced;
 pub use execution::{Execution, Novelty, Refusal, Subject, Verdict, execute};
+pub use filter::Condition;
 pub use ids::unused_id;
 pub use kind::Kind;
 pub use ledger::Ledger;

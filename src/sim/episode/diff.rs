@@ -49,6 +49,12 @@ fn agree(a: &str, b: &str) -> bool {
     a == b || serde_json::from_str(a).ok().zip(serde_json::from_str(b).ok()).is_some_and(|(a, b)| same(&a, &b))
 }
 
+/// The bytes of each value of a prediction, as [`Diff`] divides it.
+pub fn places_of_values(recorded: &str, predicted: &str) -> Vec<Range<usize>> {
+    let fields = json_fields(recorded).and_then(|_| json_fields(predicted));
+    fields.map_or_else(|| line_ranges(predicted), |fields| fields.into_values().collect())
+}
+
 /// The bytes of each text that the other lacks, by whole words. Spacing does not count.
 pub fn changed_words(old: &str, new: &str) -> [Vec<Range<usize>>; 2] {
     let is_word = |letter: char| letter.is_alphanumeric() && !is_unspaced(letter);

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::Step;
 use super::step::DecidedBy;
 use super::turn::{HISTORY_ENTRIES, Seen, Turn};
+use crate::sim::engine::Kind;
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::expression::Names;
@@ -51,7 +52,7 @@ pub struct EpisodeState {
 
 impl EpisodeState {
     pub fn start(scenario: Arc<Scenario>) -> Self {
-        let state = State::new(scenario.state.clone());
+        let state = State::new(scenario.state_for(&scenario.task).unwrap_or_else(|| scenario.state.clone()));
         let steering = Steering::new(&scenario);
         let reads_calls = scenario.success.iter().any(|goal| goal.check.names().iter().any(|name| name == "calls"));
         Self {
@@ -157,13 +158,19 @@ impl EpisodeState {
 
     pub(super) fn changes_implied(&self, action: &Action, observation: &str) -> Vec<Change> {
         let Some(tool) = self.scenario.tool(&action.name) else { return Vec::new() };
+        let reply = serde_json::from_str(observation).ok();
+        let by_reply =
+            |reply| recorded::changes_of_shown(&self.scenario, tool, reply, &self.state, Author::Log).ok()?;
         let declared = || Forecast::new(&self.scenario, tool, action, &self.state)?.changes(&[], None);
+        // The log's own ids and times stand, where the rules would have made up others.
+        if let Some(shown) = reply.as_ref().and_then(by_reply) {
+            let made = if tool.is_read_only() { Vec::new() } else { declared().unwrap_or_default() };
+            return recorded::changes_of_created(tool, made, shown).unwrap_or_default();
+        }
+        let deletes = tool.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Delete);
         // A log need not fit its scenario, and where it does not, the state stays as it is.
-        let changes = (tool.effects.is_some() || tool.engine.is_some()).then(declared).and_then(Result::ok);
-        let shown = || {
-            let reply = serde_json::from_str(observation).ok()?;
-            recorded::changes(&self.scenario, tool, action, &reply, &self.state, Author::Log).ok()
-        };
+        let changes = (tool.effects.is_some() || tool.engine.is_some() || deletes).then(declared).and_then(Result::ok);
+        let shown = || recorded::changes(&self.scenario, tool, action, reply.as_ref()?, &self.state, Author::Log).ok();
         changes.or_else(shown).unwrap_or_default()
     }
 
@@ -202,8 +209,14 @@ impl EpisodeState {
             self.answer.clone_from(&message.text);
         }
         keep(&mut self.seen, Arc::new(Seen::Message(message.clone())), HISTORY_ENTRIES);
-        let turn =
-            if self.turns.is_empty() && message.speaker == Speaker::User { Turn::opening } else { Turn::message };
+        let is_from_user = message.speaker == Speaker::User;
+        let turn = if self.turns.is_empty() && is_from_user { Turn::opening } else { Turn::message };
+        if is_from_user
+            && self.state.ledger.calls_made == 0
+            && let Some(state) = self.scenario.state_for(&message.text)
+        {
+            self.state = State::new(state);
+        }
         self.remember(turn(&message.to_string()));
     }
 

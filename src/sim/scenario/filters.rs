@@ -15,6 +15,8 @@ pub fn install(environment: &mut Environment) {
     environment.add_filter("values", values);
     environment.add_filter("search", search);
     environment.add_filter("having", having);
+    environment.add_filter("with_ids", with_ids);
+    environment.add_filter("only", only);
     environment.add_filter("next_id", next_id_of);
     environment.add_filter("plus", |time: String, span: String| shifted(&time, span, false));
     environment.add_filter("minus", |time: String, span: String| shifted(&time, span, true));
@@ -55,6 +57,35 @@ fn having(state: &State, collection: Value, fields: Kwargs) -> Result<Vec<Value>
     records.retain(|record| {
         wanted.iter().all(|(name, value)| value.is_none() || record.get_attr(name).is_ok_and(|found| found == *value))
     });
+    Ok(records)
+}
+
+/// For each id, the first record at any depth that has it in this field.
+fn with_ids(state: &State, within: Value, field: String, ids: Value) -> Result<Vec<Value>, Error> {
+    let ids = values(state, ids)?;
+    let mut found = vec![None; ids.len()];
+    let mut unread = vec![within];
+    while let Some(value) = unread.pop().filter(|_| found.contains(&None)) {
+        let id = value.get_attr(&field).unwrap_or_default();
+        state.consume_fuel(ids.len() as u64)?;
+        for (place, _) in found.iter_mut().zip(&ids).filter(|(_, wanted)| **wanted == id) {
+            place.get_or_insert(value.clone());
+        }
+        let inner = values(state, value)?.into_iter().rev();
+        unread.extend(inner.filter(|inner| matches!(inner.kind(), ValueKind::Map | ValueKind::Seq)));
+    }
+    let record = |(found, id): (Option<Value>, Value)| found.ok_or_else(|| refusal(format!("no `{field}` is {id}")));
+    found.into_iter().zip(ids).map(record).collect()
+}
+
+/// Each record with only these fields, in this order.
+fn only(state: &State, collection: Value, fields: Vec<String>) -> Result<Vec<Value>, Error> {
+    let mut records = Vec::new();
+    for record in values(state, collection)? {
+        state.consume_fuel(fields.len() as u64)?;
+        let kept = fields.iter().filter_map(|name| Some((name.clone(), record.get_attr(name).ok()?)));
+        records.push(Value::from_pairs(kept.filter(|(_, value)| !value.is_undefined())));
+    }
     Ok(records)
 }
 

@@ -61,6 +61,7 @@ impl Scenario {
                 .map(|operation| operation.kind.only_reads() && tool.effects.iter().flatten().next().is_none());
             let by_declarations = tool.effects.as_ref().map(Vec::is_empty).or(tool.is_scripted().then_some(true));
             tool.read_only = by_operation.or(tool.read_only).or(by_declarations).or(Some(only_reads(&tool.name)));
+            tool.unaided = tool.learned.map(|_| tool.without_rules().into());
         }
         self.drafted = drafts.operations.into_keys().collect();
         self.left_to_model = drafts.left_to_model;
@@ -134,6 +135,7 @@ impl Scenario {
         let operations = self.tools.iter().filter_map(|tool| Some((tool, tool.operation.as_ref()?)));
         let operations: Vec<_> = operations.filter(|(_, operation)| operation.resource == *name).collect();
         let address = resource.address(name);
+        resource.fill_in(&mut self.state, &address)?;
         let records = self.state.get(&address).unwrap_or(&Data::Null);
         if !resource.single && records.is_scalar() && *records != Data::Null {
             bail!(
@@ -161,7 +163,11 @@ impl Scenario {
         resource.highest_number =
             records.children().filter_map(|record| Some(Serial::read(&id_of(record))?.number)).max().unwrap_or(0);
         // So that a check can count the records before there are any.
-        if *records == Data::Null && !resource.single && !self.partial_state && self.state.is_map() {
+        if *records == Data::Null
+            && !resource.single
+            && (resource.complete || !self.partial_state)
+            && self.state.is_map()
+        {
             self.state.put(&address.0, Some(Data::empty_map()))?;
         }
         Ok(())

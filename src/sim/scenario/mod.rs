@@ -29,6 +29,7 @@ mod sentence;
 mod shared;
 mod slips;
 mod summary;
+pub mod task_line;
 #[cfg(test)]
 pub mod tests;
 pub mod time;
@@ -138,6 +139,9 @@ pub struct Scenario {
     _description: String,
     #[serde(default)]
     pub task: String,
+    /// Lines of a task that say what the state holds.
+    #[serde(default, deserialize_with = "or_empty")]
+    pub task_lines: Vec<task_line::TaskLine>,
     #[serde(default)]
     pub state: Data,
     /// The state is only what has been seen, so a record that it lacks may still exist.
@@ -237,6 +241,11 @@ impl Scenario {
             names.extend(shell::names_in(self, action));
         }
         names.join(" ")
+    }
+
+    /// Whether rules from logs write its replies, so that the model has only what they leave open.
+    pub fn is_learned(&self) -> bool {
+        self.grounding == Some(Grounding::State) && self.tools.iter().any(|tool| tool.learned.is_some())
     }
 
     pub fn takes_commands(&self) -> bool {

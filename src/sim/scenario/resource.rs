@@ -4,7 +4,9 @@ use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::expression::Template;
 use super::schema::Schema;
+use super::tool::ValueTemplate;
 use super::{Address, Data, Key};
 
 /// A kind of record, such as tickets: where they lie in the state, what names one, and what a new one is given.
@@ -48,6 +50,14 @@ pub struct Resource {
     /// Its first records are only a spec's examples, so a parent that is not among them may still exist.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub examples: bool,
+    /// No record exists but those in the state, even if that has none or is partial.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub complete: bool,
+    /// What a record of the initial state has where it lacks the field.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub implied: IndexMap<String, Data>,
+    #[serde(skip_serializing)]
+    pub not_found: Option<NotFound>,
     /// The schema of a record: the author's, or else the one in the reply of its read.
     #[serde(skip_serializing)]
     pub schema: Option<Schema>,
@@ -57,6 +67,15 @@ pub struct Resource {
     /// The highest number in an id of the initial state.
     #[serde(skip)]
     pub highest_number: u64,
+}
+
+/// The service's own error for a record that does not exist. It can print the `id` that was asked for.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NotFound {
+    pub status: Option<u16>,
+    pub text: Option<Template>,
+    pub result: Option<ValueTemplate>,
 }
 
 /// How the id of a new record is made.
@@ -158,6 +177,21 @@ impl Resource {
             Some(place) => Address(place.split('.').filter(|key| !key.is_empty()).map(Key::from).collect()),
             None => Address(vec![name.into()]),
         }
+    }
+
+    /// Gives the records at `address` the fields that are implied.
+    pub fn fill_in(&self, state: &mut Data, address: &Address) -> Result<()> {
+        let records = state.get(address).filter(|_| !self.implied.is_empty()).cloned().unwrap_or_default();
+        for (key, record) in records.children().filter(|(_, record)| record.is_map()) {
+            let mut filled = record.clone();
+            for (name, value) in &self.implied {
+                if record.child(&name.as_str().into()).is_none() {
+                    filled.insert(name, value.clone());
+                }
+            }
+            state.put(&address.child(key).0, Some(filled))?;
+        }
+        Ok(())
     }
 
     /// What is known of its fields, whether or not that binds them.

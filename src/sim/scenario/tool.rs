@@ -41,6 +41,11 @@ pub struct Tool {
     /// In format 2, what it declares was guessed, and nobody has looked it over.
     #[serde(default)]
     pub draft: bool,
+    /// What it declares was learned from logs.
+    pub learned: Option<Fit>,
+    /// Where this holds, the model judges a call that passes the preconditions.
+    #[serde(default, deserialize_with = "condition")]
+    pub judged: Option<Expression>,
     #[serde(default)]
     pub find: IndexMap<String, Find>,
     #[serde(default, rename = "let")]
@@ -63,6 +68,18 @@ pub struct Tool {
     /// Stands in for `returns` where a tool has only an example.
     #[serde(skip)]
     pub example_schema: Option<Schema>,
+    /// A learned tool without its rules, for a call that they do not reach.
+    #[serde(skip)]
+    pub unaided: Option<Box<Tool>>,
+}
+
+/// How well learned rules give the logs' replies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fit {
+    Exactly,
+    /// Some logged reply differs, or there were too few to test the rules on, so its replies read as unchecked.
+    Roughly,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -108,8 +125,9 @@ pub struct Requirement {
     pub rule: Option<usize>,
     /// Fixed wording; without it the model words the error.
     pub message: Option<Template>,
-    /// The whole reply of a text tool.
+    /// The whole error, as text or as JSON.
     pub text: Option<Template>,
+    pub result: Option<ValueTemplate>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -143,6 +161,11 @@ struct EffectFile {
     #[serde(default, deserialize_with = "even_null")]
     value: Option<ValueTemplate>,
     when: Option<Expression>,
+}
+
+/// YAML reads a bare `true` as no text.
+fn condition<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Expression>, D::Error> {
+    Data::deserialize(deserializer)?.to_text().try_into().map(Some).map_err(serde::de::Error::custom)
 }
 
 fn even_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<ValueTemplate>, D::Error> {
@@ -330,6 +353,19 @@ impl Tool {
             let mut schema = schema_of_samples(&[&example.result.to_json()]);
             require_all(&mut schema);
             self.example_schema = Some(Schema::generated(schema));
+        }
+    }
+
+    pub(super) fn without_rules(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            parameters: self.parameters.clone(),
+            returns: self.returns.clone(),
+            examples: self.examples.clone(),
+            read_only: self.read_only,
+            http: self.http.clone(),
+            ..Self::default()
         }
     }
 

@@ -6,6 +6,7 @@ use super::expression::Template;
 use super::fault::Fault;
 use super::goals::{GOAL_NAMES, Goal, Invariant, RUN_NAMES, TestStep};
 use super::operation::{RECORD, RECORDS};
+use super::resource::NotFound;
 use super::tool::{Tool, ValueTemplate};
 use super::{Line, Scenario};
 use crate::sim::engine::Kind;
@@ -42,6 +43,16 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
         check_tool(scenario, tool).map_err(|Misfit { near, cause }| {
             anyhow!("{}: tool {}: {cause:#}", line_of(text, &["tools", &heading, &near]), tool.name)
         })?;
+    }
+    for (name, resource) in &scenario.resources {
+        let Some(NotFound { text: wording, result, .. }) = &resource.not_found else { continue };
+        let used = wording.iter().flat_map(Template::names).chain(result.iter().flat_map(ValueTemplate::names));
+        check_names(used.collect(), &["id", "open"])
+            .and(holds(wording.is_some() != result.is_some(), || "give `not_found` a `result` or a `text`".into()))
+            .with_context(|| format!("{}: resource {name}", line_of(text, &["resources", name, "not_found"])))?;
+    }
+    for line in &scenario.task_lines {
+        line.check().with_context(|| format!("{}: task_lines", line_of(text, &["task_lines", &line.set.source])))?;
     }
     for (name, page) in scenario.screens.iter().flat_map(|screens| &screens.pages) {
         page.validate(scenario)
@@ -189,9 +200,11 @@ pub fn check_tool(scenario: &Scenario, tool: &Tool) -> Result<(), Misfit> {
         let source = requirement.check.source();
         near(source, check_names(requirement.check.names(), &known))?;
         let wording = requirement.message.iter().chain(&requirement.text).flat_map(Template::names);
+        let wording = wording.chain(requirement.result.iter().flat_map(ValueTemplate::names));
         near(source, check_names(wording.collect(), &[&known[..], &["open"]].concat()))?;
         near(source, check_rule(requirement.rule, scenario))?;
     }
+    near("judged:", check_names(tool.judged.iter().flat_map(|condition| condition.names()).collect(), &known))?;
     known.extend(["open", "before"]);
     for effect in tool.effects.iter().flatten() {
         if let Some(list) = &effect.each {

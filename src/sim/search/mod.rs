@@ -188,7 +188,7 @@ pub fn find(scenario: &Scenario, action: &Action, state: &State, inventions: &mu
 pub fn open(scenario: &Scenario, action: &Action, state: &State, inventions: &mut Inventions) -> Result<Enactment> {
     let asked = action.arguments.get("url").and_then(|url| url.as_str()).unwrap_or_default();
     let refuse = |status, code, message: &str| {
-        let refusal = Refusal { status, code, message: message.into() };
+        let refusal = Refusal { status, code, message: message.into(), missing: None };
         Ok(Enactment::of(Err(Failure::refused(&refusal, scenario, action))))
     };
     let Some((url, page)) = page_at(&state.data, asked) else {

@@ -13,11 +13,13 @@ use crate::sim::canvas::{Source, concatenate};
 use crate::sim::engine::Refusal;
 use crate::sim::scenario::expression::{Names, Template};
 use crate::sim::scenario::fault::Fault;
+use crate::sim::scenario::resource::NotFound;
 use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::tool::{Requirement, ValueTemplate};
 use crate::sim::scenario::{Action, Address, Data, Domain, ErrorStyle, Objection, RefusalForm, Scenario, Tool};
 
 const REFUSED: u16 = 409;
+const NOT_FOUND: &str = "not_found";
 /// What a model that refuses a call may choose from.
 const STATUSES: [u16; 21] =
     [400, 401, 402, 403, 404, 405, 408, 409, 410, 412, 413, 415, 422, 423, 429, 451, 500, 502, 503, 504, 507];
@@ -105,6 +107,17 @@ impl Failure {
         }
     }
 
+    /// That a record does not exist, if its resource has words of its own for that.
+    pub fn missing(scenario: &Scenario, resource: &str, id: &Data) -> Result<Option<Self>> {
+        let own = scenario.resources.get(resource).and_then(|resource| resource.not_found.as_ref());
+        let Some(NotFound { status, text, result }) = own else { return Ok(None) };
+        let mut names = Names::default();
+        names.set("id", id, None);
+        let reply = worded(result.as_ref(), text.as_ref(), names, &IndexMap::new(), Source::Schema)?;
+        let status = status.or(Some(404));
+        Ok(reply.map(|reply| Self { reason: NOT_FOUND.into(), reply, injected: false, rule: None, status }))
+    }
+
     pub fn not_found(what: &str, scenario: &Scenario, action: &Action) -> Self {
         let parts = Parts {
             code: Some("not_found"),
@@ -140,7 +153,8 @@ impl Failure {
             message,
             ..Parts::default()
         };
-        let reply = worded(None, requirement.text.as_ref(), names.clone(), &IndexMap::new(), Source::Schema)?;
+        let Requirement { result, text, .. } = requirement;
+        let reply = worded(result.as_ref(), text.as_ref(), names.clone(), &IndexMap::new(), Source::Schema)?;
         Ok(Self {
             reason,
             status: parts.status,
@@ -148,6 +162,10 @@ impl Failure {
             injected: false,
             rule: requirement.rule,
         })
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        self.status == Some(404) || self.reason == NOT_FOUND
     }
 
     /// One that an engine has worded. The model is told no reason, since that would be the answer.
@@ -166,7 +184,8 @@ impl Failure {
 /// A whole error in the tool's own form, which code alone has worded.
 pub fn error_text(scenario: &Scenario, tool: &Tool, status: u16, code: &'static str, message: &str) -> String {
     let action = Action { name: tool.name.clone(), arguments: Default::default(), command: None };
-    let failure = Failure::refused(&Refusal { status, code, message: message.to_owned() }, scenario, &action);
+    let refusal = Refusal { status, code, message: message.to_owned(), missing: None };
+    let failure = Failure::refused(&refusal, scenario, &action);
     concatenate(&Blueprint::new(failure.reply, &[], Grounding::State, &Data::Null).canvas.spans(&[]))
 }
 
@@ -210,6 +229,8 @@ pub fn claimed_success(scenario: &Scenario, action: &Action) -> Reply {
 pub fn replies_in_text(scenario: &Scenario, action: &Action) -> bool {
     match scenario.tool(&action.name) {
         Some(Tool { engine: Some(engine), .. }) => engine.replies_in_text(),
+        // One plain reply in the logs says nothing of how the service words its errors.
+        Some(tool) if tool.learned.is_some() => false,
         Some(tool) => {
             tool.text.is_some() || tool.result.is_none() && tool.returns.is_none() && !tool.command.0.is_empty()
         }

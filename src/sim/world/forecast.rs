@@ -20,13 +20,15 @@ use super::state::Author;
 use super::usual_keys::{USUAL_VALUES, usual_keys};
 use super::{Change, Finding, FindingKind, State, recorded};
 use crate::sim::canvas::Source;
+use crate::sim::engine::fields::keys_of;
 use crate::sim::engine::{self, Execution, Kind, Novelty, Presentation};
 use crate::sim::json::spaced;
 use crate::sim::scenario::expression::{Names, Traced};
+use crate::sim::scenario::operation::{EVERY_FIELD, Role};
 use crate::sim::scenario::schema::{Schema, types};
-use crate::sim::scenario::tool::Example;
+use crate::sim::scenario::tool::{Example, Fit};
 use crate::sim::scenario::{Action, Address, Data, Scenario, Tool};
-use crate::sim::text::abbreviate;
+use crate::sim::text::{abbreviate, words};
 
 const MAX_EVIDENCE_RECORDS: usize = 100;
 const MAX_EVIDENCE_LETTERS: usize = 6000;
@@ -89,6 +91,36 @@ impl<'a> Forecast<'a> {
         }
     }
 
+    fn with(
+        scenario: &'a Scenario,
+        tool: &'a Tool,
+        action: &'a Action,
+        state: &State,
+        lengths: Lengths,
+    ) -> Result<Self> {
+        let forecast = Self::by_rules(scenario, tool, action, state, lengths.clone());
+        let Some(unaided) = &tool.unaided else { return forecast };
+        // Learned rules reach only known records, with the fields and arguments that the logs had.
+        let mut findings = Vec::new();
+        match forecast.and_then(|forecast| forecast.is_within_reach().map(|is_within| is_within.then_some(forecast))) {
+            Ok(Some(forecast)) => return Ok(forecast),
+            Ok(None) => {}
+            Err(error) => {
+                let message = format!("the learned rules do not fit this call, so the model answered it: {error:#}");
+                findings.push(Finding::new(FindingKind::Effect, message));
+            }
+        }
+        Ok(Self { findings, ..Self::by_rules(scenario, unaided, action, state, lengths)? })
+    }
+
+    fn is_within_reach(&self) -> Result<bool> {
+        if self.failure().is_some() {
+            return Ok(true);
+        }
+        self.declared.rehearse()?.after.reply()?;
+        Ok(self.tool.operation.is_none() || self.execution.is_some())
+    }
+
     /// A call of an engine's tool, given all that the model has written for it so far.
     pub fn enacted(
         scenario: &'a Scenario,
@@ -127,7 +159,7 @@ impl<'a> Forecast<'a> {
         Self::with(self.scenario, self.tool, self.action, &self.before, Lengths::new(chosen.clone()))
     }
 
-    fn with(
+    fn by_rules(
         scenario: &'a Scenario,
         tool: &'a Tool,
         action: &'a Action,
@@ -139,7 +171,11 @@ impl<'a> Forecast<'a> {
         let mut refusal = None;
         match engine::execute(scenario, tool, action, state, &mut lengths).with_context(in_tool)? {
             engine::Verdict::Done(done) => execution = Some(*done),
-            engine::Verdict::Refused(refused) => refusal = Some(Failure::refused(&refused, scenario, action)),
+            engine::Verdict::Refused(refused) => {
+                let own = refused.missing.as_ref().map(|(resource, id)| Failure::missing(scenario, resource, id));
+                let own = own.transpose().with_context(in_tool)?.flatten();
+                refusal = Some(own.unwrap_or_else(|| Failure::refused(&refused, scenario, action)));
+            }
             engine::Verdict::LeftToModel => {}
         }
         // What an author adds to an operation may need the record that it did not find.
@@ -195,10 +231,23 @@ impl<'a> Forecast<'a> {
     pub fn refusal(&self, rule: Option<usize>, latitude: Latitude) -> Failure {
         let mut failure = Failure::judged(latitude, self.scenario, self.action);
         failure.reason.extend(rule.map(|rule| self.scenario.rules[rule].trim()));
+        if let Some(missing) = self.unknown_record().filter(|_| rule.is_none()) {
+            return missing;
+        }
         if self.is_open {
             failure.reply = Reply::free_text();
         }
         failure
+    }
+
+    /// The service's own error for the record that a call names, if the state lacks it.
+    fn unknown_record(&self) -> Option<Failure> {
+        let operation = self.scenario.tool(&self.tool.name)?.operation.as_ref()?;
+        let id = operation.argument_for(&Role::Id).and_then(|name| self.action.arguments.get(name));
+        let is_unknown = self.execution.is_none() && self.findings.is_empty();
+        Failure::missing(self.scenario, &operation.resource, &id.map(Data::from).unwrap_or_default())
+            .ok()?
+            .filter(|_| is_unknown)
     }
 
     fn subjects(&self) -> impl Iterator<Item = &engine::Subject> {
@@ -225,6 +274,11 @@ impl<'a> Forecast<'a> {
         if let Some(requirement) = self.declared.first_unmet()? {
             return Failure::unmet(requirement, self.declared.names(), scenario, action).map(Verdict::Refused);
         }
+        if let Some(condition) = &tool.judged
+            && condition.holds(self.declared.names())?
+        {
+            return Ok(Verdict::Unknown);
+        }
         let is_declared = !tool.find.is_empty() || tool.effects.is_some() || tool.is_scripted();
 
         let has_prose_rules = (0..scenario.rules.len()).any(|rule| scenario.enforcers(rule).next().is_none());
@@ -244,8 +298,8 @@ impl<'a> Forecast<'a> {
             && self.tool.operation.as_ref().is_some_and(|operation| operation.has_unknown_effect());
         let ignores_an_argument =
             self.execution.as_ref().is_some_and(|execution| execution.is_doubtful || !execution.findings.is_empty());
-        self.failure().is_some()
-            || !has_unknown_effect && !ignores_an_argument && !matches!(self.verdict, Verdict::Unknown)
+        let is_guessed = has_unknown_effect || self.tool.learned == Some(Fit::Roughly);
+        self.failure().is_some() || !is_guessed && !ignores_an_argument && !matches!(self.verdict, Verdict::Unknown)
     }
 
     fn gather_evidence(&mut self) {
@@ -329,8 +383,11 @@ impl<'a> Forecast<'a> {
         if let Some(shape) = presentation.as_ref().and_then(|presentation| presentation.shape.clone()) {
             return Ok(Reply::Json(shape));
         }
-        let scripted = rehearsal.after.reply().with_context(|| format!("tool {}", self.tool.name))?;
+        let mut scripted = rehearsal.after.reply().with_context(|| format!("tool {}", self.tool.name))?;
         let found = rehearsal.after.found_record();
+        if let Some(reply) = &mut scripted {
+            self.reopen(reply);
+        }
         Ok(match (&self.tool.returns, scripted) {
             (Some(returns), Some(Reply::Json(shape))) => self.fitted(returns, Some(shape), true),
             (_, Some(scripted)) => scripted,
@@ -344,6 +401,21 @@ impl<'a> Forecast<'a> {
             }
             (None, None) => found.map_or_else(|| self.unscripted(earlier), Reply::Json),
         })
+    }
+
+    /// In a reply from a template, makes a hole of each value that the operation has the model write anew.
+    fn reopen(&self, reply: &mut Reply) {
+        let mut places = Vec::new();
+        for name in self.tool.operation.iter().flat_map(|operation| &operation.details.invent) {
+            let keys = || keys_of(name).filter(|_| name != EVERY_FIELD);
+            places.extend(self.subjects().map(|subject| keys().fold(subject.address.clone(), |at, key| at.child(key))));
+        }
+        reply.each_leaf(&mut |_, leaf| {
+            let is_an_id = self.subjects().any(|subject| subject.id == leaf.value);
+            if !is_an_id && leaf.origin.as_ref().is_some_and(|origin| places.iter().any(|place| place.holds(origin))) {
+                leaf.basis = Basis::Open(None);
+            }
+        });
     }
 
     fn fitted(&mut self, returns: &Schema, shape: Option<Shape>, is_scripted: bool) -> Reply {
@@ -360,14 +432,18 @@ impl<'a> Forecast<'a> {
         Reply::Json(shape)
     }
 
-    /// The tool's example that shares most arguments with the call, unless code says what the reply is.
+    /// The tool's example whose call is most like this one, unless code says what the whole reply is.
     pub fn example(&self) -> Option<&'a Example> {
+        let asked = words(&spaced(&self.action.arguments));
         let shared = |example: &&Example| {
-            example.arguments.iter().filter(|&(name, value)| self.action.arguments.get(name) == Some(value)).count()
+            let is_given = |&(name, value): &(&String, &Value)| self.action.arguments.get(name) == Some(value);
+            let shared_words = words(&spaced(&example.arguments)).into_iter().filter(|word| asked.contains(word));
+            (example.arguments.iter().filter(is_given).count(), shared_words.count())
         };
         let is_laid_out =
             self.presentation().is_some_and(|presentation| presentation.shape.is_some()) && self.tool.http.is_some();
-        self.tool.examples.iter().rev().max_by_key(shared).filter(|_| !self.tool.is_scripted() && !is_laid_out)
+        let is_settled = is_laid_out || self.tool.is_scripted() && self.tool.open.is_empty();
+        self.tool.examples.iter().rev().max_by_key(shared).filter(|_| !is_settled)
     }
 
     fn presentation(&self) -> Option<&Presentation> {
@@ -440,7 +516,7 @@ impl<'a> Forecast<'a> {
     pub fn lacks_record(&self) -> bool {
         self.declared.missing.is_some()
             || self.enactment.is_some() && self.failure().is_some()
-            || self.tool.operation.is_some() && self.failure().is_some_and(|failure| failure.status == Some(404))
+            || self.tool.operation.is_some() && self.failure().is_some_and(Failure::is_not_found)
     }
 
     /// Whether it would change the state. A command may do so and still fail.
@@ -455,7 +531,8 @@ impl<'a> Forecast<'a> {
     pub fn change_needs_model(&self) -> bool {
         if self.execution.is_some() {
             let invents = || self.shape().is_ok_and(|shaped| shaped.presentation.is_some_and(|shown| shown.invents()));
-            return !self.tool.open.is_empty() || invents();
+            let rewrites = self.tool.operation.iter().any(|operation| !operation.details.invent.is_empty());
+            return !self.tool.open.is_empty() || invents() || rewrites && self.tool.is_scripted();
         }
         if self.tool.effects.is_some() {
             return !self.tool.open.is_empty();
@@ -491,10 +568,15 @@ impl<'a> Forecast<'a> {
             changes.extend(declared.run_effects(&open)?);
             after = declared.state;
         }
-        match &shaped.presentation {
-            Some(presentation) => presentation.commit(changes, after, &invented),
-            None => Ok(changes),
+        if let Some(presentation) = &shaped.presentation {
+            return presentation.commit(changes, after, &invented);
         }
+        for (field, value) in values.iter().filter(|(field, _)| field.basis == Basis::Open(None)) {
+            if let Some(address) = field.origin.clone().filter(|_| self.execution.is_some()) {
+                changes.extend(Change::make(&mut after, address, Some(value.into()), Author::Model)?);
+            }
+        }
+        Ok(changes)
     }
 
     /// A write that only finds its record leaves the new values to the model. A partial state keeps each record that it is shown.
@@ -503,7 +585,9 @@ impl<'a> Forecast<'a> {
             let Some(reply) = reply.filter(|_| self.scenario.partial_state && !self.tool.is_scripted()) else {
                 return Ok(Vec::new());
             };
-            return recorded::changes(self.scenario, self.tool, self.action, reply, &self.before, Author::Model);
+            // A learned tool knows where its reply holds a record, even when its rules do not reach the call.
+            let tool = self.scenario.tool(&self.tool.name).unwrap_or(self.tool);
+            return recorded::changes(self.scenario, tool, self.action, reply, &self.before, Author::Model);
         }
         let mut after = self.before.data.clone();
         let mut changes = Vec::new();

@@ -1,6 +1,6 @@
 //! Asks for a credential wherever the spec does. Any value will do, and none is stored.
 
-use super::request::Request;
+use crate::sim::rest::Request;
 use crate::sim::scenario::Tool;
 use crate::sim::scenario::http::Credential;
 
@@ -31,9 +31,4 @@ pub fn missing(tool: &Tool, request: &Request) -> Option<String> {
     let mut ways: Vec<_> = alternatives.iter().map(described).collect();
     ways.dedup();
     Some(format!("A credential is needed in {}", ways.join(", or in ")))
-}
-
-pub fn is_in_query(tool: &Tool, name: &str) -> bool {
-    let mut credentials = tool.http.iter().flat_map(|http| &http.security).flatten();
-    credentials.any(|credential| matches!(credential, Credential::Query(known) if known == name))
 }

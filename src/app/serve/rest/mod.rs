@@ -1,9 +1,8 @@
 //! A scenario's tools at their own methods and paths, with real statuses and headers.
 
 mod credentials;
-mod form;
-mod request;
 mod response;
+mod upload;
 
 use std::sync::Arc;
 
@@ -13,19 +12,10 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::response::Response;
 use percent_encoding::percent_decode_str;
 
-use self::request::Request;
 use super::http::problem;
 use crate::lab::arena::{Arena, Refusal};
-use crate::sim::scenario::route::parameter;
-use crate::sim::scenario::{Action, Scenario, Tool};
-
-/// A tool whose route a path fits, and the values that the path gives its parameters.
-struct Routed<'a> {
-    tool: &'a Tool,
-    in_path: Vec<(&'a str, &'a str)>,
-    /// How many segments of the path are one of the spec's base paths.
-    base: usize,
-}
+use crate::sim::rest::{Body, Request, Routed, routed};
+use crate::sim::scenario::Action;
 
 /// The path is `/rest/…`, or `/episodes/ID/rest/…`.
 pub async fn answer(
@@ -52,13 +42,16 @@ pub async fn answer(
         return Ok(no_route(candidates.iter().map(method_of).collect()));
     };
 
-    let request = Request::new(&uri, &headers, body);
+    let request = Request::new(uri.query().unwrap_or_default(), &headers);
     if let Some(message) = credentials::missing(tool, &request) {
         return Ok(response::refusal(scenario, tool, StatusCode::UNAUTHORIZED, "unauthorized", &message));
     }
-    let action = request
-        .arguments(tool, in_path)
-        .await
+    let body = match request.header("content-type").filter(|kind| kind.starts_with("multipart/") && !body.is_empty()) {
+        Some(content_type) => upload::multipart(content_type, body).await.map(Body::Form),
+        None => Ok(request.body(&body)),
+    };
+    let action = body
+        .and_then(|body| request.arguments(tool, in_path, body))
         .and_then(|arguments| Action::named(&tool.name.as_str().into(), &arguments.into()));
     let action = match action {
         Ok(action) => action,
@@ -79,24 +72,6 @@ pub async fn answer(
         written[..mount + base].join("/")
     );
     Ok(response::of_turn(turn, tool, scenario, &origin).await)
-}
-
-/// The likeliest first: `/pets/mine` goes before `/pets/{id}`.
-fn routed<'a>(scenario: &'a Scenario, path: &'a [String]) -> Vec<Routed<'a>> {
-    let begins_with = |base: &&Vec<String>| {
-        base.len() <= path.len()
-            && base.iter().zip(path).all(|(segment, given)| segment == given || parameter(segment).is_some())
-    };
-    let bases = scenario.service.base_paths.iter().filter(begins_with).map(Vec::len).chain([0]);
-    let mut candidates = Vec::new();
-    for base in bases {
-        for tool in &scenario.tools {
-            let in_path = tool.route.as_ref().and_then(|route| route.read(&path[base..]));
-            candidates.extend(in_path.map(|in_path| Routed { tool, in_path, base }));
-        }
-    }
-    candidates.sort_by_key(|routed| routed.in_path.iter().map(|(_, text)| text.len() + 1).sum::<usize>());
-    candidates
 }
 
 fn no_route(methods: Vec<String>) -> Response {

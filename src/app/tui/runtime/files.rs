@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use crate::app::tui::event::Notice;
 use crate::data::export::Export;
-use crate::data::formats::inference::completed;
 use crate::data::formats::new_scenario::{NewScenario, Wishes};
 use crate::data::formats::share;
+use crate::data::formats::steps::completed;
 use crate::data::formats::tools::ToolSource;
 use crate::data::store::{Journal, Store, home};
 use crate::lab::authoring::keep::SavedItem;

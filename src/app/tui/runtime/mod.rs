@@ -79,7 +79,8 @@ struct Runtime {
 pub enum Opening {
     Picker,
     Scenario(Box<Scenario>),
-    Trajectory(i64),
+    /// With the node to show.
+    Trajectory(i64, Option<usize>),
     Screen(Box<dyn Screen>),
     Real(Box<HandRecording>),
 }
@@ -149,7 +150,7 @@ pub fn run(Start { mut opening, directives, settings, model, queue, listen, pref
         Opening::Scenario(scenario) => {
             app.outbox.effects.push(Effect::Start(Box::new(begin(*scenario, &runtime.directives)?)))
         }
-        Opening::Trajectory(id) => app.outbox.effects.extend([Effect::List, Effect::Reopen(id, None)]),
+        Opening::Trajectory(id, node) => app.outbox.effects.extend([Effect::List, Effect::Reopen(id, node)]),
         Opening::Screen(screen) => app.show(screen),
         Opening::Real(recording) => runtime.environment = Some(environment::start(*recording, runtime.events.clone())?),
     }

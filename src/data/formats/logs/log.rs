@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::part::Reply;
+use super::traffic::Sent;
 use crate::data::formats::fields::{first_of, text_of};
 use crate::data::formats::mend::held_in;
 use crate::data::formats::recording::Spelling;
@@ -59,6 +60,9 @@ pub enum Omission {
     OddValue,
     Attachment,
     Reasoning,
+    PagePart,
+    Unanswered,
+    UnreadRequest,
     OfType(String),
 }
 
@@ -78,6 +82,9 @@ impl std::fmt::Display for Omission {
             Self::OddValue => "records with half a character or a number that is not finite, read as U+FFFD or null",
             Self::Attachment => "images and other attachments, left out",
             Self::Reasoning => "passages of reasoning, left out",
+            Self::PagePart => "pages, scripts, images, redirects and preflight requests, left out",
+            Self::Unanswered => "requests whose response was not recorded, left out",
+            Self::UnreadRequest => "requests whose arguments cannot be read, kept without them",
             Self::OfType(kind) if kind.is_empty() => "entries that are neither text, call nor reply, left out",
             Self::OfType(kind) => return write!(formatter, "entries of type `{kind}`, left out"),
         })
@@ -105,6 +112,9 @@ pub struct Exchange {
     /// Known only for our own exports.
     pub fault: Option<String>,
     pub spans: Option<Vec<Span>>,
+    /// In a recording of a service.
+    #[serde(skip)]
+    pub sent: Option<Box<Sent>>,
 }
 
 pub fn command(line: &str) -> Action {
@@ -123,6 +133,13 @@ impl Log {
 
     pub(super) fn answered_mut(&mut self) -> impl Iterator<Item = &mut Exchange> {
         self.events.iter_mut().filter_map(Event::as_call_mut).filter(|call| call.reply.is_some())
+    }
+
+    /// What its user says before the first call.
+    pub fn task(&self) -> &str {
+        let mut messages =
+            self.events.iter().map_while(|event| if let Event::Say(message) = event { Some(message) } else { None });
+        messages.find(|message| message.speaker == Speaker::User).map_or("", |message| &message.text)
     }
 
     /// The calls that have a reply.
@@ -166,6 +183,7 @@ impl Log {
             is_inferred: false,
             fault: None,
             spans: None,
+            sent: None,
         }));
     }
 

@@ -21,6 +21,7 @@ mod paper;
 mod parquet;
 mod part;
 pub mod records;
+pub mod routes;
 mod session;
 mod snapshots;
 mod span;
@@ -29,12 +30,14 @@ mod swe_agent;
 #[cfg(test)]
 pub mod tests;
 mod traces;
+mod traffic;
 mod transcript;
 mod wrappers;
 
 use anyhow::{Context, Result, ensure};
 pub use log::{COMMAND_TOOL, Event, Exchange, Log, Omission, command};
 use serde_json::Value;
+pub use traffic::Sent;
 
 use self::chat::Chat;
 use super::fields::{depth, field, first_of, items, text_of};
@@ -45,6 +48,7 @@ use crate::sim::text::check_version;
 const MAX_ARGUMENT_DEPTH: usize = 100;
 
 enum Dialect<'a> {
+    Traffic(&'a [Value]),
     Atif,
     Adk,
     Bfcl,
@@ -58,6 +62,9 @@ enum Dialect<'a> {
 
 impl<'a> Dialect<'a> {
     fn of(record: &'a Value) -> Option<Self> {
+        if let Some(entries) = traffic::entries(record) {
+            return Some(Self::Traffic(entries));
+        }
         let has = |key: &str| !field(record, key).is_null();
         Some(match () {
             () if field(record, "steps").is_array() && (has("schema_version") || has("agent")) => Self::Atif,
@@ -91,6 +98,7 @@ fn read_onto(earlier: Log, record: &Value, around: &Value) -> Result<Vec<Log>> {
     }
     let unknown = "this is no log format that maskworld knows; for a layout of your own, see `import --call`";
     let mut logs = match Dialect::of(record).context(unknown)? {
+        Dialect::Traffic(entries) => vec![traffic::read(entries)],
         Dialect::Adk => vec![described(frameworks::adk_case(record), record)],
         Dialect::Bfcl => vec![described(frameworks::bfcl_result(record), record)],
         Dialect::Atif => vec![described(atif::read(record), record)],

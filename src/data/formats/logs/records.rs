@@ -12,7 +12,7 @@ use serde_json::{Deserializer as Parser, Map, Value};
 
 use super::input::{LogInput, MAX_RECORD_BYTES, TOO_LARGE};
 use super::message::is_entry;
-use super::{inspect, is_log, parquet, session, traces, transcript};
+use super::{inspect, is_log, parquet, session, traces, traffic, transcript};
 use crate::data::formats::mend::mended;
 use crate::sim::text::pasting_hint;
 
@@ -63,7 +63,7 @@ struct Records<'a, 'f> {
     loose: Loose,
 }
 
-/// Messages, events or spans that stand alone. Those in a row belong together.
+/// Messages, events, spans or requests that stand alone. Those in a row belong together.
 #[derive(Default)]
 struct Loose {
     first_line: usize,
@@ -77,7 +77,7 @@ fn is_loose(value: &Value) -> bool {
     let is_note = || (value["type"].is_string() || value["record_type"].is_string()) && !is_log(value, false);
     let is_span = || value.get("observations").is_none() && traces::recognises(value);
     let is_event = value["source"].is_string() && value["kind"].is_string();
-    is_entry(value) && !is_log(value, false) || is_event || is_note() || is_span()
+    is_entry(value) && !is_log(value, false) || is_event || is_note() || is_span() || traffic::is_entry(value)
 }
 
 impl Records<'_, '_> {
@@ -118,7 +118,7 @@ impl Records<'_, '_> {
         self.flush()
     }
 
-    /// A whole transcript, or else a stray line.
+    /// A whole transcript or cassette, or else a stray line.
     fn plain_text(&mut self) -> Result<()> {
         if self.count > 0 || !self.loose.entries.is_empty() {
             self.input.skip_record(0)?;
@@ -127,12 +127,17 @@ impl Records<'_, '_> {
         let mut bytes = Vec::new();
         self.input.reader.by_ref().take(MAX_RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes).replace('\r', "");
-        if !transcript::is_transcript(&text) {
+        let is_cassette = traffic::is_cassette(&text);
+        if !is_cassette && !transcript::is_transcript(&text) {
             self.input.unread(bytes);
             self.input.skip_record(0)?;
             return self.emit(self.input.record.line, Err(anyhow!("this line is not JSON")), &Value::Null);
         }
-        let value = if bytes.len() > MAX_RECORD_BYTES { Err(anyhow!(TOO_LARGE)) } else { Ok(text.into()) };
+        let value = match bytes.len() > MAX_RECORD_BYTES {
+            true => Err(anyhow!(TOO_LARGE)),
+            false if is_cassette => traffic::cassette(&text),
+            false => Ok(text.into()),
+        };
         self.input.reader = BufReader::new(Box::new(std::io::empty()));
         self.emit(self.input.record.line, value, &Value::Null)
     }

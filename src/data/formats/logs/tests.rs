@@ -9,8 +9,9 @@ use super::Log;
 use super::file::{Found, Walk};
 use super::records::each_record;
 use crate::data::formats::export::Chosen;
-use crate::data::formats::inference::{Inferrer, completed, nodes, recording};
 use crate::data::formats::native::Archive;
+use crate::data::formats::steps::{completed, nodes, recording};
+use crate::data::learning::{Depth, Inferrer};
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::tests::Table;
 use crate::sim::scenario::ErrorStyle;
@@ -20,7 +21,7 @@ use crate::sim::world::{Grounding, Outcome};
 pub const PARCELS: &str = include_str!("../../../../examples/parcels.jsonl");
 
 /// The logs, and each skipped record's place and cause.
-fn logs(bytes: &[u8]) -> (Vec<Log>, Vec<String>) {
+pub fn logs(bytes: &[u8]) -> (Vec<Log>, Vec<String>) {
     let mut logs = Vec::new();
     let mut skipped = Vec::new();
     let keep = &mut |found| {
@@ -37,7 +38,7 @@ fn logs(bytes: &[u8]) -> (Vec<Log>, Vec<String>) {
 }
 
 pub fn archives(text: &str) -> Vec<Archive> {
-    let mut inferrer = Inferrer::new("parcels");
+    let mut inferrer = Inferrer::new("parcels", Depth::Rules);
     let archive = |(index, log): (usize, &Log)| {
         let scenario = inferrer.scenario(log).unwrap();
         let nodes = nodes(log);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::chat::{HALF_KEYS, LIST_KEYS};
 use super::message::is_entry;
 use super::padding::Padding;
-use super::{http, is_log};
+use super::{http, is_log, traffic};
 use crate::data::formats::fields::{field, first_of};
 use crate::data::formats::mend::held_in;
 
@@ -24,7 +24,7 @@ pub struct Unwrapped {
 
 /// A record that holds no log is returned as it is, for its reader to say so.
 pub fn unwrap(mut record: Value) -> Vec<Unwrapped> {
-    let found = search(&mut record, "", 0);
+    let found = if traffic::entries(&record).is_some() { Vec::new() } else { search(&mut record, "", 0) };
     if found.is_empty() { vec![Unwrapped { record, path: String::new(), is_snapshot: false }] } else { found }
 }
 

@@ -2,7 +2,7 @@
 
 pub mod folder;
 mod invention;
-mod lines;
+pub mod lines;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +27,7 @@ const HEADER: &str = "\
 ";
 const DEMO_CALLS: usize = 4;
 /// More records than this go into a file of their own.
-const LONGEST_INLINE_STATE: usize = 4 << 10;
+pub const LONGEST_INLINE_STATE: usize = 4 << 10;
 
 /// What the user asks of a new scenario, besides its tools.
 #[derive(Default)]
@@ -58,7 +58,7 @@ pub struct NewScenario {
 /// Paths and their texts. The scenario comes last, so that it never names a file that is not there.
 pub type Files = Vec<(PathBuf, String)>;
 
-fn beside(path: &Path, ending: &str) -> (String, PathBuf) {
+pub fn beside(path: &Path, ending: &str) -> (String, PathBuf) {
     let sibling = path.with_extension(ending);
     (sibling.file_name().unwrap_or_default().to_string_lossy().into_owned(), sibling)
 }

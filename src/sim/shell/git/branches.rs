@@ -134,9 +134,17 @@ impl Git {
 
     pub(super) fn stash(&mut self) -> Exit<()> {
         let options = self.process.options("m|message= q|quiet")?;
+        let done = self.use_stash(&options.operands, options.value("m"));
+        if options.has("q") && options.operands != ["list"] {
+            self.output.stdout.clear();
+        }
+        done
+    }
+
+    fn use_stash(&mut self, operands: &[String], message: Option<&str>) -> Exit<()> {
         let empty = || Output::error(1, "No stash entries found.");
-        match options.operands.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            [] | ["push"] => return self.put_aside(options.value("m")),
+        match operands.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] | ["push"] => return self.put_aside(message),
             ["list"] => {
                 for (number, entry) in self.repository.stash.iter().rev().enumerate() {
                     self.output.print(format!("stash@{{{number}}}: {}", entry.message));

@@ -1,5 +1,7 @@
 //! The commands that move files between the working tree, the index and a new commit.
 
+use std::collections::BTreeMap;
+
 use super::super::disk::absolute;
 use super::super::process::{Exit, Output};
 use super::super::session::run_nested;
@@ -8,6 +10,19 @@ use super::repository::{Tree, edited, edits_between, tree_of};
 use super::{Git, fatal};
 
 const HOOK: &str = ".git/hooks/pre-commit";
+
+/// Without each deletion whose content is added under another path, and with the old path of each such new one.
+fn with_renames(mut changes: Vec<FileChange>) -> (Vec<FileChange>, BTreeMap<String, String>) {
+    let mut sources = BTreeMap::<String, String>::new();
+    for added in changes.iter().filter(|change| change.old.is_none()) {
+        let is_free = |gone: &&FileChange| gone.new.is_none() && sources.values().all(|taken| *taken != gone.path);
+        if let Some(gone) = changes.iter().filter(is_free).find(|gone| gone.old == added.new) {
+            sources.insert(added.path.clone(), gone.path.clone());
+        }
+    }
+    changes.retain(|change| sources.values().all(|source| *source != change.path));
+    (changes, sources)
+}
 
 impl Git {
     /// A folder with no tracked file stands for all that is in it.
@@ -53,14 +68,18 @@ impl Git {
 
     fn print_short_status(&mut self, pathspecs: &[String]) {
         let (staged, unstaged, untracked) = self.differences(pathspecs);
-        let mut letters = std::collections::BTreeMap::new();
+        let (staged, sources) = with_renames(staged);
+        let mut letters = BTreeMap::new();
         for (column, changes) in [staged, unstaged].into_iter().enumerate() {
             for change in changes {
                 letters.entry(change.path.clone()).or_insert([' '; 2])[column] = change.letter();
             }
         }
         for (path, [staged, unstaged]) in letters {
-            self.output.print(format!("{staged}{unstaged} {path}"));
+            self.output.print(match sources.get(&path) {
+                Some(source) => format!("R{unstaged} {source} -> {path}"),
+                None => format!("{staged}{unstaged} {path}"),
+            });
         }
         for path in untracked {
             self.output.print(format!("?? {path}"));
@@ -69,6 +88,7 @@ impl Git {
 
     pub(super) fn print_status(&mut self, pathspecs: &[String]) {
         let (staged, unstaged, untracked) = self.differences(pathspecs);
+        let (staged, sources) = with_renames(staged);
         let is_new = self.repository.commits.is_empty();
         let mut text = format!("On branch {}\n", self.repository.branch);
         if is_new {
@@ -76,6 +96,9 @@ impl Git {
         }
         let lines = |changes: &[FileChange]| {
             let line = |change: &FileChange| match change.letter() {
+                'A' if sources.contains_key(&change.path) => {
+                    format!("\trenamed:    {} -> {}\n", sources[&change.path], change.path)
+                }
                 'A' => format!("\tnew file:   {}\n", change.path),
                 'D' => format!("\tdeleted:    {}\n", change.path),
                 _ => format!("\tmodified:   {}\n", change.path),

@@ -120,3 +120,26 @@ fn a_script_runs_by_its_first_line() {
     write(&mut table, "hello.py", "#!/usr/bin/env python3\nprint('hello')");
     assert_eq!(said(&mut table, "chmod +x hello.py && ./hello.py"), "hello");
 }
+
+#[test]
+fn paths_are_joined_and_split_as_in_cpython() {
+    let mut table = built_in("swe");
+    let parts =
+        "p.dirname('/a'), p.dirname('a//b'), p.join('a', ''), p.join('a', '/b'), p.join('.', 'b'), p.exists('')";
+    write(&mut table, "paths.py", &format!("import os\np = os.path\nprint({parts})"));
+    assert_eq!(table.call("python paths.py").text().trim(), "/ a a/ /b ./b False");
+}
+
+#[test]
+fn a_moved_file_is_a_rename() {
+    let mut table = built_in("swe");
+    table.enter("git mv shop/basket.py shop/cart.py");
+    assert_eq!(table.call("git status -s").text().trim(), "R  shop/basket.py -> shop/cart.py");
+}
+
+#[test]
+fn a_quiet_stash_prints_nothing() {
+    let mut table = built_in("swe");
+    table.enter("echo '# note' >> shop/basket.py");
+    assert_eq!(table.call("git stash -q && git stash pop -q && git status -s").text().trim(), "M shop/basket.py");
+}

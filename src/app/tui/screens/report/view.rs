@@ -56,8 +56,10 @@ fn verdicts(case: &ScoredCase) -> Vec<Span<'static>> {
         ("recovery", marks.recovered),
     ];
     let failed = failed.into_iter().filter(|&(_, mark)| mark == Some(false));
-    let style = if marks.values_right == marks.values { theme::GOOD } else { theme::BAD };
-    let values = (marks.values > 0).then(|| Span::styled(format!(" {}/{}", marks.values_right, marks.values), style));
+    let by_code = marks.likeness.filter(|_| marks.values == 0).map(|whole| (whole.code.right, whole.values));
+    let (right, all) = by_code.unwrap_or((marks.values_right, marks.values));
+    let style = if right == all { theme::GOOD } else { theme::BAD };
+    let values = (all > 0).then(|| Span::styled(format!(" {right}/{all}"), style));
     failed.map(|(name, _)| Span::styled(format!(" ≠ {name}"), theme::BAD)).chain(values).collect()
 }
 

@@ -1,24 +1,21 @@
 //! An HTTP request as a tool's arguments.
 
 use anyhow::Result;
-use axum::body::Bytes;
-use axum::http::{HeaderMap, Uri, header};
+use http::{HeaderMap, header};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::credentials;
 use super::form::{self, Pairs, typed};
 use crate::sim::scenario::Tool;
-use crate::sim::scenario::http::{Location, OtherFields, Parameter};
+use crate::sim::scenario::http::{Credential, Location, OtherFields, Parameter};
 use crate::sim::scenario::schema::Schema;
 
 pub struct Request<'a> {
     pub query: Pairs,
     headers: &'a HeaderMap,
-    body: Bytes,
 }
 
-enum Body {
+pub enum Body {
     None,
     Json(Value),
     /// Its values are all still text.
@@ -34,8 +31,8 @@ struct Arguments<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(uri: &Uri, headers: &'a HeaderMap, body: Bytes) -> Self {
-        Self { query: form::pairs(uri.query().unwrap_or_default().as_bytes()), headers, body }
+    pub fn new(query: &str, headers: &'a HeaderMap) -> Self {
+        Self { query: form::pairs(query.as_bytes()), headers }
     }
 
     pub fn header(&self, name: &str) -> Option<&'a str> {
@@ -55,27 +52,22 @@ impl<'a> Request<'a> {
             .map(|(_, value)| value)
     }
 
-    async fn read_body(&self) -> Result<Body> {
+    pub fn body(&self, bytes: &[u8]) -> Body {
         let content_type = self.header("content-type").unwrap_or_default();
         // `curl -d` calls JSON a form.
-        let json = serde_json::from_slice::<Value>(&self.body)
+        let json = serde_json::from_slice::<Value>(bytes)
             .ok()
             .filter(|json| json.is_object() || json.is_array() || content_type.contains("json"));
-        Ok(match json {
-            _ if self.body.trim_ascii().is_empty() => Body::None,
+        match json {
+            _ if bytes.trim_ascii().is_empty() => Body::None,
             Some(json) => Body::Json(json),
-            None if content_type.starts_with("multipart/") => {
-                Body::Form(form::multipart(content_type, self.body.clone()).await?)
-            }
-            None if content_type.starts_with("application/x-www-form-urlencoded") => {
-                Body::Form(form::pairs(&self.body))
-            }
-            None => Body::Other(String::from_utf8_lossy(&self.body).into_owned()),
-        })
+            None if content_type.starts_with("application/x-www-form-urlencoded") => Body::Form(form::pairs(bytes)),
+            None => Body::Other(String::from_utf8_lossy(bytes).into_owned()),
+        }
     }
 
     /// What the path says is never overridden.
-    pub async fn arguments(&self, tool: &Tool, in_path: &[(&str, &str)]) -> Result<Map<String, Value>> {
+    pub fn arguments(&self, tool: &Tool, in_path: &[(&str, &str)], body: Body) -> Result<Map<String, Value>> {
         let parameters = tool.http.as_ref().map_or_else(|| usual_parameters(tool), |http| http.parameters.clone());
         let mut arguments = Arguments { tool, parameters, values: Map::new() };
         for &(name, text) in in_path {
@@ -100,14 +92,19 @@ impl<'a> Request<'a> {
         }
         let mut query = self.query.clone();
         query.retain(|(name, _)| {
-            !credentials::is_in_query(tool, name) || arguments.named(name, Location::Query).is_some()
+            !is_credential_in_query(tool, name) || arguments.named(name, Location::Query).is_some()
         });
         for (name, value) in arguments.nested(query, Location::Query)? {
             arguments.add_text(&name, Location::Query, value);
         }
-        arguments.add_body(self.read_body().await?)?;
+        arguments.add_body(body)?;
         Ok(arguments.values)
     }
+}
+
+fn is_credential_in_query(tool: &Tool, name: &str) -> bool {
+    let mut credentials = tool.http.iter().flat_map(|http| &http.security).flatten();
+    credentials.any(|credential| matches!(credential, Credential::Query(known) if known == name))
 }
 
 /// For a tool that has a route and no spec.
