@@ -69,19 +69,28 @@ def nearest(step: Step, steps: list[Step]) -> str:
 def held_out_steps(arguments: argparse.Namespace, evaluating: list[str], folder: Path) -> list[Step]:
     episodes = [episode for log in arguments.logs for episode in episodes_in(log)]
     folds = arguments.folds or len(episodes)
-    given = [part for name in ("state", "from") if vars(arguments)[name] for part in (f"--{name}", vars(arguments)[name])]
-    learned, held_out, scenario, report = (folder / name for name in ("a.jsonl", "b.jsonl", "world.yaml", "report.json"))
+    given = [
+        part for name in ("state", "from") if vars(arguments)[name] for part in (f"--{name}", vars(arguments)[name])
+    ]
+    learned, held_out, scenario, report = (
+        folder / name for name in ("a.jsonl", "b.jsonl", "world.yaml", "report.json")
+    )
     steps = []
     for fold in range(folds):
         learned.write_text("\n".join(own for index, own in enumerate(episodes) if index % folds != fold), "utf-8")
         held_out.write_text("\n".join(episodes[fold::folds]), "utf-8")
         every = ["--repeats", "--cases", "5000", "--out", report, *evaluating]
-        for command in (["new", scenario, "--force", "--logs", learned, *given], ["eval", held_out, "--scenario", scenario, *every]):
+        for command in (
+            ["new", scenario, "--force", "--logs", learned, *given],
+            ["eval", held_out, "--scenario", scenario, *every],
+        ):
             done = subprocess.run([arguments.binary, *command], capture_output=True, text=True, check=False)
             if done.returncode:
                 sys.exit(done.stderr)
         for case in json.loads(report.read_text(encoding="utf-8"))["cases"]:
-            steps.append(Step(fold, case["tool"], case["action"], case["reference"]["text"], case["model"]["marks"]["likeness"]))
+            steps.append(
+                Step(fold, case["tool"], case["action"], case["reference"]["text"], case["model"]["marks"]["likeness"])
+            )
         print(f"fold {fold + 1} of {folds}", file=sys.stderr)
     return steps
 
@@ -105,7 +114,13 @@ def table(steps: list[Step], by_tool: bool) -> str:
     }
     rows = [["", "Steps", *shares], ["---", *["--:"] * (len(shares) + 1)]]
     for name, own in sorted(groups.items()):
-        rows.append([name, str(own["steps"]), *(f"{100 * own[part] / max(own[whole], 1):.1f}" for part, whole in shares.values())])
+        rows.append(
+            [
+                name,
+                str(own["steps"]),
+                *(f"{100 * own[part] / max(own[whole], 1):.1f}" for part, whole in shares.values()),
+            ]
+        )
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

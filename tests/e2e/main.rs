@@ -12,6 +12,7 @@ mod evaluation;
 mod foreign_files;
 #[cfg(target_os = "linux")]
 mod layers;
+mod learning;
 mod limits;
 mod models;
 mod own_api;

@@ -142,6 +142,7 @@ impl Sources {
                 .filter(|(value, term)| is_wanted(*value) && totals.contains(term))
                 .map(|(_, term)| term.clone()),
         );
+        let mut distances = Vec::new();
         for (index, (a, left)) in numbers.iter().enumerate() {
             for (other, (b, right)) in numbers.iter().enumerate().filter(|&(other, _)| other != index) {
                 for (sign, result) in [('-', a - b), ('+', a + b), ('*', a * b)] {
@@ -150,10 +151,12 @@ impl Sources {
                     }
                 }
                 if is_wanted((a - b).abs()) && index < other {
-                    terms.push(left.with('-', right).filtered(Filter::Absolute));
+                    distances.push(left.with('-', right).filtered(Filter::Absolute));
                 }
             }
         }
+        // Last, so that a plain difference wins where both explain the logs.
+        terms.extend(distances);
         terms.truncate(MAX_MATCHES);
         terms
     }

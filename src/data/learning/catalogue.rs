@@ -10,7 +10,7 @@ use crate::data::formats::logs::{COMMAND_TOOL, Exchange, Log};
 use crate::data::formats::policy;
 use crate::data::formats::tools::{Definition, ToolList, listed_in_prompt};
 use crate::sim::scenario::schema::schema_of_samples;
-use crate::sim::scenario::{Action, Domain, ErrorStyle, FORMAT_VERSION, RefusalForm};
+use crate::sim::scenario::{Action, Data, Domain, ErrorStyle, FORMAT_VERSION, RefusalForm};
 use crate::sim::text::abbreviate;
 use crate::sim::world::Outcome;
 
@@ -128,7 +128,13 @@ impl Catalogue {
             let calls = successes(episodes, name);
             for (argument, schema) in properties.into_iter().flatten().filter(|(_, schema)| **schema == json!({})) {
                 let given = calls.iter().filter_map(|(_, step)| step.args.child(&argument.as_str().into()));
-                let types: Vec<_> = given.map(|value| schema_of_samples(&[&value.to_json()])["type"].take()).collect();
+                let given: Vec<_> = given.map(Data::to_json).collect();
+                // A URL spells a number as text, so a call may give it either way.
+                let is_spelled = |value: &Value| value.as_str().is_some_and(|text| text.parse::<Value>().is_ok());
+                if tool.route.is_some() && given.iter().any(is_spelled) {
+                    continue;
+                }
+                let types: Vec<_> = given.iter().map(|value| schema_of_samples(&[value])["type"].take()).collect();
                 if types.len() >= LEAST_TYPED && types.iter().all(|kind| kind.is_string() && *kind == types[0]) {
                     schema["type"] = types[0].clone();
                 }

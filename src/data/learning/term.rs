@@ -137,7 +137,7 @@ pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     let last = text.char_indices().last().map_or(0, |(at, _)| at);
     for (at, letter) in text.char_indices() {
-        let is_trimmed = letter.is_whitespace() && (at == 0 || at == last) && (letter != ' ' || text.len() == 1);
+        let is_trimmed = letter.is_whitespace() && (at == 0 || at == last) && (letter != ' ' || text.trim().is_empty());
         match letter {
             '{' | '}' => escaped += &format!("{{{{ '{letter}' }}}}"),
             _ if is_trimmed || letter == '\r' => escaped += &format!("{{{{ {} }}}}", Value::from(letter.to_string())),

@@ -462,7 +462,9 @@ impl<'a> Forecast<'a> {
             return reply;
         }
         if let Some(example) = example {
-            return Reply::like(example);
+            let mut reply = Reply::like(example);
+            self.name_the_record(&mut reply);
+            return reply;
         }
         if self.is_open || replies_in_text(self.scenario, self.action) {
             return Reply::free_text();
@@ -471,6 +473,22 @@ impl<'a> Forecast<'a> {
         self.is_shapeless = earlier.is_none_or(has_list);
         let message = Leaf::open(Some("message"), json!({"type": "string", "minLength": 1}));
         earlier.map_or_else(|| Reply::Json(Shape::Map(vec![("message".into(), Shape::Leaf(message))])), Reply::like)
+    }
+
+    /// A record that the model makes up for a learned tool has the id that the call asked for.
+    fn name_the_record(&self, reply: &mut Reply) -> Option<()> {
+        let learned = self.scenario.tool(&self.tool.name).filter(|tool| tool.learned.is_some())?;
+        let operation = learned.operation.as_ref()?;
+        let id = Data::from(self.action.arguments.get(operation.argument_for(&Role::Id)?)?);
+        let id_field = self.scenario.resources.get(&operation.resource)?.id_field();
+        let keys = keys_of(operation.details.at.path()?).filter(|key| !key.to_string().is_empty());
+        let place = Address(keys.chain(keys_of(id_field)).collect());
+        reply.each_leaf(&mut |path, leaf| {
+            if *path == place && std::mem::discriminant(&leaf.value) == std::mem::discriminant(&id) {
+                *leaf = Leaf::known(id.clone(), None);
+            }
+        });
+        Some(())
     }
 
     /// Why the call fails, if the state says that it does.

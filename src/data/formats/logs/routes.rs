@@ -141,6 +141,7 @@ impl Routes {
         for event in &mut log.events {
             let Event::Call(exchange) = event else { continue };
             let Some(sent) = &mut exchange.sent else { continue };
+            note_names(exchange.reply.as_deref().unwrap_or_default(), &mut names);
             let mut known = scenario.map(|scenario| routed(scenario, &sent.path)).unwrap_or_default();
             known.retain(|known| known.tool.route.as_ref().is_some_and(|route| route.method == sent.method));
             let call = match known.first() {
@@ -158,7 +159,6 @@ impl Routes {
                 Some(call) => exchange.action = call,
                 None => unread += 1,
             }
-            note_names(exchange.reply.as_deref().unwrap_or_default(), &mut names);
         }
         for _ in 0..unread {
             log.omit(Omission::UnreadRequest);

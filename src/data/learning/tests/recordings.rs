@@ -19,7 +19,7 @@ fn session(number: usize) -> Vec<Exchange> {
     let path = format!("/api/v2/notes/{id}");
     let colour = ["red", "blue"][number % 2];
     let mut note = json!({"id": id, "title": format!("Note {number}"), "colour": colour, "pinned": false});
-    let body = if number % 2 == 0 {
+    let body = if number.is_multiple_of(2) {
         json!({"title": note["title"]})
     } else {
         json!({"title": note["title"], "colour": colour})

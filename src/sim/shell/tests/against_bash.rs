@@ -35,7 +35,7 @@ fn files_are_listed_moved_and_edited_as_in_bash() {
         "touch .hidden; ls; ls -aF; ls -R; ls -d docs; ls -r notes.txt docs",
         "ls absent",
         "chmod 750 notes.txt; ln -s notes.txt link; ls -l notes.txt; ls -l link; ls -F; stat -c '%n %s %a %A %F' notes.txt link",
-        "cp -v notes.txt docs; cp -rv docs copy/; mv -v copy/a.md b.md; ls copy",
+        "cp -rv docs copy/; cp -v notes.txt docs; mv -v copy/a.md b.md; ls copy",
         "cp absent b; mv absent b; cp docs b; cp notes.txt notes.txt; cp notes.txt absent/b; mv notes.txt absent/b",
         "mkdir docs; rmdir docs; rm docs; rm absent; rm -f absent; cat docs absent",
         r"sed -i '2i\    if a:\n\treturn 0' notes.txt; sed -i '/one/a x\\ny' notes.txt; cat notes.txt",
