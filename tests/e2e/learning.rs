@@ -97,3 +97,12 @@ fn a_whole_tau2_domain_is_learned_from_its_logs() {
     let [exact, steps] = ["exact_by_code", "steps"].map(|key| held_out[key].as_u64().unwrap());
     assert!(steps > 20 && 100 * exact >= 80 * steps, "{held_out}");
 }
+
+#[test]
+fn tune_at_schema_grounding_learns_no_rules_and_trains_the_model() {
+    let workspace = learned();
+    let options = "--grounding schema --specialise --minutes 0.01 --cases 1";
+    let tuned = workspace.json(&format!("tune bikes.jsonl --out own --write-scenario own.yaml {options}"));
+    assert!(tuned[0]["learned"].as_u64().unwrap() > 50);
+    assert!(!workspace.read("own.yaml").contains("learned"));
+}

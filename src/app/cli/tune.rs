@@ -10,10 +10,12 @@ use super::episodes::EpisodeChoice;
 use super::options::PlayOptions;
 use super::progress::Console;
 use super::train::parse_rate;
+use crate::data::learning::Depth;
 use crate::lab::train::Length;
 use crate::lab::train::tuning::{Method, Tuned, Tuning, USUAL_CASES, USUAL_HOLD_OUT};
 use crate::model::adapter::Objective;
 use crate::sim::text::printable;
+use crate::sim::world::Grounding;
 
 #[derive(clap::Args)]
 pub struct TuneArguments {
@@ -69,6 +71,12 @@ pub fn tune(arguments: &TuneArguments, json: bool, out: &mut impl Write) -> Resu
         objective,
         out: file,
         scenario: arguments.write_scenario.clone(),
+        // At the other levels the model writes every value, so it must learn them all.
+        depth: if options.grounding.is_none_or(|level| level == Grounding::State) {
+            Depth::Rules
+        } else {
+            Depth::Examples
+        },
         length,
         hold_out,
         cases,

@@ -19,6 +19,7 @@ use crate::model::adapter::Objective;
 use crate::model::loader::ModelChoice;
 use crate::prompt::budget::Cost;
 use crate::sim::episode::Settings;
+use crate::sim::scenario::Scenario;
 use crate::sim::text::{check_writable, counted, write_new};
 use crate::sim::world::Grounding;
 
@@ -54,6 +55,8 @@ pub struct Tuning {
     pub out: PathBuf,
     /// Where to write a scenario that stands in for the learned episodes' environment.
     pub scenario: Option<PathBuf>,
+    /// How much of that scenario is learned, and so need not be trained on.
+    pub depth: Depth,
     /// `None` goes by the number of lessons.
     pub length: Option<Length>,
     /// Per cent of the trajectories.
@@ -82,7 +85,7 @@ impl Tuning {
     pub fn run(&self, episodes: Vec<Episode>, model: &ModelChoice, observer: &mut dyn Observer) -> Result<Tuned> {
         let seed = self.settings.sampler.seed;
         let (mut learned, mut held_out) = self.split(episodes)?;
-        let stand_in = self.scenario.as_ref().map(|_| stand_in(&learned)).transpose()?;
+        let stand_in = self.scenario.as_ref().map(|_| stand_in(&learned, self.depth)).transpose()?;
         if let Some(stand_in) = stand_in.as_ref().filter(|stand_in| stand_in.has_rules()) {
             // With the logs' records known, no lesson would show how one is invented.
             let scenario = Arc::new(stand_in.scenario(Start::Unseen)?);
@@ -95,7 +98,10 @@ impl Tuning {
                 observer.note(line);
             }
         }
-        let has_rules = learned[0].trajectory.scenario().is_learned();
+        let has_rules = learned.iter().all(|episode| episode.trajectory.scenario().is_learned());
+        if !has_rules {
+            learned = learned.into_iter().map(with_every_value_open).collect::<Result<_>>()?;
+        }
         let vocab = super::vocab_of(model, observer)?;
         let cost = &|text: &str| vocab.encode(text).len();
         let mut repeats = Repeats::by_history(learned.iter().chain(&held_out));
@@ -172,10 +178,20 @@ impl Tuning {
     }
 }
 
-fn stand_in(episodes: &[Episode]) -> Result<Learned> {
+/// An imported log has the rules of the logs before it, but the adapter may be used where there are none.
+fn with_every_value_open(episode: Episode) -> Result<Episode> {
+    if !episode.trajectory.scenario().is_learned() {
+        return Ok(episode);
+    }
+    let mut scenario = Scenario::clone(episode.trajectory.scenario());
+    scenario.grounding = None;
+    episode.in_scenario(&Arc::new(scenario))
+}
+
+fn stand_in(episodes: &[Episode], depth: Depth) -> Result<Learned> {
     let given = Given::of_inferred(episodes.iter().map(|episode| &**episode.trajectory.scenario()))?;
     let logs: Vec<_> = episodes.iter().map(|episode| log_of(episode.trajectory.nodes())).collect();
-    Learned::from_logs(&logs, given, Depth::Rules)
+    Learned::from_logs(&logs, given, depth)
 }
 
 /// Generated lessons fill a third of each batch, so that what the user's steps never show is not forgotten.

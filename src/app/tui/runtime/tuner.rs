@@ -9,6 +9,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::files::free_name;
 use crate::app::tui::event::{Event, Notice, TuningNews};
+use crate::data::learning::Depth;
 use crate::data::store::{Store, home};
 use crate::lab::eval::recorded::Episode;
 use crate::lab::observer::Observer;
@@ -42,6 +43,7 @@ impl Tuner {
             objective: None,
             out: free_name(&name, "safetensors"),
             scenario: is_log.then(|| free_name(&name, "yaml")),
+            depth: Depth::Rules,
             length,
             hold_out: USUAL_HOLD_OUT,
             cases: USUAL_CASES,
@@ -80,7 +82,7 @@ impl Tuner {
     }
 
     fn resuming(&self) -> String {
-        let Tuning { out, length, settings, .. } = &self.tuning;
+        let Tuning { out, scenario, length, settings, .. } = &self.tuning;
         let minutes = if let Some(Length::Seconds(seconds)) = length {
             format!(" --minutes {}", seconds / 60.0)
         } else {
@@ -88,7 +90,9 @@ impl Tuner {
         };
         let filter = shell_words::quote(&self.filter);
         let seed = settings.sampler.seed;
-        format!("maskworld tune --filter {filter} --out {} --seed {seed}{minutes} --resume", out.display())
+        let scenario =
+            scenario.as_ref().map(|path| format!(" --write-scenario {}", path.display())).unwrap_or_default();
+        format!("maskworld tune --filter {filter} --out {}{scenario} --seed {seed}{minutes} --resume", out.display())
     }
 }
 
