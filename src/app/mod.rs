@@ -3,5 +3,6 @@
 pub mod cli;
 #[cfg(test)]
 mod fuzz;
+mod interrupt;
 pub mod serve;
 pub mod tui;

@@ -106,3 +106,13 @@ fn tune_at_schema_grounding_learns_no_rules_and_trains_the_model() {
     assert!(tuned[0]["learned"].as_u64().unwrap() > 50);
     assert!(!workspace.read("own.yaml").contains("learned"));
 }
+
+#[test]
+fn a_folder_is_read_to_any_depth_and_what_is_no_log_is_reported() {
+    let workspace = Workspace::with_tiny_model();
+    std::fs::create_dir_all(workspace.path("tapes/bikes")).unwrap();
+    workspace.write("tapes/bikes/all.jsonl", BIKES).write("tapes/empty.yml", "");
+    let output = workspace.command("new bikes.yaml --logs tapes").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("from 112 steps in 16 logs"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("skipped tapes/empty.yml"));
+}

@@ -1,5 +1,6 @@
 //! `maskworld eval`: gathers cases, has the model answer them, and prints the figures.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::lab::eval::recorded::Episode;
 use crate::lab::eval::{Axis, Case, Evaluator, Repeats, Report, Suite, check_file, declared, generated, recorded};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::{Scenario, built_in};
-use crate::sim::text::{check_writable, printable, write_file};
+use crate::sim::text::{abbreviate, check_writable, printable, write_file};
 use crate::sim::world::Grounding;
 
 #[derive(clap::Args)]
@@ -103,6 +104,17 @@ impl EvalArguments {
     }
 }
 
+fn note_missing_tools(scenario: &Scenario, episodes: &[Episode]) {
+    let nodes = episodes.iter().flat_map(|episode| episode.trajectory.nodes());
+    let actions = nodes.filter_map(|node| Some(&node.entry.as_call()?.0.action));
+    let missing = actions.filter(|action| action.command.is_none() && scenario.tool(&action.name).is_none());
+    let names = Vec::from_iter(BTreeSet::from_iter(missing.map(|action| action.name.as_str())));
+    if !names.is_empty() {
+        let names = abbreviate(&names.join(", "), 200);
+        eprintln!("note: the scenario has no such tool, so these calls count as misses: {}", printable(&names));
+    }
+}
+
 /// Returns the step to open, if that was asked for.
 pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Result<Option<Miss>> {
     let EvalArguments { options, .. } = arguments;
@@ -113,6 +125,9 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
     }
     ensure!(arguments.is_on_logs() || !arguments.open, "--open needs logs, or --filter");
     let episodes = if arguments.is_on_logs() { arguments.episodes.episodes(scenario.as_ref())? } else { Vec::new() };
+    if let Some(scenario) = &scenario {
+        note_missing_tools(scenario, &episodes);
+    }
     let mut cases = arguments.cases(scenario, &episodes, settings.sampler.seed)?;
     ensure!(!cases.is_empty(), "there is nothing to score: no call here has a known answer");
     if arguments.every_grounding || options.grounding.is_some() {

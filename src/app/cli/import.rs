@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::data::formats::logs::mapped::Paths;
 use crate::data::formats::native::Archive;
-use crate::data::import::{Import, Totals};
+use crate::data::import::{Import, Totals, each_file};
 use crate::data::store::{Store, home};
 use crate::sim::scenario::Scenario;
 use crate::sim::text::counted;
@@ -64,7 +64,7 @@ pub fn import(arguments: &ImportArguments, json: bool, out: &mut impl Write) -> 
     import.paths = arguments.paths();
     let mut unread = 0;
     for file in &arguments.files {
-        if let Err(error) = import.file(file).with_context(|| file.display().to_string()) {
+        if let Err(error) = each_file(std::slice::from_ref(file), |file| import.file(file)) {
             // The store's trouble, unlike a file's, would only repeat.
             ensure!(
                 !error.chain().any(|cause| cause.is::<rusqlite::Error>()),

@@ -93,7 +93,6 @@ pub fn new_from_logs(arguments: &NewArguments, json: bool, out: &mut impl Write)
         return Ok(writeln!(out, "{summary}")?);
     }
     let shown = file.to_string_lossy();
-    let first_log = arguments.logs[0].to_string_lossy();
     if !learned.has_rules() {
         lines.push(
             "no rule was found, so the model writes every reply; `maskworld tune` can teach it these logs".into(),
@@ -107,6 +106,6 @@ pub fn new_from_logs(arguments: &NewArguments, json: bool, out: &mut impl Write)
         counted(logs.len(), "log")
     ));
     lines.push(format!("  maskworld {}", shell_words::quote(&shown)));
-    lines.push(format!("  {}", shell_words::join(["maskworld", "eval", "--scenario", &shown, &first_log])));
+    lines.push(format!("  {}", shell_words::join(["maskworld", "eval", "--scenario", &shown, "OTHER_LOGS"])));
     Ok(writeln!(out, "{}", printable(&lines.join("\n")))?)
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
+use crate::app::interrupt::on_interrupt;
 use crate::lab::observer::Observer;
 use crate::model::hub::Download;
 use crate::model::loader::Loading;
@@ -86,7 +87,7 @@ pub fn is_interrupted() -> bool {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     static LISTENING: std::sync::Once = std::sync::Once::new();
     // Without a handler, Ctrl-C just ends the process.
-    LISTENING.call_once(|| _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)));
+    LISTENING.call_once(|| _ = on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed)));
     INTERRUPTED.load(Ordering::Relaxed)
 }
 

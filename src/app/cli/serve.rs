@@ -9,6 +9,7 @@ use clap::value_parser;
 
 use super::options::PlayOptions;
 use super::progress::download_meter;
+use crate::app::interrupt::on_interrupt;
 use crate::app::serve::{self, Guard, Timeouts};
 use crate::data::store::{Store, home};
 use crate::lab::arena::{Arena, Host, Limits, ModelQueue, Responder, StoreWriter};
@@ -87,7 +88,7 @@ pub fn serve(arguments: &ServeArguments, json: bool, out: &mut impl Write) -> Re
     let listener = listener.transpose()?;
     let arena = arguments.arena()?;
     let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
-    ctrlc::set_handler(move || _ = stop.send(()))?;
+    on_interrupt(move || _ = stop.send(()))?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let serving = async {
         let Some(listener) = listener else { return serve::stdio::serve(&arena, out).await };

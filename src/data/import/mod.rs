@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use ignore::WalkBuilder;
 use serde::Serialize;
 
 use self::skipped::Skipped;
@@ -59,6 +60,28 @@ pub struct Import<'a> {
     load: f64,
 }
 
+/// A folder stands for every file in it, at any depth. Those may be anything, so one that is no log is only reported.
+pub fn each_file(paths: &[PathBuf], mut read: impl FnMut(&Path) -> Result<()>) -> Result<()> {
+    for path in paths {
+        if !path.is_dir() {
+            read(path).with_context(|| path.display().to_string())?;
+            continue;
+        }
+        let mut has_log = false;
+        for entry in WalkBuilder::new(path).standard_filters(false).hidden(true).sort_by_file_path(Ord::cmp).build() {
+            let file = entry?.into_path();
+            match file.is_file().then(|| read(&file)) {
+                Some(Ok(())) => has_log = true,
+                Some(Err(why)) if why.chain().any(|cause| cause.is::<rusqlite::Error>()) => return Err(why),
+                Some(Err(why)) => Skipped::new(&file).record("the whole file", &why),
+                None => {}
+            }
+        }
+        anyhow::ensure!(has_log, "{}: no file in this folder is a log", path.display());
+    }
+    Ok(())
+}
+
 /// Reads logs as an import does, and leaves the store alone.
 pub fn read(files: &[PathBuf], scenario: Option<&Scenario>, depth: Depth) -> Result<Vec<Archive>> {
     let mut all = Vec::new();
@@ -67,16 +90,14 @@ pub fn read(files: &[PathBuf], scenario: Option<&Scenario>, depth: Depth) -> Res
         Ok(vec![true; archives.len()])
     };
     let mut import = Import { depth, ..Import::new(&mut keep, scenario)? };
-    for file in files {
-        import.file(file).with_context(|| file.display().to_string())?;
-    }
+    each_file(files, |file| import.file(file))?;
     Ok(all)
 }
 
 /// The same for logs as they were recorded, with their rewards. `spec` has the routes of any recorded requests.
 pub fn logs(files: &[PathBuf], spec: Option<&Scenario>) -> Result<Vec<Log>> {
     let mut all = Vec::new();
-    for file in files {
+    each_file(files, |file| {
         let mut skipped = Skipped::new(file);
         let keep = &mut |found| {
             match found {
@@ -97,8 +118,8 @@ pub fn logs(files: &[PathBuf], spec: Option<&Scenario>) -> Result<Vec<Log>> {
             }
             Ok(())
         };
-        each_log(file, keep).with_context(|| file.display().to_string())?;
-    }
+        each_log(file, keep)
+    })?;
     let mut routes = Routes::default();
     for log in &all {
         routes.learn(log);

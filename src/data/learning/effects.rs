@@ -1,5 +1,7 @@
 //! For each field that a write changes, the simplest effect that gives every logged result.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
@@ -22,8 +24,8 @@ pub struct Effects<'v, 'a> {
     values: &'v mut Values<'a>,
     tool: &'v Tool,
     is_create: bool,
-    /// The model can only write a value that the reply shows.
-    may_leave_open: bool,
+    /// The record's fields that the reply shows. The model can write no others.
+    shown: &'v HashSet<String>,
     pub lines: Vec<Line>,
     /// The record's own fields that the effects write.
     pub changed: IndexSet<String>,
@@ -40,11 +42,11 @@ impl<'v, 'a> Effects<'v, 'a> {
         tool: &'v Tool,
         afters: &Targets,
         id_field: &str,
-        may_leave_open: bool,
+        shown: &'v HashSet<String>,
     ) -> Self {
         let is_create = values.scopes.iter().all(|scope| scope.before.is_none());
         let (lines, changed, rewritten, unexplained) = Default::default();
-        let mut effects = Self { values, tool, is_create, may_leave_open, lines, changed, rewritten, unexplained };
+        let mut effects = Self { values, tool, is_create, shown, lines, changed, rewritten, unexplained };
         let fields: IndexSet<_> =
             afters.iter().flat_map(|(_, after)| after.children()).map(|(key, _)| key.to_string()).collect();
         for field in fields.iter().filter(|field| *field != id_field) {
@@ -121,7 +123,7 @@ impl<'v, 'a> Effects<'v, 'a> {
                 .iter()
                 .all(|(step, _)| old.value(&self.values.scopes[*step]).is_some_and(|old| old.child_count() > 0))
         };
-        if self.may_leave_open
+        if self.is_shown(path)
             && old.is_some_and(holds_values)
             && path.0.iter().all(|key| !key.to_string().contains('.'))
         {
@@ -129,17 +131,21 @@ impl<'v, 'a> Effects<'v, 'a> {
             self.changed.insert(path.0[0].to_string());
             return self.rewritten.push(path.to_string());
         }
-        match self.shown_rule(|values| values.by_parts(path, targets)) {
+        match self.shown_rule(path, |values| values.by_parts(path, targets)) {
             Some(rule) => self.set(path, &rule),
             None => self.give_up(path),
         }
     }
 
+    fn is_shown(&self, path: &Address) -> bool {
+        self.shown.contains(&path.0[0].to_string())
+    }
+
     /// `None` if it leaves a value open that the model would never be asked for.
-    fn shown_rule(&mut self, find: impl FnOnce(&mut Values) -> Rule) -> Option<Rule> {
+    fn shown_rule(&mut self, path: &Address, find: impl FnOnce(&mut Values) -> Rule) -> Option<Rule> {
         let open = self.values.open.len();
         let rule = find(self.values);
-        if self.values.open.len() > open && !self.may_leave_open {
+        if self.values.open.len() > open && !self.is_shown(path) {
             self.values.open.truncate(open);
             return None;
         }
@@ -169,7 +175,8 @@ impl<'v, 'a> Effects<'v, 'a> {
         self.values.is_rough |= steps < targets.len();
         added.retain(|(_, items)| items.child_count() == count);
         for index in 0..count {
-            let Some(rule) = self.shown_rule(|values| values.rule(path, &inside(&added, &Key::Index(index)))) else {
+            let Some(rule) = self.shown_rule(path, |values| values.rule(path, &inside(&added, &Key::Index(index))))
+            else {
                 self.give_up(path);
                 break;
             };

@@ -94,7 +94,7 @@ impl Text {
         }
     }
 
-    fn tool(&mut self, definition: &Value, rules: Option<&ToolRules>, needs_examples: bool) {
+    fn tool(&mut self, definition: &Value, rules: Option<&ToolRules>, wanted_examples: usize) {
         self.line(0, "", "");
         self.line(1, &format!("- name: {}", flow(&definition["name"])), "");
         for (key, value) in definition
@@ -108,20 +108,27 @@ impl Text {
         if let Some(rules) = rules.filter(|rules| rules.declares_anything()) {
             self.tool_rules(rules);
         }
-        if let Some(examples) = definition["examples"].as_array().filter(|_| needs_examples) {
-            let lines: Vec<_> =
-                examples.iter().map(|example| Line { value: example.clone(), comment: String::new() }).collect();
+        if let Some(examples) = definition["examples"].as_array().filter(|_| wanted_examples > 0) {
+            let lines: Vec<_> = examples
+                .iter()
+                .take(wanted_examples)
+                .map(|example| Line { value: example.clone(), comment: String::new() })
+                .collect();
             self.list(2, "examples", &lines, "");
         }
     }
 }
 
 impl World {
-    fn needs_examples(&self, rules: &ToolRules) -> bool {
+    fn wanted_examples(&self, rules: &ToolRules) -> usize {
         let is_complete = |resource: &String| self.resources[resource].value["complete"] == true;
         let may_meet_unknown_record =
             rules.operation.as_ref().is_some_and(|operation| !is_complete(&operation.resource));
-        rules.reply.is_none() || !rules.open.is_empty() || may_meet_unknown_record
+        if rules.reply.is_none() || !rules.open.is_empty() || may_meet_unknown_record {
+            return usize::MAX;
+        }
+        // One gives the reply's shape when a call lacks an argument that an effect needs.
+        usize::from(rules.effects.is_some())
     }
 
     /// `file` is the scenario without any of this.
@@ -165,7 +172,7 @@ impl World {
                     && rules.is_some_and(|rules| rules.effects.is_none()))
                 .into();
             }
-            text.tool(&definition, rules, rules.is_none_or(|rules| self.needs_examples(rules)));
+            text.tool(&definition, rules, rules.map_or(usize::MAX, |rules| self.wanted_examples(rules)));
         }
         text.0 += &format!("\n{}", yaml::write(&json!({"rules": rules}))?);
         let Some(resources) = state.as_object().filter(|resources| !resources.is_empty()) else {

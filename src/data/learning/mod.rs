@@ -10,6 +10,7 @@ mod checks;
 mod effects;
 mod episode;
 mod file;
+mod merging;
 mod queries;
 mod resources;
 mod rosters;

@@ -21,6 +21,14 @@ const OFFSETS: [&str; 3] = ["offset", "skip", "start"];
 pub struct Query {
     pub roles: IndexMap<String, Role>,
     pub newest_first: bool,
+    /// The logs list the same records in an order that follows no rule.
+    pub is_unordered: bool,
+}
+
+/// A query string spells `true` as text.
+fn spelling(value: &Data) -> Option<String> {
+    let is_flag = value.is_scalar() && value.to_json().is_boolean();
+    id_text(value).or(is_flag.then(|| value.to_text())).map(|text| fold(&text))
 }
 
 /// The field that has an argument's value in nearly every record that came back for it.
@@ -28,16 +36,14 @@ pub fn field_for(argument: &str, shown: &[(&Sighting, Vec<Data>)]) -> Option<Str
     let mut fields = Vec::new();
     let mut count = 0;
     for (sighting, records) in shown {
-        let Some(given) = sighting.step.argument(argument).map(|given| fold(&given)).filter(|given| given != "all")
-        else {
-            continue;
-        };
+        let given = sighting.step.args.child(&argument.into()).and_then(spelling);
+        let Some(given) = given.filter(|given| given != "all") else { continue };
         for record in records {
             count += 1;
             let scope = Scope { record: Some(record.clone()), ..Scope::default() };
             let equal = paths_in(&Term::Root(Root::Record), &scope)
                 .into_iter()
-                .filter(|(_, value)| id_text(value).is_some_and(|held| fold(&held) == given));
+                .filter(|(_, value)| spelling(value).is_some_and(|held| held == given));
             let paths = equal.filter_map(|(term, _)| {
                 Some(term.to_string().strip_prefix("record.")?.trim_end_matches("[0]").to_owned())
             });
@@ -87,13 +93,24 @@ impl Query {
         records.into_iter().skip(start).take(limit).cloned().collect()
     }
 
+    /// The same in the reply's order, from which the rest of the reply is learned.
+    pub fn as_logged(&self, sighting: &Sighting, usage: &Usage, resource: &Resource) -> Vec<Data> {
+        let mut records = self.select(sighting, resource);
+        if self.is_unordered {
+            let shown = usage.records_in(&sighting.step.reply);
+            let ids: IndexSet<_> = shown.iter().map(|record| resource.id_of(record)).collect();
+            records.sort_by_key(|record| ids.get_index_of(&resource.id_of(record)));
+        }
+        records
+    }
+
     /// For a look-up with no id. Every argument must name a field.
     pub fn of_look_up(successes: &[&Sighting]) -> Option<Self> {
         let shown: Vec<_> =
             successes.iter().map(|&sighting| (sighting, Vec::from_iter(sighting.before.clone()))).collect();
         let role = |name: String| Some((name.clone(), Role::Filter(field_for(&name, &shown)?, Comparison::Is)));
         let roles: IndexMap<_, _> = argument_names(successes).into_iter().map(role).collect::<Option<_>>()?;
-        (!roles.is_empty()).then_some(Self { roles, newest_first: false })
+        (!roles.is_empty()).then_some(Self { roles, ..Self::default() })
     }
 
     /// `None` unless the known records, filtered and paged, are those that the logs list.
@@ -118,12 +135,22 @@ impl Query {
                 };
                 (name, role)
             };
-            candidates.push(Self { roles: argument_names(successes).into_iter().map(role).collect(), newest_first });
+            let roles = argument_names(successes).into_iter().map(role).collect();
+            candidates.push(Self { roles, newest_first, is_unordered: false });
         }
         let ids = |records: &[Data]| records.iter().map(|record| resource.id_of(record)).collect::<Vec<_>>();
         let episodes: Vec<_> = successes.iter().map(|sighting| sighting.episode).collect();
-        choose(candidates, &episodes, |query, index| {
-            ids(&query.select(successes[index], resource)) == ids(&shown[index].1)
-        })
+        let fits = |query: &Self, index: usize| {
+            let mut both = [&query.select(successes[index], resource), &shown[index].1].map(|records| ids(records));
+            if query.is_unordered {
+                both.iter_mut().for_each(|ids| ids.sort());
+            }
+            both[0] == both[1]
+        };
+        if let Some(chosen) = choose(candidates.clone(), &episodes, fits) {
+            return Some(chosen);
+        }
+        candidates.sort_by_cached_key(|query| (0..successes.len()).filter(|&index| !fits(query, index)).count());
+        choose(candidates.into_iter().map(|query| Self { is_unordered: true, ..query }).collect(), &episodes, fits)
     }
 }

@@ -35,6 +35,14 @@ fn shared<T: std::hash::Hash + Eq>(a: &IndexSet<T>, b: &IndexSet<T>) -> usize {
 
 /// Whether a tool shows the same kind of record as the fullest of a group.
 fn belongs((showing, clues): (&Showing, &Clues), (first, first_clues): (&Showing, &Clues)) -> bool {
+    // `/customers/7/invoices` and `/customers/7/orders` may have one envelope, and are not one record.
+    if let (Some(own), Some(other)) = (clues.part_read(), first_clues.part_read())
+        && own != other
+        && !showing.is_list
+        && !first.is_list
+    {
+        return false;
+    }
     let common = shared(&showing.fields, &first.fields);
     let is_alike = 2 * common >= showing.fields.len() + first.fields.len() - common;
     let id = first.likeliest_id();

@@ -59,6 +59,12 @@ impl<'a> Clues<'a> {
         self.tool.route.as_ref().is_some_and(|route| route.parameters().any(|name| name == argument))
     }
 
+    /// The word that ends a read's route, after a parameter.
+    pub fn part_read(&self) -> Option<&String> {
+        let route = self.tool.route.as_ref().filter(|route| route.parameters().next().is_some())?;
+        route.segments.last().filter(|_| self.tool.is_read_only() && self.last_parameter.is_none())
+    }
+
     /// Whether a name such as `order_id` is the id of what the tool is about.
     pub fn is_own_id(&self, name: &str) -> bool {
         let noun = without_id_ending(name).and_then(|noun| words(&noun).pop());
@@ -71,7 +77,7 @@ impl<'a> Clues<'a> {
         let echoes = step.plain_arguments().filter(|(_, given)| given == value && !is_listed).map(|(name, _)| {
             let is_asked_for = self.tool.is_read_only() && (step.args.child_count() == 1 || names_an_id(&name));
             match self.last_parameter {
-                Some(last) if last == name => 5,
+                Some(last) if last == name => 10,
                 None if is_asked_for && self.tool.route.is_none() => 5,
                 _ => 3 * usize::from(names_an_id(&name)),
             }

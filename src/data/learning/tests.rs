@@ -1,6 +1,7 @@
 //! Each test logs a small service written here, learns a scenario from that, and plays calls that no log has.
 
 mod recordings;
+mod services;
 
 use std::sync::Arc;
 

@@ -1,10 +1,13 @@
 //! Puts together what the logs show of one tool: its operation, preconditions, effects and reply.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::checks;
 use super::effects::{Effects, Line};
+use super::merging::keep_unseen_fields;
 use super::queries::{Query, argument_names, field_for};
 use super::resources::Resource;
 use super::rosters::RosterRules;
@@ -23,6 +26,7 @@ use crate::sim::text::counted;
 const MAX_STEPS: usize = 400;
 /// So many successes and no refusal show that a tool does not refuse.
 const LEAST_SUCCESSES: usize = 10;
+const MAX_LISTED: usize = 6;
 
 pub enum Reply {
     Json(Rule),
@@ -44,6 +48,8 @@ pub struct ToolRules {
     pub effects: Option<Vec<Line>>,
     pub reply: Option<Reply>,
     pub is_rough: bool,
+    /// The real call changes fields that the simulation leaves alone.
+    pub misses_changes: bool,
     /// The same in words, a clause each.
     pub summary: Vec<String>,
 }
@@ -59,6 +65,14 @@ pub struct Surroundings<'a> {
     pub records: &'a Data,
 }
 
+/// For the summary.
+fn listed(names: &[String]) -> String {
+    if names.len() <= MAX_LISTED {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..MAX_LISTED].join(", "), names.len() - MAX_LISTED)
+}
+
 fn spread<'s, 'a>(sightings: impl Iterator<Item = &'s Sighting<'a>>) -> Vec<&'s Sighting<'a>> {
     let all: Vec<_> = sightings.collect();
     let count = all.len().min(MAX_STEPS);
@@ -69,6 +83,7 @@ impl ToolRules {
     pub fn learn(clues: &Clues, sightings: &[Sighting], usage: Option<&Usage>, world: &Surroundings) -> Self {
         let successes = spread(sightings.iter().filter(|sighting| sighting.step.is_ok));
         let with_record = usage.and_then(|usage| Self::of_operation(clues, &successes, usage, world));
+        let is_cut_off = usage.is_some() && with_record.is_none();
         let usage = usage.filter(|_| with_record.is_some());
         let mut rules = with_record.unwrap_or_else(|| Self::of_reply_alone(&successes, world));
         rules.steps = sightings.len();
@@ -76,11 +91,17 @@ impl ToolRules {
             rules.effects.get_or_insert_default().extend(rosters.effects.iter().cloned());
             rules.summary.push(format!("changes {}", Vec::from_iter(rosters.changed.clone()).join(", ")));
         }
+        // Its template may give every logged reply, and still know nothing of the records.
+        let is_idle = !clues.tool.is_read_only() && rules.operation.is_none() && rules.effects.is_none();
+        if is_idle {
+            rules.summary.push("changes nothing in the simulation".into());
+        }
+        rules.is_rough |= is_cut_off || is_idle || rules.reply.is_none();
         rules.add_checks(sightings, &successes, usage, world);
         if rules.reply.is_none() {
             rules.summary.push("the model writes its reply".into());
         } else if !rules.open.is_empty() {
-            rules.summary.push(format!("the model writes {}", Vec::from_iter(rules.open.keys().cloned()).join(", ")));
+            rules.summary.push(format!("the model writes {}", listed(&Vec::from_iter(rules.open.keys().cloned()))));
         }
         rules
     }
@@ -157,7 +178,7 @@ impl ToolRules {
             (None, Kind::List) => {
                 let (query, support) =
                     Query::of_list(successes, usage, resource).filter(|_| world.is_complete[usage.resource])?;
-                rules.is_rough = !support.is_whole();
+                rules.is_rough = !support.is_whole() || query.is_unordered;
                 operation.details.args.clone_from(&query.roles);
                 operation.details.newest_first = query.newest_first;
                 listed = Some(query);
@@ -170,9 +191,9 @@ impl ToolRules {
         for &sighting in successes {
             let mut scope = Scope { record: sighting.after.clone().or(sighting.before.clone()), ..sighting.scope() };
             scope.before = sighting.before.clone().filter(|_| usage.kind == Kind::Action);
-            scope.records = listed.as_ref().map(|query| Data::list(query.select(sighting, resource)));
+            scope.records = listed.as_ref().map(|query| Data::list(query.as_logged(sighting, usage, resource)));
             scope.record.take_if(|_| listed.is_some());
-            if scope.record.is_some() || scope.records.is_some() {
+            if scope.record.is_some() || scope.records.is_some() || usage.kind == Kind::Delete {
                 steps.push((sighting, scope));
             }
         }
@@ -188,6 +209,9 @@ impl ToolRules {
             kind => format!("{}s", kind.word()),
         };
         rules.summary.push(format!("{verb} {}", resource.name));
+        if listed.is_some_and(|query| query.is_unordered) {
+            rules.summary.push("no rule gives their order".into());
+        }
         if matches!(usage.kind, Kind::Create | Kind::Action) {
             rules.add_effects(clues, successes, usage, world, &mut operation);
         }
@@ -223,30 +247,44 @@ impl ToolRules {
         // A create that shows only its id leaves the rest to later reads.
         let widest = afters.iter().map(|(_, after)| after.child_count()).max().unwrap_or(0);
         afters.retain(|(_, after)| usage.shows_whole || 2 * after.child_count() > widest);
-        let may_leave_open = usage.shows_whole && self.reply.is_some();
+        let shows_record = usage.shows_whole && self.reply.is_some();
+        let records = successes.iter().flat_map(|sighting| usage.records_in(&sighting.step.reply));
+        let mut shown = HashSet::new();
+        for record in records.filter(|_| shows_record || self.reply.is_some() && usage.kind == Kind::Create) {
+            shown.extend(record.children().map(|(key, _)| key.to_string()));
+        }
         let mut values = Values::new(steps, world.collections);
         values.open = std::mem::take(&mut self.open);
         let Effects { lines, changed, rewritten, unexplained, .. } =
-            Effects::learn(&mut values, clues.tool, &afters, &resource.id_field, may_leave_open);
+            Effects::learn(&mut values, clues.tool, &afters, &resource.id_field, &shown);
         self.is_rough |= values.is_rough || afters.len() < 2;
         self.open = values.open;
+        self.misses_changes = !unexplained.is_empty();
+        keep_unseen_fields(clues, successes, operation);
+        let only_stores = afters.is_empty() && operation.kind == Kind::Update;
+        if only_stores {
+            operation.details.args.retain(|_, role| *role != Role::None);
+        }
         if usage.kind == Kind::Action
             && let Some(last) = self.summary.last_mut()
         {
-            *last = match Vec::from_iter(changed).join(", ") {
+            *last = match listed(&Vec::from_iter(changed)) {
+                _ if only_stores => {
+                    format!("stores its arguments in {}, and no log shows what else changes", resource.name)
+                }
                 _ if afters.is_empty() => format!("acts on {}, and no log shows what that changes", resource.name),
                 fields if fields.is_empty() => format!("acts on {}, and changes nothing", resource.name),
                 fields => format!("changes {fields} in {}", resource.name),
             };
         }
         if !rewritten.is_empty() {
-            self.summary.push(format!("the model rewrites {}", rewritten.join(", ")));
+            self.summary.push(format!("the model rewrites {}", listed(&rewritten)));
         }
         if !unexplained.is_empty() {
-            self.summary.push(format!("no rule gives {}, which the simulation leaves alone", unexplained.join(", ")));
+            self.summary.push(format!("no rule gives {}, which the simulation leaves alone", listed(&unexplained)));
         }
         operation.details.invent = rewritten;
-        if afters.is_empty() && may_leave_open {
+        if afters.is_empty() && shows_record && !only_stores {
             operation.details.invent = vec![crate::sim::scenario::operation::EVERY_FIELD.into()];
         }
         self.effects = Some(lines);

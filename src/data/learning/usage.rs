@@ -132,6 +132,23 @@ fn answered_resource(clues: &Clues, resources: &[Resource], episodes: &[Episode]
     })
 }
 
+/// A write to the path that a record is read from is about that record, even if no log shows the two together.
+fn at_path_of_read(
+    clues: &Clues,
+    all_clues: &IndexMap<&str, Clues>,
+    usages: &IndexMap<String, Usage>,
+) -> Option<Usage> {
+    let path = |clues: &Clues| Some(clues.tool.route.as_ref()?.segments.clone());
+    let argument = clues.last_parameter.filter(|_| !clues.tool.is_read_only())?;
+    let (_, read) = usages.iter().find(|(tool, usage)| {
+        usage.kind == Kind::Read
+            && usage.id_argument.as_deref() == Some(argument)
+            && path(&all_clues[tool.as_str()]) == path(clues)
+    })?;
+    let kind = if clues.verb == Some(Verb::Delete) { Kind::Delete } else { Kind::Action };
+    Some(Usage { kind, at: None, shows_whole: false, ..read.clone() })
+}
+
 /// Whether later calls on a record fail, or succeed, after this tool has named it.
 fn later_outcomes(
     tool: &str,
@@ -195,6 +212,11 @@ pub fn find(
             Some(unshown(resource, kind, Some(argument)))
         });
         usages.extend(usage.map(|usage| (tool.to_owned(), usage)));
+    }
+    for (&tool, clues) in all_clues {
+        if let Some(usage) = at_path_of_read(clues, all_clues, &usages).filter(|_| !usages.contains_key(tool)) {
+            usages.insert(tool.to_owned(), usage);
+        }
     }
     // What later calls show outranks the name.
     for tool in usages.keys().cloned().collect::<Vec<_>>() {

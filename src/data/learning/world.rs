@@ -15,6 +15,7 @@ use super::tracking::{Beginnings, Sighting, Tracks};
 use super::usage::{self, Usage};
 use super::wording;
 use crate::sim::engine::Kind;
+use crate::sim::scenario::operation::Operation;
 use crate::sim::scenario::resource::Serial;
 use crate::sim::scenario::{Address, Data, Scenario};
 use crate::sim::text::counted;
@@ -176,6 +177,7 @@ impl World {
             if calls.is_empty() {
                 continue;
             }
+            world.doubt_reads_of(&resource.name);
             let is_complete = beginnings.is_complete[index];
             world.resources.insert(resource.name.clone(), resource_line(resource, is_complete, &calls));
             if resource.given.is_none() {
@@ -189,6 +191,18 @@ impl World {
             commonest(errors.filter_map(|step| wording::shape_of(&step.reply, step.status))).map(|(shape, _)| shape);
         world.task_lines = rosters.task_lines;
         world
+    }
+
+    /// A read gives back what is stored, which is out of date once a change has been missed.
+    fn doubt_reads_of(&mut self, resource: &str) {
+        let mut is_stale = self.unexplained.keys().any(|field| field.starts_with(&format!("{resource}.")));
+        let uses_it = |rules: &&mut ToolRules| rules.operation.iter().any(|own| own.resource == resource);
+        let tools: Vec<_> = self.tools.values_mut().filter(uses_it).collect();
+        is_stale |= tools.iter().any(|rules| rules.misses_changes);
+        for rules in tools {
+            let shows_record = |own: &Operation| own.kind.only_reads() && own.details.at.path().is_some();
+            rules.is_rough |= is_stale && rules.operation.iter().any(shows_record);
+        }
     }
 
     /// For a scenario that starts with none. A resource that had records is then no longer complete.

@@ -10,7 +10,6 @@ use crate::data::formats::logs::COMMAND_TOOL;
 use crate::sim::canvas::{Source, Span, concatenate};
 use crate::sim::episode::diff::{Diff, places_of_values};
 use crate::sim::scenario::Action;
-use crate::sim::text::abbreviate;
 use crate::sim::world::Outcome;
 use crate::sim::world::check::ranges;
 
@@ -97,6 +96,16 @@ pub fn tool_of(action: &Action) -> &str {
     line.and_then(|line| line.split(' ').next()).unwrap_or(&action.name)
 }
 
+/// Keeps both ends, since the names of one API's routes begin alike.
+fn shortened(name: &str, width: usize) -> String {
+    let letters: Vec<_> = name.chars().collect();
+    if letters.len() <= width {
+        return name.to_owned();
+    }
+    let start = width / 3;
+    letters[..start].iter().chain(['…'].iter()).chain(&letters[letters.len() + start + 1 - width..]).collect()
+}
+
 impl ByTool {
     pub fn add(&mut self, tool: &str, likeness: Likeness) {
         self.all += likeness;
@@ -107,7 +116,7 @@ impl ByTool {
         let width = self.tools.keys().map(|name| name.chars().count()).max().unwrap_or(0).clamp(4, NAME_WIDTH);
         let row = |name: &str, [steps, exact, outcome, values, shares @ ..]: [&str; 8]| {
             let [code, code_right, model, model_right] = shares;
-            let name = abbreviate(name, width);
+            let name = shortened(name, width);
             format!(
                 "{name:<width$} {steps:>5} {exact:>5} {outcome:>7} {values:>6} {code:>5} {code_right:>5} {model:>5} {model_right:>5}"
             )

@@ -66,15 +66,21 @@ impl Report {
 
     /// Beside an earlier report on the same cases.
     pub fn table_after(&self, before: &Self) -> Vec<String> {
-        let wholes = before.groups.iter().zip(&self.groups).filter(|(group, _)| group.part.is_none());
+        let wholes =
+            before.groups.iter().zip(&self.groups).filter(|(group, _)| group.part.is_none() && !group.model.is_empty());
         let columns = |(before, after): (&Group, &Group)| {
             block(after, &[("before", &before.model), ("after", &after.model), ("copy baseline", &after.baseline)])
         };
         let mut lines: Vec<_> = wholes.flat_map(columns).collect();
-        lines.extend([
-            String::new(),
-            format!("{:<28}{:<20}{:<20}{:<20}cases", "% the same reply, by tool", "before", "after", "copy baseline"),
-        ]);
+        if !lines.is_empty() {
+            lines.extend([
+                String::new(),
+                format!(
+                    "{:<28}{:<20}{:<20}{:<20}cases",
+                    "% the same reply, by tool", "before", "after", "copy baseline"
+                ),
+            ]);
+        }
         for (before, after) in before.groups.iter().zip(&self.groups).filter(|(_, after)| !after.model.is_empty()) {
             let Some((Axis::Tool, tool)) = &after.part else { continue };
             let same = |figures: &Figures| cell(figures.get("semantic").or(figures.get("exact")));

@@ -1,5 +1,6 @@
 //! Screens agents offline: each plays the same episodes in a simulated world, one denoised transition at a time.
 
+mod boosting;
 mod history;
 mod predictor;
 mod record;

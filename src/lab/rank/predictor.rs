@@ -1,13 +1,12 @@
-//! Predicts an episode's reward from what can be seen of it: ridge regression on which things happened.
+//! Predicts an episode's reward from what can be seen of it: which things happened, and with which others.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::boosting::BoostedTrees;
 use super::record::AnsweredCall;
 use crate::sim::json::outline;
 use crate::sim::text::words;
 
-const PENALTY: f64 = 1.0;
-const SWEEPS: usize = 60;
 const FOLDS: usize = 5;
 const MAX_FACTS: usize = 32;
 const MAX_FACT_LETTERS: usize = 24;
@@ -20,15 +19,9 @@ pub type Episode<'a> = (&'a str, &'a [AnsweredCall]);
 
 pub struct Predictor {
     common_words: HashSet<String>,
-    fit: Fit,
+    fit: BoostedTrees,
     /// The share of the rewards' variance that it explains on logs held out of its fit.
     pub explained: f64,
-}
-
-struct Fit {
-    base: f64,
-    weights: HashMap<String, f64>,
-    range: [f64; 2],
 }
 
 /// Short values with no digit, such as statuses and flags. Ids and amounts would only be learned by heart.
@@ -76,47 +69,6 @@ fn features((task, episode): Episode, common_words: &HashSet<String>) -> BTreeSe
     features
 }
 
-impl Fit {
-    /// By coordinate descent.
-    fn new(rows: &[&(BTreeSet<String>, f64)]) -> Self {
-        let mut holders: std::collections::BTreeMap<&String, (f64, Vec<usize>)> = Default::default();
-        for (row, (features, _)) in rows.iter().enumerate() {
-            for feature in features {
-                holders.entry(feature).or_default().1.push(row);
-            }
-        }
-        let mut residuals: Vec<f64> = rows.iter().map(|row| row.1).collect();
-        let mut base: f64 = 0.0;
-        let range =
-            [residuals.iter().copied().fold(f64::MAX, f64::min), residuals.iter().copied().fold(f64::MIN, f64::max)];
-        for _ in 0..SWEEPS {
-            let shift = residuals.iter().sum::<f64>() / rows.len() as f64;
-            for residual in &mut residuals {
-                *residual -= shift;
-            }
-            base += shift;
-            for (weight, holding) in holders.values_mut() {
-                let change = (holding.iter().map(|&row| residuals[row]).sum::<f64>() - PENALTY * *weight)
-                    / (holding.len() as f64 + PENALTY);
-                for &row in holding.iter() {
-                    residuals[row] -= change;
-                }
-                *weight += change;
-            }
-        }
-        Self {
-            base,
-            weights: holders.into_iter().map(|(feature, (weight, _))| (feature.clone(), weight)).collect(),
-            range,
-        }
-    }
-
-    fn value(&self, features: &BTreeSet<String>) -> f64 {
-        (self.base + features.iter().filter_map(|feature| self.weights.get(feature)).sum::<f64>())
-            .clamp(self.range[0], self.range[1])
-    }
-}
-
 impl Predictor {
     /// The rewards must differ, and be more than the folds.
     pub fn fit(episodes: &[(Episode, f64)]) -> Self {
@@ -136,12 +88,12 @@ impl Predictor {
                     .filter(move |(index, _)| (index % FOLDS == fold) == held_out)
                     .map(|(_, row)| row)
             };
-            let fit = Fit::new(&part(false).collect::<Vec<_>>());
+            let fit = BoostedTrees::fit(&part(false).collect::<Vec<_>>());
             part(true).map(|(features, reward)| (fit.value(features) - reward).powi(2)).sum::<f64>()
         };
         let explained =
             1.0 - (0..FOLDS).map(missed).sum::<f64>() / rows.iter().map(|row| (row.1 - mean).powi(2)).sum::<f64>();
-        Self { common_words, fit: Fit::new(&rows.iter().collect::<Vec<_>>()), explained }
+        Self { common_words, fit: BoostedTrees::fit(&rows.iter().collect::<Vec<_>>()), explained }
     }
 
     pub fn value(&self, episode: Episode) -> f64 {

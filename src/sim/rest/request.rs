@@ -97,6 +97,10 @@ impl<'a> Request<'a> {
         for (name, value) in arguments.nested(query, Location::Query)? {
             arguments.add_text(&name, Location::Query, value);
         }
+        let claims_json = self.header("content-type").is_some_and(|kind| kind.starts_with("application/json"));
+        let is_malformed = claims_json && matches!(body, Body::Other(_));
+        // With a spec, the body's schema refuses it.
+        anyhow::ensure!(tool.http.is_some() || !is_malformed, "the body is not valid JSON");
         arguments.add_body(body)?;
         Ok(arguments.values)
     }

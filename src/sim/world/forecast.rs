@@ -62,6 +62,8 @@ pub struct Forecast<'a> {
     /// Present once the reply has been shaped.
     shaped: Option<Shaped<'a>>,
     pub verdict: Verdict,
+    /// The engine refuses a call of a learned tool in a way that no log shows.
+    is_refusal_guessed: bool,
     /// The records that bear on the call.
     pub records: Vec<Address>,
     /// What retrieval, the engine and `let` found out, a line each.
@@ -169,11 +171,13 @@ impl<'a> Forecast<'a> {
         let in_tool = || format!("tool {}", tool.name);
         let mut execution = None;
         let mut refusal = None;
+        let mut is_refusal_guessed = false;
         match engine::execute(scenario, tool, action, state, &mut lengths).with_context(in_tool)? {
             engine::Verdict::Done(done) => execution = Some(*done),
             engine::Verdict::Refused(refused) => {
                 let own = refused.missing.as_ref().map(|(resource, id)| Failure::missing(scenario, resource, id));
                 let own = own.transpose().with_context(in_tool)?.flatten();
+                is_refusal_guessed = tool.learned.is_some() && own.is_none();
                 refusal = Some(own.unwrap_or_else(|| Failure::refused(&refused, scenario, action)));
             }
             engine::Verdict::LeftToModel => {}
@@ -191,6 +195,7 @@ impl<'a> Forecast<'a> {
             enactment: None,
             need: None,
             shaped: None,
+            is_refusal_guessed,
             verdict: Verdict::Unknown,
             records: Vec::new(),
             notes: Vec::new(),
@@ -217,6 +222,7 @@ impl<'a> Forecast<'a> {
             enactment: None,
             need: None,
             shaped: None,
+            is_refusal_guessed: false,
             verdict: Verdict::Unknown,
             records: Vec::new(),
             notes: Vec::new(),
@@ -298,8 +304,13 @@ impl<'a> Forecast<'a> {
             && self.tool.operation.as_ref().is_some_and(|operation| operation.has_unknown_effect());
         let ignores_an_argument =
             self.execution.as_ref().is_some_and(|execution| execution.is_doubtful || !execution.findings.is_empty());
-        let is_guessed = has_unknown_effect || self.tool.learned == Some(Fit::Roughly);
-        self.failure().is_some() || !is_guessed && !ignores_an_argument && !matches!(self.verdict, Verdict::Unknown)
+        let is_declared = |name: &String| self.tool.arguments().iter().any(|argument| argument.name == *name);
+        let is_untried = self.tool.learned.is_some() && !self.action.arguments.keys().all(is_declared);
+        let is_guessed = has_unknown_effect || is_untried || self.tool.learned == Some(Fit::Roughly);
+        if self.failure().is_some() {
+            return !self.is_refusal_guessed;
+        }
+        !is_guessed && !ignores_an_argument && !matches!(self.verdict, Verdict::Unknown)
     }
 
     fn gather_evidence(&mut self) {

@@ -32,6 +32,7 @@ use super::curation::{Query, RatingQueue};
 use super::event::{Effect, Event, FileJob, ModelStatus, Notice, RealJob, TuneRequest, TuningNews};
 use super::screens::Screen;
 use super::widgets::highlight;
+use crate::app::interrupt::on_interrupt;
 use crate::data::store::{Journal, Store, home};
 use crate::lab::agent::{Ending, EndpointAgent};
 use crate::lab::arena::{Arena, Host, Limits, Responder};
@@ -177,7 +178,7 @@ fn catch_signals(events: &UnboundedSender<Event>) -> Result<UnboundedReceiver<()
             drop(events.send(Event::Signal(effect)));
         })?;
     }
-    ctrlc::set_handler(end)?;
+    on_interrupt(end)?;
     Ok(endings)
 }
 

@@ -126,7 +126,7 @@ impl Records<'_, '_> {
         }
         let mut bytes = Vec::new();
         self.input.reader.by_ref().take(MAX_RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        let text = String::from_utf8_lossy(&bytes).replace('\r', "");
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
         let is_cassette = traffic::is_cassette(&text);
         if !is_cassette && !transcript::is_transcript(&text) {
             self.input.unread(bytes);

@@ -49,7 +49,8 @@ fn address_of(entry: &Value) -> Option<&str> {
 fn status_of(entry: &Value) -> Option<u16> {
     let holder = first_of(entry, &["response"]).filter(|_| entry.get("request").is_some()).unwrap_or(entry);
     let status = first_of(holder, &["status", "code", "status_code"])?;
-    Data::from(status.get("code").unwrap_or(status)).to_text().parse().ok()
+    let number: f64 = Data::from(status.get("code").unwrap_or(status)).to_text().trim().parse().ok()?;
+    number.is_finite().then_some(number as u16)
 }
 
 fn is_exchange(entry: &Value) -> bool {
@@ -143,7 +144,7 @@ fn headers_of(half: &Value) -> HeaderMap {
 fn exchange(entry: &Value) -> Result<Exchange, Omission> {
     let (address, status) = address_of(entry).zip(status_of(entry)).ok_or(Omission::Unanswered)?;
     let request = request_of(entry);
-    let method = field(request, "method").as_str().ok_or(Omission::Unanswered)?.to_uppercase();
+    let method = field(request, "method").as_str().ok_or(Omission::Unanswered)?.trim().to_uppercase();
     let reply = match first_of(entry, &["response"]).filter(|_| entry.get("request").is_some()) {
         Some(response) => {
             let headers = headers_of(response);

@@ -90,7 +90,7 @@ fn cassette(exchanges: &[Exchange], key: &str, tag: &str) -> String {
     yaml
 }
 
-fn read(text: &str, given: &Given) -> Vec<Log> {
+pub fn read(text: &str, given: &Given) -> Vec<Log> {
     let (mut all, skipped) = logs(text.as_bytes());
     assert_eq!(skipped, [""; 0]);
     let mut routes = Routes::default();
@@ -121,6 +121,8 @@ fn every_kind_of_recording_gives_the_same_calls() {
     assert_eq!(expected[5], r#"delete_notes_by_id(note_id="7000") ok {}"#);
     for text in [
         har(&exchanges),
+        har(&exchanges).replace(r#""status":200"#, r#""status":200.0"#).replace(r#""GET""#, r#"" get ""#),
+        cassette(&exchanges, "interactions", "!!binary").replace('\n', "\r"),
         cassette(&exchanges, "interactions", "!!binary"),
         cassette(&exchanges, "http_interactions", "!binary"),
     ] {
