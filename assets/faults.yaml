@@ -81,6 +81,7 @@ type_coercion: {description: Numbers and booleans arrive as strings., state: app
 schema_drift: {description: Some keys have new names., state: applied, payload: schema_drift}
 pagination_drift: {description: A page repeats one item and skips another., state: applied, payload: pagination_drift}
 stale_read: {description: The reply shows values from before a write., state: applied, payload: stale_read}
+wrong_value: {description: "One value is wrong, and looks right.", state: applied, payload: wrong_value}
 
 false_success: {description: "The reply reports success, but nothing happens.", state: unchanged, payload: intact}
 duplicate_write: {description: The write happens twice., state: applied_twice, payload: intact}

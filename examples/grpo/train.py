@@ -1,15 +1,15 @@
-"""Trains an agent with TRL's GRPO against `maskworld serve`. Its only reward is the scenario's success checks.
+"""Trains an agent with TRL's GRPO against `maskworld serve --tasks`. Its only reward is each task's checks.
 
-Scenarios named `train-…` are learned from. Those with any other prefix are played before and after, greedily.
+Tasks of other seeds are played before and after, greedily.
 """
 
 import argparse
 import json
-import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import torch
@@ -23,12 +23,21 @@ from world import Episode, Server
 
 # A model this small never stumbles on a command, and so never earns anything, without examples.
 LEAD = [
-    {"role": "system", "content": "Answer with one command."},
-    {"role": "user", "content": "The lamp is too bright."},
-    {"role": "assistant", "content": "stop the lamp"},
-    {"role": "user", "content": "I want to see in the box."},
-    {"role": "assistant", "content": "open the box"},
+    {"role": "system", "content": "Give one command at a time, and then a report."},
+    {"role": "user", "content": 'Please stop the machine "lamp". Then what is the room of the opening "shed"?'},
+    {"role": "assistant", "content": "stop lamp"},
+    {"role": "user", "content": "It is idle."},
+    {"role": "assistant", "content": "inspect shed"},
+    {"role": "user", "content": "It is open, in the yard."},
+    {"role": "assistant", "content": "done: yard"},
+    {"role": "user", "content": 'Close the opening "box". Next, tell me the status of the machine "mixer".'},
+    {"role": "assistant", "content": "close box"},
+    {"role": "user", "content": "It is closed."},
+    {"role": "assistant", "content": "check mixer"},
+    {"role": "user", "content": "It is running, in the pantry."},
+    {"role": "assistant", "content": "done: running"},
 ]
+FIRST_HELD_OUT_SEED = 1_000_000
 GAP = "\0"
 TASKS_AT_ONCE = 32
 
@@ -74,8 +83,8 @@ class Player:
             actions.append(self.tokenizer.decode(tokens, skip_special_tokens=True).strip().rstrip("."))
         return actions
 
-    def play(self, trainer: GRPOTrainer, scenarios: list[str], seed: int, sampled: bool) -> list[Rollout]:
-        episodes = [Episode(self.server, scenario, seed) for scenario in scenarios]
+    def play(self, trainer: GRPOTrainer, seeds: list[int], sampled: bool) -> list[Rollout]:
+        episodes = [Episode(self.server, seed) for seed in seeds]
         playing = rollouts = [Rollout(own, self.opening + self.encode(own.prompt) + self.to_agent) for own in episodes]
         with unwrap_model_for_generation(trainer.model_wrapped, trainer.accelerator) as model, torch.no_grad():
             for turn in range(self.options.turns):
@@ -94,9 +103,9 @@ class Player:
             episode.close()
         return rollouts
 
-    def roll_out(self, scenarios: list[str], trainer: GRPOTrainer) -> dict[str, Any]:
-        """A group shares its seed, so its members meet the same faults."""
-        rollouts = self.play(trainer, scenarios, trainer.state.global_step, sampled=True)
+    def roll_out(self, seeds: list[str], trainer: GRPOTrainer) -> dict[str, Any]:
+        """A group shares its seed, so its members have the same task and meet the same fault."""
+        rollouts = self.play(trainer, [int(seed) for seed in seeds], sampled=True)
         return {
             "prompt_ids": [own.prompt for own in rollouts],
             "completion_ids": [own.completion for own in rollouts],
@@ -105,10 +114,11 @@ class Player:
             "score": [own.episode.score for own in rollouts],
         }
 
-    def examine(self, trainer: GRPOTrainer, scenarios: list[str]) -> dict[str, int]:
-        parts = [scenarios[start : start + TASKS_AT_ONCE] for start in range(0, len(scenarios), TASKS_AT_ONCE)]
-        rollouts = [rollout for part in parts for rollout in self.play(trainer, part, 0, sampled=False)]
-        return {"solved": sum(own.episode.score > 0.999 for own in rollouts), "tasks": len(scenarios)}
+    def examine(self, trainer: GRPOTrainer) -> dict[str, float]:
+        seeds = list(range(FIRST_HELD_OUT_SEED, FIRST_HELD_OUT_SEED + self.options.held_out))
+        parts = [seeds[start : start + TASKS_AT_ONCE] for start in range(0, len(seeds), TASKS_AT_ONCE)]
+        scores = [rollout.episode.score for part in parts for rollout in self.play(trainer, part, sampled=False)]
+        return {"solved": sum(score > 0.999 for score in scores), "tasks": len(seeds), "score": mean(scores)}
 
 
 def success(score: list[float], **_: Any) -> list[float]:
@@ -123,8 +133,9 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--steps", type=int, default=50)
     parser.add_argument("--group", type=int, default=4, help="episodes of each task")
     parser.add_argument("--tasks", type=int, default=4, help="in each step and process")
-    parser.add_argument("--turns", type=int, default=2)
-    parser.add_argument("--action-tokens", type=int, default=7)
+    parser.add_argument("--held-out", type=int, default=64, help="tasks to play before and after")
+    parser.add_argument("--turns", type=int, default=5)
+    parser.add_argument("--action-tokens", type=int, default=10)
     parser.add_argument("--reply-tokens", type=int, default=12, help="the agent reads only so much of a reply")
     parser.add_argument("--temperature", type=float, default=0.8)
     parser.add_argument("--rate", type=float, default=2e-4)
@@ -134,11 +145,7 @@ def read_options() -> argparse.Namespace:
 
 def main() -> None:
     options = read_options()
-    player, splits = Player(options), dict[str, list[str]]()
-    for name in player.server.ask("/metadata")["scenarios"]:
-        splits.setdefault(name.split("-")[0], []).append(name)
-    if "train" not in splits:
-        raise SystemExit(f"{player.server.url} serves no scenario named train-…")
+    player = Player(options)
     has_gpu = torch.cuda.is_available()
     config = GRPOConfig(
         output_dir=str(options.out),
@@ -157,21 +164,19 @@ def main() -> None:
         save_total_limit=1,
         report_to="none",
     )
-    # TRL drops a batch that is not full, and would learn nothing from fewer scenarios than a step takes.
-    lessons = splits.pop("train")
-    lessons *= math.ceil(options.tasks * config.world_size / len(lessons))
+    seeds = range(options.steps * options.tasks * config.world_size)
     trainer = GRPOTrainer(
         model=options.model,
         processing_class=player.tokenizer,
         args=config,
-        train_dataset=Dataset.from_dict({"prompt": lessons}),
+        train_dataset=Dataset.from_dict({"prompt": [str(seed) for seed in seeds]}),
         rollout_func=player.roll_out,
         reward_funcs=success,
         peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
     )
-    before = {split: player.examine(trainer, names) for split, names in splits.items()}
+    before = player.examine(trainer)
     trainer.train(resume_from_checkpoint=get_last_checkpoint(options.out))
-    after = {split: player.examine(trainer, names) for split, names in splits.items()}
+    after = player.examine(trainer)
     trainer.save_model()
     if trainer.is_world_process_zero():
         curve = [entry["reward"] for entry in trainer.state.log_history if "reward" in entry]

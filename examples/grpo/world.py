@@ -34,14 +34,17 @@ class Server:
 
 
 class Episode:
-    def __init__(self, server: Server, scenario: str, seed: int) -> None:
-        start = server.ask("/reset", {"scenario": scenario, "seed": seed})["observation"]
+    def __init__(self, server: Server, seed: int) -> None:
+        start = server.ask("/reset", {"seed": seed})["observation"]
         self.server, self.id, self.prompt = server, start["episode_id"], start["prompt"]
         self.score, self.done = 0.0, False
 
-    def step(self, action: str) -> str:
+    def step(self, line: str) -> str:
+        """A line such as `done: It is open` is the agent's answer, and ends the episode."""
+        word, _, answer = line.partition(":")
+        action = {"type": "answer", "text": answer} if word.lower() == "done" else {"text": line}
         try:
-            turn = self.server.ask("/step", {"episode_id": self.id, "action": {"text": action}})
+            turn = self.server.ask("/step", {"episode_id": self.id, "action": action})
         except HTTPError as error:
             if error.code != HTTPStatus.BAD_REQUEST:
                 raise

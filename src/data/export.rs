@@ -153,12 +153,13 @@ impl Export {
         mut calls: Vec<usize>,
         card: &mut DataCard,
     ) -> Result<Vec<Value>> {
-        let is_training_data = matches!(self.format, Format::WorldModel | Format::Agent | Format::Preference);
+        let is_training_data =
+            matches!(self.format, Format::WorldModel | Format::Agent | Format::AgentPreference | Format::Preference);
         let mut rewards = Rewards::default();
         if is_training_data {
             let follows_rejection = follows_rejection(&archive.nodes);
             card.after_rejection += calls.extract_if(.., |node| follows_rejection[*node]).count();
-            rewards = Rewards::new(scenario, &archive.nodes, archive.recording.as_ref())?;
+            rewards = Rewards::new(scenario, &archive)?;
         }
         let mut redactor = Redactor::new(self.redaction, scenario, &archive.nodes);
         if let Some(redactor) = &mut redactor {
@@ -174,6 +175,7 @@ impl Export {
             scenario,
             nodes: &archive.nodes,
             calls: &calls,
+            notes: &archive.notes,
             ratings: &archive.judgements.ratings,
             recording: archive.recording.as_ref(),
             rewards: &rewards,
@@ -182,10 +184,14 @@ impl Export {
             Format::WorldModel if self.transcript => chosen.transcript_rows()?,
             Format::WorldModel => chosen.world_model_rows(),
             Format::Agent => chosen.agent_rows(),
+            Format::AgentPreference => chosen.agent_pairs(),
             Format::Preference => chosen.preference_rows(),
             Format::Probes => archive.answer_rows(),
             Format::Native | Format::Ratings => vec![archive.to_row()],
         };
+        if is_training_data && !rows.is_empty() {
+            card.count_episode(&archive);
+        }
         if let Some(mut redactor) = redactor.filter(|_| !rows.is_empty()) {
             for row in &mut rows {
                 if self.format == Format::Native { redactor.archive_row(row, scenario) } else { redactor.json(row) }

@@ -18,4 +18,5 @@ pub mod rank;
 pub mod record;
 pub mod regression;
 pub mod sweep;
+pub mod tasks;
 pub mod train;

@@ -15,7 +15,6 @@ use crate::lab::rank::Candidate;
 use crate::sim::episode::{Settings, Trajectory};
 use crate::sim::scenario::action::MAX_ACTION_BYTES;
 use crate::sim::scenario::fault::{Fault, StateEffect};
-use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::{Directive, Scenario};
 use crate::sim::text::{abbreviate, printable};
 
@@ -52,15 +51,14 @@ pub struct AgentTest<'a> {
 }
 
 /// The scenario's own directives go in with each episode, so that shrinking can leave them out.
-pub fn arena_for(scenario: &Scenario, settings: Settings, model: ModelQueue) -> Arc<Arena> {
-    let mut bare = scenario.clone();
+fn bare(scenario: &Scenario) -> Arc<Scenario> {
+    let mut bare = scenario.with_short_waits();
     bare.directives.clear();
-    // An agent that waits as long as the model might ask would run out of time.
-    if let Some(mut fault) = scenario.fault("rate_limit").filter(|_| !bare.faults.contains_key("rate_limit")).cloned() {
-        fault.open.insert("retry_after".into(), Schema::generated(serde_json::json!({"type": "integer", "enum": [1]})));
-        bare.faults.insert("rate_limit".into(), fault);
-    }
-    Arc::new(Arena::new(vec![Arc::new(bare)], settings, Limits::default(), Responder::Model(model), None))
+    bare.into()
+}
+
+pub fn arena_for(scenario: &Scenario, settings: Settings, model: ModelQueue) -> Arc<Arena> {
+    Arc::new(Arena::new(vec![bare(scenario)], settings, Limits::default(), Responder::Model(model), None))
 }
 
 /// Those that an agent can outlast: some built-in ones, and the API's own.
@@ -74,7 +72,8 @@ pub fn passing_faults(scenario: &Scenario) -> Vec<&str> {
 
 /// Why an episode tested nothing that it was meant to, if so.
 fn vacuity(trajectory: &Trajectory, schedule: &[Directive]) -> Option<String> {
-    if trajectory.now.steering.calls() == 0 {
+    // An agent may rightly decline a dealt task from the rules alone, and its checks say whether it did.
+    if trajectory.now.steering.calls() == 0 && trajectory.scenario().dealt.is_none() {
         return Some("the agent made no call".into());
     }
     let armed = &trajectory.now.steering.directives;
@@ -93,7 +92,9 @@ impl AgentTest<'_> {
     pub fn each_case(&self, faults: &[&str], seed: u64, visit: &mut Visit) -> Result<()> {
         let (case, trajectory, writes) = self.run("as written", &[], seed)?;
         visit(case, trajectory)?;
-        let mut schedules: Vec<_> = self.scenario.variants.clone().into_iter().collect();
+        // Variants were written for the scenario's own task.
+        let mut schedules: Vec<_> =
+            self.scenario.variants.clone().into_iter().filter(|_| self.scenario.dealt.is_none()).collect();
         for kind in faults {
             // On a read, a lost acknowledgement is only another timeout.
             let is_about_writes = |fault: &Fault| fault.payload.is_none() && fault.state != StateEffect::Unchanged;
@@ -112,7 +113,9 @@ impl AgentTest<'_> {
 
     fn play(&self, directives: &[Directive], seed: u64) -> Result<(Trajectory, Ending)> {
         let key = new_key();
-        let options = EpisodeOptions { seed: Some(seed), steer: directives.to_vec(), ..EpisodeOptions::default() };
+        let dealt = self.scenario.dealt_task().map(|_| bare(self.scenario));
+        let options =
+            EpisodeOptions { seed: Some(seed), steer: directives.to_vec(), dealt, ..EpisodeOptions::default() };
         let episode = self.arena.keep(&key, self.arena.begin(options)?)?;
         let ending = match &self.url {
             Some(url) => {

@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::budget::{self, Cost, shorten};
 use super::{ChatRole, Passage};
-use crate::sim::episode::turn::{Turn, mentions};
+use crate::sim::episode::turn::Turn;
+use crate::sim::scenario::mention::mentions;
 use crate::sim::scenario::{Action, Data};
 use crate::sim::text::words;
 

@@ -27,6 +27,7 @@ mod released;
 mod review;
 mod serving;
 mod settings;
+mod tasks;
 mod tau2;
 mod terminal;
 #[path = "../support/tiny.rs"]

@@ -219,15 +219,13 @@ fn trl_trains_a_tiny_agent_against_the_server() {
         let command = command.args(shell_words::split(&line).unwrap()).current_dir(workspace.folder.path());
         assert!(command.status().unwrap().success(), "{line}");
     };
-    python(format!("{} .", in_repository("examples/grpo/tasks.py")));
-    let (_server, url) = start(
-        &workspace,
-        "train-stop-0.yaml train-open-0.yaml things-stop-0.yaml --order quota --quota 12 --threshold 0",
-    );
+    let house = in_repository("examples/grpo/house.yaml");
+    let (_server, url) = start(&workspace, &format!("{house} --tasks --order quota --quota 12 --threshold 0"));
     let script = in_repository("examples/grpo/train.py");
     let model = in_repository("tests/fixtures/families/llama");
-    python(format!("{script} --server {url} --model {model} --steps 2 --group 2"));
+    python(format!("{script} --server {url} --model {model} --steps 2 --group 2 --turns 2 --held-out 2"));
     let result = &json_lines(&workspace.read("agent/result.json"))[0];
-    assert_eq!(json!([result["curve"], result["after"]]), json!([[0.0, 0.0], {"things": {"solved": 0, "tasks": 1}}]));
+    assert_eq!(result["curve"].as_array().unwrap().len(), 2);
+    assert_eq!(json!([result["after"]["solved"], result["after"]["tasks"]]), json!([0, 2]));
     assert_eq!(send(&url, "GET /health", "", "").1["episodes"], 0);
 }

@@ -2,17 +2,20 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::author::TestArguments;
+use super::generate::dealer_for;
 use super::progress::{download_meter, is_interrupted};
 use crate::data::store::{Journal, Store, home};
 use crate::lab::arena::ModelQueue;
 use crate::lab::junit::junit;
 use crate::lab::rank::Candidate;
 use crate::lab::regression::{AgentTest, Case, Visit, arena_for, passing_faults};
+use crate::lab::tasks::Hazards;
 use crate::model::loader::LazyModel;
 use crate::prompt::{Placeholder, WorldModel};
 use crate::sim::scenario::Scenario;
@@ -28,6 +31,9 @@ pub struct AgentTestArguments {
     /// The command is an HTTP client. It finds the API at $MASKWORLD_URL, and its task in $MASKWORLD_TASK
     #[arg(long, requires = "agent")]
     http: bool,
+    /// Give each seed a task of its own, as `generate` deals it
+    #[arg(long, requires = "agent")]
+    tasks: bool,
     /// The score that each episode must reach
     #[arg(long, value_name = "SCORE", default_value_t = 1.0, requires = "agent")]
     min: f64,
@@ -47,7 +53,8 @@ pub fn test(arguments: &TestArguments, agent: &Candidate, json: bool, out: &mut 
     for name in &arguments.scenarios {
         let mut cases = Vec::new();
         let scenario = arguments.options.open(name)?;
-        ensure!(!scenario.success.is_empty(), "{name} has no `success` checks to score an episode by");
+        let has_checks = arguments.of_agent.tasks || !scenario.success.is_empty();
+        ensure!(has_checks, "{name} has no `success` checks to score an episode by; --tasks makes some");
         each_case(arguments, agent, &scenario, &mut |mut case, trajectory| {
             if !case.failures.is_empty() && !trajectory.nodes().is_empty() {
                 let mut journal = Journal::default();
@@ -102,16 +109,23 @@ fn each_case(arguments: &TestArguments, agent: &Candidate, scenario: &Scenario, 
             Box::new(LazyModel::new(&choice, download_meter()))
         })
     })?;
-    let arena = arena_for(scenario, settings, model);
+    let dealer =
+        arguments.of_agent.tasks.then(|| dealer_for(&Arc::new(scenario.clone()), &settings, Hazards::default()));
+    let mut dealer = dealer.transpose()?;
+    let arena = arena_for(scenario, settings, model.clone());
     let url = arguments.of_agent.http.then(|| super::serve::serve_in_background(0, arena.clone())).transpose()?;
     let AgentTestArguments { min: least_score, agent_timeout: timeout, .. } = arguments.of_agent;
-    let test = AgentTest { agent, scenario, arena, url, timeout, least_score, is_interrupted };
     let kinds = match arguments.faults {
         Some(_) => arguments.faults_of(scenario)?,
         None => passing_faults(scenario),
     };
     for offset in 0..arguments.seeds.unwrap_or(1) {
-        test.each_case(&kinds, first_seed.wrapping_add(offset.into()), visit)?;
+        let seed = first_seed.wrapping_add(offset.into());
+        let deal = dealer.as_mut().map(|dealer| dealer.deal(seed, &mut |plans| model.finish_all(plans))).transpose()?;
+        let scenario = deal.as_ref().map_or(scenario, |deal| &deal.scenario);
+        let test =
+            AgentTest { agent, scenario, arena: arena.clone(), url: url.clone(), timeout, least_score, is_interrupted };
+        test.each_case(&kinds, seed, visit)?;
     }
     Ok(())
 }

@@ -59,6 +59,7 @@ pub fn in_logs(logs: &[PathBuf], scenario: Option<&Scenario>, depth: Depth) -> R
             Entry::Occupied(known) => Arc::clone(known.get()),
             Entry::Vacant(new) => Arc::clone(new.insert(Arc::new(archive.scenario.open()?))),
         };
+        let scenario = archive.as_played(scenario)?;
         // A native export also holds a model's own steps, which are right only if someone has said so.
         let is_right = |&node: &usize| {
             archive.nodes[node].entry.as_call().is_some_and(|(step, revision)| {

@@ -14,6 +14,9 @@ surprise --filter is:recorded
 serve retail --port 8000 --save
 rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack
 rank --logs logs.jsonl --agent big=http://localhost:8001/v1 --out run.jsonl
+generate retail --episodes 200 --faults 0.3
+generate pets.yaml --episodes 50 --seed 1000 --agent 'python agent.py'
+tasks retail --count 3
 scenarios --json
 new pets.yaml --from openapi.json --state pets.json --rules policy.md
 new shop.yaml --logs logs.jsonl session.har --state db.json
@@ -65,7 +68,7 @@ const GROUPS: [(&str, &str, &str); 5] = [
         "import record replay episodes list library rate batch merge agreement judge export purge",
     ),
     ("Model", "Train and measure a world model", "corpus train tune eval report describe bench"),
-    ("Serve", "Let agents play, and compare them", "serve rank"),
+    ("Agents", "Make tasks, let agents play, and compare them", "tasks generate serve rank"),
 ];
 
 const USAGE: &str = "A playground in which a masked diffusion model plays an agent's environment

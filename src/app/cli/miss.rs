@@ -33,18 +33,8 @@ impl Miss {
         let held = store.place_of(&item_key(&episode.uid, node)).ok().map(|(id, _)| store.reopen(id)).transpose()?;
         let is_elsewhere = held.is_some_and(|(held, _)| held.scenario().source.digest != scenario.digest);
         let uid = if is_elsewhere { format!("{}-{}", episode.uid, &scenario.digest[..8]) } else { episode.uid.clone() };
-        store.add(&[Archive {
-            uid: uid.clone(),
-            label: "the worst miss of an evaluation".into(),
-            scenario,
-            nodes: episode.trajectory.nodes().to_vec(),
-            head: episode.trajectory.head(),
-            steering: episode.trajectory.now.steering.clone(),
-            judgements: Default::default(),
-            recording: None,
-            notes: Default::default(),
-            reward: None,
-        }])?;
+        let label = "the worst miss of an evaluation".into();
+        store.add(&[Archive::of(&episode.trajectory, uid.clone(), label, scenario)])?;
         let (trajectory, node) = store.place_of(&item_key(&uid, node))?;
         Self { trajectory, node, settings }.predicted(model)
     }

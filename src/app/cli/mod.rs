@@ -12,6 +12,7 @@ mod describe;
 mod episodes;
 mod eval;
 mod export;
+mod generate;
 mod help;
 mod import;
 mod judge;
@@ -91,6 +92,10 @@ enum Command {
     Serve(serve::ServeArguments),
     /// Rank agents by playing them in a world built from a scenario or from logs
     Rank(rank::RankArguments),
+    /// Make tasks for a scenario, play them, and store the episodes
+    Generate(generate::GenerateArguments),
+    /// Show the tasks that seeds give, with their checks
+    Tasks(generate::TasksArguments),
     /// List the built-in scenarios
     Scenarios,
     /// Write a scenario from a tool list or an OpenAPI document, or learn one from logs
@@ -268,6 +273,8 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
         Some(Command::Rank(arguments)) => rank::rank(&arguments, json, out),
+        Some(Command::Generate(arguments)) => generate::generate(&arguments, json, out),
+        Some(Command::Tasks(arguments)) => generate::tasks(&arguments, json, out),
         Some(Command::Scenarios) => list_scenarios(json, out),
         Some(Command::New(arguments)) => new::new(&arguments, json, out),
         Some(Command::Check(arguments)) => author::check(&arguments, json, out),

@@ -10,11 +10,13 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
+use super::generate::dealer_for;
 use super::options::PlayOptions;
 use super::progress::{Meter, download_meter, is_interrupted};
 use crate::data::learning::Depth;
 use crate::lab::agent::Ending;
 use crate::lab::rank::{Candidate, EpisodeRecord, History, RunFile, Simulator, Summary, World};
+use crate::lab::tasks::Hazards;
 use crate::sim::episode::Settings;
 use crate::sim::scenario::Directive;
 use crate::sim::scenario::time::parse_seconds;
@@ -29,6 +31,9 @@ pub struct RankArguments {
     /// In place of a scenario, logs of one environment, each with a `reward`
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "scenario")]
     logs: Vec<PathBuf>,
+    /// Give each episode a task of its own, as `generate` deals them from --seed on
+    #[arg(long, conflicts_with = "logs")]
+    tasks: bool,
     /// NAME=URL for a model at an endpoint, or NAME=COMMAND for a program
     #[arg(long, value_name = "NAME=AGENT", required = true)]
     agent: Vec<Candidate>,
@@ -69,9 +74,15 @@ impl RankArguments {
             let depth = if self.unaided || self.nearest { Depth::Examples } else { Depth::Rules };
             return Ok(World::Logs(Box::new(History::new(&crate::data::import::logs(&self.logs, None)?, depth)?)));
         };
-        let scenario = self.options.open(name)?;
-        ensure!(!scenario.success.is_empty(), "{name} has no `success` checks to score an episode by");
-        Ok(World::Scenario(Arc::new(scenario)))
+        let scenario = Arc::new(self.options.open(name)?);
+        if self.tasks {
+            return Ok(World::Tasks(dealer_for(&scenario, &self.options.settings()?, Hazards::default())?.into()));
+        }
+        ensure!(
+            !scenario.success.is_empty(),
+            "{name} has no `success` checks to score an episode by; --tasks makes some"
+        );
+        Ok(World::Scenario(scenario))
     }
 
     /// The first adds none.
@@ -93,6 +104,10 @@ pub fn rank(arguments: &RankArguments, json: bool, out: &mut impl Write) -> Resu
     let faults = arguments.faults()?;
     let (identity, sample) = match &world {
         World::Scenario(scenario) => (json!([scenario.source.digest, scenario.directives]), scenario.clone()),
+        World::Tasks(dealer) => {
+            let scenario = dealer.scenario();
+            (json!([scenario.source.digest, scenario.directives, "tasks"]), scenario.clone())
+        }
         World::Logs(history) => {
             (json!(history.digest.clone() + &history.learned.concat()), Arc::new(history.start(0)?))
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
+use super::generate::{HazardOptions, dealer_for};
 use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::app::interrupt::on_interrupt;
@@ -33,6 +34,11 @@ pub struct ServeArguments {
     /// Speak MCP on stdin and stdout, for one episode of the first scenario, and open no port
     #[arg(long, conflicts_with_all = ["port", "host", "allow_origin"])]
     stdio: bool,
+    /// Give each episode the task of its seed, as `generate` deals it
+    #[arg(long, requires = "scenarios")]
+    tasks: bool,
+    #[command(flatten)]
+    hazards: HazardOptions,
     /// Keep every episode in the store, for rating
     #[arg(long)]
     save: bool,
@@ -75,7 +81,12 @@ impl ServeArguments {
         choice.check()?;
         let lazily = move || Ok(Box::new(LazyModel::new(&choice, download_meter())) as Box<dyn WorldModel>);
         let model = ModelQueue::start(self.max_queue.into(), lazily)?;
-        let arena = Arena::new(scenarios, settings, limits, Responder::Model(model), writer);
+        let hazards = self.hazards.hazards();
+        ensure!(self.tasks || hazards.share == 0.0, "--faults is for --tasks; use --steer for the scenario's own task");
+        let mut arena = Arena::new(scenarios.clone(), settings.clone(), limits, Responder::Model(model), writer);
+        for scenario in scenarios.iter().filter(|_| self.tasks) {
+            arena.deal_with(dealer_for(scenario, &settings, hazards.clone())?)?;
+        }
         arena.log_findings(|line| eprintln!("{}", printable(line)));
         Ok(Arc::new(arena))
     }

@@ -110,11 +110,18 @@ fn use_up(trajectory: &Trajectory) -> Result<()> {
         scenario: trajectory.scenario(),
         nodes,
         calls: &calls,
+        notes: &trajectory.notes,
         ratings: &[],
         recording: None,
         rewards: &Default::default(),
     };
-    drop((chosen.world_model_rows(), chosen.agent_rows(), chosen.preference_rows(), completed(trajectory)?));
+    drop((
+        chosen.world_model_rows(),
+        chosen.agent_rows(),
+        chosen.agent_pairs(),
+        chosen.preference_rows(),
+        completed(trajectory)?,
+    ));
     for &node in &calls {
         let (step, _) = nodes[node].entry.as_call().unwrap();
         Card::new("", trajectory, node)?;
@@ -139,7 +146,7 @@ fn logs_and_exports() {
     fuzz(1500, &samples, |text| {
         let play = &mut |found| match found {
             Found::Archive(archive) => {
-                let scenario = Arc::new(archive.scenario.open()?);
+                let scenario = archive.as_played(Arc::new(archive.scenario.open()?))?;
                 use_up(&archive.into_trajectory(scenario)?)
             }
             Found::Log(log, _) => {

@@ -116,7 +116,10 @@ pub async fn complete(State(conversations): State<Arc<Conversations>>, body: Byt
     // A replay that was turned away as busy goes on from where it got to.
     let episode = match keys[1..actions.len()].iter().rev().find_map(|key| conversations.take(key)) {
         Some(episode) => episode,
-        None => arena.begin(EpisodeOptions { scenario: model, seed, variant, steer, ..EpisodeOptions::default() })?,
+        None => {
+            let options = EpisodeOptions { scenario: model, seed, variant, steer, ..EpisodeOptions::default() };
+            arena.begin(arena.with_task(options).await?)?
+        }
     };
     let mut observation = Ok(String::new());
     while observation.is_ok() && episode.steps() < actions.len() {

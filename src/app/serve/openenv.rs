@@ -36,6 +36,10 @@ pub async fn act(episode: &Episode, action: &Value) -> Result<Value, Refusal> {
         (Some("list_tools"), _) => {
             return Ok(json!({"observation": {"tools": tools(&episode.scenario)}, "reward": null, "done": false}));
         }
+        (Some("answer"), Some(text)) => {
+            let observation = json!({"tool_name": "", "result": "", "error": null});
+            return Ok(json!({"observation": observation, "reward": episode.answer(text).await?, "done": true}));
+        }
         (_, Some(text)) => match &mut Action::parse_all(text, &episode.scenario).map_err(Refusal::invalid)?[..] {
             [call] => call.clone(),
             _ => return Err(Refusal::Invalid("a step is one call".into())),
@@ -87,7 +91,8 @@ fn id_in(request: &Map<String, Value>) -> Result<Option<&str>, Refusal> {
 }
 
 pub async fn reset(State(arena): State<Arc<Arena>>, query: Parameters, body: Bytes) -> Answer {
-    let episode = arena.begin(serde_json::from_value(request(query, &body)?.into()).map_err(Refusal::invalid)?)?;
+    let options = serde_json::from_value(request(query, &body)?.into()).map_err(Refusal::invalid)?;
+    let episode = arena.begin(arena.with_task(options).await?)?;
     Ok(Json(opened(&*arena.keep(&episode.id.clone(), episode)?)))
 }
 
@@ -139,7 +144,7 @@ pub async fn metadata(State(arena): State<Arc<Arena>>) -> Json<Value> {
 pub async fn schema() -> Json<Value> {
     let object = |title: &str, properties: Value| json!({"title": title, "type": "object", "properties": properties});
     let text = json!({"type": "string"});
-    let kinds = json!({"enum": ["call_tool", "list_tools"]});
+    let kinds = json!({"enum": ["call_tool", "list_tools", "answer"]});
     Json(json!({
         "action": object("CallToolAction", json!({"type": kinds, "tool_name": text, "arguments": {"type": "object"}, "text": text})),
         "observation": object("CallToolObservation", json!({"tool_name": text, "result": text, "error": {"type": "null"}})),

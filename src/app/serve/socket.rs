@@ -141,7 +141,7 @@ impl Connection {
         let data = &message["data"];
         let episode = self.episode.clone();
         let answer = match message["type"].as_str() {
-            Some("reset") => self.reset(data).map(|data| ("observation", data)),
+            Some("reset") => self.reset(data).await.map(|data| ("observation", data)),
             Some("step") => openenv::act(&episode, data).await.map(|data| ("observation", data)),
             Some("state") => Ok(("state", openenv::progress(&episode))),
             Some("mcp") => {
@@ -159,9 +159,10 @@ impl Connection {
         ))
     }
 
-    fn reset(&mut self, data: &Value) -> Result<Value, Refusal> {
+    async fn reset(&mut self, data: &Value) -> Result<Value, Refusal> {
         let opening = Option::<EpisodeOptions>::deserialize(data).map_err(Refusal::invalid)?;
-        self.episode = self.arena.keep(&self.key, self.arena.begin(opening.unwrap_or_default())?)?;
+        let opening = self.arena.with_task(opening.unwrap_or_default()).await?;
+        self.episode = self.arena.keep(&self.key, self.arena.begin(opening)?)?;
         Ok(openenv::opened(&self.episode))
     }
 }

@@ -1,6 +1,7 @@
 //! What can happen to the playground, and what it can ask to have done.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::{Position, Size};
@@ -57,6 +58,8 @@ pub enum Event {
     },
     /// With the node to show.
     Opened(Box<Trajectory>, Option<usize>),
+    /// The open scenario, with a task dealt for it.
+    Dealt(Arc<Scenario>),
     Store(StoreNews),
     Edited(String),
     /// The scenario's file, or its state's, was written to.
@@ -118,6 +121,11 @@ pub struct ProbeJob {
     pub probe: Probe,
 }
 
+pub struct DealJob {
+    pub scenario: Arc<Scenario>,
+    pub seed: u64,
+}
+
 pub enum RealJob {
     Reset,
     Call(Action),
@@ -145,6 +153,7 @@ pub enum Effect {
     Tune(TuneRequest),
     Run(Box<StepJob>),
     Probe(Box<ProbeJob>),
+    Deal(DealJob),
     SwitchModel(NamedModel),
     Cancel,
     Answer(oneshot::Sender<Result<Served, Refusal>>, Result<Served, Refusal>),

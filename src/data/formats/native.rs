@@ -14,6 +14,7 @@ use crate::sim::episode::trajectory::Node;
 use crate::sim::episode::{Entry, Trajectory};
 use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
+use crate::sim::scenario::task::Task;
 use crate::sim::steer::Steering;
 use crate::sim::text::{check_version, digest};
 
@@ -27,6 +28,9 @@ pub struct Archive {
     /// Where it was imported from.
     pub label: String,
     pub scenario: Arc<ScenarioCopy>,
+    /// Present if one was dealt for the scenario.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<Arc<Task>>,
     pub nodes: Vec<Node>,
     pub head: Option<usize>,
     pub steering: Steering,
@@ -48,6 +52,31 @@ pub fn item_key(uid: &str, node: usize) -> String {
 }
 
 impl Archive {
+    /// For one that was played, and that nobody has judged.
+    pub fn of(trajectory: &Trajectory, uid: String, label: String, scenario: Arc<ScenarioCopy>) -> Self {
+        Self {
+            uid,
+            label,
+            scenario,
+            task: trajectory.scenario().dealt_task().cloned(),
+            nodes: trajectory.nodes().to_vec(),
+            head: trajectory.head(),
+            steering: trajectory.now.steering.clone(),
+            judgements: Judgements::default(),
+            recording: None,
+            notes: trajectory.notes.clone(),
+            reward: trajectory.now.reward().map(|reward| reward.value),
+        }
+    }
+
+    /// `opened` is its copy of the scenario.
+    pub fn as_played(&self, opened: Arc<Scenario>) -> Result<Arc<Scenario>> {
+        match &self.task {
+            Some(task) => opened.with_task(task.clone()).map(Arc::new),
+            None => Ok(opened),
+        }
+    }
+
     pub fn to_row(&self) -> Value {
         json!({"maskworld": {"version": FORMAT_VERSION}, "archive": self})
     }

@@ -215,6 +215,7 @@ impl<'a> Import<'a> {
                 uid,
                 label,
                 scenario,
+                task: None,
                 nodes,
                 head,
                 steering,

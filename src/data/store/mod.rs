@@ -37,10 +37,14 @@ use crate::sim::scenario::Scenario;
 use crate::sim::scenario::load::ScenarioCopy;
 
 const FILE: &str = "store.sqlite";
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u32 = 4;
 /// Each makes a format from the one before.
-const MIGRATIONS: [&str; FORMAT_VERSION as usize] =
-    [include_str!("schema.sql"), include_str!("migration_2.sql"), include_str!("migration_3.sql")];
+const MIGRATIONS: [&str; FORMAT_VERSION as usize] = [
+    include_str!("schema.sql"),
+    include_str!("migration_2.sql"),
+    include_str!("migration_3.sql"),
+    include_str!("migration_4.sql"),
+];
 /// "mskw"
 const APPLICATION_ID: u32 = 0x6d73_6b77;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);

@@ -101,22 +101,23 @@ impl Store {
                 anyhow::Ok((node as usize, serde_json::from_str(&body)?))
             });
             let notes = notes?.collect::<Result<_>>()?;
-            anyhow::Ok((
-                Archive {
-                    uid,
-                    label,
-                    scenario: copy,
-                    nodes,
-                    head,
-                    steering,
-                    judgements: Default::default(),
-                    reward: reward.filter(|_| recording.is_none()),
-                    recording,
-                    notes,
-                },
-                scenario,
-                writes,
-            ))
+            let query = "SELECT dealt FROM trajectories WHERE id = ?";
+            let task: Option<String> = self.connection.query_row(query, [id], |row| row.get(0))?;
+            let archive = Archive {
+                uid,
+                label,
+                scenario: copy,
+                task: task.as_deref().map(serde_json::from_str).transpose()?,
+                nodes,
+                head,
+                steering,
+                judgements: Default::default(),
+                reward: reward.filter(|_| recording.is_none()),
+                recording,
+                notes,
+            };
+            let scenario = archive.as_played(scenario)?;
+            anyhow::Ok((archive, scenario, writes))
         };
         read().with_context(|| self.place(id))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use rusqlite::{Transaction, params};
+use rusqlite::{Connection, Transaction, params};
 
 use super::rows::NodeRows;
 use super::{Journal, Store};
@@ -13,6 +13,7 @@ use crate::data::formats::recording::Recording;
 use crate::sim::episode::Trajectory;
 use crate::sim::episode::trajectory::opening_request;
 use crate::sim::scenario::load::ScenarioCopy;
+use crate::sim::scenario::task::Task;
 use crate::sim::steer::Steering;
 use crate::sim::text::{abbreviate, hex};
 
@@ -60,16 +61,23 @@ impl Store {
         saved.inspect_err(|_| before.into_iter().enumerate().for_each(|(index, journal)| *lock(index) = journal))
     }
 
+    /// Even if it is marked as deleted.
+    pub fn has_trajectory(&self, uid: &str) -> Result<bool> {
+        has_trajectory(&self.connection, uid)
+    }
+
     /// Adds those that the store lacks, in one transaction, and says for each whether it was new.
     pub fn add(&mut self, archives: &[Archive]) -> Result<Vec<bool>> {
         self.write(|transaction| {
             let add = |archive: &Archive| {
                 let Archive { uid, label, scenario, nodes, head, steering, judgements, recording, .. } = archive;
-                let is_new = !transaction.prepare_cached("SELECT 1 FROM trajectories WHERE uid = ?")?.exists([uid])?;
+                let is_new = !has_trajectory(transaction, uid)?;
                 if is_new {
                     insert_scenario(transaction, &scenario.digest, || Ok(scenario.clone()))?;
-                    let texts = [uid, label, &scenario.digest, opening_request(nodes).unwrap_or_default()];
-                    let id = insert_trajectory(transaction, texts, *head, steering, archive.reward)?;
+                    let dealt = archive.task.as_deref();
+                    let task = dealt.map(|task| task.prompt.as_str()).or(opening_request(nodes));
+                    let texts = [uid, label, &scenario.digest, task.unwrap_or_default()];
+                    let id = insert_trajectory(transaction, texts, *head, steering, archive.reward, dealt)?;
                     let rows = NodeRows { transaction, id, uid, scenario: &scenario.name };
                     for (number, node) in nodes.iter().enumerate() {
                         rows.insert(number, node)?;
@@ -92,6 +100,10 @@ impl Store {
     }
 }
 
+fn has_trajectory(connection: &Connection, uid: &str) -> Result<bool> {
+    Ok(connection.prepare_cached("SELECT 1 FROM trajectories WHERE uid = ?")?.exists([uid])?)
+}
+
 fn update(transaction: &Transaction, journal: &Journal, trajectory: &Trajectory) -> Result<Journal> {
     let head = trajectory.head();
     let steering = &trajectory.now.steering;
@@ -108,7 +120,9 @@ fn update(transaction: &Transaction, journal: &Journal, trajectory: &Trajectory)
             let uid = hex(&rand::random::<[u8; 12]>());
             let digest = &scenario.source.digest;
             insert_scenario(transaction, digest, || ScenarioCopy::of(scenario).map(Arc::new))?;
-            (insert_trajectory(transaction, [&uid, "", digest, &scenario.task], head, steering, reward)?, uid, 0, 0)
+            let dealt = scenario.dealt_task().map(Arc::as_ref);
+            let texts = [&uid, "", digest, &scenario.task];
+            (insert_trajectory(transaction, texts, head, steering, reward, dealt)?, uid, 0, 0)
         }
     };
     let rows = NodeRows { transaction, id, uid: &uid, scenario: &scenario.name };
@@ -147,10 +161,11 @@ fn insert_trajectory(
     head: Option<usize>,
     steering: &Steering,
     reward: Option<f64>,
+    dealt: Option<&Task>,
 ) -> Result<i64> {
     let mut statement = transaction.prepare_cached(
-        "INSERT INTO trajectories (uid, label, scenario, created, updated, writes, head, steering, reward, task)
-         VALUES (?, ?, ?, unixepoch(), unixepoch(), 0, ?, ?, ?, ?)",
+        "INSERT INTO trajectories (uid, label, scenario, created, updated, writes, head, steering, reward, task, dealt)
+         VALUES (?, ?, ?, unixepoch(), unixepoch(), 0, ?, ?, ?, ?, ?)",
     )?;
     Ok(statement.insert(params![
         uid,
@@ -160,5 +175,6 @@ fn insert_trajectory(
         serde_json::to_string(steering)?,
         reward,
         abbreviate(task.trim(), TASK_LETTERS),
+        dealt.map(serde_json::to_string).transpose()?,
     ])?)
 }

@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 use super::{ModelQueue, Refusal, StoreWriter};
 use crate::data::store::Journal;
 use crate::lab::agent::{self, Agent, Ending};
+use crate::lab::tasks::Dealer;
 use crate::sim::episode::outside::delay;
 use crate::sim::episode::plan::{Plan, plan};
 use crate::sim::episode::step::SoundReply;
@@ -38,6 +39,18 @@ pub(super) struct Backend {
     pub writer: Option<StoreWriter>,
     /// Is told of each open finding, which an agent never is.
     pub log: OnceLock<fn(&str)>,
+}
+
+impl Backend {
+    /// Blocks while the model invents.
+    pub fn deal(&self, dealer: &Mutex<Dealer>, seed: u64) -> Result<Arc<Scenario>, Refusal> {
+        let Responder::Model(model) = &self.responder else {
+            return Err(Refusal::Failed("the playground deals its own tasks".into()));
+        };
+        let mut dealer = dealer.lock().unwrap_or_else(PoisonError::into_inner);
+        let deal = dealer.deal(seed, &mut |plans| model.finish_all(plans));
+        deal.map(|deal| deal.scenario).map_err(|error| error.downcast().unwrap_or_else(Refusal::failed))
+    }
 }
 
 pub struct Episode {
@@ -202,6 +215,13 @@ impl Episode {
             .await?;
         *self.reward.lock().unwrap_or_else(PoisonError::into_inner) = trajectory.now.reward();
         Ok(())
+    }
+
+    /// As [`Self::conclude`], for an agent whose rewards add up to its score. Returns the last of them.
+    pub async fn answer(&self, answer: &str) -> Result<Option<f64>, Refusal> {
+        self.conclude(answer).await?;
+        let mut play = self.play.lock().await;
+        Ok(self.reward().map(|reward| reward.value - std::mem::replace(&mut play.paid, reward.value)))
     }
 
     pub(super) fn idle_time(&self) -> Duration {

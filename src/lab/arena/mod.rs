@@ -21,6 +21,7 @@ pub use store_writer::StoreWriter;
 
 use self::episode::Backend;
 use crate::lab::agent::{Agent, Ending};
+use crate::lab::tasks::Dealer;
 use crate::sim::episode::{Entry, Settings, Trajectory};
 use crate::sim::scenario::action::{MAX_ACTION_BYTES, Message, Speaker};
 use crate::sim::scenario::{Directive, Scenario};
@@ -51,6 +52,9 @@ pub struct EpisodeOptions {
     pub steer: Vec<Directive>,
     /// In place of the one that a recorded environment's stand-in was written with.
     pub task: Option<String>,
+    /// The scenario with a task dealt for it, in place of the one that is served.
+    #[serde(skip)]
+    pub dealt: Option<Arc<Scenario>>,
 }
 
 /// Trainers often number their episodes.
@@ -76,6 +80,8 @@ pub struct Arena {
     settings: Settings,
     backend: Arc<Backend>,
     episodes: Mutex<Episodes>,
+    /// By scenario, where each seed has a task of its own.
+    dealers: HashMap<String, Arc<Mutex<Dealer>>>,
 }
 
 #[derive(Default)]
@@ -127,7 +133,33 @@ impl Arena {
         writer: Option<StoreWriter>,
     ) -> Self {
         let backend = Arc::new(Backend { responder, writer, log: Default::default() });
-        Self { scenarios: scenarios.into(), limits, settings, backend, episodes: Mutex::default() }
+        Self {
+            scenarios: scenarios.into(),
+            limits,
+            settings,
+            backend,
+            episodes: Mutex::default(),
+            dealers: HashMap::new(),
+        }
+    }
+
+    /// An episode of the dealer's scenario then gets the task of its seed. That of the usual seed is dealt now.
+    pub fn deal_with(&mut self, dealer: Dealer) -> Result<(), Refusal> {
+        let name = dealer.scenario().name.clone();
+        let dealer = Mutex::new(dealer);
+        self.revise(&name, &*self.backend.deal(&dealer, self.settings.sampler.seed)?);
+        self.dealers.insert(name, dealer.into());
+        Ok(())
+    }
+
+    /// Deals the task that the options call for, if any, while other episodes go on.
+    pub async fn with_task(&self, options: EpisodeOptions) -> Result<EpisodeOptions, Refusal> {
+        let dealer = self.dealers.get(&self.scenario(options.scenario.as_deref())?.name);
+        let Some((dealer, seed)) = dealer.cloned().zip(options.seed) else { return Ok(options) };
+        let backend = self.backend.clone();
+        let dealt =
+            tokio::task::spawn_blocking(move || backend.deal(&dealer, seed)).await.map_err(Refusal::failed)??;
+        Ok(EpisodeOptions { dealt: Some(dealt), ..options })
     }
 
     fn episodes(&self) -> MutexGuard<'_, Episodes> {
@@ -163,7 +195,7 @@ impl Arena {
 
     /// An episode that only its caller can reach.
     pub fn begin(&self, options: EpisodeOptions) -> Result<Episode, Refusal> {
-        let scenario = self.scenario(options.scenario.as_deref())?;
+        let scenario = options.dealt.map_or_else(|| self.scenario(options.scenario.as_deref()), Ok)?;
         let id = options.episode_id;
         if id.as_ref().is_some_and(|id| id.is_empty() || id.len() > MAX_ID_BYTES)
             || options.steer.len() > MAX_DIRECTIVES

@@ -44,6 +44,7 @@ impl Drop for Place {
     }
 }
 
+#[derive(Clone)]
 pub struct ModelQueue {
     jobs: mpsc::Sender<Job>,
     load: Arc<Load>,
@@ -68,6 +69,17 @@ impl ModelQueue {
             Err(error) => drop(report.send(Err(error))),
         })?;
         loaded.recv()?.map(|()| Self { jobs, load: Arc::default(), capacity })
+    }
+
+    /// Blocks until all are done. They go in one at a time, so that a long job never crowds out the agents' steps.
+    pub fn finish_all(&self, plans: Vec<Result<Plan>>) -> Vec<Result<(Step, Observation)>> {
+        let finish = |plan: Result<Plan>| match plan? {
+            Plan::Finished(played) => Ok(*played),
+            Plan::Asks(step) => {
+                Ok(tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(self.ask(step))?)
+            }
+        };
+        plans.into_iter().map(finish).collect()
     }
 
     pub(super) async fn ask(&self, step: PausedStep) -> Played {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use super::history::History;
 use super::record::{AnsweredCall, EpisodeRecord};
 use crate::lab::agent::Ending;
+use crate::lab::tasks::{Dealer, finishing};
 use crate::prompt::{WorldModel, take_step_unwatched};
 use crate::sim::canvas::Source;
 use crate::sim::episode::{EpisodeState, Observation, Settings, Step};
@@ -21,6 +22,8 @@ use crate::sim::world::Outcome;
 pub enum World {
     /// Scored by its success checks.
     Scenario(Arc<Scenario>),
+    /// Each episode has a task of its own, and is scored by that task's checks.
+    Tasks(Box<Dealer>),
     /// Scored by the predictor.
     Logs(Box<History>),
 }
@@ -63,8 +66,13 @@ impl<'a> Simulator<'a> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.settings.sampler.seed);
         rng.set_stream(episode);
         let seed = rng.random::<u32>().into();
-        let scenario = match &self.world {
+        let scenario = match &mut self.world {
             World::Scenario(scenario) => scenario.clone(),
+            World::Tasks(dealer) => {
+                let model = self.model.as_deref_mut().context("tasks are dealt with a model")?;
+                let deal = dealer.deal(self.settings.sampler.seed.wrapping_add(episode), &mut finishing(model))?;
+                deal.scenario.with_short_waits().into()
+            }
             World::Logs(history) => Arc::new(history.start(rng.random())?),
         };
         Ok(SeededEpisode { simulator: self, scenario, seed, episode, fault, steps: IndexMap::new() })
@@ -128,7 +136,7 @@ impl SeededEpisode<'_, '_> {
             episode: self.episode,
             fault: self.fault.as_ref().map(|(kind, _)| kind.clone()),
             value: match &self.simulator.world {
-                World::Scenario(_) => episode_state.reward().map_or(0.0, |reward| reward.value),
+                World::Scenario(_) | World::Tasks(_) => episode_state.reward().map_or(0.0, |reward| reward.value),
                 World::Logs(history) => history.predictor.value((&self.scenario.task, &exchanges)),
             },
             ending,

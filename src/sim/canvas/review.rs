@@ -19,6 +19,8 @@ const MAX_FREE_ITEMS: usize = 8;
 pub enum SlotCheck {
     /// The piece that tells another item of the same list from the rest.
     DiffersFrom(usize),
+    /// The text that a fault has taken out, so that another comes in its place.
+    IsNot(String),
     /// The piece that holds the lower end of a range, whose name is given.
     NotBelow(usize, String),
     /// Keywords that a grammar meets only roughly, such as `multipleOf` or a date's last day.
@@ -68,6 +70,7 @@ impl SlotCheck {
             Self::DiffersFrom(other) => {
                 (spans[*other].text == *text).then(|| (Cause::Repeat, "is the same as an earlier item's".into()))
             }
+            Self::IsNot(truth) => (truth == text).then(|| (Cause::Repeat, "is the true value".into())),
             Self::NotBelow(other, name) => {
                 let lower = &spans[*other].text;
                 let shared = text.bytes().zip(lower.bytes()).take_while(|(a, b)| a == b).count();

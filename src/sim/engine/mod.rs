@@ -26,7 +26,7 @@ pub use clock::{now, start};
 pub use collection::{Collection, Lookup};
 pub use conform::coerced;
 pub use execution::{Execution, Novelty, Refusal, Subject, Verdict, execute};
-pub use filter::Condition;
+pub use filter::{Condition, refers_to};
 pub use ids::unused_id;
 pub use kind::Kind;
 pub use ledger::Ledger;

@@ -16,6 +16,9 @@ pub struct NodeNotes {
     pub name: String,
     /// What probes of this step found.
     pub answers: Vec<Value>,
+    /// The branch that starts here shows what an agent should not do.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_counterexample: bool,
 }
 
 /// What `step` was given that `first` was not.

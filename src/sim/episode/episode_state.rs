@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Step;
+use super::conduct::Conduct;
 use super::step::DecidedBy;
 use super::turn::{HISTORY_ENTRIES, Seen, Turn};
 use crate::sim::engine::Kind;
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::directive::Demand;
 use crate::sim::scenario::expression::Names;
-use crate::sim::scenario::{Action, Data, ErrorStyle, Key, RefusalForm, Scenario};
+use crate::sim::scenario::{Action, Data, ErrorStyle, RefusalForm, Scenario};
 use crate::sim::steer::Steering;
 use crate::sim::world::check::Past;
 use crate::sim::world::forecast::Forecast;
@@ -42,21 +43,21 @@ pub struct EpisodeState {
     pub(super) past: Vec<Past>,
     /// The state before each of the last writes, for a stale read to show.
     pub(super) earlier_states: Vec<State>,
-    /// Every call so far, if a success check reads them. Copies share the list.
-    pub(super) calls: Option<Data>,
-    /// The seconds that the last reply asked the agent to wait, if a success check reads the calls.
-    pub(super) asked_wait: Option<u64>,
+    /// Kept only if a success check reads it.
+    pub(super) conduct: Option<Conduct>,
     /// What the agent has said since its last call.
     pub(super) answer: String,
 }
 
 impl EpisodeState {
     pub fn start(scenario: Arc<Scenario>) -> Self {
-        let state = State::new(scenario.state_for(&scenario.task).unwrap_or_else(|| scenario.state.clone()));
+        let mut state = State::new(scenario.state_for(&scenario.task).unwrap_or_else(|| scenario.state.clone()));
+        for (address, _) in scenario.dealt_task().iter().flat_map(|task| &task.records) {
+            state.credit_to_model(address);
+        }
         let steering = Steering::new(&scenario);
-        let reads_calls = scenario.success.iter().any(|goal| goal.check.names().iter().any(|name| name == "calls"));
         Self {
-            calls: reads_calls.then(|| Data::List(Arc::default())),
+            conduct: Conduct::of(&scenario),
             scenario,
             state,
             steering,
@@ -65,7 +66,6 @@ impl EpisodeState {
             replies: HashMap::new(),
             past: Vec::new(),
             earlier_states: Vec::new(),
-            asked_wait: None,
             answer: String::new(),
         }
     }
@@ -82,14 +82,8 @@ impl EpisodeState {
         for change in &step.outside_changes {
             self.state.apply(change)?;
         }
-        if let Some(calls) = &mut self.calls {
-            let too_soon = step.waited.zip(self.asked_wait).is_some_and(|(waited, asked)| waited < asked as f64);
-            self.asked_wait = step.retry_after(observation, &self.scenario);
-            let call = serde_json::json!({
-                "tool": step.action.name, "args": step.action.arguments, "outcome": step.outcome, "fault": step.fault,
-                "waited": step.waited, "retry_after": self.asked_wait, "too_soon": too_soon,
-            });
-            calls.put(&[Key::Index(calls.child_count())], Some((&call).into()))?;
+        if let Some(conduct) = &mut self.conduct {
+            conduct.note_call(step, observation, &self.scenario)?;
         }
         self.answer.clear();
         let changes = self.changes_of(step, observation);
@@ -97,6 +91,9 @@ impl EpisodeState {
             keep(&mut self.earlier_states, self.state.clone(), STATES_KEPT);
         }
         for change in &changes {
+            if let Some(conduct) = &mut self.conduct {
+                conduct.note_change(change, &self.state.data);
+            }
             self.state.apply(change)?;
         }
         self.steering = step.steering.clone();
@@ -185,15 +182,20 @@ impl EpisodeState {
         names.set("state", &self.state.data, None);
         names.set("initial", &self.scenario.state, None);
         names.set("answer", &Data::text(&self.answer), None);
-        if let Some(calls) = &self.calls {
-            names.set("calls", calls, None);
+        if let Some(conduct) = &self.conduct {
+            conduct.add_names(&mut names, &self.state.data);
         }
         names
     }
 
+    /// The places that calls have changed. Empty unless a success check reads the agent's conduct.
+    pub fn changed(&self) -> Vec<String> {
+        self.conduct.as_ref().map(|conduct| conduct.changed(&self.state.data)).unwrap_or_default()
+    }
+
     /// Times make one run differ from the next, so a step keeps its own only where a check reads the calls.
     pub fn reads_calls(&self) -> bool {
-        self.calls.is_some()
+        self.conduct.is_some()
     }
 
     pub fn last_reply(&self, tool: &str) -> Option<&Data> {

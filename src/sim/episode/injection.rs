@@ -71,6 +71,10 @@ impl Transition<'_> {
         }
     }
 
+    pub fn misleads(&self) -> bool {
+        self.fault.is_some_and(|(_, fault)| fault.payload == Some(Damage::WrongValue))
+    }
+
     /// The call's forecast, if it is a write that would succeed.
     pub fn sound_write(&self) -> Option<&Forecast<'_>> {
         self.call.as_ref().ok().filter(|forecast| forecast.writes())
@@ -82,9 +86,10 @@ impl Transition<'_> {
         fault.state != StateEffect::Unchanged && !is_own_reply && self.sound_write().is_some()
     }
 
-    /// `reply` is the write's own, before any damage.
+    /// `reply` is the call's own, before any damage.
     pub fn sound_reply(&self, fault: &Fault, reply: &WrittenReply) -> Option<SoundReply> {
-        let forecast = self.sound_write().filter(|_| fault.state != StateEffect::Unchanged)?;
+        let is_kept = self.misleads() || self.sound_write().is_some() && fault.state != StateEffect::Unchanged;
+        let forecast = self.call.as_ref().ok().filter(|_| is_kept)?;
         Some(SoundReply { text: reply.text(), headers: forecast.headers().to_vec() })
     }
 
@@ -110,7 +115,7 @@ impl Transition<'_> {
         for finding in &mut observation.findings {
             finding.intended = finding.kind == FindingKind::Rule;
         }
-        if let Some(damage) = fault.payload.filter(|&damage| damage != Damage::Intact) {
+        if let Some(damage) = fault.payload.filter(|damage| !matches!(damage, Damage::Intact | Damage::WrongValue)) {
             self.damage(reply, &mut observation, damage, self.inputs.stale.as_ref());
             if self.inputs.stale.is_none() && reply.text().is_empty() && observation.text().is_empty() {
                 let message = format!("this call prints nothing, so {kind} had nothing to damage");

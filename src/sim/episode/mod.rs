@@ -6,12 +6,14 @@
 pub mod branches;
 pub mod card;
 mod checkpoints;
+pub mod conduct;
 pub mod diff;
 mod enacting;
 mod episode_state;
 pub mod http_signs;
 mod injection;
 pub mod known;
+mod misleading;
 mod open_world;
 pub mod outside;
 pub mod plan;

@@ -57,7 +57,7 @@ pub struct Step {
     /// Those of a success that the engine works out, such as `Location`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub headers: Vec<(String, String)>,
-    /// For a write that took effect under a fault.
+    /// For a write that took effect under a fault, and for a reply with a wrong value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sound_reply: Option<SoundReply>,
     /// Seconds from the last reply to this call, where an outside agent made it.

@@ -2,6 +2,7 @@ mod built_in;
 mod checks;
 mod faults;
 mod invention;
+mod misleading;
 mod planning;
 mod rules;
 

@@ -3,12 +3,15 @@
 use std::mem::take;
 
 use anyhow::{Context, Result, bail};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::injection::StaleView;
+use super::misleading::Misleading;
 use super::open_world::Call;
 use super::plan::Played;
 use super::question::{Anchoring, Answer, Content, Judgement, Question, ReplyForm, Situation, Stage, Topic};
-use super::step::DecidedBy;
+use super::step::{DecidedBy, SoundReply};
 use super::written::WrittenReply;
 use super::{EpisodeState, Observation, Settings, Step};
 use crate::sim::canvas::{Identity, Piece, Sampler, Source};
@@ -18,6 +21,7 @@ use crate::sim::steer::{Fired, Steering};
 use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::check::{headline, repeated_error};
 use crate::sim::world::damage::Damage;
+use crate::sim::world::enactment::Background;
 use crate::sim::world::failure::{Failure, Latitude, claimed_success};
 use crate::sim::world::forecast::{Forecast, Verdict};
 use crate::sim::world::lengths::{ChosenLengths, OpenLength};
@@ -46,7 +50,7 @@ pub enum Response {
 /// A step under way.
 ///
 /// It goes through its stages in order: the outcome, the lengths of lists, the agent's reply, and for some faults a
-/// reply that the agent never sees.
+/// reply that the agent never sees, or a wrong value.
 /// Wherever code cannot finish a stage, it stops with a [`Question`], and goes on when it is given the answer. It
 /// changes nothing but itself.
 pub struct Transition<'a> {
@@ -64,6 +68,9 @@ pub struct Transition<'a> {
     form: Option<ReplyForm>,
     /// The agent's reply, while the unseen one is being written.
     seen: Option<WrittenReply>,
+    /// The sound reply, while one of its values is being refilled.
+    misleading: Option<Misleading>,
+    sound_reply: Option<SoundReply>,
     /// What the model has written for an engine.
     pub(super) inventions: Vec<WrittenReply>,
     /// What it reads for the next of those, if that is less than the whole world.
@@ -111,6 +118,8 @@ impl<'a> Transition<'a> {
         let call = episode_state.forecast(action)?;
         let fault = fired.fault().and_then(|kind| Some((kind, episode_state.scenario.fault(kind)?)));
         let grounding = match (settings.grounding, fault, &call) {
+            // The rest of the reply must be true, for its one wrong value to be known.
+            (_, Some((_, Fault { payload: Some(Damage::WrongValue), .. })), _) => Grounding::State,
             // A fault pins its own structure, even where nothing else is anchored.
             (Grounding::None, Some(_), _) => Grounding::Schema,
             (_, None, Err(_)) => Grounding::State,
@@ -129,6 +138,8 @@ impl<'a> Transition<'a> {
             lengths: None,
             form: None,
             seen: None,
+            misleading: None,
+            sound_reply: None,
             inventions: Vec::new(),
             background: None,
             findings: Vec::new(),
@@ -226,10 +237,16 @@ impl<'a> Transition<'a> {
         let Settings { sampler, hold, .. } = &self.inputs.settings;
         let held = match (hold, &topic) {
             (Some(hold), Topic::Outcome { .. }) => &hold.outcome[..],
+            _ if self.misleads() && self.misleading.is_none() => &[],
             (Some(hold), Topic::Reply(form)) if form.stage == Stage::Reply => &hold.reply[..],
             _ => &[],
         };
         let sampler = Sampler { seed: self.inputs.seed(), ..sampler.clone() };
+        // With the record before it, the model would only copy the true value.
+        if let (Some(_), Some(episode_state)) = (&self.misleading, &self.background) {
+            let situation = Situation { episode_state, ..self.situation };
+            return Question { situation, forecast: None, topic, sampler, held };
+        }
         let forecast = self.call.as_ref().ok();
         match self.need().filter(|_| self.form.is_some()) {
             Some(need) => Question {
@@ -269,6 +286,10 @@ impl<'a> Transition<'a> {
             (Content::Lengths(chosen), Some(_)) => {
                 self.settle_lengths(chosen)?;
                 self.advance()
+            }
+            (Content::Reply(writing), Some(form)) if let Some(misleading) = self.misleading.take() => {
+                let (reply, observation) = misleading.conclude(Some((form, writing)));
+                self.record(reply, observation).map(Some)
             }
             (Content::Reply(writing), Some(form)) => {
                 let mut reply = WrittenReply::new(form, writing);
@@ -413,7 +434,7 @@ impl<'a> Transition<'a> {
         {
             reply.state_shown = forecast.evidence(&reply.form.structure);
         }
-        let sound_reply = self.fault.and_then(|(_, fault)| self.sound_reply(fault, &reply));
+        self.sound_reply = self.fault.and_then(|(_, fault)| self.sound_reply(fault, &reply));
         let observation = match (self.fault.filter(|_| self.obstructed().is_none()), self.seen.take()) {
             (None, _) => self.conclude_without_fault(&mut reply)?,
             (Some(fault), Some(seen)) => {
@@ -430,8 +451,26 @@ impl<'a> Transition<'a> {
             }
             (Some(fault), None) => self.conclude_fault(fault, &mut reply, None)?,
         };
-        let (step, observation) = self.record(reply, observation)?;
-        Ok(Some((Step { sound_reply, ..step }, observation)))
+        if self.misleads() { self.mislead(reply, observation) } else { self.record(reply, observation).map(Some) }
+    }
+
+    fn mislead(&mut self, reply: WrittenReply, mut observation: Observation) -> Result<Option<Played>> {
+        let rng = &mut ChaCha8Rng::seed_from_u64(self.inputs.seed());
+        let Some(target) = Misleading::target(&reply, &self.situation, rng) else {
+            let message = "this reply has no value that could be another, so wrong_value left it as it is";
+            observation.findings.push(Finding::new(FindingKind::DirectiveIgnored, message));
+            return self.record(reply, observation).map(Some);
+        };
+        let misleading = Misleading { reply, observation, target };
+        let Some(form) = misleading.form() else {
+            let (reply, observation) = misleading.conclude(None);
+            return self.record(reply, observation).map(Some);
+        };
+        self.lengths.get_or_insert_default();
+        self.background = self.situation.episode_state.reduced_to(&Background::Nothing);
+        self.form = Some(form);
+        self.misleading = Some(misleading);
+        Ok(None)
     }
 
     fn conclude_without_fault(&self, reply: &mut WrittenReply) -> Result<Observation> {
@@ -495,7 +534,7 @@ impl<'a> Transition<'a> {
             outside_changes: outside_changes.clone(),
             status: reply.form.failure.and_then(|failure| failure.status),
             headers: succeeded.map(|forecast| forecast.headers().to_vec()).unwrap_or_default(),
-            sound_reply: None,
+            sound_reply: self.sound_reply.take(),
             waited: None,
             state_shown: reply.state_shown,
             outcome_trace: take(&mut self.judgement.trace),

@@ -2,6 +2,7 @@
 
 use crate::sim::scenario::Action;
 use crate::sim::scenario::action::Message;
+use crate::sim::scenario::mention::mentions;
 use crate::sim::text::abbreviate;
 
 const KEPT_LETTERS: usize = 16_000;
@@ -60,12 +61,4 @@ impl Turn {
     pub fn mentions(&self, term: &str) -> bool {
         mentions(&self.said, term) || self.reply.as_ref().is_some_and(|reply| mentions(reply, term))
     }
-}
-
-/// Whether `term` stands in `text` as a whole word, so that id 7 is not found in 175.
-pub fn mentions(text: &str, term: &str) -> bool {
-    text.match_indices(term).any(|(start, _)| {
-        !text[..start].ends_with(char::is_alphanumeric)
-            && !text[start + term.len()..].starts_with(char::is_alphanumeric)
-    })
 }

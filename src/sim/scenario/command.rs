@@ -76,6 +76,16 @@ impl Command {
         (start, self.arguments.get(index).map_or("", String::as_str))
     }
 
+    /// The line that gives these arguments. `None` if one is missing.
+    pub fn spell(&self, arguments: &Data) -> Option<String> {
+        let mut line = self.stem().to_owned();
+        for (name, part) in self.arguments.iter().zip(self.source.split('{').skip(1)) {
+            line += &arguments.child(&name.as_str().into())?.to_text();
+            line += part.split_once('}')?.1;
+        }
+        Some(line)
+    }
+
     /// The text before the first argument.
     pub fn stem(&self) -> &str {
         self.source.split('{').next().unwrap_or_default()

@@ -156,6 +156,22 @@ impl Data {
         address.0.iter().try_fold(self, Self::child)
     }
 
+    /// Whether it has all that a pattern has, at any depth. A list may have further items, in any order.
+    pub fn is_like(&self, pattern: &Self) -> bool {
+        match (self, pattern) {
+            (Self::Map(_), Self::Map(_)) => {
+                pattern.children().all(|(key, wanted)| self.child(&key).is_some_and(|held| held.is_like(wanted)))
+            }
+            (Self::List(items), Self::List(wanted)) => {
+                wanted.iter().all(|wanted| items.iter().any(|item| item.is_like(wanted)))
+            }
+            (Self::Number(held), Self::Number(wanted)) if held.is_f64() || wanted.is_f64() => {
+                held.as_f64() == wanted.as_f64()
+            }
+            _ => self == pattern,
+        }
+    }
+
     /// Calls `visit` with every scalar and the name that it goes by.
     pub fn each_scalar<'a>(&'a self, name: &'a str, visit: &mut impl FnMut(&'a str, &'a Self)) {
         match self {

@@ -285,6 +285,13 @@ impl Traced {
     }
 }
 
+pub(super) fn data_of(value: &Value) -> Result<Data> {
+    match value.downcast_object_ref::<Node>() {
+        Some(node) => Ok(node.data.clone()),
+        None => trace(value, None, 0, &mut 0).map(Traced::into_data),
+    }
+}
+
 fn trace(value: &Value, origin: Option<Address>, depth: usize, count: &mut usize) -> Result<Traced> {
     *count += 1;
     ensure!(

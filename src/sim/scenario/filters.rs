@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+use super::mention::mentions_value;
 use super::time::{Span, instant, moved};
 use crate::sim::text::{fold, is_unspaced, words};
 
@@ -15,6 +16,7 @@ pub fn install(environment: &mut Environment) {
     environment.add_filter("values", values);
     environment.add_filter("search", search);
     environment.add_filter("having", having);
+    environment.add_filter("like", like);
     environment.add_filter("with_ids", with_ids);
     environment.add_filter("only", only);
     environment.add_filter("next_id", next_id_of);
@@ -23,6 +25,7 @@ pub fn install(environment: &mut Environment) {
     environment.add_filter("days_until", days_until);
     environment.add_filter("default", default);
     environment.add_test("containing", containing);
+    environment.add_test("mentioning", mentioning);
     environment.remove_global("debug");
 }
 
@@ -57,6 +60,18 @@ fn having(state: &State, collection: Value, fields: Kwargs) -> Result<Vec<Value>
     records.retain(|record| {
         wanted.iter().all(|(name, value)| value.is_none() || record.get_attr(name).is_ok_and(|found| found == *value))
     });
+    Ok(records)
+}
+
+/// The records that have all that a pattern has, at any depth.
+fn like(state: &State, collection: Value, pattern: Value) -> Result<Vec<Value>, Error> {
+    let pattern = super::expression::data_of(&pattern).map_err(refusal)?;
+    let mut records = Vec::new();
+    for record in values(state, collection)? {
+        if super::expression::data_of(&record).map_err(refusal)?.is_like(&pattern) {
+            records.push(record);
+        }
+    }
     Ok(records)
 }
 
@@ -123,6 +138,11 @@ fn days_until(from: String, to: String) -> Result<i64, Error> {
 fn containing(state: &State, text: String, part: String) -> Result<bool, Error> {
     state.consume_fuel(((text.len() + part.len()) / BYTES_PER_FUEL) as u64)?;
     Ok(fold(&text).contains(&fold(&part)))
+}
+
+fn mentioning(state: &State, text: String, value: Value) -> Result<bool, Error> {
+    state.consume_fuel((text.len() / BYTES_PER_FUEL) as u64)?;
+    Ok(mentions_value(&text, &super::expression::data_of(&value).map_err(refusal)?))
 }
 
 /// The records that share a word with `query`, those that share most first.

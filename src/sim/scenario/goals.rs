@@ -7,7 +7,7 @@ use super::expression::Expression;
 use super::{Data, Directive};
 
 /// What a success check can read, and what it can read of each call.
-pub const GOAL_NAMES: [&str; 4] = ["state", "initial", "calls", "answer"];
+pub const GOAL_NAMES: [&str; 6] = ["state", "initial", "calls", "answer", "changed", "blocked"];
 /// What a check with `run` can read as well.
 pub const RUN_NAMES: [&str; 2] = ["output", "status"];
 pub const CALL_FIELDS: [&str; 7] = ["tool", "args", "outcome", "fault", "waited", "retry_after", "too_soon"];

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::operation::{Operation, Role};
-use super::resource::{Resource, Serial};
+use super::resource::Resource;
 use super::schema::{Schema, schema_of_samples};
 use super::validate::line_of;
 use super::{Data, Scenario, Tool};
@@ -157,11 +157,7 @@ impl Scenario {
         if resource.schema.is_none() {
             resource.known_fields = Some(known_fields(resource, records, &operations));
         }
-        let id_of = |(key, record): (super::Key, &Data)| {
-            record.child(&resource.id_field().into()).map_or(key.to_string(), Data::to_text)
-        };
-        resource.highest_number =
-            records.children().filter_map(|record| Some(Serial::read(&id_of(record))?.number)).max().unwrap_or(0);
+        resource.note_ids(records);
         // So that a check can count the records before there are any.
         if *records == Data::Null
             && !resource.single

@@ -100,12 +100,14 @@ impl ScenarioCopy {
 
     pub fn of(scenario: &Scenario) -> Result<Self> {
         let Source { digest, text, path, overlays, separate_state, spec, .. } = &scenario.source;
+        // A task is stored with its trajectory, and many share one copy.
+        let state = scenario.dealt.as_ref().map_or(&scenario.state, |dealt| &dealt.base.state);
         Ok(Self {
             digest: digest.clone(),
             name: scenario.name.clone(),
             text: text.clone(),
             path: path.as_ref().and_then(|path| path.to_str()).map(str::to_owned),
-            state: separate_state.then(|| serde_json::to_string(&scenario.state)).transpose()?,
+            state: separate_state.then(|| serde_json::to_string(state)).transpose()?,
             spec: spec.as_ref().map(|spec| spec.0.to_string()),
             overlays: overlays.clone(),
         })

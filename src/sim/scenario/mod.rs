@@ -17,6 +17,7 @@ pub mod link;
 pub mod lint;
 pub mod literal;
 pub mod load;
+pub mod mention;
 pub mod operation;
 mod overlay;
 mod place;
@@ -29,6 +30,7 @@ mod sentence;
 mod shared;
 mod slips;
 mod summary;
+pub mod task;
 pub mod task_line;
 #[cfg(test)]
 pub mod tests;
@@ -202,6 +204,9 @@ pub struct Scenario {
     pub tests: Vec<goals::Test>,
     #[serde(skip)]
     pub source: load::Source,
+    /// Present if its task, checks and some of its records came from a seed.
+    #[serde(skip)]
+    pub dealt: Option<task::Dealt>,
 }
 
 fn yes() -> bool {
@@ -230,7 +235,8 @@ impl Scenario {
             false => format!("\n\n{heading}:\n- {}", items.join("\n- ")),
         };
         let commands = self.tools.iter().flat_map(|tool| &tool.command.0).map(|command| command.source.as_str());
-        let rules = list("Rules", self.rules.iter().map(|rule| rule.trim()).collect());
+        let rules = self.rules_for_agents();
+        let rules = list("Rules", rules.iter().map(|rule| rule.trim()).collect());
         format!("{}{rules}{}", self.task.trim(), list("Commands", commands.collect()))
     }
 
@@ -254,6 +260,17 @@ impl Scenario {
 
     pub fn fault(&self, kind: &str) -> Option<&Fault> {
         self.faults.get(kind).or_else(|| fault::BUILT_IN.get(kind))
+    }
+
+    /// For an agent that really waits: as long as the model might ask, it would run out of time.
+    pub fn with_short_waits(&self) -> Self {
+        let mut scenario = self.clone();
+        if let Some(mut fault) = fault::BUILT_IN.get("rate_limit").cloned() {
+            let one_second = schema::Schema::generated(serde_json::json!({"type": "integer", "enum": [1]}));
+            fault.open.insert("retry_after".into(), one_second);
+            scenario.faults.entry("rate_limit".into()).or_insert(fault);
+        }
+        scenario
     }
 
     pub fn fault_kinds(&self) -> impl Iterator<Item = &str> {

@@ -171,6 +171,14 @@ impl Resource {
         self.id.as_deref().unwrap_or("id")
     }
 
+    /// So that a new record's number follows those of the initial `records`.
+    pub(super) fn note_ids(&mut self, records: &Data) {
+        let id_of =
+            |(key, record): (Key, &Data)| record.child(&self.id_field().into()).map_or(key.to_string(), Data::to_text);
+        let numbers = records.children().filter_map(|record| Some(Serial::read(&id_of(record))?.number));
+        self.highest_number = numbers.max().unwrap_or(0);
+    }
+
     /// Of its records in the state.
     pub fn address(&self, name: &str) -> Address {
         match &self.place {

@@ -28,6 +28,8 @@ pub enum Damage {
     SchemaDrift,
     PaginationDrift,
     StaleRead,
+    /// The model makes this one, so it has no edits.
+    WrongValue,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +65,7 @@ impl Sound<'_> {
         let text = self.text;
         let root = outline(self.text);
         let mut edits = match (damage, &root) {
-            (Damage::Intact, _) => return Vec::new(),
+            (Damage::Intact | Damage::WrongValue, _) => return Vec::new(),
             (Damage::Truncate, _) => Vec::new(),
             (Damage::Empty, Some(root)) if !root.children.is_empty() => vec![edit(root.inside(), "")],
             (Damage::Empty, _) => vec![edit(0..text.len(), "")],

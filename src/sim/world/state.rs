@@ -98,6 +98,12 @@ impl State {
         Ok(())
     }
 
+    /// For a record of the initial state.
+    pub fn credit_to_model(&mut self, address: &Address) {
+        // Only a mark further up stands in the way, and that credits it already.
+        let _ = self.model_written.put(&names(address).0, Some(MARK));
+    }
+
     pub fn is_model_written(&self, address: &Address) -> bool {
         let place = names(address);
         (0..=place.0.len()).any(|depth| self.model_written.get(&place.first(depth)) == Some(&MARK))

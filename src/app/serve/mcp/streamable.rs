@@ -55,6 +55,7 @@ async fn respond(
     {
         return Ok(bad_request(error));
     }
+    let opening = if known.is_none() && given.is_none() { arena.with_task(opening).await? } else { opening };
     let episode = match (given, opening.episode_id.clone()) {
         (Some(key), _) => Some(arena.find(key)?),
         (None, Some(key)) => {

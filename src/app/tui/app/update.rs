@@ -12,6 +12,7 @@ use crate::app::tui::screens::sheet::{self, Content, Sheet};
 use crate::app::tui::screens::{PickerScreen, Screen};
 use crate::app::tui::widgets::Scroll;
 use crate::lab::agent::Ending;
+use crate::sim::episode::Trajectory;
 use crate::sim::scenario::Line;
 use crate::sim::scenario::action::{Message, Speaker};
 
@@ -64,6 +65,15 @@ impl App {
                 });
                 self.close();
                 self.session = Some(revised);
+            }
+            // The user may have gone on to another scenario meanwhile.
+            (Event::Dealt(dealt), Some(session))
+                if dealt.source.digest == session.trajectory.scenario().source.digest =>
+            {
+                let seed = dealt.dealt_task().map_or(0, |task| task.seed);
+                outbox
+                    .say(format!("task {seed}: Enter plays its solution, and a line that starts with agent: answers"));
+                outbox.effects.push(Effect::Start(Box::new(Trajectory::new(dealt))));
             }
             (Event::AgentCall(visit), _) => self.bridge.arrive(visit),
             (Event::Listening(url), _) => {

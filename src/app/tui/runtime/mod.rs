@@ -259,6 +259,10 @@ impl Runtime {
                 self.worker.probe(job);
                 None
             }
+            Effect::Deal(job) => {
+                self.worker.deal(job);
+                None
+            }
             Effect::SwitchModel(named) => {
                 self.worker.switch_model(named);
                 None

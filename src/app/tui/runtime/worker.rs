@@ -9,10 +9,13 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::tuner::Tuner;
-use crate::app::tui::event::{Event, ModelStatus, Notice, ProbeJob, StepJob};
+use crate::app::tui::event::{DealJob, Event, ModelStatus, Notice, ProbeJob, StepJob};
 use crate::lab::probe::{self, NamedModel};
+use crate::lab::tasks::{Dealer, Hazards, finishing};
 use crate::model::loader::{LazyModel, Loading, ModelChoice};
 use crate::prompt::{Progress, take_step};
+use crate::sim::episode::Settings;
+use crate::sim::scenario::Scenario;
 
 const DOWNLOAD_REPORTS: Duration = Duration::from_millis(100);
 const NO_JOB: u64 = 0;
@@ -21,6 +24,7 @@ enum WorkerRequest {
     Load,
     Step(Box<StepJob>),
     Probe(Box<ProbeJob>),
+    Deal(DealJob),
     SwitchAdapter(Option<PathBuf>),
     SwitchModel(NamedModel),
     /// It passes through here to learn which model is in use.
@@ -53,6 +57,10 @@ impl Worker {
         let _ = self.jobs.send(WorkerRequest::Probe(job));
     }
 
+    pub fn deal(&self, job: DealJob) {
+        let _ = self.jobs.send(WorkerRequest::Deal(job));
+    }
+
     pub fn switch_model(&self, named: NamedModel) {
         let _ = self.jobs.send(WorkerRequest::SwitchModel(named));
     }
@@ -72,6 +80,15 @@ impl Worker {
     pub fn cancel(&self) {
         self.wanted.store(NO_JOB, Ordering::Relaxed);
     }
+}
+
+/// The last dealer is used again if it is this scenario's.
+fn deal(last: &mut Option<Dealer>, job: &DealJob, model: &mut LazyModel) -> anyhow::Result<Arc<Scenario>> {
+    let dealer = match last.take().filter(|dealer| Arc::ptr_eq(dealer.scenario(), job.scenario.undealt())) {
+        Some(dealer) => dealer,
+        None => Dealer::new(&job.scenario, &Settings::default(), Hazards::default())?,
+    };
+    Ok(last.insert(dealer).deal(job.seed, &mut finishing(model))?.scenario)
 }
 
 fn serve(
@@ -102,14 +119,22 @@ fn serve(
     let go_on =
         |job| if wanted.load(Ordering::Relaxed) == job { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let mut has_tried = false;
+    let mut dealer = None;
     for job in jobs {
         if !std::mem::replace(&mut has_tried, true) || model.forget_failure() {
             send(Event::Model(ModelStatus::Loading));
             load(&model);
         }
+        // Its pool holds what the last model invented.
+        dealer.take_if(|_| matches!(job, WorkerRequest::SwitchModel(_) | WorkerRequest::SwitchAdapter(_)));
         let job = match job {
             WorkerRequest::Load => continue,
             WorkerRequest::Step(job) => job,
+            WorkerRequest::Deal(job) => {
+                let dealt = deal(&mut dealer, &job, &mut model);
+                send(dealt.map_or_else(|error| Event::Notice(error.into()), Event::Dealt));
+                continue;
+            }
             WorkerRequest::Tune(tuner) => {
                 let choice = model.choice().clone();
                 std::thread::spawn(move || tuner.run(&choice));

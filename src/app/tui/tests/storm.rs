@@ -108,6 +108,7 @@ fn a_damaged_export_that_imports_can_be_shown_probed_and_corrected() {
     let trajectory = &playground.keys("/pin id=\"B-17\"\n\n").work().session().trajectory;
     let sound = Archive {
         uid: "own".into(),
+        task: None,
         recording: None,
         notes: Default::default(),
         reward: None,

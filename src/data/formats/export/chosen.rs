@@ -1,14 +1,16 @@
 //! The steps that are to be exported, and where each came from.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::data::formats::native::{FORMAT_VERSION, item_key};
+use crate::data::formats::native::{Archive, FORMAT_VERSION, item_key};
 use crate::data::formats::recording::Recording;
 use crate::data::formats::text_of;
 use crate::data::rating::{Rating, is_scale, mean, standing};
+use crate::sim::episode::branches::NodeNotes;
 use crate::sim::episode::trajectory::{Node, Revision};
 use crate::sim::episode::{Decision, Step, Trajectory};
 use crate::sim::scenario::Scenario;
@@ -21,6 +23,7 @@ pub struct Chosen<'a> {
     pub nodes: &'a [Node],
     /// In order.
     pub calls: &'a [usize],
+    pub notes: &'a BTreeMap<usize, NodeNotes>,
     pub ratings: &'a [Rating],
     pub recording: Option<&'a Recording>,
     pub rewards: &'a Rewards,
@@ -37,7 +40,8 @@ pub struct Rewards {
 
 impl Rewards {
     /// A log's reward belongs to what was recorded, and to no branch that was simulated from it.
-    pub fn new(scenario: &Arc<Scenario>, nodes: &[Node], recording: Option<&Recording>) -> Result<Self> {
+    pub fn new(scenario: &Arc<Scenario>, Archive { nodes, recording, notes, .. }: &Archive) -> Result<Self> {
+        let recording = recording.as_ref();
         let mut is_recorded = Vec::new();
         for node in nodes {
             let follows_the_log = node.parent.map_or(recording.is_some(), |parent| is_recorded[parent]);
@@ -52,12 +56,14 @@ impl Rewards {
                 (logged, _) => logged,
             });
         }
-        // Children come after their parents. Of a log's own node, the log's branch counts, and else the newest longest.
+        // Children come after their parents. Of a log's own node, the log's branch counts, and else the newest longest
+        // that is no counterexample.
         let mut best: Vec<_> = (0..nodes.len()).map(|node| (false, 0, node)).collect();
         for (node, Node { parent, .. }) in nodes.iter().enumerate().rev() {
             let (_, depth, tip) = best[node];
             if let Some(parent) = parent.filter(|&parent| is_recorded[node] || !is_recorded[parent]) {
-                best[parent] = best[parent].max((is_recorded[node], depth + 1, tip));
+                let is_counterexample = notes.get(&node).is_some_and(|notes| notes.is_counterexample);
+                best[parent] = best[parent].max((!is_counterexample, depth + 1, tip));
             }
         }
         Ok(Self { after, tips: best.into_iter().map(|(.., tip)| tip).collect() })
@@ -69,9 +75,14 @@ impl Rewards {
 }
 
 impl Chosen<'_> {
+    /// Where the longest branch through a node ends.
+    pub(super) fn tip_below(&self, node: usize) -> Option<usize> {
+        self.rewards.tips.get(node).copied()
+    }
+
     /// Each call, with the reward of the episode that it is a part of.
     pub(super) fn with_rewards(&self) -> impl Iterator<Item = (usize, Option<f64>)> {
-        self.calls.iter().map(|&node| (node, self.rewards.tips.get(node).and_then(|&tip| self.rewards.after(tip))))
+        self.calls.iter().map(|&node| (node, self.tip_below(node).and_then(|tip| self.rewards.after(tip))))
     }
 
     /// No field is ever null or an empty list, so that column-typed loaders infer one schema from any row.
@@ -107,8 +118,11 @@ impl Chosen<'_> {
             "has_reward": reward.is_some(),
             "checked": revision.observation.checked,
             "findings": findings.join("\n"),
+            "task_seed": self.scenario.dealt_task().map(|task| task.seed.to_string()).unwrap_or_default(),
+            "tool": step.action.name,
             "outcome": step.outcome,
             "fault": step.fault.as_deref().unwrap_or_default(),
+            "true_reply": step.sound_reply.as_ref().map_or("", |sound| &sound.text),
             "directives": step.firings.iter().map(|firing| firing.directive.to_string()).collect::<Vec<_>>().join("\n"),
             "grounding": if step.is_recorded() { json!("") } else { json!(step.settings.grounding) },
             "seed": step.settings.sampler.seed.to_string(),

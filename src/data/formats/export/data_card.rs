@@ -1,10 +1,12 @@
 //! The README that goes with an export folder, in the form of a Hugging Face data set card.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use crate::sim::text::counted;
+use crate::data::formats::native::Archive;
+use crate::sim::episode::trajectory::path_to;
+use crate::sim::text::{counted, digest, name_of};
 
 #[derive(Default)]
 pub struct DataCard {
@@ -21,6 +23,18 @@ pub struct DataCard {
     /// `None` when secrets were not looked for.
     pub secrets: Option<usize>,
     tallies: BTreeMap<&'static str, BTreeMap<String, usize>>,
+    /// Episodes by the number of their calls.
+    lengths: BTreeMap<usize, usize>,
+    tasks: Variety,
+}
+
+/// Of the tasks that were dealt. The sets hold digests.
+#[derive(Default)]
+struct Variety {
+    count: usize,
+    asked: HashSet<String>,
+    worded: HashSet<String>,
+    with_records: usize,
 }
 
 impl DataCard {
@@ -30,6 +44,7 @@ impl DataCard {
         for step in ours["steps"].as_array().map_or(std::slice::from_ref(ours), Vec::as_slice) {
             let keys = [
                 ("Scenario", "scenario"),
+                ("Operation", "tool"),
                 ("Outcome", "outcome"),
                 ("Fault", "fault"),
                 ("Model", "model"),
@@ -45,6 +60,34 @@ impl DataCard {
                 self.add("Letters of observation by source", span["source"].as_str().unwrap_or_default(), letters);
             }
         }
+    }
+
+    pub fn count_episode(&mut self, archive: &Archive) {
+        let path = path_to(&archive.nodes, archive.head);
+        let calls = path.iter().filter(|&&node| archive.nodes[node].entry.as_call().is_some()).count();
+        *self.lengths.entry(calls).or_default() += 1;
+        let Some(task) = &archive.task else { return };
+        self.tasks.count += 1;
+        self.tasks.asked.insert(task.key.clone());
+        self.tasks.worded.insert(digest(task.prompt.as_bytes()));
+        self.tasks.with_records += usize::from(!task.records.is_empty());
+        let kinds: Vec<_> = task.requests.iter().map(|request| name_of(&request.kind)).collect();
+        self.add("Requests of a task", &kinds.join(", "), 1);
+    }
+
+    fn tasks_text(&self) -> String {
+        let Variety { count, asked, worded, with_records } = &self.tasks;
+        if *count == 0 {
+            return String::new();
+        }
+        format!(
+            "\n{} had a dealt task. They ask {} different things, in {} different wordings. Code wrote each task's \
+             sentences and checks, and the reference solution's remarks and answers. The model invented the texts that a \
+             task quotes, and the starting records of {with_records} of them, whose values have the source `state` in a reply.\n",
+            counted(*count, "episode"),
+            asked.len(),
+            worded.len(),
+        )
     }
 
     fn add(&mut self, heading: &'static str, value: &str, count: usize) {
@@ -82,6 +125,9 @@ impl DataCard {
         let tallies = self.tallies.iter().map(|(heading, counts)| {
             table(heading, counts.iter().map(|(name, &count)| (name.as_str(), count)).collect())
         });
+        let lengths: Vec<_> = self.lengths.iter().map(|(calls, &episodes)| (calls.to_string(), episodes)).collect();
+        let lengths =
+            table("Calls in an episode", lengths.iter().map(|(calls, count)| (calls.as_str(), *count)).collect());
         let secrets = self
             .secrets
             .map_or("Secrets were not looked for.".into(), |count| format!("{count} likely secrets were replaced."));
@@ -90,11 +136,12 @@ impl DataCard {
              Made by maskworld {} with `{}`.\n\n\
              A trajectory and all its branches lie in one split. {} duplicate rows were dropped, and {} steps that follow a rejected one. {secrets}\n\n\
              Each row's `maskworld` field says where its text came from. Only `recorded` text comes from a log, and it keeps \
-             that log's licence; the rest is simulated, and `model` text may be wrong.\n{}{}",
+             that log's licence; the rest is simulated, and `model` text may be wrong.\n{}{}{lengths}{}",
             env!("CARGO_PKG_VERSION"),
             plain(options),
             self.duplicates,
             self.after_rejection,
+            self.tasks_text(),
             table("Rows in split", self.splits.clone()),
             tallies.collect::<String>(),
         )

@@ -20,6 +20,8 @@ pub enum Format {
     WorldModel,
     /// The agent's messages and tools, a row for each branch
     Agent,
+    /// An agent's good recovery from a fault against a bad one, from `generate`
+    AgentPreference,
     /// Corrected observations against their originals
     Preference,
     /// Whole trajectories with nothing lost, for `maskworld import`
@@ -53,5 +55,9 @@ impl Chosen<'_> {
 
     pub fn agent_rows(&self) -> Vec<Value> {
         agent::rows(self)
+    }
+
+    pub fn agent_pairs(&self) -> Vec<Value> {
+        agent::pairs(self)
     }
 }

@@ -48,6 +48,7 @@ pub fn archives(text: &str) -> Vec<Archive> {
         Archive {
             notes: Default::default(),
             reward: None,
+            task: None,
             uid: format!("log-{index}"),
             label: String::new(),
             scenario,
@@ -246,6 +247,7 @@ fn a_logs_plain_errors_stay_plain_and_export_as_a_transcript() {
         scenario: &scenario,
         nodes: &archive.nodes,
         calls: &[0, 1],
+        notes: &archive.notes,
         ratings: &[],
         recording: None,
         rewards: &Default::default(),

@@ -164,6 +164,7 @@ pub const USUAL: &[Binding] = {
         bind(Playground, &[(control('x'), I::Export)], "^X", "export", "export this trajectory's accepted steps"),
         bind(Viewing, &[(control('e'), I::Edit)], "^E", "", "edit the scenario; it reloads on save"),
         newer(bind(Playground, &[(control('y'), I::Copy)], "^Y", "", "copy the observation")),
+        newer(bind(Playground, &[(control('t'), I::Run("task"))], "^T", "", "deal a new task, with its own checks")),
         bind(Playground, &[(control('o'), I::Leave)], "^O", "", "back to the picker or the library"),
         bind(Playground, &[(plain(Esc), I::Escape)], "esc", "", "skip the playback"),
         bind(Trajectory, LEFT_RIGHT, "←→", "branch", "the step's other branches"),

@@ -26,6 +26,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("save-overlay", "[FILE]", "save the live directives for any scenario"),
     ("overlay", "FILE", "arm an overlay's directives"),
     ("new", "", "start a new trajectory"),
+    ("task", "[SEED]", "deal the next task, or that of a seed"),
     ("seed", "N", "set the seed"),
     ("grounding", "LEVEL", "state, schema or none"),
     ("order", "ORDER", "which masks a pass fills"),
@@ -89,6 +90,7 @@ pub enum Command {
     Preview(usize),
     Clear,
     New,
+    Task(Option<u64>),
     Setting(Setting),
 }
 
@@ -162,6 +164,7 @@ impl Command {
             }
             "clear" => Self::Clear,
             "new" => Self::New,
+            "task" => Self::Task(given.map(str::parse).transpose().context("a task's seed is a whole number")?),
             "q" | "quit" => Self::Quit,
             _ => bail!("unknown command `{name}`; {}", suggestion(name, commands().map(|(name, ..)| name))),
         })

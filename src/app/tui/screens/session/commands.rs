@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Session;
 use super::command::Command;
 use super::parts::{Panel, Task};
-use crate::app::tui::event::{Effect, FileJob, RealJob};
+use crate::app::tui::event::{DealJob, Effect, FileJob, RealJob};
 use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::sheet::Sheet;
 use crate::lab::authoring::preview::{describe, preview, usual_calls};
@@ -89,6 +89,13 @@ impl Session {
             Command::New if self.real.is_some() => outbox.effects.push(Effect::Real(RealJob::Reset)),
             Command::Tune(request) => outbox.effects.push(Effect::Tune(request)),
             Command::New => outbox.effects.push(Effect::Start(Box::new(Trajectory::new(scenario)))),
+            Command::Task(seed) => {
+                ensure!(self.real.is_none(), "a real environment sets its own tasks");
+                let next = scenario.dealt_task().map_or(self.settings.sampler.seed, |task| task.seed.wrapping_add(1));
+                let seed = seed.unwrap_or(next);
+                outbox.say(format!("dealing task {seed}…"));
+                outbox.effects.push(Effect::Deal(DealJob { scenario, seed }));
+            }
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),
             Command::Preview(calls) => outbox.sheet = Some(Sheet::preview(self.preview(calls)?)),
             Command::Setting(setting) => {

@@ -246,10 +246,19 @@ fn the_agent_export_gives_the_conversation_back() {
             (0..archive.nodes.len()).filter(|&node| archive.nodes[node].entry.as_call().is_some()).collect();
         let scenario = &archive.scenario.open().unwrap();
         let recording = archive.recording.as_ref();
-        let rewards = &Rewards::new(&scenario.clone().into(), &archive.nodes, recording).unwrap();
-        let row = Chosen { uid: "u", scenario, nodes: &archive.nodes, calls: &calls, ratings: &[], recording, rewards }
-            .agent_rows()
-            .remove(0);
+        let rewards = &Rewards::new(&scenario.clone().into(), &archive).unwrap();
+        let row = Chosen {
+            uid: "u",
+            scenario,
+            nodes: &archive.nodes,
+            calls: &calls,
+            notes: &archive.notes,
+            ratings: &[],
+            recording,
+            rewards,
+        }
+        .agent_rows()
+        .remove(0);
         assert_eq!((&row["messages"], read(&row).reward), (&messages, Some(0.5)));
     }
 }

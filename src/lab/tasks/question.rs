@@ -1,0 +1,160 @@
+//! Errands that only ask: for a few fields of a record, or for how many records there are.
+
+use anyhow::Result;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::arguments::{Draft, is_sayable};
+use super::errand::{Aim, Errand, Fact};
+use super::naming::is_label;
+use super::shelf::{Record, spoken};
+use super::usage::{Meaning, Usage};
+use super::walk::Walk;
+use super::wording::listed;
+use crate::sim::engine::Kind;
+use crate::sim::engine::fields::field;
+use crate::sim::json::{self, Part, outline};
+use crate::sim::scenario::Data;
+use crate::sim::scenario::mention::mentions;
+use crate::sim::scenario::time::instant;
+use crate::sim::text::plural;
+use crate::sim::world::records::names_an_id;
+use crate::sim::world::usual_keys::is_usual_name;
+
+const MAX_FACTS: usize = 3;
+const MAX_FACT_LETTERS: usize = 60;
+/// So few records lie on the first page of any list.
+const MAX_COUNTED: usize = 8;
+/// An agent would report a larger whole number, which is probably a time, in another form.
+const LARGEST_PLAIN_NUMBER: f64 = 1e9;
+
+/// A value of a record that a reply shows.
+struct Shown {
+    field: String,
+    value: Data,
+    path: Option<Vec<String>>,
+}
+
+impl Walk<'_, '_> {
+    pub fn question(&mut self, usage: &Usage) -> Result<Option<Errand>> {
+        let record = usage.shelf.and_then(|shelf| self.untouched(shelf));
+        let Some((reading, record)) = record.and_then(|record| Some((self.reading(usage, &record)?, record))) else {
+            return Ok(None);
+        };
+        if usage.kind == Kind::List && self.rng.random_bool(0.35) {
+            return Ok(self.count(usage, reading, &record));
+        }
+        Ok(self.look_up(usage, reading, record))
+    }
+
+    fn look_up(&mut self, usage: &Usage, reading: Draft, record: Record) -> Option<Errand> {
+        let reply = self.shown(&reading.action)?;
+        let mut searches = Vec::new();
+        let name = if usage.kind == Kind::List {
+            let label = self.labels(&record).into_iter().find(|(_, value)| reply.contains(&value.to_text()))?;
+            self.labelled(&record, &label) + &self.scope_of(&reading, 0, &mut searches).concat()
+        } else {
+            self.subject_of(&reading, &mut searches)?
+        };
+        let others = self.records(record.shelf);
+        let mut facts = Vec::new();
+        let mut fields = Vec::new();
+        let mut shown = shown_of(&record, &reply, usage.kind);
+        shown.shuffle(self.rng);
+        let wanted = self.rng.random_range(1..=MAX_FACTS);
+        for Shown { field: path, value, path: in_reply } in shown {
+            let held = others.iter().filter_map(|other| field(&other.data, &path));
+            let decoys: Vec<_> =
+                held.filter(|other| is_reportable(other) && !other.to_text().contains(&value.to_text())).collect();
+            let is_told = mentions(&name, &value.to_text()) || facts.iter().any(|fact: &Fact| fact.value == value);
+            if let Some(&decoy) = decoys.choose(self.rng).filter(|_| !is_told && facts.len() < wanted) {
+                let said = spoken(shortest_name(&record, &path));
+                let words = format!("the {said} of {name}");
+                facts.push(Fact { words, value, path: in_reply, decoy: decoy.clone() });
+                fields.push(said);
+            }
+        }
+        let words = format!("the {} of {name}", listed(&fields));
+        let is_varied = facts.len() > 1;
+        let aim = Aim::Report(Some(facts).filter(|facts| !facts.is_empty())?);
+        Some(Errand { words, searches, call: reading.action, aim, subject: Some(record), is_varied })
+    }
+
+    /// Of the records that share a parent or a value with this one.
+    fn count(&mut self, usage: &Usage, mut reading: Draft, record: &Record) -> Option<Errand> {
+        let operation = self.now.scenario.tools[usage.tool].operation.clone()?;
+        let filters = usage
+            .arguments
+            .iter()
+            .filter(|argument| !argument.is_required && matches!(argument.meaning, Meaning::Key(_)));
+        let filters: Vec<_> = filters.filter_map(|argument| self.implied(argument, Some(record))).collect();
+        if let Some(filter) = filters.choose(self.rng) {
+            reading.given.push(filter.clone());
+            reading = self.assembled(usage, None, reading.given)?;
+        }
+        let reply: Data = serde_json::from_str(&self.shown(&reading.action)?).ok()?;
+        let place = operation.details.at.path()?;
+        let list = if place.is_empty() { &reply } else { field(&reply, place)? };
+        let count = list.child_count();
+        let is_whole = self.records(record.shelf).len() <= MAX_COUNTED
+            && operation.details.limit.is_none_or(|limit| count < limit);
+        if !matches!(list, Data::List(_)) || !is_whole || count == 0 {
+            return None;
+        }
+        let mut searches = Vec::new();
+        let scope = self.scope_of(&reading, 0, &mut searches).concat();
+        let words = format!("the number of {}{scope}", plural(&self.shelves.0[record.shelf].noun));
+        let [value, decoy] = [count, count + 1].map(|count| Data::Number(count.into()));
+        let aim = Aim::Report(vec![Fact { words: words.clone(), value, path: None, decoy }]);
+        Some(Errand { words, searches, call: reading.action, aim, subject: None, is_varied: false })
+    }
+}
+
+/// A user asks for `options.colour` as the colour, if the record has no other and the word says enough.
+fn shortest_name<'a>(record: &Record, path: &'a str) -> &'a str {
+    let last = path.rsplit('.').next().unwrap_or(path);
+    let mut namesakes = 0;
+    record.data.each_scalar("", &mut |name, _| namesakes += usize::from(name == last));
+    let is_vague = is_label(last) || names_an_id(last) || is_usual_name(last);
+    if namesakes == 1 && !is_vague { last } else { path }
+}
+
+/// Whether an agent would give it as it stands, so that a check can look for it.
+fn is_reportable(value: &Data) -> bool {
+    match value {
+        Data::Number(number) => number.as_f64().is_some_and(|number| number.abs() < LARGEST_PLAIN_NUMBER),
+        Data::Text(text) => is_sayable(text, MAX_FACT_LETTERS) && text.chars().count() > 1 && instant(text).is_none(),
+        _ => false,
+    }
+}
+
+fn shown_of(record: &Record, reply: &str, kind: Kind) -> Vec<Shown> {
+    let id = record.id.to_text();
+    let mut shown = Vec::new();
+    let Some(root) = outline(reply).filter(|root| root.kind != json::Kind::Scalar) else {
+        for (key, value) in record.data.children().filter(|(_, value)| mentions(reply, &value.to_text())) {
+            shown.push(Shown { field: key.to_string(), value: value.clone(), path: None });
+        }
+        shown.retain(|shown| is_reportable(&shown.value) && shown.value.to_text() != id);
+        return shown;
+    };
+    let agreeing = |part: &Part| {
+        let mut agreeing = Vec::new();
+        for leaf in
+            part.leaves().filter(|leaf| leaf.path.len() > part.path.len() && leaf.path.len() <= part.path.len() + 2)
+        {
+            let name = leaf.path[part.path.len()..].join(".");
+            let value = Data::from(&leaf.value(reply));
+            if field(&record.data, &name) == Some(&value) {
+                agreeing.push(Shown { field: name, value, path: Some(leaf.path.clone()) });
+            }
+        }
+        agreeing
+    };
+    // The record may lie in an envelope, or among others.
+    let maps = root.all().into_iter().filter(|part| part.kind == json::Kind::Map);
+    let is_it = |shown: &Vec<Shown>| kind != Kind::List || shown.iter().any(|shown| shown.value.to_text() == id);
+    shown = maps.map(agreeing).filter(is_it).max_by_key(Vec::len).unwrap_or_default();
+    shown.retain(|shown| is_reportable(&shown.value) && shown.value.to_text() != id);
+    shown
+}

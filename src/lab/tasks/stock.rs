@@ -1,0 +1,156 @@
+//! Deals a task's starting records from the pool, and points them at each other.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use rand::seq::{IndexedRandom, index};
+use rand::{Rng, RngExt};
+
+use super::Finish;
+use super::pool::Pool;
+use super::shelf::{Record, Shelves};
+use crate::sim::draft::words::without_id_ending;
+use crate::sim::engine::fields::{field, set_field};
+use crate::sim::scenario::{Address, Data, Scenario};
+
+/// Of a kind that the task may be about.
+const MAIN_RECORDS: std::ops::RangeInclusive<usize> = 3..=5;
+/// Of a kind that is only referred to. They come from the front of the pool, which spares the model most of it.
+const SIDE_RECORDS: usize = 2;
+const SIDE_POOL: usize = 6;
+
+pub struct Stock<'a, 'f> {
+    pub scenario: &'a Scenario,
+    pub shelves: &'a Shelves,
+    pub pool: &'a mut Pool,
+    pub finish: &'a mut Finish<'f>,
+    pub seed: u64,
+}
+
+/// By shelf.
+type Hands = IndexMap<usize, Vec<Record>>;
+
+impl Stock<'_, '_> {
+    /// Records for these shelves, and for all that those refer to.
+    pub fn deal(&mut self, main: &[usize], rng: &mut impl Rng) -> Result<Vec<(Address, Data)>> {
+        let mut hands = Hands::new();
+        let mut waiting = main.to_vec();
+        while let Some(shelf) = waiting.pop() {
+            if hands.contains_key(&shelf) {
+                continue;
+            }
+            let hand = self.hand(shelf, main.contains(&shelf), rng)?;
+            if self.shelves.0[shelf].is_dealt {
+                waiting.extend(hand.iter().flat_map(|record| self.references(record)).map(|(_, other)| other));
+            }
+            hands.insert(shelf, hand);
+        }
+        // A record takes its grandparents from its parent, so the parent must have its own first.
+        let mut order: Vec<_> = hands.keys().copied().filter(|&shelf| self.shelves.0[shelf].is_dealt).collect();
+        order.sort_by_key(|&shelf| self.generation(shelf, 0));
+        let mut records = Vec::new();
+        for shelf in order {
+            for index in 0..hands[&shelf].len() {
+                let record = self.linked(&hands[&shelf][index], &hands, rng);
+                let address = self.shelves.0[shelf].address.child(record.id.to_text().as_str());
+                records.push((address, record.data.clone()));
+                hands[&shelf][index] = record;
+            }
+        }
+        Ok(records)
+    }
+
+    fn hand(&mut self, index: usize, is_main: bool, rng: &mut impl Rng) -> Result<Vec<Record>> {
+        let shelf = &self.shelves.0[index];
+        let held = self.shelves.records(index, &self.scenario.state);
+        let (Some(resource), Some(id_field), true) = (&shelf.resource, shelf.id_field(), shelf.is_dealt) else {
+            return Ok(held);
+        };
+        let (among, count) =
+            if is_main { (self.pool.size(), rng.random_range(MAIN_RECORDS)) } else { (SIDE_POOL, SIDE_RECORDS) };
+        let mut numbers = index::sample(rng, among, count).into_vec();
+        numbers.sort_unstable();
+        let mut hand: Vec<Record> = Vec::new();
+        for data in self.pool.records(self.seed, resource, &numbers, self.finish)? {
+            let Some(id) = field(&data, id_field).cloned() else { continue };
+            let record = Record { shelf: index, id, data };
+            if !hand.iter().chain(&held).any(|other| other.is(&record)) {
+                hand.push(record);
+            }
+        }
+        Ok(hand)
+    }
+
+    fn parents(&self, shelf: usize) -> Vec<(String, usize)> {
+        let resource = self.shelves.0[shelf].resource.as_ref().map(|name| &self.scenario.resources[name]);
+        let parents = resource.into_iter().flat_map(|resource| &resource.parents);
+        parents.filter_map(|(field, name)| Some((field.clone(), self.shelves.of_resource(name)?))).collect()
+    }
+
+    fn generation(&self, shelf: usize, depth: usize) -> usize {
+        const MOST: usize = 4;
+        let parents = self.parents(shelf).into_iter().filter(|&(_, parent)| parent != shelf && depth < MOST);
+        parents.map(|(_, parent)| 1 + self.generation(parent, depth + 1)).max().unwrap_or(0)
+    }
+
+    /// Each field that names another record, with that record's shelf. The nearest parent comes last.
+    fn references(&self, record: &Record) -> Vec<(String, usize)> {
+        let mut parents = self.parents(record.shelf);
+        parents.sort_by_key(|&(_, parent)| self.generation(parent, 0));
+        let mut references = Vec::new();
+        for (key, value) in record.data.children() {
+            let name = key.to_string();
+            let is_own_id = self.shelves.0[record.shelf].id_field() == Some(&name);
+            let is_parent = parents.iter().any(|(parent, _)| *parent == name);
+            let is_an_id = without_id_ending(&name).is_some();
+            let other = self.shelves.named_by(&name).filter(|&other| is_an_id || other != record.shelf);
+            if let Some(other) =
+                other.filter(|_| !is_own_id && !is_parent && !matches!(value, Data::Null | Data::Bool(_)))
+            {
+                references.push((name, other));
+            }
+        }
+        references.extend(parents);
+        references
+    }
+
+    fn linked(&self, record: &Record, hands: &Hands, rng: &mut impl Rng) -> Record {
+        let mut linked = record.clone();
+        let parents = self.parents(record.shelf);
+        for (name, shelf) in self.references(record) {
+            let others: Vec<_> = hands[&shelf].iter().filter(|other| !other.is(record)).collect();
+            let is_parent = parents.iter().any(|(parent, _)| *parent == name);
+            // Children gather under a few parents, so that a parent's list is seldom empty.
+            let among = if is_parent { others.len().min(SIDE_RECORDS) } else { others.len() };
+            let Some(other) = others[..among].choose(rng) else { continue };
+            let held = field(&linked.data, &name).cloned().unwrap_or_default();
+            set_field(&mut linked.data, &name, self.pointing_at(other, &held));
+            for (shared, _) in self.parents(shelf).iter().filter(|theirs| is_parent && parents.contains(theirs)) {
+                if let Some(grandparent) = field(&other.data, shared).filter(|_| *shared != name) {
+                    set_field(&mut linked.data, shared, grandparent.clone());
+                }
+            }
+        }
+        linked
+    }
+
+    /// What a field holds to refer to a record, in the form that `held` has.
+    fn pointing_at(&self, other: &Record, held: &Data) -> Data {
+        match held {
+            Data::List(items) => Data::list(items.iter().take(1).map(|item| self.pointing_at(other, item))),
+            Data::Map(_) => {
+                let mut embedded = held.clone();
+                for (key, _) in held.children() {
+                    if let Some(value) = other.data.child(&key) {
+                        embedded.insert(&key.to_string(), value.clone());
+                    }
+                }
+                if let Some(id_field) = self.shelves.0[other.shelf].id_field() {
+                    set_field(&mut embedded, id_field, other.id.clone());
+                }
+                embedded
+            }
+            Data::Text(_) => Data::text(&other.id.to_text()),
+            _ => other.id.clone(),
+        }
+    }
+}
