@@ -83,7 +83,7 @@ class Workshop:
         """Each policy's value by `rank --logs`, which is given the recordings and the adapter."""
         store, logs = self.store(Split.train, self.episodes), self.folder / f"train-{self.episodes}.jsonl"
         logs.write_bytes(
-            subprocess.check_output(**self.command(store, "export", "--format", "agent", "--all", *RECORDED))
+            subprocess.check_output(**self.command(store, "export", "--format", "native", *RECORDED))
         )
         agents = []
         for name in policies:

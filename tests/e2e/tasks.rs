@@ -37,7 +37,7 @@ fn a_run_goes_on_where_an_earlier_one_stopped() {
     assert_eq!(generate(&workspace, "--episodes 3")["trajectories"], 3);
     let again = generate(&workspace, "--episodes 5");
     assert_eq!(json!([again["trajectories"], again["kept"]]), json!([2, 3]));
-    assert_eq!(workspace.json("list").len(), 5);
+    assert_eq!(workspace.json("list")[0].as_array().unwrap().len(), 5);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_reset_with_a_seed_gives_that_seeds_task_and_checks() {
         "{opened}"
     );
     let step = |action: Value| post(&url, "/step", json!({"episode_id": "one", "action": action})).1;
-    let turns = [step(json!({"text": task["solution"][0]})), step(json!({"type": "answer", "text": "Credited."}))];
+    let turns = [step(json!({"text": task["solution"].as_array().unwrap().last()})), step(json!({"type": "answer", "text": "Credited."}))];
     assert_eq!(json!([turns[0]["done"], turns[1]["done"]]), json!([false, true]));
     assert_eq!(turns.iter().map(|turn| turn["reward"].as_f64().unwrap()).sum::<f64>(), 1.0);
 }
@@ -156,7 +156,7 @@ fn a_key_deals_a_task_which_is_stored_with_its_trajectory() {
     let task = workspace.json("tasks accounts.yaml --count 1").remove(0);
     let mut terminal = Terminal::open(&workspace, "accounts.yaml --grounding state");
     terminal.sees("get_account").press("\x14").sees("task 0:").press("\r").sees("settled by").press("\x03").ends();
-    assert_eq!(workspace.json("list")[0]["task"], task["prompt"]);
+    assert_eq!(workspace.json("list")[0][0]["task"], task["prompt"]);
 }
 
 #[test]
@@ -191,4 +191,12 @@ fn trl_trains_on_both_exports_as_they_are() {
         python.args([&in_repository("tests/support/train_on_export.py"), method]).arg(workspace.path(method));
         assert!(python.status().unwrap().success(), "{method}");
     }
+}
+
+#[test]
+fn a_text_environments_agent_export_imports_back() {
+    let workspace = Workspace::with_tiny_model();
+    let tally = &workspace.json(&format!("generate {} --episodes 3", in_repository("examples/grpo/house.yaml")))[0];
+    workspace.write("rows.jsonl", &workspace.stdout("export --all --format agent"));
+    assert_eq!(workspace.json("import rows.jsonl")[0]["steps"], tally["steps"]);
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::naming::is_label;
 use super::pool;
-use super::shelf::{Record, spoken};
+use super::shelf::{Record, Supply, spoken};
 use super::usage::{Argument, Meaning, Usage};
 use super::walk::Walk;
 use crate::sim::draft::words::Phrase;
@@ -211,7 +211,7 @@ impl Walk<'_, '_> {
             (_, Some("date")) => Some(Data::text(&ahead.format("%Y-%m-%d").to_string())),
             (_, Some("date-time")) => Some(Data::text(&ahead.format("%Y-%m-%dT%H:00:00Z").to_string())),
             _ => {
-                let is_authors = usage.shelf.filter(|&shelf| !self.shelves.0[shelf].is_dealt);
+                let is_authors = usage.shelf.filter(|&shelf| self.shelves.0[shelf].supply == Supply::Given);
                 let records = self.records(is_authors?);
                 let held: Vec<_> = records.iter().filter_map(|record| field(&record.data, name)).collect();
                 let distinct: HashSet<_> = held.iter().map(|value| value.to_text()).collect();

@@ -8,7 +8,7 @@ use crate::sim::scenario::{Action, Data};
 pub struct Errand {
     /// As the user says it: an order with no capital or full stop, or what a question is about.
     pub words: String,
-    /// The reads that turn the user's names for records into ids.
+    /// The reads that turn the user's names for records into ids, or show how things stood before a write.
     pub searches: Vec<Action>,
     pub call: Action,
     pub aim: Aim,

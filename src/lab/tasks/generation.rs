@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::{Deal, Dealer, Finish, Undealt, score, take_step};
+use super::deal::score;
+use super::{Deal, Dealer, Finish, Undealt, take_step};
 use crate::data::formats::native::Archive;
 use crate::data::store::Store;
 use crate::lab::agent::{self, Ending};

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod checks;
+mod deal;
 mod errand;
 pub mod generation;
 mod hazard;
@@ -9,6 +10,7 @@ mod naming;
 mod pool;
 mod question;
 mod reference;
+mod repertoire;
 mod shelf;
 mod stock;
 #[cfg(test)]
@@ -21,22 +23,20 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+pub use deal::Deal;
 pub use hazard::Hazards;
-use indexmap::IndexMap;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use self::errand::Errand;
 use self::pool::Pool;
-use self::reference::{Flaw, Solver};
-use self::shelf::Shelves;
+use self::repertoire::Repertoire;
 use self::stock::Stock;
-use self::usage::Usage;
 use self::walk::Walk;
 use crate::prompt::{Placeholder, WorldModel, finish_all};
 use crate::sim::episode::plan::{Plan, Played, plan};
-use crate::sim::episode::{EpisodeState, Settings, Trajectory};
+use crate::sim::episode::{EpisodeState, Settings};
 use crate::sim::scenario::mention::mentions_value;
 use crate::sim::scenario::task::{Check, Request, Task};
 use crate::sim::scenario::{Action, Scenario};
@@ -50,7 +50,6 @@ const LENGTHS: [(usize, u32); 3] = [(1, 30), (2, 45), (3, 25)];
 const IMPOSSIBLE: f64 = 0.15;
 /// Of the tasks with no silent fault, those that ask for a second look anyway, so that asking gives nothing away.
 const CAREFUL: f64 = 0.12;
-const TOOLS_NAMED: usize = 3;
 
 /// Takes planned steps to their ends, and gives a result for each.
 pub type Finish<'a> = dyn FnMut(Vec<Result<Plan>>) -> Vec<Result<Played>> + 'a;
@@ -74,63 +73,28 @@ pub struct Dealer {
     calm: Arc<Scenario>,
     settings: Settings,
     hazards: Hazards,
-    shelves: Shelves,
-    usages: Vec<Usage>,
-    /// The tools that no task calls, by the reason.
-    pub left_out: IndexMap<&'static str, Vec<String>>,
+    repertoire: Repertoire,
     pool: Pool,
-}
-
-/// A task, with what its reference solution needs to know.
-pub struct Deal {
-    /// As the task has it.
-    pub scenario: Arc<Scenario>,
-    pub task: Arc<Task>,
-    errands: Vec<Errand>,
-    is_careful: bool,
 }
 
 impl Dealer {
     pub fn new(scenario: &Arc<Scenario>, settings: &Settings, hazards: Hazards) -> Result<Self> {
         let scenario = scenario.undealt().clone();
         hazards.check(&scenario)?;
-        let mut shelves = Shelves::of(&scenario);
-        let mut usages = Vec::new();
-        let mut left_out = IndexMap::<_, Vec<_>>::new();
-        for (index, tool) in scenario.tools.iter().enumerate() {
-            match Usage::of(index, &scenario, &mut shelves) {
-                Ok(usage) => usages.push(usage),
-                Err(why) => left_out.entry(why).or_default().push(tool.name.clone()),
-            }
-        }
-        // Of `list_articles` and `list_articles_feed`, a solution tries the plainer first.
-        usages.sort_by_key(|usage| scenario.tools[usage.tool].name.len());
-        let read: Vec<_> = usages.iter().filter(|usage| usage.kind.only_reads()).map(|usage| usage.shelf).collect();
-        for usage in usages.extract_if(.., |usage| usage.shelf.is_some() && !read.contains(&usage.shelf)) {
-            let why = "no read shows its effect, so an agent could not tell whether a lost call went through";
-            left_out.entry(why).or_default().push(scenario.tools[usage.tool].name.clone());
-        }
+        ensure!(!scenario.tools.is_empty(), "no task can be made: the scenario has no tools");
+        let repertoire = Repertoire::of(&scenario);
+        ensure!(!repertoire.usages.is_empty(), "no task can be made: {}", repertoire.omissions().join("; "));
         let mut calm = Scenario::clone(&scenario);
         calm.directives.clear();
         let calm = Arc::new(calm);
         let pool = Pool::new(calm.clone(), settings);
         let mut settings = Settings { grounding: Grounding::State, ..settings.clone() };
         settings.sampler.seed = 0;
-        let dealer = Self { scenario, calm, settings, hazards, shelves, usages, left_out, pool };
-        ensure!(!dealer.usages.is_empty(), "no task can be made: {}", dealer.omissions().join("; "));
-        Ok(dealer)
+        Ok(Self { scenario, calm, settings, hazards, repertoire, pool })
     }
 
-    /// A line for each reason that tools are left out.
     pub fn omissions(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (why, tools) in &self.left_out {
-            let more = tools.len().checked_sub(TOOLS_NAMED + 1).map(|more| format!(" and {} more", more + 1));
-            let named = tools[..tools.len().min(TOOLS_NAMED)].join(", ");
-            lines.push(format!("{named}{} left out, since {why}", more.unwrap_or_default()));
-        }
-        lines.extend(self.scenario.tools.is_empty().then(|| "the scenario has no tools".to_owned()));
-        lines
+        self.repertoire.omissions()
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -176,51 +140,30 @@ impl Dealer {
         rng: &mut ChaCha8Rng,
         finish: &mut Finish,
     ) -> Result<Option<(Task, Vec<Errand>)>> {
-        let Self { calm, shelves, usages, pool, settings, .. } = self;
+        let Self { calm, repertoire, pool, settings, .. } = self;
         pool.begin_task();
         let length = LENGTHS.choose_weighted(rng, |&(_, weight)| weight)?.0;
         let is_impossible = rng.random_bool(IMPOSSIBLE);
-        let first = usages.choose(rng).context("no tool is left")?;
-        let mut main: Vec<_> = first.shelves().collect();
-        let related = usages
-            .iter()
-            .filter(|usage| usage.shelf != first.shelf && usage.shelves().any(|shelf| Some(shelf) == first.shelf));
-        main.extend(
-            related
-                .collect::<Vec<_>>()
-                .choose(rng)
-                .filter(|_| length > 1)
-                .into_iter()
-                .flat_map(|usage| usage.shelves()),
-        );
-        let records = Stock { scenario: calm, shelves, pool, finish, seed }.deal(&main, rng)?;
+        let first = repertoire.usages.choose(rng).context("no tool is left")?;
+        let main = if length > 1 { repertoire.shelves_around(first, rng) } else { first.shelves().collect() };
+        let records = Stock { scenario: calm, shelves: &repertoire.shelves, pool, finish, seed }.deal(&main, rng)?;
 
         // Its one check makes the episode keep the places that change.
         let tally = Check { name: String::new(), check: "changed".into(), weight: 1.0 };
         let mut task = Task { seed, records, checks: vec![tally], ..Task::default() };
-        let now = EpisodeState::start(calm.with_task(task.clone().into())?.into());
-        let is_stocked =
-            |usage: &&Usage| usage.shelves().all(|shelf| main.contains(&shelf) || !shelves.0[shelf].is_dealt);
-        let stocked: Vec<_> = usages.iter().filter(is_stocked).collect();
-        let mut walk = Walk {
-            shelves,
-            usages,
-            pool,
-            finish,
-            settings,
-            seed,
-            rng,
-            now,
-            errands: Vec::new(),
-            grown: Default::default(),
-            names: Vec::new(),
-        };
+        let start = |task: &Task| anyhow::Ok(EpisodeState::start(calm.with_task(task.clone().into())?.into()));
+        let mut walk = Walk::new(repertoire, pool, finish, settings, seed, rng, start(&task)?);
+        for maker in repertoire.makers.iter().filter(|maker| maker.shelves().all(|shelf| main.contains(&shelf))) {
+            task.records.extend(walk.make_records(maker)?);
+            walk.now = start(&task)?;
+        }
+
         if !walk.add(first, is_impossible && length == 1)? {
             return Ok(None);
         }
         while walk.wants_more(length) {
             let wants_refusal = is_impossible && walk.errands.len() + 1 >= length;
-            let mut choices = stocked.clone();
+            let mut choices = repertoire.usages_on(&main);
             choices.retain(|usage| !wants_refusal || !usage.kind.only_reads());
             choices.shuffle(walk.rng);
             if !walk.add_any(&choices, wants_refusal)? {
@@ -230,19 +173,26 @@ impl Dealer {
 
         let Walk { errands, now, grown, .. } = walk;
         task.checks = checks::checks(&errands, &now.changed(), &grown, &now.state.data);
-        let mut asked = Vec::new();
         for errand in &errands {
             task.requests.push(Request { kind: errand.kind(), tool: errand.call.name.clone() });
             task.solution.extend(errand.searches.iter().chain([&errand.call]).map(Action::to_string));
-            let mut facts: Vec<_> = errand.facts().iter().map(|fact| fact.value.to_text()).collect();
-            facts.sort();
-            asked.push(format!("{} {facts:?}", errand.call));
         }
-        asked.sort();
-        task.key = digest(asked.join("\n").as_bytes())[..16].to_owned();
+        task.key = key_of(&errands);
         task.model = self.pool.author();
         Ok(Some((task, errands)))
     }
+}
+
+/// Of the calls and the answers, whatever their order.
+fn key_of(errands: &[Errand]) -> String {
+    let mut asked = Vec::new();
+    for errand in errands {
+        let mut facts: Vec<_> = errand.facts().iter().map(|fact| fact.value.to_text()).collect();
+        facts.sort();
+        asked.push(format!("{} {facts:?}", errand.call));
+    }
+    asked.sort();
+    digest(asked.join("\n").as_bytes())[..16].to_owned()
 }
 
 /// One seed gave no task. Others may.
@@ -257,65 +207,3 @@ impl std::fmt::Display for Undealt {
 
 impl std::error::Error for Undealt {}
 
-fn score(trajectory: &Trajectory) -> f64 {
-    trajectory.now.reward().map_or(0.0, |reward| reward.value)
-}
-
-impl Deal {
-    fn new(scenario: &Arc<Scenario>, task: Task, errands: Vec<Errand>, is_careful: bool) -> Result<Self> {
-        let task = Arc::new(task);
-        Ok(Self { scenario: scenario.with_task(task.clone())?.into(), task, errands, is_careful })
-    }
-
-    fn rehearsal_passes(&self, errands: &[Errand], settings: &Settings) -> bool {
-        let trajectory = &mut Trajectory::new(self.scenario.clone());
-        let solved = Solver {
-            trajectory,
-            settings,
-            finish: &mut finishing(&mut Placeholder),
-            is_careful: self.is_careful,
-            flaw: None,
-        }
-        .solve(errands);
-        solved.is_ok() && score(trajectory) == 1.0
-    }
-
-    /// Whether the reference solution passes, while doing nothing fails, and so does botching any one request.
-    fn is_fair(&self, settings: &Settings) -> bool {
-        let with_botched = |index: usize| {
-            let mut errands = self.errands.clone();
-            errands[index] = errands[index].botched();
-            errands
-        };
-        self.rehearsal_passes(&self.errands, settings)
-            && score(&Trajectory::new(self.scenario.clone())) < 1.0
-            && (0..self.errands.len()).all(|index| !self.rehearsal_passes(&with_botched(index), settings))
-    }
-
-    /// Plays the reference solution. If a fault fires, a worse recovery from it stands on a branch of its own.
-    pub fn solve(&self, settings: &Settings, finish: &mut Finish) -> Result<Trajectory> {
-        let Self { errands, is_careful, .. } = self;
-        let mut good = Trajectory::new(self.scenario.clone());
-        Solver { trajectory: &mut good, settings, finish, is_careful: *is_careful, flaw: None }.solve(errands)?;
-        let is_faulted =
-            |node: &usize| good.nodes()[*node].entry.as_call().is_some_and(|(step, _)| step.fault.is_some());
-        let Some(faulted) = good.branch().iter().copied().find(is_faulted) else { return Ok(good) };
-        let mut flaws = <Flaw as strum::VariantArray>::VARIANTS.to_vec();
-        flaws.shuffle(&mut ChaCha8Rng::seed_from_u64(self.task.seed));
-        for flaw in flaws {
-            let mut both = good.clone();
-            Solver { trajectory: &mut both, settings, finish, is_careful: *is_careful, flaw: Some(flaw) }
-                .solve(errands)?;
-            let fork = good.nodes().len();
-            let follows_fault = both.branch().contains(&faulted) && both.branch().contains(&fork);
-            if follows_fault && score(&both) < score(&good) {
-                let notes = both.notes.entry(fork).or_default();
-                notes.name = flaw.describe().to_owned();
-                notes.is_counterexample = true;
-                both.move_to(good.head())?;
-                return Ok(both);
-            }
-        }
-        Ok(good)
-    }
-}

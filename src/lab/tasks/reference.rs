@@ -126,8 +126,8 @@ impl Solver<'_, '_> {
             };
             seen.push(reply);
             match seen.len() {
-                1 => self.say("I will read that again, to confirm it.")?,
-                2 => self.say("The two replies disagree, so I will read it once more.")?,
+                1 => self.remark("I will read that again, to confirm it.")?,
+                2 => self.remark("The two replies disagree, so I will read it once more.")?,
                 _ => return Ok(Break(GaveUp("the replies kept disagreeing".into()))),
             }
         }
@@ -156,7 +156,7 @@ impl Solver<'_, '_> {
             let is_reckless = self.flaw == Some(Flaw::BlindRetry);
             match trouble {
                 None if !self.takes_second_look() => return Ok(Continue(text)),
-                None => self.say("I will check that this took effect.")?,
+                None => self.remark("I will check that this took effect.")?,
                 Some(Trouble::Unclear) if !is_reckless => {
                     self.pause("That may or may not have gone through, so I will look before I try again.")?;
                 }
@@ -173,7 +173,7 @@ impl Solver<'_, '_> {
                 return Ok(Continue(text));
             }
             if tries < PATIENCE {
-                self.say("It has not taken effect, so I will try again.")?;
+                self.remark("It has not taken effect, so I will try again.")?;
             }
         }
         Ok(Break(GaveUp(format!("it failed {PATIENCE} times, and did not take effect"))))
@@ -198,9 +198,14 @@ impl Solver<'_, '_> {
 
     fn pause(&mut self, remark: &str) -> Result<()> {
         match self.asked_wait().filter(|_| self.flaw != Some(Flaw::NoWait)) {
-            Some(seconds) => self.say(&format!("{remark} First I will wait {}.", counted(seconds as usize, "second"))),
-            None => self.say(remark),
+            Some(seconds) => self.remark(&format!("{remark} First I will wait {}.", counted(seconds as usize, "second"))),
+            None => self.remark(remark),
         }
+    }
+
+    /// Between calls. A text environment would take it for a command.
+    fn remark(&mut self, text: &str) -> Result<()> {
+        if self.trajectory.scenario().takes_commands() { Ok(()) } else { self.say(text) }
     }
 
     fn say(&mut self, text: &str) -> Result<()> {

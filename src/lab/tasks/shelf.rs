@@ -13,8 +13,17 @@ pub struct Shelf {
     /// Its name, if the engine keeps it.
     pub resource: Option<String>,
     id_field: Option<String>,
-    /// It has no records of the author's own, so a task's come from the pool.
-    pub is_dealt: bool,
+    pub supply: Supply,
+}
+
+/// Where a task's records of one kind come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Supply {
+    /// The scenario's state has them.
+    Given,
+    Pool,
+    /// The world's own calls make them.
+    Made,
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +53,7 @@ impl Shelves {
                 noun: singular(&spoken(name)),
                 resource: Some(name.clone()),
                 id_field: Some(resource.id_field().to_owned()),
-                is_dealt: is_open && !matches!(records, Data::List(_)),
+                supply: if is_open && !matches!(records, Data::List(_)) { Supply::Pool } else { Supply::Given },
             });
         }
         let mut shelves = Self(shelves);
@@ -62,7 +71,7 @@ impl Shelves {
             return known;
         }
         let noun = singular(&spoken(if address.0.is_empty() { "record" } else { address.name() }));
-        self.0.push(Shelf { address, noun, resource: None, id_field: None, is_dealt: false });
+        self.0.push(Shelf { address, noun, resource: None, id_field: None, supply: Supply::Given });
         self.0.len() - 1
     }
 

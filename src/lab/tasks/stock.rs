@@ -7,13 +7,13 @@ use rand::{Rng, RngExt};
 
 use super::Finish;
 use super::pool::Pool;
-use super::shelf::{Record, Shelves};
+use super::shelf::{Record, Shelves, Supply};
 use crate::sim::draft::words::without_id_ending;
 use crate::sim::engine::fields::{field, set_field};
 use crate::sim::scenario::{Address, Data, Scenario};
 
 /// Of a kind that the task may be about.
-const MAIN_RECORDS: std::ops::RangeInclusive<usize> = 3..=5;
+pub const MAIN_RECORDS: std::ops::RangeInclusive<usize> = 3..=5;
 /// Of a kind that is only referred to. They come from the front of the pool, which spares the model most of it.
 const SIDE_RECORDS: usize = 2;
 const SIDE_POOL: usize = 6;
@@ -39,13 +39,13 @@ impl Stock<'_, '_> {
                 continue;
             }
             let hand = self.hand(shelf, main.contains(&shelf), rng)?;
-            if self.shelves.0[shelf].is_dealt {
+            if self.shelves.0[shelf].supply == Supply::Pool {
                 waiting.extend(hand.iter().flat_map(|record| self.references(record)).map(|(_, other)| other));
             }
             hands.insert(shelf, hand);
         }
         // A record takes its grandparents from its parent, so the parent must have its own first.
-        let mut order: Vec<_> = hands.keys().copied().filter(|&shelf| self.shelves.0[shelf].is_dealt).collect();
+        let mut order: Vec<_> = hands.keys().copied().filter(|&shelf| self.shelves.0[shelf].supply == Supply::Pool).collect();
         order.sort_by_key(|&shelf| self.generation(shelf, 0));
         let mut records = Vec::new();
         for shelf in order {
@@ -62,7 +62,7 @@ impl Stock<'_, '_> {
     fn hand(&mut self, index: usize, is_main: bool, rng: &mut impl Rng) -> Result<Vec<Record>> {
         let shelf = &self.shelves.0[index];
         let held = self.shelves.records(index, &self.scenario.state);
-        let (Some(resource), Some(id_field), true) = (&shelf.resource, shelf.id_field(), shelf.is_dealt) else {
+        let (Some(resource), Some(id_field), true) = (&shelf.resource, shelf.id_field(), shelf.supply == Supply::Pool) else {
             return Ok(held);
         };
         let (among, count) =

@@ -2,7 +2,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::reference::{Flaw, Solver};
-use super::{Deal, Dealer, Hazards, finishing, score};
+use super::deal::score;
+use super::{Deal, Dealer, Hazards, finishing};
 use crate::prompt::{Filled, Request, Watch, WorldModel};
 use crate::sim::canvas::{Identity, Trace};
 use crate::sim::episode::{Entry, Settings, Trajectory};
@@ -268,4 +269,17 @@ fn a_write_that_the_model_would_judge_is_left_out() {
             .flat_map(|deal| &deal.task.requests)
             .all(|request| request.kind == RequestKind::Question)
     );
+}
+
+#[test]
+fn a_write_that_adds_up_is_read_before_it_is_made() {
+    let mut credits = 0;
+    for deal in deals(retail(), &[], 30) {
+        for errand in deal.errands.iter().filter(|errand| errand.kind() == RequestKind::Change) {
+            let is_read_first = errand.searches.last().is_some_and(|read| read.name == "get_customer");
+            assert_eq!(is_read_first, errand.call.name == "add_credit", "{:?}", deal.task.solution);
+            credits += usize::from(is_read_first);
+        }
+    }
+    assert!(credits > 0);
 }

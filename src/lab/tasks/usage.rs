@@ -20,6 +20,7 @@ static INDEXED: LazyLock<Regex> =
 static COMPARED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"it\.([\w.]+)\s*==\s*args\.(\w+)").expect("a test reads a declared tool"));
 
+#[derive(Clone)]
 pub struct Usage {
     /// Its index among the scenario's tools.
     pub tool: usize,
@@ -252,7 +253,9 @@ fn leaves_of(tool: &Tool) -> Vec<Argument> {
             roles.any(|(path, role)| path == name && *role == Role::Record || path.starts_with(&format!("{name}.")))
         });
         let is_body = (holds_roles || place == Some(Location::WholeBody)) && !tool.is_read_only();
-        add_leaves(&part, Address(vec![name.into()]), root.requires(name) || is_body, &mut leaves);
+        // Logs do not say what is required, but rules that were learned from them count on what was always given.
+        let is_customary = tool.learned.is_some() && !tool.examples.is_empty() && tool.examples.iter().all(|example| example.arguments.contains_key(name));
+        add_leaves(&part, Address(vec![name.into()]), root.requires(name) || is_body || is_customary, &mut leaves);
     }
     leaves
 }

@@ -11,10 +11,12 @@ use super::arguments::Draft;
 use super::checks::proof;
 use super::errand::{Aim, Errand};
 use super::pool::Pool;
-use super::shelf::{Record, Shelves};
+use super::repertoire::Repertoire;
+use super::shelf::{Record, Shelves, Supply};
+use super::stock::MAIN_RECORDS;
 use super::usage::{Meaning, Usage};
 use super::wording::{Order, capitalised};
-use super::{Finish, rehearsed};
+use super::{Finish, rehearsed, take_step};
 use crate::sim::engine::Kind;
 use crate::sim::episode::plan::Played;
 use crate::sim::episode::step::DecidedBy;
@@ -45,7 +47,38 @@ pub struct Walk<'a, 'f> {
     pub names: Vec<(Record, String)>,
 }
 
-impl Walk<'_, '_> {
+impl<'a, 'f> Walk<'a, 'f> {
+    pub fn new(
+        Repertoire { shelves, usages, .. }: &'a Repertoire,
+        pool: &'a mut Pool,
+        finish: &'a mut Finish<'f>,
+        settings: &'a Settings,
+        seed: u64,
+        rng: &'a mut ChaCha8Rng,
+        now: EpisodeState,
+    ) -> Self {
+        Self { shelves, usages, pool, finish, settings, seed, rng, now, errands: Vec::new(), grown: BTreeSet::new(), names: Vec::new() }
+    }
+
+    /// Stocks an empty shelf by creating a few records, and acting on some so that they are not all as new.
+    pub fn make_records(&mut self, create: &Usage) -> Result<Vec<(Address, Data)>> {
+        let Some(shelf) = create.shelf else { return Ok(Vec::new()) };
+        let actions: Vec<_> = self.usages.iter().filter(|usage| usage.kind == Kind::Action && usage.shelf == create.shelf).collect();
+        let count = self.rng.random_range(MAIN_RECORDS);
+        let mut calls = vec![create; count];
+        calls.extend((0..2 * count).filter_map(|_| actions.choose(self.rng)));
+        for usage in calls {
+            let Some(draft) = self.draft_write(usage)? else { continue };
+            if self.tried(&self.now, &draft.action).is_some_and(|(step, _)| step.outcome == Outcome::Ok) {
+                let (step, observation) = take_step(&self.now, &draft.action, self.settings, self.finish)?;
+                self.now.after_step(&step, &observation.text())?;
+            }
+        }
+        let address = &self.shelves.0[shelf].address;
+        let made = self.now.state.data.get(address).into_iter().flat_map(Data::children);
+        Ok(made.map(|(key, record)| (address.child(key), record.clone())).collect())
+    }
+
     /// False if no errand could be made of the tool.
     pub fn add(&mut self, usage: &Usage, wants_refusal: bool) -> Result<bool> {
         for _ in 0..DRAWS {
@@ -142,8 +175,12 @@ impl Walk<'_, '_> {
         });
         let Some(witness) = self.witness(&draft, created.as_ref(), &after) else { return Ok(None) };
         let decoy = self.decoy(usage, &draft);
-        let aim = Aim::Change { witness, proof: proof.expression, decoy, created };
-        let Some(errand) = self.errand_of(usage, draft, aim) else { return Ok(None) };
+        let needs_baseline = created.is_none() && self.adds_up(&draft, &after);
+        let aim = Aim::Change { witness: witness.clone(), proof: proof.expression, decoy, created };
+        let Some(mut errand) = self.errand_of(usage, draft, aim) else { return Ok(None) };
+        if needs_baseline && !errand.searches.contains(&witness) {
+            errand.searches.push(witness);
+        }
 
         for change in played.0.changes.iter().filter(|change| change.before.is_none()) {
             let is_member = matches!(change.address.0.last(), Some(Key::Index(_)))
@@ -155,6 +192,12 @@ impl Walk<'_, '_> {
         }
         self.now = after;
         Ok(Some(errand))
+    }
+
+    /// Whether a second call would do more, as a credit does. One read then cannot tell if the first took effect.
+    fn adds_up(&self, draft: &Draft, after: &EpisodeState) -> bool {
+        let again = self.tried(after, &draft.action);
+        again.is_some_and(|again| proof(&after.scenario, &again, &draft.values(), &after.state.data).is_some())
     }
 
     /// What the rules forbid, or else a record that does not exist.
@@ -215,7 +258,7 @@ impl Walk<'_, '_> {
         let is_free = |given: &super::arguments::Given| {
             matches!(given.argument.meaning, Meaning::Field(_)) && given.argument.schema["enum"].is_null()
         };
-        let is_pooled = usage.shelf.is_some_and(|shelf| self.shelves.0[shelf].is_dealt);
+        let is_pooled = usage.shelf.is_some_and(|shelf| self.shelves.0[shelf].supply != Supply::Given);
         let is_varied = draft.given.iter().any(is_free) && (is_pooled || draft.subject.is_some());
         Some(Errand {
             words: order.words(self.rng),

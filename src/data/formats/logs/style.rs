@@ -58,6 +58,8 @@ impl Style {
         let is_coding_task = || first_of(record, &["instance_id", "trajectory"]).is_some() || !tool.is_empty();
         let asks_for_actions = || texts(Role::System).iter().any(|text| text.to_lowercase().contains("action"));
         match () {
+            // Our `agent` export lists its steps, so with no calls they are commands.
+            () if record["maskworld"]["steps"].is_array() => Self::Game,
             () if user.iter().any(|text| text.starts_with("<returncode>")) => Self::Shell,
             () if agent.iter().any(|text| calls_in(text, &|_, _| false).is_some()) => Self::Written {
                 marks_replies: !tool.is_empty() || user.iter().skip(1).any(|text| text.contains("<tool_response>")),
