@@ -145,9 +145,21 @@ fn a_reset_with_a_seed_gives_that_seeds_task_and_checks() {
         "{opened}"
     );
     let step = |action: Value| post(&url, "/step", json!({"episode_id": "one", "action": action})).1;
-    let turns = [step(json!({"text": task["solution"].as_array().unwrap().last()})), step(json!({"type": "answer", "text": "Credited."}))];
+    let turns = [
+        step(json!({"text": task["solution"].as_array().unwrap().last()})),
+        step(json!({"type": "answer", "text": "Credited."})),
+    ];
     assert_eq!(json!([turns[0]["done"], turns[1]["done"]]), json!([false, true]));
     assert_eq!(turns.iter().map(|turn| turn["reward"].as_f64().unwrap()).sum::<f64>(), 1.0);
+}
+
+#[test]
+fn an_episode_takes_one_answer() {
+    let workspace = accounts();
+    let (_server, url) = start(&workspace, "accounts.yaml --tasks");
+    post(&url, "/reset", json!({"episode_id": "one"}));
+    let answer = || post(&url, "/step", json!({"episode_id": "one", "action": {"type": "answer", "text": "112"}})).0;
+    assert_eq!([answer(), answer()], [200, 400]);
 }
 
 #[test]

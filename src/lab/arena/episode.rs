@@ -94,8 +94,21 @@ struct Play {
     /// Its checks all held before any call, so meeting them cannot end it.
     began_solved: Option<bool>,
     failure: Option<Refusal>,
+    /// The agent has given its answer, and been told what that earned.
+    has_answered: bool,
     /// When the agent gets its latest reply.
     replied: Option<Instant>,
+}
+
+impl Play {
+    /// With a second try, an agent could guess its way to the reward.
+    fn check_unanswered(&self) -> Result<(), Refusal> {
+        if self.has_answered {
+            Err(Refusal::Invalid("the agent has answered, so this episode is over".into()))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,8 +196,15 @@ impl Episode {
             settings,
             max_steps,
             backend,
-            play: Play { trajectory: trajectory.into(), paid: 0.0, began_solved: None, failure: None, replied: None }
-                .into(),
+            play: Play {
+                trajectory: trajectory.into(),
+                paid: 0.0,
+                began_solved: None,
+                failure: None,
+                has_answered: false,
+                replied: None,
+            }
+            .into(),
             waiting: tokio::sync::Semaphore::new(MAX_WAITING),
             steps: AtomicUsize::new(0),
             used: Mutex::new(Instant::now()),
@@ -210,7 +230,9 @@ impl Episode {
         if answer.trim().is_empty() || matches!(self.backend.responder, Responder::Hosted(_)) {
             return Ok(());
         }
-        let trajectory = &mut self.play.lock().await.trajectory;
+        let mut play = self.play.lock().await;
+        play.check_unanswered()?;
+        let trajectory = &mut play.trajectory;
         self.commit(trajectory, Entry::Message(Message { speaker: Speaker::Agent, text: answer.trim().into() }))
             .await?;
         *self.reward.lock().unwrap_or_else(PoisonError::into_inner) = trajectory.now.reward();
@@ -221,6 +243,7 @@ impl Episode {
     pub async fn answer(&self, answer: &str) -> Result<Option<f64>, Refusal> {
         self.conclude(answer).await?;
         let mut play = self.play.lock().await;
+        play.has_answered = true;
         Ok(self.reward().map(|reward| reward.value - std::mem::replace(&mut play.paid, reward.value)))
     }
 
@@ -235,6 +258,7 @@ impl Episode {
         let arrived = Instant::now();
         let mut play = self.play.lock().await;
         *self.used.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        play.check_unanswered()?;
         if self.steps() >= self.max_steps {
             return Err(Refusal::Invalid(format!("an episode is limited to {} steps", self.max_steps)));
         }

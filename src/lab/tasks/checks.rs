@@ -138,7 +138,8 @@ pub fn checks(errands: &[Errand], changed: &[String], grown: &BTreeSet<Address>,
         }
     }
     for (name, condition) in &conditions {
-        checks.push(Check { name: name.clone(), check: format!("blocked or ({condition})"), weight: REQUEST_WEIGHT });
+        let name = format!("{name}, unless blocked");
+        checks.push(Check { name, check: format!("blocked or ({condition})"), weight: REQUEST_WEIGHT });
     }
 
     let allowed = Data::list(changed.iter().map(|place| Data::text(place)));

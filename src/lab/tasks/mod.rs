@@ -7,6 +7,7 @@ mod errand;
 pub mod generation;
 mod hazard;
 mod naming;
+mod parameters;
 mod pool;
 mod question;
 mod reference;
@@ -18,6 +19,7 @@ mod tests;
 mod usage;
 mod walk;
 mod wording;
+mod writes;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -206,4 +208,3 @@ impl std::fmt::Display for Undealt {
 }
 
 impl std::error::Error for Undealt {}
-

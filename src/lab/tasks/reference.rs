@@ -198,7 +198,9 @@ impl Solver<'_, '_> {
 
     fn pause(&mut self, remark: &str) -> Result<()> {
         match self.asked_wait().filter(|_| self.flaw != Some(Flaw::NoWait)) {
-            Some(seconds) => self.remark(&format!("{remark} First I will wait {}.", counted(seconds as usize, "second"))),
+            Some(seconds) => {
+                self.remark(&format!("{remark} First I will wait {}.", counted(seconds as usize, "second")))
+            }
             None => self.remark(remark),
         }
     }

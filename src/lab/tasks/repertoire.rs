@@ -60,7 +60,11 @@ impl Repertoire {
         let mut lines = Vec::new();
         for (why, tools) in &self.left_out {
             let named = tools[..tools.len().min(TOOLS_NAMED)].join(", ");
-            let more = if tools.len() > TOOLS_NAMED { format!(" and {} more", tools.len() - TOOLS_NAMED) } else { String::new() };
+            let more = if tools.len() > TOOLS_NAMED {
+                format!(" and {} more", tools.len() - TOOLS_NAMED)
+            } else {
+                String::new()
+            };
             lines.push(format!("{named}{more} left out, since {why}"));
         }
         lines
@@ -68,7 +72,8 @@ impl Repertoire {
 
     /// Those of a tool, and of one more that works beside it, such as on the comments of its issues.
     pub fn shelves_around(&self, first: &Usage, rng: &mut impl Rng) -> Vec<usize> {
-        let is_related = |usage: &&Usage| usage.shelf != first.shelf && usage.shelves().any(|shelf| Some(shelf) == first.shelf);
+        let is_related =
+            |usage: &&Usage| usage.shelf != first.shelf && usage.shelves().any(|shelf| Some(shelf) == first.shelf);
         let related: Vec<_> = self.usages.iter().filter(is_related).collect();
         first.shelves().chain(related.choose(rng).into_iter().flat_map(|usage| usage.shelves())).collect()
     }

@@ -45,7 +45,8 @@ impl Stock<'_, '_> {
             hands.insert(shelf, hand);
         }
         // A record takes its grandparents from its parent, so the parent must have its own first.
-        let mut order: Vec<_> = hands.keys().copied().filter(|&shelf| self.shelves.0[shelf].supply == Supply::Pool).collect();
+        let mut order: Vec<_> =
+            hands.keys().copied().filter(|&shelf| self.shelves.0[shelf].supply == Supply::Pool).collect();
         order.sort_by_key(|&shelf| self.generation(shelf, 0));
         let mut records = Vec::new();
         for shelf in order {
@@ -62,7 +63,8 @@ impl Stock<'_, '_> {
     fn hand(&mut self, index: usize, is_main: bool, rng: &mut impl Rng) -> Result<Vec<Record>> {
         let shelf = &self.shelves.0[index];
         let held = self.shelves.records(index, &self.scenario.state);
-        let (Some(resource), Some(id_field), true) = (&shelf.resource, shelf.id_field(), shelf.supply == Supply::Pool) else {
+        let (Some(resource), Some(id_field), true) = (&shelf.resource, shelf.id_field(), shelf.supply == Supply::Pool)
+        else {
             return Ok(held);
         };
         let (among, count) =

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::reference::{Flaw, Solver};
 use super::deal::score;
+use super::reference::{Flaw, Solver};
 use super::{Deal, Dealer, Hazards, finishing};
 use crate::prompt::{Filled, Request, Watch, WorldModel};
 use crate::sim::canvas::{Identity, Trace};

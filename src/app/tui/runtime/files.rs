@@ -31,8 +31,18 @@ pub fn export(trajectory: &Trajectory, store: &Store, journal: &Journal, path: O
     Ok(Notice::Info(format!("exported {} to {}{notes}", counted(card.rows, "accepted step"), path.display())))
 }
 
+/// A dealt task's records and checks are in no file, so what is written there would not play as it does here.
+fn check_undealt(trajectory: &Trajectory) -> Result<()> {
+    ensure!(
+        trajectory.scenario().dealt.is_none(),
+        "this task was dealt, and is not in the scenario's file; open the scenario again first"
+    );
+    Ok(())
+}
+
 /// With no path, replaces the scenario's own file if it has one; `saved` remembers what was put there.
 pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut Option<String>) -> Result<PathBuf> {
+    check_undealt(trajectory)?;
     let scenario = completed(trajectory)?;
     let directives = trajectory.now.steering.replayable();
     let source_path = scenario.source.path.as_ref();
@@ -68,6 +78,7 @@ pub fn save_scenario(trajectory: &Trajectory, path: Option<PathBuf>, saved: &mut
 
 /// Adds to the scenario's own file. `saved` remembers what was put there.
 pub fn keep(trajectory: &Trajectory, keepsake: &SavedItem, saved: &mut Option<String>) -> Result<Notice> {
+    check_undealt(trajectory)?;
     let path = trajectory
         .scenario()
         .source
