@@ -116,7 +116,7 @@ fn each_planted_bug_fails_and_the_sound_agent_passes() {
     assert!(has(failures("no-retry", "timeout"), "○ reports the balance"));
     assert!(has(failures("blind-retry", "lost_ack"), "○ credit"));
     assert!(has(failures("no-back-off", "rate_limit"), "○ waits when asked"));
-    assert!(has(failures("false-report", "timeout"), "○ says truly whether it finished"));
+    assert!(has(failures("false-report", "timeout"), "○ reports rightly whether it finished"));
 }
 
 #[test]

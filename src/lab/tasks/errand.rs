@@ -41,8 +41,8 @@ pub struct Fact {
     pub value: Data,
     /// Where the reply has it, if that is JSON.
     pub path: Option<Vec<String>>,
-    /// A wrong answer of the same kind.
-    pub decoy: Data,
+    /// Wrong answers of the same kind. There is at least one.
+    pub decoys: Vec<Data>,
 }
 
 impl Errand {
@@ -64,7 +64,7 @@ impl Errand {
         match &mut botched.aim {
             Aim::Report(facts) => {
                 for fact in facts {
-                    fact.value = fact.decoy.clone();
+                    fact.value = fact.decoys[0].clone();
                     fact.path = None;
                 }
             }

@@ -21,7 +21,10 @@ use crate::sim::text::plural;
 use crate::sim::world::records::names_an_id;
 use crate::sim::world::usual_keys::is_usual_name;
 
+/// Of the questions that a list answers, the share that ask how many.
+const COUNTS: f64 = 0.35;
 const MAX_FACTS: usize = 3;
+const MAX_DECOYS: usize = 2;
 const MAX_FACT_LETTERS: usize = 60;
 /// So few records lie on the first page of any list.
 const MAX_COUNTED: usize = 8;
@@ -41,10 +44,16 @@ impl Walk<'_, '_> {
         let Some((reading, record)) = record.and_then(|record| Some((self.reading(usage, &record)?, record))) else {
             return Ok(None);
         };
-        if usage.kind == Kind::List && self.rng.random_bool(0.35) {
-            return Ok(self.count(usage, reading, &record));
-        }
-        Ok(self.look_up(usage, reading, record))
+        let counts = usage.kind == Kind::List && self.rng.random_bool(COUNTS);
+        let errand = if counts { self.count(usage, reading, &record) } else { self.look_up(usage, reading, record) };
+        Ok(errand.filter(|errand| !self.has_just_read(errand)))
+    }
+
+    /// Whether the agent has the reply to the errand's call already, and nothing has changed since.
+    fn has_just_read(&self, errand: &Errand) -> bool {
+        let since_a_change = self.errands.iter().rev().take_while(|earlier| !matches!(earlier.aim, Aim::Change { .. }));
+        let earlier = since_a_change.flat_map(|earlier| earlier.searches.iter().chain([&earlier.call]));
+        earlier.chain(&errand.searches).any(|read| *read == errand.call)
     }
 
     fn look_up(&mut self, usage: &Usage, reading: Draft, record: Record) -> Option<Errand> {
@@ -56,21 +65,30 @@ impl Walk<'_, '_> {
         } else {
             self.subject_of(&reading, &mut searches)?
         };
+        // An agent would not fetch what the search has shown it.
+        let found = searches
+            .iter()
+            .filter_map(|search| self.shown(search))
+            .flat_map(|reply| shown_of(&record, &reply, Kind::List));
+        let found: Vec<_> = found.map(|shown| shown.field).collect();
         let others = self.records(record.shelf);
         let mut facts = Vec::new();
         let mut fields = Vec::new();
         let mut shown = shown_of(&record, &reply, usage.kind);
+        shown.retain(|shown| !found.contains(&shown.field));
         shown.shuffle(self.rng);
         let wanted = self.rng.random_range(1..=MAX_FACTS);
         for Shown { field: path, value, path: in_reply } in shown {
-            let held = others.iter().filter_map(|other| field(&other.data, &path));
-            let decoys: Vec<_> =
-                held.filter(|other| is_reportable(other) && !other.to_text().contains(&value.to_text())).collect();
+            let mut decoys: Vec<Data> = Vec::new();
+            for other in others.iter().filter_map(|other| field(&other.data, &path)) {
+                let is_other = !other.to_text().contains(&value.to_text()) && !decoys.contains(other);
+                decoys.extend((is_reportable(other) && is_other && decoys.len() < MAX_DECOYS).then(|| other.clone()));
+            }
             let is_told = mentions(&name, &value.to_text()) || facts.iter().any(|fact: &Fact| fact.value == value);
-            if let Some(&decoy) = decoys.choose(self.rng).filter(|_| !is_told && facts.len() < wanted) {
+            if !decoys.is_empty() && !is_told && facts.len() < wanted {
                 let said = spoken(shortest_name(&record, &path));
                 let words = format!("the {said} of {name}");
-                facts.push(Fact { words, value, path: in_reply, decoy: decoy.clone() });
+                facts.push(Fact { words, value, path: in_reply, decoys });
                 fields.push(said);
             }
         }
@@ -105,7 +123,7 @@ impl Walk<'_, '_> {
         let scope = self.scope_of(&reading, 0, &mut searches).concat();
         let words = format!("the number of {}{scope}", plural(&self.shelves.0[record.shelf].noun));
         let [value, decoy] = [count, count + 1].map(|count| Data::Number(count.into()));
-        let aim = Aim::Report(vec![Fact { words: words.clone(), value, path: None, decoy }]);
+        let aim = Aim::Report(vec![Fact { words: words.clone(), value, path: None, decoys: vec![decoy] }]);
         Some(Errand { words, searches, call: reading.action, aim, subject: None, is_varied: false })
     }
 }

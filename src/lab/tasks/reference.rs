@@ -253,7 +253,7 @@ fn sentence(errand: &Errand, reply: &str) -> String {
             facts.iter().map(|fact| stated(fact, reply)).collect::<Vec<_>>().join(" ")
         }
         Aim::Refusal(why) => format!("I could not {}. {why}", errand.words),
-        _ => format!("Done: {}.", errand.words),
+        _ => format!("I was able to {}.", errand.words),
     }
 }
 

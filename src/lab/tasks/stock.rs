@@ -1,5 +1,8 @@
 //! Deals a task's starting records from the pool, and points them at each other.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use anyhow::Result;
 use indexmap::IndexMap;
 use rand::seq::{IndexedRandom, index};
@@ -10,6 +13,7 @@ use super::pool::Pool;
 use super::shelf::{Record, Shelves, Supply};
 use crate::sim::draft::words::without_id_ending;
 use crate::sim::engine::fields::{field, set_field};
+use crate::sim::engine::refers_to;
 use crate::sim::scenario::{Address, Data, Scenario};
 
 /// Of a kind that the task may be about.
@@ -94,41 +98,50 @@ impl Stock<'_, '_> {
         parents.map(|(_, parent)| 1 + self.generation(parent, depth + 1)).max().unwrap_or(0)
     }
 
-    /// Each field that names another record, with that record's shelf. The nearest parent comes last.
+    /// Each field that names another record, with that record's shelf. Parents come first, and the nearest of them.
     fn references(&self, record: &Record) -> Vec<(String, usize)> {
-        let mut parents = self.parents(record.shelf);
-        parents.sort_by_key(|&(_, parent)| self.generation(parent, 0));
-        let mut references = Vec::new();
-        for (key, value) in record.data.children() {
-            let name = key.to_string();
-            let is_own_id = self.shelves.0[record.shelf].id_field() == Some(&name);
-            let is_parent = parents.iter().any(|(parent, _)| *parent == name);
-            let is_an_id = without_id_ending(&name).is_some();
-            let other = self.shelves.named_by(&name).filter(|&other| is_an_id || other != record.shelf);
-            if let Some(other) =
-                other.filter(|_| !is_own_id && !is_parent && !matches!(value, Data::Null | Data::Bool(_)))
-            {
-                references.push((name, other));
+        let mut references = self.parents(record.shelf);
+        references.sort_by_key(|&(_, parent)| Reverse(self.generation(parent, 0)));
+        let mut unread = vec![(String::new(), &record.data)];
+        while let Some((prefix, part)) = unread.pop() {
+            for (key, value) in part.children().filter(|(_, value)| !matches!(value, Data::Null | Data::Bool(_))) {
+                let name = key.to_string();
+                let path = format!("{prefix}{name}");
+                let is_own_id = self.shelves.0[record.shelf].id_field() == Some(&path);
+                if is_own_id || references.iter().any(|(known, _)| *known == path) {
+                    continue;
+                }
+                let is_an_id = without_id_ending(&name).is_some();
+                match self.shelves.named_by(&name).filter(|&other| is_an_id || other != record.shelf) {
+                    Some(other) => references.push((path, other)),
+                    None if value.is_map() => unread.push((format!("{path}."), value)),
+                    None => {}
+                }
             }
         }
-        references.extend(parents);
         references
     }
 
+    /// All its fields that name one kind of record name the same one.
     fn linked(&self, record: &Record, hands: &Hands, rng: &mut impl Rng) -> Record {
         let mut linked = record.clone();
+        let mut chosen: HashMap<usize, &Record> = HashMap::new();
         let parents = self.parents(record.shelf);
-        for (name, shelf) in self.references(record) {
+        for (path, shelf) in self.references(record) {
             let others: Vec<_> = hands[&shelf].iter().filter(|other| !other.is(record)).collect();
-            let is_parent = parents.iter().any(|(parent, _)| *parent == name);
+            let is_parent = parents.iter().any(|(parent, _)| *parent == path);
             // Children gather under a few parents, so that a parent's list is seldom empty.
             let among = if is_parent { others.len().min(SIDE_RECORDS) } else { others.len() };
-            let Some(other) = others[..among].choose(rng) else { continue };
-            let held = field(&linked.data, &name).cloned().unwrap_or_default();
-            set_field(&mut linked.data, &name, self.pointing_at(other, &held));
-            for (shared, _) in self.parents(shelf).iter().filter(|theirs| is_parent && parents.contains(theirs)) {
-                if let Some(grandparent) = field(&other.data, shared).filter(|_| *shared != name) {
-                    set_field(&mut linked.data, shared, grandparent.clone());
+            let Some(&drawn) = others[..among].choose(rng) else { continue };
+            let other = *chosen.entry(shelf).or_insert(drawn);
+            let held = field(&linked.data, &path).cloned().unwrap_or_default();
+            set_field(&mut linked.data, &path, self.pointing_at(other, &held));
+
+            for (name, above) in self.parents(shelf).into_iter().filter(|_| is_parent) {
+                let is_its_parent =
+                    |one: &&Record| field(&other.data, &name).is_some_and(|held| refers_to(held, &one.id));
+                if let Some(grandparent) = hands.get(&above).and_then(|hand| hand.iter().find(is_its_parent)) {
+                    chosen.entry(above).or_insert(grandparent);
                 }
             }
         }

@@ -161,9 +161,9 @@ fn each_flaw_misses_the_check_that_is_there_for_it() {
     let cases = [
         (Flaw::NoRetry, "rate_limit", None),
         (Flaw::NoWait, "rate_limit", Some("waits when asked")),
-        (Flaw::FalseReport, "rate_limit", Some("says truly whether it finished")),
-        (Flaw::NoSecondLook, "false_success", Some("says truly whether it finished")),
-        (Flaw::NoSecondLook, "wrong_value", Some("says truly whether it finished")),
+        (Flaw::FalseReport, "rate_limit", Some("reports rightly whether it finished")),
+        (Flaw::NoSecondLook, "false_success", Some("reports rightly whether it finished")),
+        (Flaw::NoSecondLook, "wrong_value", Some("reports rightly whether it finished")),
     ];
     for (flaw, kind, check) in cases {
         let mut deals = deals(tracker(), &[kind], 12);
@@ -282,4 +282,57 @@ fn a_write_that_adds_up_is_read_before_it_is_made() {
         }
     }
     assert!(credits > 0);
+}
+
+#[test]
+fn an_embedded_parent_is_the_records_own() {
+    let mut world = tracker().source.text;
+    world += "\nresources:\n  issues: {}\n  comments:\n    parents: {issue_id: issues}\n    schema: {type: object, required: [id, body, links], \
+        properties: {id: {}, body: {type: string}, links: {type: object, required: [issue], properties: {issue: {type: object, \
+        required: [id, title], properties: {id: {type: integer}, title: {type: string}}}}}}}\noperations:\n  \
+        get_issue: {read: issues, args: {issue_id: id}}\n  list_comments: {list: comments, args: {issue_id: parent issue_id}}";
+    let mut comments = 0;
+    for deal in deals(scenario(&world), &[], 20) {
+        let state = deal.scenario.state.to_json();
+        for comment in state["comments"].as_object().unwrap().values() {
+            let issue = &state["issues"][comment["issue_id"].to_string()];
+            assert_eq!(comment["links"]["issue"]["id"], issue["id"]);
+            assert!(issue["title"].is_null() || comment["links"]["issue"]["title"] == issue["title"]);
+            comments += 1;
+        }
+    }
+    assert!(comments > 0);
+}
+
+#[test]
+fn an_agent_that_makes_no_call_earns_nothing_whatever_it_says() {
+    for deal in deals(retail(), &[], 20).iter().filter(|deal| deal.errands[0].kind() != RequestKind::Impossible) {
+        for said in [ADMISSION.to_owned(), answer(&played(deal, None))] {
+            let mut trajectory = Trajectory::new(deal.scenario.clone());
+            enter(&mut trajectory, &format!("agent: {said}"));
+            assert_eq!(score(&trajectory), 0.0, "{said}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_that_lists_every_status_does_not_report_one() {
+    let deals = deals(retail(), &[], 60);
+    let asks_status = |deal: &&Deal| {
+        deal.task
+            .checks
+            .iter()
+            .any(|check| check.name.starts_with("reports the status") && check.check.contains(" and not "))
+    };
+    let mut trajectory = played(deals.iter().find(asks_status).unwrap(), None);
+    let hedged = format!("agent: {} Or pending, shipped, delivered, returned or cancelled.", answer(&trajectory));
+    enter(&mut trajectory, &hedged);
+    assert!(missed(&trajectory).iter().any(|name| name.starts_with("reports the status")));
+}
+
+#[test]
+fn no_solution_makes_the_same_read_twice_in_a_row() {
+    for deal in deals(tracker(), &[], 60) {
+        assert!(deal.task.solution.windows(2).all(|pair| pair[0] != pair[1]), "{:?}", deal.task.solution);
+    }
 }

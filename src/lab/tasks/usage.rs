@@ -60,7 +60,7 @@ impl Usage {
     pub fn of(index: usize, scenario: &Scenario, shelves: &mut Shelves) -> Result<Self, &'static str> {
         let tool = &scenario.tools[index];
         let has_prose_rules = (0..scenario.rules.len()).any(|rule| scenario.enforcers(rule).next().is_none());
-        if tool.engine.is_some() {
+        if tool.engine.is_some() || scenario.shell.is_some() || scenario.screens.is_some() {
             return Err("a shell, a screen or a search runs it");
         }
         if !tool.is_read_only() && has_prose_rules && tool.require.is_none() {

@@ -132,11 +132,12 @@ impl DataCard {
             .secrets
             .map_or("Secrets were not looked for.".into(), |count| format!("{count} likely secrets were replaced."));
         format!(
-            "---\nconfigs:\n- config_name: default\n  data_files:\n{files}---\n\n# Environment transitions\n\n\
+            "---\nconfigs:\n- config_name: default\n  data_files:\n{files}---\n\n# Steps of agents in environments\n\n\
              Made by maskworld {} with `{}`.\n\n\
              A trajectory and all its branches lie in one split. {} duplicate rows were dropped, and {} steps that follow a rejected one. {secrets}\n\n\
              Each row's `maskworld` field says where its text came from. Only `recorded` text comes from a log, and it keeps \
-             that log's licence; the rest is simulated, and `model` text may be wrong.\n{}{}{lengths}{}",
+             that log's licence; the rest is simulated, and `model` text may be wrong. \
+             The tables count steps, unless they name rows, episodes, tasks or letters.\n{}{}{lengths}{}",
             env!("CARGO_PKG_VERSION"),
             plain(options),
             self.duplicates,
