@@ -82,9 +82,7 @@ class Workshop:
     def ranked(self, policies: list[str], episodes: int) -> dict[str, Figure]:
         """Each policy's value by `rank --logs`, which is given the recordings and the adapter."""
         store, logs = self.store(Split.train, self.episodes), self.folder / f"train-{self.episodes}.jsonl"
-        logs.write_bytes(
-            subprocess.check_output(**self.command(store, "export", "--format", "native", *RECORDED))
-        )
+        logs.write_bytes(subprocess.check_output(**self.command(store, "export", "--format", "native", *RECORDED)))
         agents = []
         for name in policies:
             program = shlex.join([sys.executable, "-m", f"{__package__}.lines", "policy", self.environment, name])

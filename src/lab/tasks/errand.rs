@@ -19,6 +19,7 @@ pub struct Errand {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a task has only a few")]
 pub enum Aim {
     Report(Vec<Fact>),
     Change {

@@ -128,13 +128,14 @@ impl Walk<'_, '_> {
     }
 }
 
-/// A user asks for `options.colour` as the colour, if the record has no other and the word says enough.
+/// A user asks for `options.colour` as the colour, if the record has no other. An author's bio stays the author's.
 fn shortest_name<'a>(record: &Record, path: &'a str) -> &'a str {
-    let last = path.rsplit('.').next().unwrap_or(path);
+    let Some((holder, last)) = path.rsplit_once('.') else { return path };
     let mut namesakes = 0;
     record.data.each_scalar("", &mut |name, _| namesakes += usize::from(name == last));
-    let is_vague = is_label(last) || names_an_id(last) || is_usual_name(last);
-    if namesakes == 1 && !is_vague { last } else { path }
+    let mut beside = field(&record.data, holder).into_iter().flat_map(Data::children).map(|(key, _)| key.to_string());
+    let is_anothers = beside.any(|name| is_label(&name) || names_an_id(&name));
+    if namesakes == 1 && !is_anothers && !is_usual_name(last) { last } else { path }
 }
 
 /// Whether an agent would give it as it stands, so that a check can look for it.
@@ -175,4 +176,16 @@ fn shown_of(record: &Record, reply: &str, kind: Kind) -> Vec<Shown> {
     shown = maps.map(agreeing).filter(is_it).max_by_key(Vec::len).unwrap_or_default();
     shown.retain(|shown| is_reportable(&shown.value) && shown.value.to_text() != id);
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_nested_field_goes_by_its_own_name_unless_it_is_anothers() {
+        let data = serde_json::json!({"options": {"colour": "red"}, "author": {"username": "ada", "bio": "Hi"}});
+        let record = Record { shelf: 0, id: Data::Null, data: Data::from(&data) };
+        assert_eq!(["options.colour", "author.bio"].map(|path| shortest_name(&record, path)), ["colour", "author.bio"]);
+    }
 }

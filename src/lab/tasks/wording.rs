@@ -142,7 +142,9 @@ impl Order<'_> {
         let end = words.iter().position(|word| *word == head_noun)?;
         let start = (1..end).rev().take(3).find(|&index| is_among(words[index], "a an the one"))?;
         let has_other_phrase = words[start..end].iter().any(|word| crate::sim::draft::words::is_preposition(word));
-        if words.len() > MAX_DESCRIPTION_WORDS || has_other_phrase {
+        // A spec's summary and description may run together, and say the same thing twice.
+        let names_it_again = words[end + 1..].contains(&head_noun);
+        if words.len() > MAX_DESCRIPTION_WORDS || has_other_phrase || names_it_again {
             return None;
         }
         Some([&[verb], &words[1..start], &[subject], &words[end + 1..]].concat().join(" "))
@@ -183,4 +185,28 @@ pub fn prompt(errands: &[Errand], is_careful: bool, rng: &mut impl Rng) -> Strin
     parts.push(pick(&["", "", "", "Thanks.", "Thank you!"], rng).to_owned());
     parts.retain(|part| !part.is_empty());
     parts.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn described(description: &str) -> Option<String> {
+        let tool = &Tool { description: description.into(), ..Tool::default() };
+        let order = Order {
+            tool,
+            kind: Kind::Action,
+            noun: Some("order"),
+            subject: None,
+            places: Vec::new(),
+            details: Vec::new(),
+        };
+        order.described("order 7")
+    }
+
+    #[test]
+    fn a_description_takes_the_subject_unless_it_repeats_itself() {
+        assert_eq!(described("Returns a delivered order for a refund.").unwrap(), "return order 7 for a refund");
+        assert_eq!(described("Cancel an order Cancel an order. Auth is required"), None);
+    }
 }
