@@ -56,7 +56,7 @@ fn test_exits_with_a_failure_on_a_miss() {
     workspace.write("right.yaml", &with_test("Salt Roads")).write("wrong.yaml", &with_test("Silk Roads"));
     assert_eq!(
         workspace.stdout("test right.yaml --no-model --seeds 2"),
-        "46 cases passed (placeholder text, no model)\n"
+        "48 cases passed (placeholder text, no model)\n"
     );
     assert_eq!(workspace.stdout("test right.yaml --faults truncate,empty"), "9 cases passed\n");
     assert!(workspace.refusal("test wrong.yaml --faults none").contains("3 of 3 cases missed"));

@@ -184,8 +184,12 @@ fn the_real_model_stocks_a_bare_tool_list_and_misleads_plausibly() {
     let workspace = Workspace::with_real_model();
     workspace.stdout(&format!("new tracker.yaml --from {}", in_repository("examples/tracker.json")));
     let tally = &workspace.json("generate tracker.yaml --episodes 2 --faults 1 --fault-kinds wrong_value")[0];
-    assert_eq!(json!([tally["solved"], tally["pairs"]]), json!([2, 2]));
-    for row in rows(&workspace, "world-model").iter().filter(|row| row["maskworld"]["fault"] == "wrong_value") {
+    // A careless agent leaves the first task's path before its fault, so only the second task makes a pair.
+    assert_eq!(json!([tally["solved"], tally["faulted"], tally["pairs"]]), json!([2, 2, 1]));
+    let mut misleading = rows(&workspace, "world-model");
+    misleading.retain(|row| row["maskworld"]["fault"] == "wrong_value");
+    assert_eq!(misleading.len(), 2);
+    for row in misleading {
         let replies = [&row["messages"][2]["content"], &row["maskworld"]["true_reply"]];
         let [shown, truth] = replies.map(|text| serde_json::from_str::<Value>(text.as_str().unwrap()).unwrap());
         assert_ne!(shown, truth);
