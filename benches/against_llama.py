@@ -1,10 +1,12 @@
 """Times maskworld and llama.cpp in turn, on the same base model, threads and calls.
 
-Usage: against_llama.py [BINARY]. Needs llama.cpp's programs on the PATH, and the packages in tests/support.
+Usage: against_llama.py [BINARY]. MASKWORLD_MODEL=large times that model. Needs Linux, the packages in tests/support, and
+on the PATH a llama.cpp that was built for this processor.
 """
 
 import json
 import os
+import re
 import socket
 import statistics
 import subprocess
@@ -16,20 +18,33 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from responsiveness import BINARY, site
 
-BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 THREADS = str(len(os.sched_getaffinity(0)))
-AGENTS, TIMED = 32, 5
+AGENTS, TIMED, EPISODE = 32, 5, 20
+# By their names in /proc/cpuinfo, with those in the peer's `system_info` line.
+VECTOR_INSTRUCTIONS = {
+    "avx2": "AVX2",
+    "avx512f": "AVX512",
+    "avx512_vnni": "AVX512_VNNI",
+    "amx_int8": "AMX_INT8",
+    "asimd": "NEON",
+    "asimddp": "DOTPROD",
+    "i8mm": "MATMUL_INT8",
+}
 # llama-bench takes "-fa on" to mean off.
 FASTEST = ["-dev", "none", "-fa", "1", "-t", THREADS]
 DRAFTS = ["--spec-type", "ngram-simple", "--spec-ngram-simple-size-n", "4", "--spec-ngram-simple-size-m", "128"]
 DRAFTS += ["--spec-draft-n-max", "128"]
 BOOK = {"title": "", "author": "", "publisher": "", "year": 0, "pages": 0, "language": "", "genre": "", "price": 0.5}
 TOPICS = ["bees", "chess", "bread", "tides", "Rome", "jazz", "moss", "knots"]
+LEVELS = ["easy", "old", "new", "deep", "short", "funny", "local", "rare"]
+SHAPES = {"get_site": site(0), "recommend_book": BOOK}
 SCALARS = r"""
 bool ::= "true" | "false"
 int ::= "-"? [0-9]{1,12}
@@ -72,11 +87,11 @@ def post(url: str, body: Json) -> Json | None:
 
 
 @contextmanager
-def serving(command: list[str]) -> Iterator[str]:
+def serving(command: list[str], log: str = os.devnull) -> Iterator[str]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as own:
+    with open(log, "w") as out, subprocess.Popen([*command, "--port", str(port)], stdout=out, stderr=out) as own:
         try:
             while own.poll() is None:
                 try:
@@ -89,26 +104,108 @@ def serving(command: list[str]) -> Iterator[str]:
             own.terminate()
 
 
-def one_by_one(ask: Callable[[str], object], calls: list[str]) -> float:
-    """The first call warms the cache."""
-    seconds = []
-    for call in calls:
-        started = time.perf_counter()
-        ask(call)
-        seconds.append(time.perf_counter() - started)
-        print(f"{seconds[-1]:.2f} s  {call}", file=sys.stderr)
-    return statistics.median(seconds[1:])
+Ask = Callable[[str], object]
 
 
-def at_once(ask: Callable[[str], object], calls: list[str]) -> str:
+def seconds_of(ask: Ask, call: str) -> float:
+    started = time.perf_counter()
+    ask(call)
+    seconds = time.perf_counter() - started
+    print(f"{seconds:.2f} s  {call}", file=sys.stderr)
+    return seconds
+
+
+def one_by_one(ask: Ask, calls: list[str]) -> float:
+    """The median of the last few. Those before them warm the cache, or make the episode's history."""
+    return statistics.median([seconds_of(ask, call) for call in calls][-TIMED:])
+
+
+def at_once(ask: Ask, calls: list[str]) -> float:
+    """The seconds that each reply costs."""
     started = time.perf_counter()
     with ThreadPoolExecutor(len(calls)) as pool:
-        answered = sum(answer is not None for answer in pool.map(ask, calls))
-    return f"{answered / (time.perf_counter() - started):.2f} a second, {len(calls) - answered} refused"
+        refused = sum(answer is None for answer in pool.map(ask, calls))
+    if refused:
+        print(f"{refused} of {len(calls)} calls were refused, and are not counted", file=sys.stderr)
+    return (time.perf_counter() - started) / (len(calls) - refused)
 
 
 def output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def lacking(cpuinfo: str, peers_log: str) -> list[str]:
+    """The processor's vector instructions that the peer was built without."""
+    flags = set(cpuinfo.split())
+    used = set(re.findall(r"(\w+) = 1", "".join(re.findall(r"system_info:.*", peers_log))))
+    return [name for flag, name in VECTOR_INSTRUCTIONS.items() if flag in flags and name not in used]
+
+
+def check_peer() -> None:
+    with serving(["llama-server", "-m", "model.gguf", "-c", "512", "-v", *FASTEST], "peer.log"):
+        pass
+    if missing := lacking(Path("/proc/cpuinfo").read_text(), Path("peer.log").read_text(errors="replace")):
+        sys.exit(f"this llama.cpp does not use {', '.join(missing)}; build one with GGML_NATIVE=ON")
+
+
+@dataclass
+class Work:
+    name: str
+    calls: list[str]
+    measure: Callable[[Ask, list[str]], float]
+    is_one_episode: bool
+    peers_options: list[str]
+
+
+def works() -> list[Work]:
+    records = (f'get_site(id="S-{number}")' for number in range(50))
+    books = (f'recommend_book(topic="{level} {topic}")' for level in LEVELS for topic in TOPICS)
+    alone = ["-c", "4096", "-np", "1"]
+    crowd = ["-c", str(512 * AGENTS), "-np", str(AGENTS)]
+    late = f"calls {EPISODE - TIMED + 1} to {EPISODE} of an episode"
+    return [
+        Work("A 25-field record, as a first call", [*islice(records, 1 + TIMED)], one_by_one, False, alone + DRAFTS),
+        Work(f"The same, on {late}", [*islice(records, EPISODE)], one_by_one, True, alone + DRAFTS),
+        Work("An invented reply of eight values", [*islice(books, 1 + TIMED)], one_by_one, False, alone),
+        Work(f"The same, on {late}", [*islice(books, EPISODE)], one_by_one, True, alone),
+        Work(f"The same, for each of {AGENTS} agents at once", [*islice(books, AGENTS)], at_once, False, crowd),
+    ]
+
+
+def ours(work: Work, url: str) -> float:
+    episodes: dict[str, str] = {}
+    for call in work.calls:
+        if not (episodes and work.is_one_episode):
+            started = post(f"{url}/reset", {})
+        assert started
+        episodes[call] = started["observation"]["episode_id"]
+
+    def ask(call: str) -> Json | None:
+        return post(f"{url}/step", {"episode_id": episodes[call], "action": {"text": call}})
+
+    return work.measure(ask, work.calls)
+
+
+def theirs(work: Work, prompts: list[list[Json]]) -> float:
+    """The peer gets the prompts of our own steps, so that both read the same text and the same history."""
+    with serving(["llama-server", "-m", "model.gguf", *FASTEST, *work.peers_options]) as url:
+
+        def ask(call: str) -> Json | None:
+            messages = next(prompt for prompt in prompts if call in prompt[-1]["content"].splitlines())
+            grammar = f"root ::= {grammar_of(SHAPES[call.split('(')[0]])}{SCALARS}"
+            body = {"messages": messages, "grammar": grammar, "temperature": 0, "max_tokens": 400}
+            return post(f"{url}/v1/chat/completions", body)
+
+        return work.measure(ask, work.calls)
+
+
+def write_scenario() -> None:
+    tools = [
+        {"name": "get_site", "parameters": schema_of({"id": ""})},
+        {"name": "recommend_book", "parameters": schema_of({"topic": ""}), "require": [], "returns": schema_of(BOOK)},
+    ]
+    state = {"sites": {f"S-{number}": site(number) for number in range(50)}}
+    Path("bench.yaml").write_text(json.dumps({"name": "bench", "state": state, "tools": tools}))
 
 
 def main() -> None:
@@ -116,64 +213,31 @@ def main() -> None:
     folder = tempfile.TemporaryDirectory()
     os.chdir(folder.name)
     os.environ["MASKWORLD_HOME"] = folder.name
-    output(sys.executable, str(converter), BASE, "float.gguf")
+    output(sys.executable, str(converter), json.loads(output(BINARY, "describe", "--json"))["model"], "float.gguf")
     output("llama-quantize", "float.gguf", "model.gguf", "Q8_0")
-    shapes = {"get_site": site(0), "recommend_book": BOOK}
-    tools = [
-        {"name": "get_site", "parameters": schema_of({"id": ""})},
-        {"name": "recommend_book", "parameters": schema_of({"topic": ""}), "require": [], "returns": schema_of(BOOK)},
-    ]
-    state = {"sites": {f"S-{number}": site(number) for number in range(50)}}
-    Path("bench.yaml").write_text(json.dumps({"name": "bench", "state": state, "tools": tools}))
-    records = [f'get_site(id="S-{number}")' for number in range(1 + TIMED)]
-    books = [f'recommend_book(topic="{level} {topic}")' for level in ["easy", "old", "new", "deep"] for topic in TOPICS]
+    check_peer()
+    write_scenario()
 
-    # The server's own steps give the peer its prompts, so that both read the same text.
     with serving([BINARY, "serve", "bench.yaml", "--grounding", "schema", "--save"]) as url:
+        own = [ours(work, url) for work in works()]
+    exported = output(BINARY, "export", "--all", "--transcript").splitlines()
+    prompts = [json.loads(line)["messages"][:-1] for line in exported]
+    rows = [(work.name, seconds, theirs(work, prompts)) for work, seconds in zip(works(), own, strict=True)]
 
-        def ours(call: str) -> Json | None:
-            return post(f"{url}/step", {"action": {"text": call}})
-
-        own = [one_by_one(ours, records), one_by_one(ours, books[: 1 + TIMED])]
-        own_crowd = at_once(ours, books[:AGENTS])
-    rows = [
-        json.loads(line)["messages"][:-1] for line in output(BINARY, "export", "--all", "--transcript").splitlines()
-    ]
-    prompts = dict(zip(records, rows, strict=False))
-    prompts |= {
-        call: json.loads(json.dumps(rows[len(records)]).replace("easy bees", call.split('"')[1])) for call in books
-    }
-
-    def peer(options: list[str], measure: Callable[[Callable[[str], object]], Any]) -> Any:
-        with serving(["llama-server", "-m", "model.gguf", *FASTEST, *options]) as url:
-
-            def theirs(call: str) -> Json | None:
-                grammar = f"root ::= {grammar_of(shapes[call.split('(')[0]])}{SCALARS}"
-                body = {"messages": prompts[call], "grammar": grammar, "temperature": 0, "max_tokens": 400}
-                return post(f"{url}/v1/chat/completions", body)
-
-            return measure(theirs)
-
-    alone = ["-c", "4096", "-np", "1"]
-    other = [
-        peer([*alone, *DRAFTS], lambda ask: one_by_one(ask, records)),
-        peer(alone, lambda ask: one_by_one(ask, books[: 1 + TIMED])),
-    ]
-    other_crowd = peer(["-c", str(512 * AGENTS), "-np", str(AGENTS)], lambda ask: at_once(ask, books[:AGENTS]))
-    own.append(json.loads(output(BINARY, "bench", "--json"))["prefill_ms"] / 1e3)
+    passes = json.loads(output(BINARY, "bench", "--json"))
     prefill = output("llama-bench", "-m", "model.gguf", *FASTEST, "-p", "512", "-n", "0", "-r", "3", "-o", "json")
-    other.append(json.loads(prefill)[0]["avg_ns"] / 1e9)
-
-    started = time.perf_counter()
-    output(BINARY, "run", "bench.yaml", "--action", 'get_site(id="none")')
-    first_reply = time.perf_counter() - started
+    rows.append(("Context pass, 512 tokens", passes["prefill_ms"] / 1e3, json.loads(prefill)[0]["avg_ns"] / 1e9))
+    starts = [f'get_site(id="S-{number}")' for number in range(1 + TIMED)]
+    start = one_by_one(
+        lambda call: output(BINARY, "run", "bench.yaml", "--steer", "fail timeout", "--action", call), starts
+    )
 
     print("| Work | maskworld | llama.cpp | Times as fast |\n|---|--:|--:|--:|")
-    names = ["A 25-field record from the state", "An invented reply of eight values", "Context pass, 512 tokens"]
-    for name, seconds, peers in zip(names, own, other, strict=True):
+    for name, seconds, peers in rows:
         print(f"| {name} | {seconds:.2f} s | {peers:.2f} s | {peers / seconds:.1f} |")
-    print(f"| Invented replies for {AGENTS} agents at once | {own_crowd} | {other_crowd} | |")
-    print(f"| From starting the program to a whole short reply | {first_reply:.2f} s | | |")
+    print(f"| From starting the program to a whole short reply | {start:.2f} s | | |")
+    shares = f"{passes['prefill_share_of_peak']:.0%}; {passes['step_share_of_peak']:.0%}"
+    print(f"| Share of the int8 peak: context pass; denoising pass | {shares} | | |")
 
 
 if __name__ == "__main__":

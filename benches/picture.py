@@ -1,8 +1,9 @@
-"""Records the README's picture: the release binary in a pseudo-terminal, at the speed that it ran.
+"""Records the README's picture: the tour, on the release binary in a pseudo-terminal, at the speed that it ran.
 
 Usage: picture.py [BINARY]. Needs the DejaVu fonts. Linux only.
 """
 
+import contextlib
 import os
 import select
 import tempfile
@@ -19,17 +20,13 @@ NAMED = {"red": "#f07178", "green": "#9ece6a", "brown": "#e0af68", "blue": "#7aa
 FONTS = [ImageFont.truetype(name, 15) for name in ["DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf"]]
 # Keys, the text that they lead to, and how long to stay on it.
 SCRIPT = [
-    ("", "household", 1.5),
-    ("\r", "Trajectory", 1.5),
-    ("get_product('KT-210')\r", "settled by", 1.5),
-    ("+", "✓", 0.5),
-    ("/the card on file expired last month\r", "armed", 0.7),
-    ("<cancel_order('#R1042', 'ordered by mistake')\r", "judged by", 2.5),
-    (":order quota\r", "next call", 0.3),
-    (":quota 1\r", "next call", 0.5),
-    ("/fail rate_limit\r", "armed", 0.7),
-    ("\r", "forced by", 2.5),
-    ("\x0c\x1b[C\x1b[C", "remask", 3.5),
+    ("", "Take the tour", 1.5),
+    ("\r", "What each pass wrote", 8.0),
+    ("\r", "later anchors unseen", 7.0),
+    ("\r", "judged by", 3.5),
+    ("\r", "forced by", 3.5),
+    ("\r", "fault ✓", 2.0),
+    ("\r", "exported", 3.0),
 ]
 
 
@@ -93,7 +90,9 @@ def play() -> list[bytes]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MASKWORLD_HOME"] = folder
-        frames = play()
+        # The tour exports to the current folder.
+        with contextlib.chdir(folder):
+            frames = play()
     screen, pictures = Screen(COLUMNS, ROWS), list[Image.Image]()
     stream = pyte.ByteStream(screen)
     for written in frames:

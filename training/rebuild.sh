@@ -34,7 +34,8 @@ corpus() {
         statuses/outcome=0.25 statuses=0.7 steering/outcome=0.6 steering=0.25 directives.*/outcome=1 directives=0.6
         logs/reply=0.6 logs=0.08 /rule=1 rules=0.2 /lengths=0.6 shell/outcome=0.1 shell=0.3 /outcome=0.15 .=1"
     maskworld corpus --episodes training/written "$work/recorded" --logs "$work"/logs/*.jsonl --seed 1 --generated 10 |
-        awk -v shares="${shares//$'\n'/ }" -f training/thin.awk >"$work/corpus.jsonl"
+        awk -v shares="${shares//$'\n'/ }" -f training/thin.awk |
+        PYTHONPATH=training python3 -m record.blanks >"$work/corpus.jsonl"
 }
 
 # Takes the adapter's name and its lessons, and then options for `maskworld train`.

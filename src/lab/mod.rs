@@ -19,4 +19,5 @@ pub mod record;
 pub mod regression;
 pub mod sweep;
 pub mod tasks;
+pub mod token_table;
 pub mod train;

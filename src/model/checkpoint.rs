@@ -18,6 +18,8 @@ pub struct Checkpoint {
     /// The hub id, or the folder's own name.
     pub name: String,
     pub config: Config,
+    /// A folder for what is made from its weights. Only pinned ones, which never change, have one.
+    pub derived_files: Option<PathBuf>,
     origin: Origin,
 }
 
@@ -53,7 +55,8 @@ impl Checkpoint {
     /// A model whose files are pinned, whole.
     pub fn pinned(repository: &Repository, progress: &mut dyn FnMut(Download)) -> Result<Self> {
         let folder = Hub::from_environment()?.fetch(repository, progress)?;
-        Ok(Self { name: repository.id.into(), ..Self::in_folder(&folder, None)? })
+        let derived_files = Some(repository.assets_folder()?);
+        Ok(Self { name: repository.id.into(), derived_files, ..Self::in_folder(&folder, None)? })
     }
 
     /// The same, with all but its weights, which are its last file.
@@ -61,7 +64,8 @@ impl Checkpoint {
         let settings = Repository { files: &repository.files[..repository.files.len() - 1], ..*repository };
         let folder = Hub::from_environment()?.fetch(&settings, &mut |_| {})?;
         let config = read_config(&folder, repository.id, None)?;
-        Ok(Self { folder, name: repository.id.into(), config, origin: Origin::Pinned(repository) })
+        let derived_files = Some(repository.assets_folder()?);
+        Ok(Self { folder, name: repository.id.into(), config, derived_files, origin: Origin::Pinned(repository) })
     }
 
     pub fn in_folder(folder: &Path, chosen: Option<Family>) -> Result<Self> {
@@ -69,7 +73,7 @@ impl Checkpoint {
         let whole = std::path::absolute(folder)?;
         let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let config = read_config(folder, &whole.to_string_lossy(), chosen)?;
-        Ok(Self { folder: folder.into(), name, config, origin: Origin::Nowhere })
+        Ok(Self { folder: folder.into(), name, config, derived_files: None, origin: Origin::Nowhere })
     }
 
     /// Fetches only its settings.
@@ -82,6 +86,7 @@ impl Checkpoint {
             config: read_config(&folder, id, chosen)?,
             folder,
             name: id.into(),
+            derived_files: None,
             origin: Origin::Hub(hub, commit),
         })
     }

@@ -142,19 +142,39 @@ pub struct Hub {
     pub offline: bool,
 }
 
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn user_folder() -> Option<String> {
+    directories::BaseDirs::new().map(|dirs| dirs.home_dir().to_string_lossy().into_owned())
+}
+
+/// Expanded as `huggingface_hub` does it, since a `.env` file or a container's settings pass through no shell.
+fn path_variable(name: &str) -> Option<PathBuf> {
+    Some(PathBuf::from(&*shellexpand::full_with_context_no_errors(&variable(name)?, user_folder, variable)))
+}
+
+fn home() -> Result<PathBuf> {
+    path_variable("HF_HOME")
+        .or_else(|| path_variable("XDG_CACHE_HOME").map(|cache| cache.join("huggingface")))
+        .or_else(|| user_folder().map(|user| Path::new(&user).join(".cache/huggingface")))
+        .context("no home folder to keep the model in; set HF_HOME")
+}
+
+impl Repository<'_> {
+    /// Where `huggingface_hub` has a library keep files of its own.
+    pub fn assets_folder(&self) -> Result<PathBuf> {
+        let assets = path_variable("HF_ASSETS_CACHE").unwrap_or(home()?.join("assets"));
+        Ok(assets.join("maskworld").join(self.id.replace('/', "--")).join(self.revision))
+    }
+}
+
 impl Hub {
     pub fn from_environment() -> Result<Self> {
-        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let user = || directories::BaseDirs::new().map(|dirs| dirs.home_dir().to_string_lossy().into_owned());
-        // As `huggingface_hub` does, since a `.env` file or a container's settings pass through no shell.
-        let expanded = |text: &str| PathBuf::from(&*shellexpand::full_with_context_no_errors(text, user, variable));
-        let path = |name: &str| variable(name).map(|text| expanded(&text));
-        let home = path("HF_HOME")
-            .or_else(|| path("XDG_CACHE_HOME").map(|cache| cache.join("huggingface")))
-            .or_else(|| user().map(|user| Path::new(&user).join(".cache/huggingface")))
-            .context("no home folder to keep the model in; set HF_HOME")?;
-        let cache = path("HF_HUB_CACHE").or_else(|| path("HUGGINGFACE_HUB_CACHE"));
-        let token_file = path("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"));
+        let home = home()?;
+        let cache = path_variable("HF_HUB_CACHE").or_else(|| path_variable("HUGGINGFACE_HUB_CACHE"));
+        let token_file = path_variable("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"));
         let token = variable("HF_TOKEN").or_else(|| fs::read_to_string(token_file).ok());
         Ok(Self {
             endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),

@@ -2,7 +2,7 @@
 //! or a decoder in Llama's mould, which every other family is.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -11,13 +11,13 @@ use rayon::prelude::*;
 
 use super::adapter::Adapter;
 use super::config::Config;
-use super::fast::{FastStack, Frozen, Layer, Packing};
+use super::fast::{FastStack, Frozen, Layer, Packer};
 use super::hardware::Backend;
 use super::kv_cache::{AttentionPlan, CachedRows, Encoded, KeysValues, KvCache};
 use super::plain::{PlainStack, norm};
 use super::rope::Ropes;
 use super::vocab::{Input, Token};
-use super::weights::{Matrix, Names, Weights};
+use super::weights::{Matrix, Names, Stacked, Weights};
 
 /// Layers are read side by side, as many as have this many weights between them.
 const WEIGHTS_READ_AT_ONCE: usize = 1 << 28;
@@ -55,6 +55,8 @@ pub struct Setup {
     pub device: Device,
     /// Also packs each matrix's transpose, for the backward pass.
     pub trainable: bool,
+    /// A folder for this checkpoint's packed matrices, if its weights can never change.
+    pub cache: Option<PathBuf>,
 }
 
 /// Live rows that follow `plan`, to be scored at `positions`.
@@ -63,6 +65,16 @@ pub struct PlannedPass<'a> {
     pub live: Vec<Input>,
     pub plan: AttentionPlan,
     pub positions: Vec<u32>,
+}
+
+pub(super) type ByLayer = Vec<Vec<f32>>;
+
+/// One row, after one layer.
+pub struct WatchedRow {
+    /// On each cached and live token, as the mean over heads.
+    pub attention: Vec<f32>,
+    /// What the head makes of its hidden state.
+    pub logits: Vec<f32>,
 }
 
 /// Scores at the positions asked for.
@@ -101,13 +113,6 @@ impl Logits {
 }
 
 impl Linear {
-    fn new(matrix: Matrix, packing: Option<Packing>) -> Result<Self> {
-        Ok(match packing {
-            Some(packing) => Self::Fast(Frozen::new(&matrix, packing)?),
-            None => Self::Plain(matrix),
-        })
-    }
-
     fn apply(&self, x: &Tensor) -> candle_core::Result<Tensor> {
         match self {
             Self::Fast(frozen) => x.contiguous()?.apply_op1(frozen.clone()),
@@ -126,39 +131,52 @@ fn read_layers<T: Send>(config: &Config, read: impl Fn(usize) -> Result<T> + Syn
 }
 
 impl Network {
-    pub fn open(folder: &Path, config: Config, Setup { backend, device, trainable }: Setup) -> Result<Self> {
+    pub fn open(folder: &Path, config: Config, Setup { backend, device, trainable, cache }: Setup) -> Result<Self> {
         let weights = Weights::open(folder, &device)?;
         let names = Names::of(config.architecture);
-        let packing = backend.precision().map(|precision| Packing { precision, trainable });
+        let packer = backend.precision().map(|precision| Packer::new(&weights, precision, trainable, cache.as_deref()));
         let dtype = backend.dtype();
         let hidden = config.hidden_size;
         let vocabulary = config.vocab_size;
+        let linear = |stacked: &Stacked| {
+            anyhow::Ok(match &packer {
+                Some(packer) => Linear::Fast(packer.frozen(stacked, weights.biases(stacked)?)?),
+                None => Linear::Plain(weights.matrix(stacked, dtype)?),
+            })
+        };
         // The largest tensors go first, while their passing copies have the most room.
         let embeddings = weights.stored(&format!("{}.weight", names.embeddings), &[vocabulary, hidden])?;
         let embeddings = weights.placed(&embeddings, if device.is_cpu() { embeddings.dtype() } else { dtype })?;
-        let head = match config.tied {
-            true => Matrix { weights: embeddings.to_dtype(dtype)?, bias: weights.bias(names.head, vocabulary)? },
-            false => weights.matrix(names.head, (vocabulary, hidden), dtype)?,
+        let untied = Stacked::alone(names.head, vocabulary, hidden);
+        let head = match &packer {
+            _ if !config.tied => linear(&untied)?,
+            Some(packer) => {
+                let tied = Stacked::alone(names.embeddings, vocabulary, hidden);
+                Linear::Fast(packer.frozen(&tied, weights.biases(&untied)?)?)
+            }
+            None => Linear::Plain(Matrix { weights: embeddings.to_dtype(dtype)?, bias: weights.biases(&untied)? }),
         };
-        let head = Linear::new(head, packing)?;
         let ropes = Arc::new(Ropes::new(&config));
-        let layer = |index| weights.layer(&config, index, dtype);
-        let stack = match packing {
-            Some(packing) => {
-                let layers = read_layers(&config, |index| Ok(Layer::new(&config, &layer(index)?, packing)?))?;
+        let stack = match &packer {
+            Some(packer) => {
+                let frozen = |stacked: &Stacked| packer.frozen(stacked, weights.biases(stacked)?);
+                let layer = |index| Ok(Layer::new(&config, &weights.layer(&config, index, frozen)?)?);
                 Stack::Fast(Arc::new(FastStack {
                     config: config.clone(),
-                    precision: packing.precision,
+                    precision: packer.precision,
                     ropes: ropes.clone(),
-                    layers,
+                    layers: read_layers(&config, layer)?,
                 }))
             }
-            None => Stack::Plain(PlainStack { config: config.clone(), layers: read_layers(&config, layer)? }),
+            None => {
+                let layer = |index| weights.layer(&config, index, |stacked| weights.matrix(stacked, dtype));
+                Stack::Plain(PlainStack { config: config.clone(), layers: read_layers(&config, layer)? })
+            }
         };
         let encoder = || {
             anyhow::Ok(EncoderParts {
                 embedding_norm: weights.gain("model.embeddings.norm", hidden)?,
-                head_dense: Linear::new(weights.matrix("head.dense", (hidden, hidden), dtype)?, packing)?,
+                head_dense: linear(&Stacked::alone("head.dense", hidden, hidden))?,
                 head_norm: weights.gain("head.norm", hidden)?,
             })
         };
@@ -231,10 +249,7 @@ impl Network {
         let mut live = Vec::new();
         let mut positions = Vec::new();
         for pass in &passes {
-            let (frozen, adapted) = pass.live.split_at(pass.plan.frozen);
-            self.check_plan(&pass.plan)?;
-            embedded.extend((!frozen.is_empty()).then(|| self.embedded(pass.kv_cache, frozen, None)).transpose()?);
-            embedded.push(self.embedded(pass.kv_cache, adapted, adapter)?);
+            embedded.push(self.embedded_by_plan(pass, adapter)?);
             let rows = live.len()..live.len() + pass.live.len();
             positions.extend(pass.positions.iter().map(|position| position + rows.start as u32));
             sequences.push(CachedRows { kv_cache: pass.kv_cache.planned(pass.plan.clone()), rows });
@@ -249,6 +264,30 @@ impl Network {
             logits.part(first - pass.positions.len()..first)
         };
         passes.into_iter().zip(layers).map(of_pass).collect()
+    }
+
+    fn embedded_by_plan(&self, pass: &PlannedPass, adapter: Option<&Adapter>) -> Result<Tensor> {
+        self.check_plan(&pass.plan)?;
+        let (frozen, adapted) = pass.live.split_at(pass.plan.frozen);
+        let adapted = self.embedded(pass.kv_cache, adapted, adapter)?;
+        if frozen.is_empty() {
+            return Ok(adapted);
+        }
+        Ok(Tensor::cat(&[self.embedded(pass.kv_cache, frozen, None)?, adapted], 0)?)
+    }
+
+    /// The first of a pass's positions, after each layer in turn. Nothing joins the cache.
+    pub fn watch_row(&self, pass: PlannedPass, adapter: Option<&Adapter>) -> Result<Vec<WatchedRow>> {
+        let embedded = self.embedded_by_plan(&pass, adapter)?;
+        let kv_cache = pass.kv_cache.planned(pass.plan);
+        let row = pass.positions[0] as usize;
+        let (attention, hidden) = match &self.stack {
+            Stack::Fast(stack) => stack.watch_row(&embedded, &kv_cache, adapter, row)?,
+            Stack::Plain(stack) => stack.watch_row(embedded, &kv_cache, &self.ropes, adapter, row)?,
+        };
+        let hidden = Tensor::new(hidden, self.device())?;
+        let logits = self.head.apply(&self.norm(&hidden, &self.final_norm)?)?.to_vec2()?;
+        Ok(attention.into_iter().zip(logits).map(|(attention, logits)| WatchedRow { attention, logits }).collect())
     }
 
     /// So that one pass which is too long can be refused before it joins others.

@@ -14,12 +14,13 @@ use super::adapter::Adapter;
 use super::attention_mask::AttentionMask;
 use super::config::{Config, Projection};
 use super::kv_cache::{KeysValues, KvCache};
+use super::network::ByLayer;
 use super::rope::Ropes;
 use super::weights::{LayerWeights, Matrix};
 
 pub struct PlainStack {
     pub config: Config,
-    pub layers: Vec<LayerWeights>,
+    pub layers: Vec<LayerWeights<Matrix>>,
 }
 
 /// Layer norm in ModernBERT, and RMS norm in a decoder.
@@ -42,10 +43,41 @@ impl PlainStack {
     /// Returns the hidden states and each layer's unrotated keys and values.
     pub fn run(
         &self,
+        x: Tensor,
+        kv_cache: &KvCache,
+        ropes: &Ropes,
+        adapter: Option<&Adapter>,
+    ) -> Result<(Tensor, Vec<KeysValues>)> {
+        self.run_watched(x, kv_cache, ropes, adapter, |_, _| Ok(()))
+    }
+
+    /// One row's attention and hidden state, each by layer.
+    pub fn watch_row(
+        &self,
+        x: Tensor,
+        kv_cache: &KvCache,
+        ropes: &Ropes,
+        adapter: Option<&Adapter>,
+        row: usize,
+    ) -> Result<(ByLayer, ByLayer)> {
+        let mut attention = Vec::new();
+        let mut hidden = Vec::new();
+        self.run_watched(x, kv_cache, ropes, adapter, |weights, output| {
+            attention.push(weights.mean(0)?.get(row)?.to_vec1()?);
+            hidden.push(output.get(row)?.to_vec1()?);
+            Ok(())
+        })?;
+        Ok((attention, hidden))
+    }
+
+    /// `watch` gets each layer's attention, as `[heads, rows, keys]`, and its output.
+    fn run_watched(
+        &self,
         mut x: Tensor,
         kv_cache: &KvCache,
         ropes: &Ropes,
         adapter: Option<&Adapter>,
+        mut watch: impl FnMut(&Tensor, &Tensor) -> Result<()>,
     ) -> Result<(Tensor, Vec<KeysValues>)> {
         let config = &self.config;
         let rows = x.dim(0)?;
@@ -83,7 +115,7 @@ impl PlainStack {
                 keys = norm(&keys, of_keys, config)?;
             }
             let live = KeysValues { keys, values: by_head(wide + narrow, narrow)? };
-            let mixed = self.attend(index, &queries, &live, kv_cache, ropes, hidden)?;
+            let (weights, mixed) = self.attend(index, &queries, &live, kv_cache, ropes, hidden)?;
             kept.push(live);
             x = (x + project(Projection::AttentionOut, &mixed.transpose(0, 1)?.reshape((rows, wide))?)?)?;
 
@@ -91,10 +123,12 @@ impl PlainStack {
             let input = both.narrow(1, 0, inner)?;
             let activated = if config.architecture.is_encoder() { input.gelu_erf()? } else { input.silu()? };
             x = (x + project(Projection::MlpOut, &(activated * both.narrow(1, inner, inner)?)?)?)?;
+            watch(&weights, &x)?;
         }
         Ok((x, kept))
     }
 
+    /// The weights, and the values that they mix.
     fn attend(
         &self,
         index: usize,
@@ -103,7 +137,7 @@ impl PlainStack {
         kv_cache: &KvCache,
         ropes: &Ropes,
         hidden: &Tensor,
-    ) -> Result<Tensor> {
+    ) -> Result<(Tensor, Tensor)> {
         let (heads, rows, size) = queries.dims3()?;
         let attention_mask = kv_cache.attention_mask(&self.config, index, rows);
         let positions = (0..rows).map(|row| attention_mask.position(row));
@@ -119,7 +153,8 @@ impl PlainStack {
         let scores = (rotate(queries)?.reshape((groups, (), size))?.matmul(&keys.t()?)? / (size as f64).sqrt())?;
 
         let weights = softmax(&scores.reshape((heads, rows, count))?.broadcast_add(hidden)?, D::Minus1)?;
-        weights.reshape((groups, (), count))?.matmul(&values)?.reshape((heads, rows, size))
+        let mixed = weights.reshape((groups, (), count))?.matmul(&values)?.reshape((heads, rows, size))?;
+        Ok((weights, mixed))
     }
 }
 

@@ -291,11 +291,11 @@ fn config_of(folder: &Path) -> anyhow::Result<super::config::Config> {
 
 impl Network {
     pub fn load(folder: &Path, backend: Backend) -> anyhow::Result<Self> {
-        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: false })
+        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: false, cache: None })
     }
 
     pub fn load_for_training(folder: &Path, backend: Backend) -> anyhow::Result<Self> {
-        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: true })
+        Self::open(folder, config_of(folder)?, Setup { backend, device: Device::Cpu, trainable: true, cache: None })
     }
 }
 

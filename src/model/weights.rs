@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use candle_core::{DType, Device, Tensor};
+use half::vec::HalfBitsVecExt;
 use safetensors::tensor::Metadata;
 
 use super::config::{Config, Projection};
@@ -84,14 +85,40 @@ pub struct Matrix {
     pub bias: Option<Tensor>,
 }
 
-pub struct LayerWeights {
+/// Matrices of a checkpoint that are used as one, one above another.
+pub struct Stacked {
+    /// Each one's name and number of outputs.
+    parts: Vec<(String, usize)>,
+    pub inputs: usize,
+}
+
+impl Stacked {
+    pub fn alone(name: &str, outputs: usize, inputs: usize) -> Self {
+        Self { parts: vec![(name.to_owned(), outputs)], inputs }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.parts[0].0
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.parts.iter().map(|(_, outputs)| outputs).sum()
+    }
+
+    /// Each with its shape.
+    fn tensors(&self) -> impl Iterator<Item = (String, [usize; 2])> {
+        self.parts.iter().map(|(name, outputs)| (format!("{name}.weight"), [*outputs, self.inputs]))
+    }
+}
+
+pub struct LayerWeights<M> {
     /// ModernBERT's first layer has none: the embeddings are already normalised.
     pub attention_norm: Option<Tensor>,
     pub mlp_norm: Tensor,
     /// Qwen3 normalises each head's queries and keys.
     pub head_norms: Option<[Tensor; 2]>,
     /// In the order of [`Projection::ALL`].
-    pub projections: Vec<Matrix>,
+    pub projections: Vec<M>,
 }
 
 /// The files that an index names.
@@ -162,7 +189,14 @@ impl Weights {
     /// On the CPU, in the checkpoint's own number type.
     pub fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
         self.with_file(name, shape, |dtype, mut file| {
-            let mut bytes = vec![0; shape.iter().product::<usize>() * dtype.size_in_bytes()];
+            let count = shape.iter().product::<usize>();
+            // Embeddings are large and nearly always of this type, so they are read into place.
+            if dtype == DType::BF16 && cfg!(target_endian = "little") {
+                let mut bits = vec![0u16; count];
+                file.read_exact(bytemuck::cast_slice_mut(&mut bits))?;
+                return Ok(Tensor::from_vec(bits.reinterpret_into::<half::bf16>(), shape, &Device::Cpu)?);
+            }
+            let mut bytes = vec![0; count * dtype.size_in_bytes()];
             file.read_exact(&mut bytes)?;
             Ok(Tensor::from_raw_buffer(&bytes, dtype, shape, &Device::Cpu)?)
         })
@@ -200,43 +234,45 @@ impl Weights {
         })
     }
 
-    /// Matrices one above another, each with its name and its number of outputs.
-    fn stacked(&self, parts: &[(String, usize)], inputs: usize, dtype: DType) -> Result<Matrix> {
-        let shaped = parts.iter().map(|(name, outputs)| (format!("{name}.weight"), [*outputs, inputs]));
-        let weights = if dtype == DType::F32 && self.device.is_cpu() {
-            // Shapes are checked before room is made, since config.json may be wrong about them.
-            for (name, shape) in shaped.clone() {
-                self.with_file(&name, &shape, |_, _| Ok(()))?;
-            }
-            let outputs = parts.iter().map(|(_, outputs)| outputs).sum::<usize>();
-            let mut floats = Vec::with_capacity(outputs * inputs);
-            for (name, shape) in shaped {
-                self.read_floats(&name, &shape, &mut floats)?;
-            }
-            Tensor::from_vec(floats, (outputs, inputs), &self.device)?
-        } else {
-            let read = shaped.map(|(name, shape)| Ok(self.stored(&name, &shape)?.to_dtype(dtype)?));
-            self.placed(&Tensor::cat(&read.collect::<Result<Vec<_>>>()?, 0)?, dtype)?
-        };
-        let biases =
-            parts.iter().map(|(name, outputs)| self.bias(name, *outputs)).collect::<Result<Option<Vec<_>>>>()?;
-        Ok(Matrix { weights, bias: biases.map(|biases| Tensor::cat(&biases, 0)).transpose()? })
+    pub fn floats(&self, stacked: &Stacked) -> Result<Vec<f32>> {
+        // Shapes are checked before room is made, since config.json may be wrong about them.
+        for (name, shape) in stacked.tensors() {
+            self.with_file(&name, &shape, |_, _| Ok(()))?;
+        }
+        let mut floats = Vec::with_capacity(stacked.outputs() * stacked.inputs);
+        for (name, shape) in stacked.tensors() {
+            self.read_floats(&name, &shape, &mut floats)?;
+        }
+        Ok(floats)
+    }
+
+    pub fn biases(&self, stacked: &Stacked) -> Result<Option<Tensor>> {
+        let biases = stacked.parts.iter().map(|(name, outputs)| self.bias(name, *outputs));
+        let biases = biases.collect::<Result<Option<Vec<_>>>>()?;
+        Ok(biases.map(|biases| Tensor::cat(&biases, 0)).transpose()?)
+    }
+
+    pub fn matrix(&self, stacked: &Stacked, dtype: DType) -> Result<Matrix> {
+        let read = stacked.tensors().map(|(name, shape)| Ok(self.stored(&name, &shape)?.to_dtype(dtype)?));
+        let weights = self.placed(&Tensor::cat(&read.collect::<Result<Vec<_>>>()?, 0)?, dtype)?;
+        Ok(Matrix { weights, bias: self.biases(stacked)? })
     }
 
     pub fn gain(&self, name: &str, width: usize) -> Result<Tensor> {
         self.placed(&self.stored(&format!("{name}.weight"), &[width])?, DType::F32)
     }
 
-    pub fn bias(&self, name: &str, width: usize) -> Result<Option<Tensor>> {
+    fn bias(&self, name: &str, width: usize) -> Result<Option<Tensor>> {
         let name = format!("{name}.bias");
         self.has(&name).then(|| self.placed(&self.stored(&name, &[width])?, DType::F32)).transpose()
     }
 
-    pub fn matrix(&self, name: &str, (outputs, inputs): (usize, usize), dtype: DType) -> Result<Matrix> {
-        self.stacked(&[(name.to_owned(), outputs)], inputs, dtype)
-    }
-
-    pub fn layer(&self, config: &Config, index: usize, dtype: DType) -> Result<LayerWeights> {
+    pub fn layer<M>(
+        &self,
+        config: &Config,
+        index: usize,
+        read: impl Fn(&Stacked) -> Result<M>,
+    ) -> Result<LayerWeights<M>> {
         let names = Names::of(config.architecture);
         let name = |part: &str| format!("{}.{index}.{part}", names.layers);
         let stacked = |projection: Projection| {
@@ -244,7 +280,7 @@ impl Weights {
             let (outputs, inputs) = config.shape(projection);
             let (queries, keys) = config.attention_widths();
             let widths = if parts.len() == 3 { [queries, keys, keys] } else { [outputs / parts.len(); 3] };
-            self.stacked(&Vec::from_iter(parts.iter().map(|part| name(part)).zip(widths)), inputs, dtype)
+            read(&Stacked { parts: parts.iter().map(|part| name(part)).zip(widths).collect(), inputs })
         };
         let [attention_norm, mlp_norm] = names.norms.map(|norm| self.gain(&name(norm), config.hidden_size));
         let [queries, keys] = ["self_attn.q_norm", "self_attn.k_norm"].map(name);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::budget::Cost;
-use super::layout::{Layout, Request, Transcript, VERDICTS};
+use super::layout::{Layout, Request, Transcript, VERDICTS, request};
 use crate::sim::episode::EpisodeState;
 use crate::sim::episode::known::{KnownStep, Retaken};
 use crate::sim::episode::question::Topic;
@@ -48,7 +48,7 @@ impl Alignment {
                 length_answers: lists.iter().map(|list| list.usual.to_string()).collect(),
                 outcome: layout.word(&outcome, cost)?,
                 outcome_answers,
-                reply: layout.word(&reply, cost)?,
+                reply: request(layout, &reply, cost)?,
                 structure: form.structure.clone(),
                 answers,
                 bytes,

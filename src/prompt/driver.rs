@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::layout::answer;
+use super::layout::{answer, request};
 use super::{Progress, WorldModel};
 use crate::sim::episode::plan::{Plan, Played, plan};
 use crate::sim::episode::{Entry, EpisodeState, Settings, Stage, Step, Trajectory};
@@ -29,7 +29,7 @@ pub fn finish_all(plans: Vec<Result<Plan>>, model: &mut dyn WorldModel, watch: &
                 other => other,
             };
             match plan {
-                Ok(Plan::Asks(step)) => match model.layout().word(&step.question(), &|text| model.cost(text)) {
+                Ok(Plan::Asks(step)) => match request(model.layout(), &step.question(), &|text| model.cost(text)) {
                     Ok(request) => {
                         requests.push(request);
                         paused.push((index, step.question().stage(), step));

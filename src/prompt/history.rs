@@ -86,18 +86,17 @@ fn latest(turns: &[&Turn], first: usize, [mut room, reply_budget]: [usize; 2], c
 /// The whole history while it fits. After that, its opening and its latest turns, which do not depend on the call, and
 /// then the turns that bear most on the call.
 pub fn recall(turns: &[&Turn], action: &Action, cost: Cost) -> History {
-    let turns: Vec<_> = turns.iter().copied().filter(|turn| !turn.was_made_to_fail).collect();
-    let mut read = latest(&turns, 0, [budget::HISTORY; 2], cost);
+    let mut read = latest(turns, 0, [budget::HISTORY; 2], cost);
     if read.len() < turns.len() {
         let has_opening = turns[0].is_opening;
-        read = latest(&turns, usize::from(has_opening), [budget::LATEST_TURNS, budget::LATEST_REPLY], cost);
+        read = latest(turns, usize::from(has_opening), [budget::LATEST_TURNS, budget::LATEST_REPLY], cost);
         if let Some(start) = read.iter().position(|turn| turns[turn.index].number.is_multiple_of(STRIDE)) {
             read.drain(..start);
         }
         if has_opening {
-            read.insert(0, worded(&turns, 0, &Terms::default(), 0, cost));
+            read.insert(0, worded(turns, 0, &Terms::default(), 0, cost));
         }
-        let recalled = recalled(&turns, action, &read, cost);
+        let recalled = recalled(turns, action, &read, cost);
         read.extend(recalled);
     }
     History {

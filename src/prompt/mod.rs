@@ -23,4 +23,7 @@ pub use driver::{finish_all, take_step, take_step_unwatched};
 pub use layout::{Layout, Request};
 pub use placeholder::Placeholder;
 pub use text::{ChatMessage, ChatRole, Passage, Prompt, Scope};
-pub use world_model::{BatchWatch, Cancelled, Filled, Progress, Score, View, Watch, WorldModel};
+pub use world_model::{
+    BatchWatch, Cancelled, Filled, Inside, LayerView, Prediction, Progress, Score, ScoredToken, SeenAs, SeenToken,
+    View, Watch, WorldModel,
+};

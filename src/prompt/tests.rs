@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::budget::estimated_cost;
 use super::layout::Transcript;
 use super::{Alignment, Prompt};
-use crate::sim::canvas::{Grammar, Piece, Source, concatenate};
+use crate::sim::canvas::{FaultedTurns, Grammar, Piece, Source, concatenate};
 use crate::sim::episode::EpisodeState;
 use crate::sim::episode::known::{KnownStep, RuleCheck};
 use crate::sim::episode::step::DecidedBy;
@@ -395,4 +395,48 @@ tools:
     assert_eq!(asked("paint_door(d1)", "error"), (checked.into(), 2, Outcome::Error));
     assert_eq!(asked("paint_door(d1)", "ok").2, Outcome::Ok);
     assert_eq!(asked("get_gate()", "ok").0, "outcome: _");
+}
+
+#[test]
+fn a_look_up_that_only_copies_has_the_same_prompt_however_long_the_episode() {
+    let mut table = Table::retail(Grounding::Schema);
+    let call = r##"get_order("#R1042")"##;
+    let first = last_prompt(table.enter(call));
+    assert_eq!(last_prompt(table.enter("get_product(KT-210)").enter(call).enter(call)), first);
+}
+
+#[test]
+fn faulted_turns_are_read_in_their_places_only_when_that_is_asked_for() {
+    let prompt_with = |faulted_turns| {
+        let mut table = table(notes(), Grounding::Schema, &[("outcome", "ok")]);
+        table.settings.sampler.faulted_turns = faulted_turns;
+        table.enter("get_office(n=1)").enter("/fail timeout").enter("get_office(n=2)").enter("get_office(n=3)");
+        let prompt = last_prompt(table.enter("get_office(n=4)"));
+        ["n=1", "n=2", "n=3"].map(|call| prompt.find(call))
+    };
+    let read = prompt_with(FaultedTurns::Read);
+    assert!(read[0].is_some() && read.is_sorted(), "{read:?}");
+    assert_eq!(prompt_with(FaultedTurns::Hidden).map(|place| place.is_some()), [true, false, true]);
+}
+
+#[test]
+fn a_text_with_blanks_is_on_the_canvas_and_not_in_the_prompt() {
+    let mut table = Table::new(Scenario::built_in("fill").unwrap(), Grounding::None);
+    table.model.answers = vec![("blank1", "Italy")];
+    assert_eq!(table.call("The capital of ___ is Rome.").text(), "The capital of Italy is Rome.");
+    assert!(table.model.asked.len() == 1 && !last_prompt(&table).contains("Rome"));
+}
+
+#[test]
+#[ignore = "needs Python; set MASKWORLD_PYTHON"]
+fn the_lessons_in_free_infilling_are_worded_as_fill_words_a_text() {
+    let script =
+        "import json; from record.blanks import lesson; print(json.dumps(lesson([('a ', 0), ('b', 1), ('.', 0)])))";
+    let mut python = std::process::Command::new(std::env::var("MASKWORLD_PYTHON").unwrap_or("python3".into()));
+    let output =
+        python.args(["-c", script]).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/training")).output().unwrap();
+    let lesson: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let request =
+        super::layout::blanks::request(crate::sim::world::blanks::canvas("a ___.").unwrap(), Default::default());
+    assert_eq!([&lesson["prompt"], &lesson["canvas"]], [&json!(request.prompt), &json!(request.canvas)]);
 }

@@ -45,6 +45,21 @@ pub trait WorldModel {
         bail!("this model gives no probabilities")
     }
 
+    /// The probability of each token of `answers` and of each one's end, given the anchors and the answers before it.
+    fn likelihood(&mut self, _: &Request, _answers: &[String], _: &mut Watch) -> Result<Vec<ScoredToken>> {
+        bail!("this model gives no probabilities")
+    }
+
+    /// Fills the canvas again as far as one pass of `trace`, and watches that pass predict one cell.
+    fn look_inside(&mut self, _: &Request, _trace: &Trace, _: Prediction, _: &mut Watch) -> Result<Inside> {
+        bail!("this model cannot be looked into")
+    }
+
+    /// `None` for one that stands in for a model, or that does not load.
+    fn identity(&self) -> Option<Identity> {
+        None
+    }
+
     /// What each window is given as it begins, on the way to `answers`.
     fn views(&self, _: &Request, _answers: &[String]) -> Result<Vec<View>> {
         bail!("this model cannot show its input")
@@ -65,6 +80,60 @@ pub struct View {
     pub passages: Vec<usize>,
     /// The live tokens, with `░` for a mask.
     pub live: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ScoredToken {
+    pub field: String,
+    /// Empty for the end of its value.
+    pub text: String,
+    /// In nats, among all tokens.
+    pub log_probability: f32,
+}
+
+/// One cell of a canvas, as one pass scores it.
+#[derive(Clone, Copy, Debug)]
+pub struct Prediction {
+    /// From 1.
+    pub pass: usize,
+    pub piece: usize,
+    pub cell: usize,
+}
+
+/// How one prediction came about.
+#[derive(Debug, Serialize)]
+pub struct Inside {
+    /// All that the predicting position can attend to.
+    pub seen: Vec<SeenToken>,
+    pub layers: Vec<LayerView>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SeenToken {
+    pub text: String,
+    pub part: SeenAs,
+}
+
+/// What a token that the model reads is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum SeenAs {
+    Prompt,
+    Anchor,
+    /// The model's text from earlier passes.
+    Written,
+    Mask,
+    /// Part of a speculation, which this pass checks.
+    Guess,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LayerView {
+    /// For each token that is seen, the mean over heads.
+    pub attention: Vec<f32>,
+    /// The likeliest tokens if this were the last layer, with no grammar.
+    pub best: Vec<(String, f32)>,
 }
 
 pub type BatchWatch<'a> = dyn FnMut(usize, Progress) -> ControlFlow<()> + 'a;

@@ -10,6 +10,7 @@ mod defaults;
 mod endpoint;
 mod evaluation;
 mod foreign_files;
+mod infilling;
 #[cfg(target_os = "linux")]
 mod layers;
 mod learning;
@@ -27,6 +28,7 @@ mod released;
 mod review;
 mod serving;
 mod settings;
+mod taking_away;
 mod tasks;
 mod tau2;
 mod terminal;

@@ -232,3 +232,23 @@ fn llama_cpp_serves_a_world_model_and_a_judge_and_agrees_with_our_decoder() {
     let judged = workspace.json(&format!("judge {address}")).remove(0);
     assert_eq!((&judged["rater"], &judged["rated"]), (&json!("model:smol"), &json!(2)));
 }
+
+#[test]
+fn the_narrower_kernels_give_the_real_model_the_same_answer() {
+    for kernels in ["portable", "avx2"] {
+        let mut workspace = Workspace::with_real_model();
+        workspace
+            .variables
+            .extend([("MASKWORLD_KERNELS", kernels.into()), ("HF_ASSETS_CACHE", workspace.path("assets"))]);
+        assert_eq!(workspace.json("run retail --action 'get_product(KT-210)'")[0]["findings"], serde_json::json!([]));
+        // Only this crate's own kernels keep their weights, which shows that the choice was followed.
+        assert_eq!(workspace.path("assets").exists(), kernels == "avx2" && cfg!(target_arch = "x86_64"));
+    }
+}
+
+#[test]
+fn unknown_kernels_are_refused() {
+    let mut workspace = Workspace::with_tiny_model();
+    workspace.variables.push(("MASKWORLD_KERNELS", "neon".into()));
+    assert!(workspace.refusal("fill 'a ___'").contains("portable, avx2 or avx512"));
+}

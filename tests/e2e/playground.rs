@@ -6,6 +6,7 @@ use crate::{LIBRARY, Workspace, json_lines};
 const QUIT: &str = "\x03";
 const EDIT: &str = "\x05";
 const EXPORT: &str = "\x18";
+const EARLIER: &str = "\x10";
 const END: &str = "\x1b[F";
 const HOME: &str = "\x1b[H";
 const DOWN: &str = "\x1b[B";
@@ -22,7 +23,7 @@ fn accept(terminal: &mut Terminal, tag: &str) {
 fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
     let workspace = Workspace::with_real_model();
     let mut terminal = Terminal::open(&workspace, "");
-    terminal.sees("Start a scenario").press("\r").sees(r##"> get_order(order_id="#R1042")"##);
+    terminal.sees("Take the tour").press(DOWN).press("\r").sees(r##"> get_order(order_id="#R1042")"##);
     terminal.press("\r").sees("\"order_id\": \"░").sees(" ok").sees("settled by");
     terminal.press(HOME).sees("pass 0/").sees("\"status\": \"░").press(END).sees("\"status\": \"pending\"");
     accept(&mut terminal, "ok ✓");
@@ -30,13 +31,17 @@ fn a_user_plays_steers_rates_reopens_and_exports_with_the_real_model() {
     terminal.press("/fail rate_limit\r").sees("armed").press("\r").sees("\"message\": \"░").sees("\"status\": 429");
     terminal.sees("forced by rate_limit");
     accept(&mut terminal, "fault ✓");
-    terminal
-        .press("\r")
-        .until("a third step", |screen| screen.matches(" ok").count() >= 2 && screen.contains("settled by"));
+    terminal.press("\r").until("a third step", |screen| screen.contains("▸3") && screen.contains("settled by"));
     terminal.press("-").sees("ok ⊘").press(QUIT).ends();
 
     let mut terminal = Terminal::open(&workspace, "");
-    terminal.sees("3 calls, 2 accepted").press(&DOWN.repeat(20)).press("\r").sees("fault ✓").sees("ok ⊘");
+    terminal
+        .sees("3 calls, 2 accepted")
+        .press(&DOWN.repeat(20))
+        .press("\r")
+        .sees("ok ⊘")
+        .press(EARLIER)
+        .sees("fault ✓");
     terminal.press(EXPORT).sees("exported 2 accepted steps").press(QUIT).ends();
 
     let exported = workspace.read("retail-1.jsonl");
@@ -120,4 +125,22 @@ fn a_suspended_playground_gives_the_shell_its_terminal_and_comes_back_or_ends() 
     shell.press("\x1a").until("a stop", |screen| screen.matches("Stopped").count() > 2);
     shell.press("kill %1; while kill -0 $(cat pid); do sleep 0.1; done; echo gone $((6 * 7))\r").sees("gone 42");
     assert_eq!(workspace.stdout("export").lines().count(), 1);
+}
+
+#[test]
+fn a_newcomer_takes_the_tour_with_enter_alone_and_has_an_export() {
+    let workspace = Workspace::with_real_model();
+    let mut terminal = Terminal::open(&workspace, "");
+    terminal.sees("Take the tour").press("\r").sees("\"country\": \"Japan\"").sees("\"country\": \"Italy\"");
+    for shown in ["later anchors unseen", "judged by the model", "forced by rate_limit", "fault ✓", "exported 1"] {
+        terminal.press("\r").sees(shown);
+    }
+    terminal.press("\r").sees("get_order(").press(QUIT).ends();
+
+    assert_eq!(json_lines(&workspace.read("tour-1.jsonl")).len(), 1);
+    let city = |node: usize| {
+        let tokens = workspace.json(&format!("probe 1 --node {node} inspect city")).remove(0)["reply"]["tokens"].take();
+        tokens.as_array().unwrap().iter().map(|token| token["text"].as_str().unwrap()).collect::<String>()
+    };
+    assert!(city(0) != city(1) && city(2) == city(3), "the captions say that only diffusion fits the city to the pin");
 }

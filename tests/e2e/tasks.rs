@@ -184,8 +184,9 @@ fn the_real_model_stocks_a_bare_tool_list_and_misleads_plausibly() {
     let workspace = Workspace::with_real_model();
     workspace.stdout(&format!("new tracker.yaml --from {}", in_repository("examples/tracker.json")));
     let tally = &workspace.json("generate tracker.yaml --episodes 2 --faults 1 --fault-kinds wrong_value")[0];
-    // A careless agent leaves the first task's path before its fault, so only the second task makes a pair.
-    assert_eq!(json!([tally["solved"], tally["faulted"], tally["pairs"]]), json!([2, 2, 1]));
+    assert_eq!(json!([tally["solved"], tally["faulted"]]), json!([2, 2]));
+    // A careless agent may leave a task's path before its fault, which depends on the records that the model invents.
+    assert_ne!(tally["pairs"], 0);
     let mut misleading = rows(&workspace, "world-model");
     misleading.retain(|row| row["maskworld"]["fault"] == "wrong_value");
     assert_eq!(misleading.len(), 2);

@@ -14,7 +14,7 @@ use crate::model::Backend;
 use crate::model::adapter::Objective;
 use crate::model::family::Family;
 use crate::prompt::layout::ChatStyle;
-use crate::sim::canvas::{LaterAnchors, Order};
+use crate::sim::canvas::{FaultedTurns, LaterAnchors, Order};
 use crate::sim::text::name_of;
 use crate::sim::world::Grounding;
 
@@ -40,6 +40,7 @@ value_enum!(Backend);
 value_enum!(ChatStyle);
 value_enum!(EpisodeOrder);
 value_enum!(Family);
+value_enum!(FaultedTurns);
 value_enum!(Format);
 value_enum!(Grounding);
 value_enum!(LaterAnchors);

@@ -50,6 +50,9 @@ pub struct EvalArguments {
     /// Write every reply as text, with the checks that it missed
     #[arg(long, value_name = "FILE")]
     replies: Option<PathBuf>,
+    /// In place of the figures, print a row for each token that the model wrote, as CSV or with --json as JSON lines
+    #[arg(long, conflicts_with_all = ["by", "open"])]
+    tokens: bool,
     /// Store the log whose reply is missed most, and open that step in the playground
     #[arg(long, conflicts_with_all = ["suite", "checks", "json", "every_grounding"])]
     open: bool,
@@ -154,7 +157,11 @@ pub fn eval(arguments: &EvalArguments, json: bool, out: &mut impl Write) -> Resu
     if let Some(file) = &arguments.replies {
         write_file(file, printable(&report.replies()).as_bytes())?;
     }
-    print(&report, &arguments.by, json, out)?;
+    if arguments.tokens {
+        crate::lab::token_table::write(report.tokens(), json, &mut *out)?;
+    } else {
+        print(&report, &arguments.by, json, out)?;
+    }
     ensure!(report.cases.len() == cases.len(), "stopped after {} of {} cases", report.cases.len(), cases.len());
     let Some(worst) = report.worst_miss().map(|number| &cases[number - 1]) else { return Ok(None) };
     let Some((episode, node)) = worst.origin.filter(|_| arguments.open) else {

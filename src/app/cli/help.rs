@@ -10,6 +10,9 @@ probe retail --steer 'fail timeout' --action 'get_order("#R1042")' samples 8
 probe 12 --node 3 refill message --keep 1
 sweep retail --vary seed=0..4 grounding=state,schema --demo --out rows.jsonl
 sweep retail --vary 'steer=none|fail timeout' order=runs,quota --action 'get_order("#R1042")' --csv
+fill 'The capital of ___ is Rome.' --tokens
+score 'The capital of Italy is Rome.'
+score 'The capital of ___ is Rome.' Italy --tokens
 surprise --filter is:recorded
 serve retail --port 8000 --save
 rank retail --agent 'mine=python agent.py' --fault timeout,lost_ack
@@ -67,7 +70,7 @@ const GROUPS: [(&str, &str, &str); 5] = [
         "Turn steps and logs into rated training data",
         "import record replay episodes list library rate batch merge agreement judge export purge",
     ),
-    ("Model", "Train and measure a world model", "corpus train tune eval report describe bench"),
+    ("Model", "Query, train and measure a world model", "fill score corpus train tune eval report describe bench"),
     ("Agents", "Make tasks, let agents play, and compare them", "tasks generate serve rank"),
 ];
 
@@ -79,7 +82,7 @@ Usage: maskworld [SCENARIO] [OPTIONS]    open the playground
 
 const FIRST_STEPS: &str = "Examples:
   maskworld                       pick a scenario in the playground
-  maskworld run retail --demo     replay a demo, without a terminal
+  maskworld tour                  see what it does, in a minute
   maskworld new pets.yaml --from openapi.json
 `maskworld COMMAND --help` has a command's options and examples. --help-all
 explains every command, and options such as --steer, --model and --json.";

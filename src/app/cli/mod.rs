@@ -12,6 +12,7 @@ mod describe;
 mod episodes;
 mod eval;
 mod export;
+mod fill;
 mod generate;
 mod help;
 mod import;
@@ -86,6 +87,10 @@ enum Command {
     Probe(probe::ProbeArguments),
     /// Play the same calls over a grid of seeds, samplers, grounding levels, directives and models
     Sweep(sweep::SweepArguments),
+    /// Fill the blanks in any text
+    Fill(fill::FillArguments),
+    /// Give a text's log-likelihood, or that of what stands in its blanks
+    Score(fill::ScoreArguments),
     /// Rank stored or logged steps by their least expected field
     Surprise(surprise::SurpriseArguments),
     /// Offer scenarios to agents over OpenEnv, MCP and OpenAI's chat completions
@@ -270,6 +275,8 @@ fn dispatch(cli: Cli, config: &Config, out: &mut impl Write) -> Result<()> {
         Some(Command::Run(arguments)) => run::run(&arguments, json, out),
         Some(Command::Probe(arguments)) => probe::probe(&arguments, json, out),
         Some(Command::Sweep(arguments)) => sweep::sweep(&arguments, json, out),
+        Some(Command::Fill(arguments)) => fill::fill(&arguments, json, out),
+        Some(Command::Score(arguments)) => fill::score(&arguments, json, out),
         Some(Command::Surprise(arguments)) => surprise::surprise(arguments, json, out),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, json, out),
         Some(Command::Rank(arguments)) => rank::rank(&arguments, json, out),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use crate::model::loader::ModelChoice;
-use crate::sim::canvas::{LaterAnchors, Order, Sampler};
+use crate::sim::canvas::{FaultedTurns, LaterAnchors, Order, Sampler};
 use crate::sim::episode::Settings;
 use crate::sim::scenario::{Directive, Scenario};
 use crate::sim::world::Grounding;
@@ -52,6 +52,9 @@ pub struct PlayOptions {
     /// Where the model reads the anchors that come later in the reply
     #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
     later_anchors: LaterAnchors,
+    /// Whether the model reads the earlier calls that a fault or a directive made fail
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Sampler")]
+    faulted_turns: FaultedTurns,
     #[command(flatten)]
     pub model: ModelChoice,
 }
@@ -111,7 +114,7 @@ impl PlayOptions {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        let Self { order, threshold, quota, temperature, seed, min_p, later_anchors, .. } = *self;
+        let Self { order, threshold, quota, temperature, seed, min_p, later_anchors, faulted_turns, .. } = *self;
         ensure!(min_p.is_none_or(|min_p| (0.0..=1.0).contains(&min_p)), "--min-p must be from 0 to 1");
         ensure!((0.0..=1.0).contains(&threshold), "--threshold must be from 0 to 1");
         ensure!(quota > 0, "--quota must be at least 1");
@@ -130,6 +133,7 @@ impl PlayOptions {
                 min_p,
                 remasks: self.remasks.into(),
                 later_anchors,
+                faulted_turns,
             },
             ..Settings::default()
         })

@@ -19,7 +19,7 @@ use crate::sim::episode::Trajectory;
 use crate::sim::text::{printable, suggestion, write_new};
 
 const OTHERS: [(&str, &str, &str); 9] = [
-    ("share", "FILE", "write the run as a .html page or a .cast"),
+    ("share", "FILE", "write the run as a .html page, a .cast or an .svg figure"),
     ("tree", "", "list every branch, with the nodes' numbers"),
     ("name", "[NAME]", "name the branch that --node lies on"),
     ("compare", "[BRANCH]", "that branch against another, word by word"),
@@ -32,7 +32,7 @@ const OTHERS: [(&str, &str, &str); 9] = [
 
 pub fn help() -> String {
     let rows = Probe::ALL.iter().chain(&OTHERS);
-    let rows = rows.map(|(name, argument, purpose)| format!("\n  {:<18}{purpose}", format!("{name} {argument}")));
+    let rows = rows.map(|(name, argument, purpose)| format!("\n  {:<21}{purpose}", format!("{name} {argument}")));
     format!("Probes:{}", rows.collect::<String>())
 }
 

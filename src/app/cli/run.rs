@@ -9,8 +9,9 @@ use serde_json::json;
 use super::options::PlayOptions;
 use super::progress::download_meter;
 use crate::data::store::{Journal, Store, home};
+use crate::lab::probe::inspect::token_name;
 use crate::model::loader::LazyModel;
-use crate::sim::canvas::Word;
+use crate::sim::canvas::CommittedToken;
 use crate::sim::episode::run_line::RunLine;
 use crate::sim::episode::step::DecidedBy;
 use crate::sim::episode::{Entry, Observation, Step, Trajectory};
@@ -81,8 +82,14 @@ pub fn read_lines<'a>(texts: impl IntoIterator<Item = &'a String>, scenario: &Sc
     texts.into_iter().map(read).collect()
 }
 
-fn token(field: &str, word: &Word) -> serde_json::Value {
-    json!({"field": field, "text": word.text, "pass": word.step, "probability": word.probability})
+/// A line for each field.
+pub fn token_lines(tokens: &[CommittedToken]) -> impl Iterator<Item = String> {
+    let shown = |token: &CommittedToken| {
+        let forced = token.own_choice.as_deref().map(|choice| format!("(forced, in place of {})", token_name(choice)));
+        format!("{}@{}{}", json!(token.text), token.pass, forced.unwrap_or_default())
+    };
+    let fields = tokens.chunk_by(|a, b| a.field == b.field);
+    fields.map(move |field| format!("  {}: {}", field[0].field, Vec::from_iter(field.iter().map(shown)).join(" ")))
 }
 
 fn print(
@@ -99,11 +106,11 @@ fn print(
         eprintln!("warning: {}", printable(&objection.message));
     }
     let line = RunLine::new(step, observation, &trajectory.now);
-    let words = if arguments.tokens { step.trace.committed() } else { Vec::new() };
+    let tokens = if arguments.tokens { step.trace.tokens() } else { Vec::new() };
     if json {
         let mut line = json!(line);
         if arguments.tokens {
-            line["tokens"] = words.iter().map(|(piece, word)| token(&step.trace.name(*piece), word)).collect();
+            line["tokens"] = json!(tokens);
         }
         return Ok(writeln!(out, "{line}")?);
     }
@@ -112,10 +119,7 @@ fn print(
         observation.text(),
         format!("  {}; {}", step.summary(), if observation.checked { "checked" } else { "unchecked" }),
     ];
-    for field in words.chunk_by(|a, b| a.0 == b.0) {
-        let tokens: Vec<_> = field.iter().map(|(_, word)| format!("{}@{}", json!(word.text), word.step)).collect();
-        lines.push(format!("  {}: {}", step.trace.name(field[0].0), tokens.join(" ")));
-    }
+    lines.extend(token_lines(&tokens));
     lines.extend(line.remasked.iter().map(|reason| format!("  remasked: {reason}")));
     lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));
     lines.extend(step.changes.iter().map(|change| format!("  state: {change}")));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::options::PlayOptions;
 use super::probe::watch;
@@ -12,8 +12,9 @@ use super::progress::{Meter, download_meter};
 use super::run::read_lines;
 use crate::lab::probe::Models;
 use crate::lab::sweep::journal::SweepJournal;
-use crate::lab::sweep::summary::{Measure, report, write_csv};
-use crate::lab::sweep::{Grid, Sweep};
+use crate::lab::sweep::summary::{Measure, report, tokens_of, write_csv};
+use crate::lab::sweep::{Cell, Grid, Sweep};
+use crate::lab::token_table;
 use crate::model::loader::LazyModel;
 use crate::prompt::Cancelled;
 use crate::sim::episode::EpisodeState;
@@ -39,11 +40,20 @@ pub struct SweepArguments {
     /// Print the rows as CSV, in place of the table and the chart
     #[arg(long)]
     csv: bool,
+    /// Print a row for each token that the model wrote, as CSV or with --json as JSON lines
+    #[arg(long)]
+    tokens: bool,
     /// What the chart shows
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     chart: Measure,
     #[command(flatten)]
     options: PlayOptions,
+}
+
+fn stopped(error: anyhow::Error, done: usize, cells: usize, arguments: &SweepArguments) -> anyhow::Error {
+    let rest = if arguments.out.is_some() { "the same command goes on" } else { "--out FILE would keep them" };
+    let error = if error.is::<Cancelled>() { anyhow::anyhow!("interrupted") } else { error };
+    error.context(format!("stopped after {done} of {cells} cells; {rest}"))
 }
 
 pub fn sweep(arguments: &SweepArguments, json: bool, out: &mut impl Write) -> Result<()> {
@@ -56,7 +66,7 @@ pub fn sweep(arguments: &SweepArguments, json: bool, out: &mut impl Write) -> Re
     options.model.check()?;
     let texts: Vec<_> = scenario.demo.iter().filter(|_| arguments.demo).chain(&arguments.action).collect();
     let lines = read_lines(texts.iter().copied(), scenario)?;
-    let sweep = Sweep { start: &start, lines: &lines, base: &base };
+    let sweep = Sweep { start: &start, lines: &lines, base: &base, keeps_tokens: arguments.tokens };
     let cells = grid.cells();
     sweep.check(&grid)?;
 
@@ -69,22 +79,28 @@ pub fn sweep(arguments: &SweepArguments, json: bool, out: &mut impl Write) -> Re
     let mut models = LazyModel::new(&options.model, download_meter());
     let mut meter = Meter::new();
     let mut rows = Vec::new();
-    for (done, cell) in cells.iter().enumerate() {
-        let settings = sweep.settings_of(cell);
-        if journal.rows_of(&settings).next().is_none() {
-            let model = models.get(cell.model.as_ref().map(|(_, named)| named))?;
-            let played =
-                sweep.play(cell, model, &mut || watch(&mut meter, "cells", done, cells.len())).map_err(|error| {
-                    let rest =
-                        if arguments.out.is_some() { "the same command goes on" } else { "--out FILE would keep them" };
-                    let error = if error.is::<Cancelled>() { anyhow::anyhow!("interrupted") } else { error };
-                    error.context(format!("stopped after {done} of {} cells; {rest}", cells.len()))
-                })?;
-            journal.add(played.into_iter().map(|(row, _)| row).collect())?;
+    let mut done = 0;
+    for seeds in cells.chunk_by(Cell::differs_only_in_seed) {
+        let model = models.get(seeds[0].named_model())?;
+        for batch in seeds.chunks(model.batch_size()) {
+            let settings: Vec<_> = batch.iter().map(|cell| sweep.settings_of(cell, model)).collect();
+            let missing =
+                batch.iter().zip(&settings).filter(|(_, settings)| journal.rows_of(settings).next().is_none());
+            let missing: Vec<_> = missing.map(|(cell, _)| cell).collect();
+            let played = sweep.play(&missing, model, &mut || watch(&mut meter, "cells", done, cells.len()));
+            for of_cell in played.map_err(|error| stopped(error, done, cells.len(), arguments))? {
+                journal.add(of_cell.into_iter().map(|(row, _)| row).collect())?;
+            }
+            rows.extend(settings.iter().flat_map(|settings| journal.rows_of(settings)).cloned());
+            done += batch.len();
         }
-        rows.extend(journal.rows_of(&settings).cloned());
     }
     drop(meter);
+    if arguments.tokens {
+        let replies = rows.iter().map(tokens_of).collect::<Option<Vec<_>>>();
+        let replies = replies.context("--out holds cells that were played without --tokens; name a new file")?;
+        return token_table::write(replies.into_iter(), json, out);
+    }
     if arguments.csv {
         return write_csv(&rows, out);
     }

@@ -21,7 +21,7 @@ use crate::prompt::Progress;
 use crate::sim::canvas::Identity;
 use crate::sim::episode::{Entry, EpisodeState, Observation, Settings, Stage, Step, Trajectory};
 use crate::sim::scenario::built_in::Listing;
-use crate::sim::scenario::{Action, Directive, Scenario};
+use crate::sim::scenario::{Action, Directive, Line, Scenario};
 
 pub enum Event {
     Key(KeyEvent),
@@ -62,6 +62,8 @@ pub enum Event {
     Dealt(Arc<Scenario>),
     Store(StoreNews),
     Edited(String),
+    /// A line for the trajectory that has just been opened.
+    Entered(Line),
     /// The scenario's file, or its state's, was written to.
     FileChanged,
     /// Another version of the open scenario, and what to say of it.
@@ -177,6 +179,7 @@ pub enum Effect {
     Copy(String),
     EditText(String),
     Start(Box<Trajectory>),
+    Enter(Line),
     List,
     File(FileJob),
     Suspend,

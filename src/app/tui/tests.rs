@@ -1,4 +1,5 @@
 mod curation;
+mod denoising;
 mod probing;
 mod storm;
 
@@ -50,10 +51,7 @@ impl WorldModel for Scripted {
             Piece::Slot(_) => Shown::Slot(vec![None; 3]),
         });
         let frames = canvas.slots().zip(&answers).zip(1..).map(|(((piece, _), text), step)| Frame {
-            slots: vec![(
-                piece,
-                vec![Some(Word { text: text.clone(), probability: 1.0 / step as f32, step, pinned: false })],
-            )],
+            slots: vec![(piece, vec![Some(Word { probability: 1.0 / step as f32, step, ..Word::held(text) })])],
         });
         let mut trace = Trace { start: start.collect(), names: canvas.names(), ..Trace::default() };
         let _ = watch(Progress::Started(trace.clone()));
@@ -122,6 +120,14 @@ impl Playground {
                 Effect::Reopen(id, node) if let Some((store, ..)) = &self.store => {
                     self.send(Event::Opened(Box::new(store.reopen(id).unwrap().0), node));
                 }
+                Effect::Start(trajectory) => _ = self.send(Event::Opened(trajectory, None)),
+                Effect::OpenScenario(name) => {
+                    self.send(Event::Opened(
+                        Box::new(Trajectory::new(Arc::new(Scenario::built_in(&name).unwrap()))),
+                        None,
+                    ));
+                }
+                Effect::Enter(line) => _ = self.send(Event::Entered(line)),
                 _ => {}
             }
         }
@@ -201,7 +207,7 @@ fn a_branch_says_how_it_was_made_takes_a_name_and_is_compared_and_answers_are_ke
     let mut playground = Playground::new(scenario(LIBRARY));
     let retry = Event::Key(KeyEvent::new(KeyCode::Char('r'), KeyModifiers::CONTROL));
     let screen = playground.keys("\n").work().keys(":seed 7\n").send(retry).work().screen();
-    assert!(screen.contains(" seed 7 2/2") && screen.contains("· seed 7 · runs"), "{screen}");
+    assert!(screen.contains(" seed 7 2/2") && screen.contains("· seed 7 · fields side by side"), "{screen}");
     assert!(playground.keys(":name lucky\n:compare\n").screen().contains("lucky against original"));
     playground.keys("q:sweep seed=1,2\n").work().keys("kq:answers\n");
     assert!(playground.screen().contains("Kept answers · 1 of 3"), "{}", playground.screen());

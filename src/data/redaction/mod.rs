@@ -306,14 +306,15 @@ impl Redactor {
     }
 
     pub fn card(&mut self, card: &mut Card) {
-        let Card { task, earlier, action, rules, directives, records, changes, observation, mismatches, rival, .. } =
-            card;
+        let Card { task, earlier, action, rules, directives, records, changes, observation, .. } = card;
+        let Card { mismatches, checked, unchecked, rival, .. } = card;
         let before = self.replaced;
         self.text(observation);
         if self.replaced > before {
             mismatches.clear();
+            unchecked.append(checked);
         }
-        let lists = [earlier, rules, directives, records, changes].into_iter().flatten();
+        let lists = [earlier, rules, directives, records, changes, checked, unchecked].into_iter().flatten();
         let others = mismatches
             .iter_mut()
             .map(|mismatch| &mut mismatch.message)
@@ -332,5 +333,6 @@ fn hide(cells: &mut [Cell]) {
     for (index, word) in cells.iter_mut().flatten().enumerate() {
         word.text = if index == 0 { MARK.into() } else { String::new() };
         word.pinned = true;
+        word.own_choice = None;
     }
 }

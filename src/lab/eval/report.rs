@@ -14,8 +14,9 @@ use super::marks::Answer;
 use super::script::SharedOpening;
 use super::speed::committed_tokens;
 use super::summary::{Embed, Group, summarise};
+use crate::lab::token_table::{Reply, columns_of};
 use crate::prompt::{WorldModel, finish_all};
-use crate::sim::canvas::{Identity, Sampler};
+use crate::sim::canvas::{CommittedToken, Identity, Sampler};
 use crate::sim::episode::Settings;
 use crate::sim::episode::plan::Played;
 use crate::sim::scenario::Domain;
@@ -54,6 +55,9 @@ pub struct ScoredCase {
     pub early_tokens: usize,
     #[serde(default)]
     pub seconds: f64,
+    /// A file does not keep them.
+    #[serde(skip)]
+    pub committed: Vec<CommittedToken>,
     pub reference: Reference,
     pub model: Answer,
     pub baseline: Answer,
@@ -121,6 +125,7 @@ impl ScoredCase {
             tokens: committed_tokens(&step),
             early_tokens: step.trace.committed_early(),
             seconds,
+            committed: step.trace.tokens(),
             reference: reference.clone(),
             model: Answer::new(case, &step, observation),
             baseline: Answer::new(case, &copy, copied),
@@ -152,6 +157,25 @@ impl Report {
         }
         cases.sort_by(|a, b| a.model.marks.score().total_cmp(&b.model.marks.score()));
         Ok(Self { version: FORMAT_VERSION, model, sampler, groups, cases })
+    }
+
+    /// In the order of asking.
+    pub fn tokens(&self) -> impl Iterator<Item = Reply<'_>> {
+        let mut cases: Vec<_> = self.cases.iter().collect();
+        cases.sort_by_key(|case| case.number);
+        cases.into_iter().map(|case| {
+            let columns = serde_json::json!({
+                "model": self.model.model,
+                "adapter": self.model.adapter.as_deref().unwrap_or("none"),
+                "suite": case.suite_name(),
+                "case": case.number,
+                "action": case.action,
+                "grounding": case.grounding,
+                "passed": case.model.marks.passed,
+                "score": case.model.marks.score(),
+            });
+            Reply { columns: columns_of(&columns), tokens: &case.committed }
+        })
     }
 
     /// `None` if no case is from a log.

@@ -29,11 +29,14 @@ pub struct Row {
     pub keep: Option<Keep>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Side {
     pub title: String,
     pub spans: Vec<Span>,
     pub marked: Vec<Range<usize>>,
+    /// Bytes to colour, each from 0 for cold to 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heat: Vec<(Range<usize>, f32)>,
 }
 
 /// A change to the trajectory that a row offers.
@@ -89,7 +92,7 @@ impl Side {
         Self {
             title: title.into(),
             spans: vec![Span { text, source: crate::sim::canvas::Source::Recorded }],
-            marked: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -119,6 +122,7 @@ impl Row {
             title: title.into(),
             spans: observation.spans.clone(),
             marked: marked.into_iter().flatten().collect(),
+            heat: Vec::new(),
         };
         (Self { label, tag, sides: vec![side("Original", original, was), side(title, other, now)], keep: None }, json)
     }

@@ -53,8 +53,8 @@ pub fn answer(trajectory: &Trajectory, node: usize, other: &str) -> Result<Answe
             ),
             tag: if changes == 0 { "same".into() } else { counted(changes, "change") },
             sides: vec![
-                Side { title: names[0].clone(), spans: old, marked: was },
-                Side { title: names[1].clone(), spans: new, marked: now },
+                Side { title: names[0].clone(), spans: old, marked: was, heat: Vec::new() },
+                Side { title: names[1].clone(), spans: new, marked: now, heat: Vec::new() },
             ],
             keep: paths[1].get(place).map(|&node| Keep::Switch(node)),
         };

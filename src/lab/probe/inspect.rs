@@ -37,6 +37,9 @@ pub struct Spot {
     /// Within its trace. `None` for a mask or an anchor; 0 for text that the run began with.
     pub step: Option<usize>,
     pub probability: Option<f32>,
+    /// As in [`Word`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_choice: Option<(String, f32)>,
 }
 
 impl Spot {
@@ -60,6 +63,7 @@ pub fn spots(trace: &Trace, frames: usize) -> Vec<Spot> {
                 source,
                 step: None,
                 probability: None,
+                own_choice: None,
             }
         };
         match shown {
@@ -74,7 +78,8 @@ pub fn spots(trace: &Trace, frames: usize) -> Vec<Spot> {
                     Some(word) => {
                         let step = Some(word.step);
                         let probability = (!word.pinned && word.step > 0).then_some(word.probability);
-                        Spot { step, probability, ..spot(cell, &name, word.text.clone(), word.source()) }
+                        let own_choice = word.own_choice.as_deref().cloned();
+                        Spot { step, probability, own_choice, ..spot(cell, &name, word.text.clone(), word.source()) }
                     }
                 });
                 // A filler has no letters, so it is a spot only where it is the whole value.
@@ -143,9 +148,17 @@ pub fn sparkline(figures: &[f32], width: usize) -> String {
     figures.chunks(figures.len().div_ceil(width.max(1)).max(1)).map(bar).collect()
 }
 
+pub fn token_name(text: &str) -> String {
+    if text.is_empty() { "(end)".into() } else { crate::sim::json::spaced(text) }
+}
+
 pub fn alternative(rank: usize, (text, probability): &(String, f32)) -> String {
-    let text = if text.is_empty() { "(end)".into() } else { crate::sim::json::spaced(text) };
-    format!("{} {text} {probability:.2}", rank + 1)
+    format!("{} {} {probability:.2}", rank + 1, token_name(text))
+}
+
+/// Every other probability is among the tokens that were allowed.
+pub fn forced((text, probability): &(String, f32)) -> String {
+    format!("forced; among all tokens the model chose {} at {probability:.2}", token_name(text))
 }
 
 pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
@@ -173,6 +186,8 @@ pub fn answer(step: &Step, field: Option<&str>) -> Result<Answer> {
             });
             let step = spot.step.map(|step| if step == 0 { 0 } else { before + step });
             let tag = step.zip(spot.probability).map(|(step, probability)| format!("pass {step} · {probability:.2}"));
+            let forced = spot.own_choice.as_ref().map(|choice| format!(" · {}", forced(choice)));
+            let tag = tag.map(|tag| tag + &forced.unwrap_or_default());
             rows.push(Row {
                 label: format!("{}@{} {}", spot.field, spot.cell + 1, crate::sim::json::spaced(&spot.text)),
                 tag: tag.unwrap_or_else(|| format!("{:?}", spot.source).to_lowercase()),

@@ -7,10 +7,12 @@ pub mod compare;
 mod context;
 pub mod corruption;
 mod influence;
+mod inside;
 pub mod inspect;
 pub mod pins;
 mod question;
 mod refill;
+mod requests;
 mod samples;
 pub mod surprise;
 mod sweep;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 
 pub use answer::{Answer, Keep, Row, Side};
 use anyhow::{Context, Result, ensure};
+pub use inside::TokenAt;
 pub use question::{Models, NamedModel, Probe, Selection};
 
 use crate::prompt::{Cancelled, Progress, WorldModel, finish_all, take_step};
@@ -124,6 +127,7 @@ fn run(subject: &Subject, probe: &Probe, bench: &mut Bench) -> Result<Answer> {
     );
     match probe {
         Probe::Inspect(field) => inspect::answer(&subject.step, field.as_deref()),
+        Probe::Inside(token) => inside::answer(subject, token, bench),
         Probe::Context => context::answer(subject, bench.model),
         Probe::Surprise => surprise::answer(subject, bench),
         Probe::Refill(selection) => refill::answer(subject, selection, bench),

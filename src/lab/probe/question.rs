@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::TokenAt;
 use crate::lab::sweep::Grid;
 use crate::model::loader::LazyModel;
 use crate::prompt::WorldModel;
@@ -16,6 +17,7 @@ const MAX_SAMPLES: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Probe {
     Inspect(Option<String>),
+    Inside(TokenAt),
     Resume {
         step: usize,
         pins: Vec<String>,
@@ -73,8 +75,9 @@ pub enum Selection {
 
 impl Probe {
     /// Name, argument and purpose.
-    pub const ALL: [(&str, &str, &str); 12] = [
+    pub const ALL: [(&str, &str, &str); 13] = [
         ("inspect", "[FIELD]", "each token's pass, probability and alternatives"),
+        ("inside", "TOKEN [PASS]", "its attention, and what each layer would write"),
         ("resume", "PASS PIN", "go on from a pass with FIELD=VALUE pinned"),
         ("refill", "FIELD", "remask a field, and keep every other byte"),
         ("outcome", "STATUS", "pin a trailing status, and write the rest again"),
@@ -102,6 +105,7 @@ impl Probe {
         let needed = || given.map(str::to_owned).with_context(|| format!("say `{name} {usage}`"));
         Ok(Some(match name.as_str() {
             "inspect" => Self::Inspect(given.map(str::to_owned)),
+            "inside" => Self::Inside(TokenAt::parse(&needed()?)?),
             "resume" => {
                 let words = needed()?;
                 let (step, pins) = words.split_once(' ').unwrap_or((&words, ""));

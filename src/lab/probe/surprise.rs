@@ -47,7 +47,7 @@ pub fn answer(subject: &Subject, bench: &mut Bench) -> Result<Answer> {
     let row = |Field { field, value, bytes, score }: &Field| {
         let expected = Some(&score.expected).filter(|expected| !value.starts_with(expected.as_str()));
         let title = expected.map_or(field.clone(), |expected| format!("{field} · expected {expected}…"));
-        let side = Side { title, spans: subject.latest.spans.clone(), marked: vec![bytes.clone()] };
+        let side = Side { title, spans: subject.latest.spans.clone(), marked: vec![bytes.clone()], heat: Vec::new() };
         Row {
             label: format!("{field} = {}", abbreviate(value, 80)),
             tag: format!("{:.1} bits", score.bits),

@@ -5,22 +5,24 @@ use serde_json::json;
 
 use super::{Answer, Models, Row, Side, Subject, Watch};
 use crate::lab::sweep::summary::{Measure, label, report};
-use crate::lab::sweep::{Grid, Sweep};
+use crate::lab::sweep::{Cell, Grid, Sweep};
 use crate::sim::scenario::Line;
 use crate::sim::text::counted;
 
 pub fn answer(subject: &Subject, grid: &Grid, models: &mut dyn Models, watch: &mut Watch) -> Result<Answer> {
     let lines = [Line::Calls(vec![subject.step.action.clone()])];
     let base = subject.settings();
-    let sweep = Sweep { start: &subject.episode_state, lines: &lines, base: &base };
+    let sweep = Sweep { start: &subject.episode_state, lines: &lines, base: &base, keeps_tokens: false };
     let cells = grid.cells();
     let axes = grid.axis_names();
     sweep.check(grid)?;
     let mut figures = Vec::new();
     let mut rows = Vec::new();
-    for (done, cell) in cells.iter().enumerate() {
-        let model = models.get(cell.model.as_ref().map(|(_, named)| named))?;
-        for (result, played) in sweep.play(cell, model, &mut || watch(done, cells.len()))? {
+    for seeds in cells.chunk_by(Cell::differs_only_in_seed) {
+        let model = models.get(seeds[0].named_model())?;
+        let done = figures.len();
+        let played = sweep.play(&Vec::from_iter(seeds), model, &mut || watch(done, cells.len()))?;
+        for (result, played) in played.into_iter().flatten() {
             let values = axes.iter().zip(label(&result, &axes)).map(|(axis, value)| format!("{axis} {value}"));
             let (row, _) = Row::played(values.collect::<Vec<_>>().join(", "), &subject.first, played, "Cell");
             rows.push(Row { tag: format!("{} · {:.2} s", row.tag, result.seconds), ..row });

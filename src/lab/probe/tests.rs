@@ -249,7 +249,7 @@ fn the_context_view_names_what_was_read_and_what_was_not() {
     let context = lab.ask("context").json;
     let read = context["windows"].to_string();
     assert!(read.contains("lockers.L1 = ") && read.contains('░') && !read.contains("L2"));
-    assert_eq!(context["left_out"][0], "1 earlier turns, which were older or faulted");
+    assert_eq!(context["left_out"][0], "1 earlier turns, which were older, faulted or of no use to a copy");
 }
 
 #[test]
@@ -270,4 +270,35 @@ fn a_shared_run_has_each_frame_and_its_text_stays_text() {
     let shown = screen.screen().contents();
     assert!(shown.starts_with("> shut_locker") && shown.contains("</pre><script>") && !shown.contains('░'), "{shown}");
     assert!(render("a.txt").is_err());
+}
+
+#[test]
+fn the_inside_of_any_pass_attends_to_what_it_saw_and_ends_in_what_the_model_wanted() {
+    let mut lab = Lab::shut();
+    let trace = lab.subject().step.trace.clone();
+    let (piece, word) = trace.committed().into_iter().rfind(|(_, word)| word.own_choice.is_some()).unwrap();
+    let cells = trace.slots_after(trace.frames.len()).into_iter().find(|(slot, _)| *slot == piece).unwrap().1;
+    let token = cells.iter().rposition(|cell| cell.as_ref() == Some(&word)).unwrap() + 1;
+    let inside = lab.ask(&format!("inside {}@{token} {}", trace.name(piece), word.step)).json;
+
+    let seen = inside["seen"].as_array().unwrap();
+    let last = inside["layers"].as_array().unwrap().last().unwrap();
+    let attention: Vec<f32> = serde_json::from_value(last["attention"].clone()).unwrap();
+    assert!(attention.len() == seen.len() && (attention.iter().sum::<f32>() - 1.0).abs() < 1e-3);
+    assert!(["prompt", "anchor", "mask"].iter().all(|part| seen.iter().any(|token| token["part"] == *part)));
+    assert!(word.step > 1 && word.own_choice.unwrap().0.is_empty() && last["best"][0][0] == "<|im_end|>", "{last}");
+}
+
+#[test]
+fn a_pass_that_did_not_look_at_a_token_cannot_be_looked_into_there() {
+    let error = Lab::shut().try_ask("inside owner@1 99").err().unwrap().to_string();
+    assert!(error.starts_with("pass 99 did not look at this token; passes"), "{error}");
+}
+
+#[test]
+fn a_blank_is_refilled_as_a_field_is() {
+    let mut lab = Lab::new(crate::sim::scenario::built_in::named("fill").unwrap(), &["/a ___ b ___!"], TERSE);
+    let text = lab.ask("refill blank2").json["observation"].as_str().unwrap().to_owned();
+    let first = &lab.subject().step.trace.answers()[0];
+    assert!(text.starts_with(&format!("/a {first} b ")) && text.ends_with('!'), "{text}");
 }

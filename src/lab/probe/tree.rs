@@ -54,7 +54,7 @@ pub fn answer(trajectory: &Trajectory) -> Answer {
         let side = call.map(|(step, latest)| Side {
             title: step.summary(),
             spans: latest.observation.spans.clone(),
-            marked: Vec::new(),
+            ..Side::default()
         });
         let name = trajectory.name_of(node);
         let made = trajectory.how_made(node);

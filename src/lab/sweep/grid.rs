@@ -29,6 +29,20 @@ pub struct Cell {
     pub model: Option<(String, NamedModel)>,
 }
 
+impl Cell {
+    /// Such cells may share passes, since no mean that a sweep gives sets their times against each other.
+    pub fn differs_only_in_seed(&self, other: &Self) -> bool {
+        let mut settings = self.settings.iter().zip(&other.settings);
+        self.steer == other.steer
+            && self.model == other.model
+            && settings.all(|(a, b)| a == b || matches!(a, Setting::Seed(_)))
+    }
+
+    pub fn named_model(&self) -> Option<&NamedModel> {
+        self.model.as_ref().map(|(_, named)| named)
+    }
+}
+
 fn names() -> impl Iterator<Item = &'static str> + Clone {
     Setting::NAMES.into_iter().chain(["steer", "model"])
 }

@@ -59,7 +59,7 @@ impl SweepJournal {
     }
 
     pub fn rows_of(&self, settings: &CellSettings) -> impl Iterator<Item = &SweepRow> {
-        self.rows.iter().filter(move |row| row.settings == *settings)
+        self.rows.iter().filter(move |row| settings.is_met_by(&row.settings))
     }
 
     pub fn add(&mut self, rows: Vec<SweepRow>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use indexmap::IndexMap;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use strum::VariantArray;
 use unicode_width::UnicodeWidthStr;
 
@@ -13,6 +13,7 @@ use super::SweepRow;
 use crate::data::formats::ratings::guarded;
 use crate::data::rating::mean;
 use crate::lab::plot::{Point, variety_against_validity};
+use crate::lab::token_table::{Reply, cell_text, columns_of};
 use crate::sim::text::{abbreviate, name_of};
 use crate::sim::world::Outcome;
 
@@ -61,10 +62,13 @@ fn different_valid_replies(rows: &[&SweepRow]) -> usize {
     valid.map(|row| (row.call, &row.line.observation)).collect::<HashSet<_>>().len()
 }
 
+/// `settings.steer` is only the grid's directive, and others may come from the options or the scenario.
+fn fired(row: &SweepRow) -> String {
+    Vec::from_iter(row.line.fired.iter().map(|firing| firing.directive.to_string())).join(" | ")
+}
+
 /// The settings, then the row's plain figures.
 fn fields(row: &SweepRow) -> IndexMap<String, String> {
-    // Through its text, or a threshold of 0.97 would gain the digits of a wider float.
-    let settings = serde_json::to_string(&row.settings).and_then(|text| serde_json::from_str::<Map<_, _>>(&text));
     let SweepRow { call, line, written_by, tokens, seconds, .. } = row;
     let figures = [
         ("call", json!(call)),
@@ -77,14 +81,10 @@ fn fields(row: &SweepRow) -> IndexMap<String, String> {
         ("tokens", json!(tokens)),
         ("seconds", json!(seconds)),
         ("reward", json!(line.reward)),
+        ("fired", json!(fired(row))),
     ];
-    let text = |value: Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        other => other.to_string(),
-    };
-    let all = settings.unwrap_or_default().into_iter().chain(figures.map(|(name, value)| (name.to_owned(), value)));
-    all.map(|(name, value)| (name, text(value))).collect()
+    let all = columns_of(&row.settings).into_iter().chain(figures.map(|(name, value)| (name.to_owned(), value)));
+    all.map(|(name, value)| (name, cell_text(value))).collect()
 }
 
 /// The row's value on each of these axes.
@@ -145,6 +145,18 @@ pub fn report(rows: &[SweepRow], axes: &[&str], charted: Measure) -> [Vec<String
         chart.extend(variety_against_validity(&groups.values().map(point).collect::<Vec<_>>()));
     }
     [aligned(&table, axes.len()), chart]
+}
+
+/// `None` for a row that was played without its tokens.
+pub fn tokens_of(row: &SweepRow) -> Option<Reply<'_>> {
+    let mut columns = columns_of(&row.settings);
+    columns.insert("call".into(), row.call.into());
+    columns.insert("action".into(), row.line.action.clone().into());
+    columns.insert("fired".into(), fired(row).into());
+    columns.insert("written_by".into(), row.written_by.clone().into());
+    columns.insert("outcome".into(), json!(row.line.outcome));
+    columns.insert("valid".into(), is_valid(row).into());
+    Some(Reply { columns, tokens: row.committed.as_ref()? })
 }
 
 pub fn write_csv(rows: &[SweepRow], out: impl Write) -> Result<()> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::deal::score;
@@ -132,8 +132,7 @@ impl OwnAgent<'_> {
         let ending = agent::play(&mut *agent, &mut step, is_wanted)?;
         ensure!(ending != Ending::Stopped, "interrupted");
         if let (Ending::Failed(why), true) = (&ending, trajectory.nodes().is_empty()) {
-            return Err(Undealt(format!("the agent failed before its first call: {why}")))
-                .context("the agent made no call");
+            return Err(Undealt(format!("the agent failed before its first call: {why}")).into());
         }
         if !ending.answer().trim().is_empty() {
             let answer = Message { speaker: Speaker::Agent, text: ending.answer().trim().to_owned() };

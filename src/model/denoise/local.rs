@@ -10,13 +10,15 @@ use anyhow::Result;
 use super::constraint::Constraint;
 use super::reader::{OpenWindow, Pass, Reader, Reading, Speculating};
 use super::token_canvas::{TokenCanvas, Window};
-use super::{batch, scoring};
+use super::{batch, replay, scoring};
 use crate::model::adapter::Objective;
 use crate::model::config::Config;
 use crate::model::family::Family;
 use crate::model::{Adapter, Network, Vocab};
-use crate::prompt::{BatchWatch, Filled, Layout, Request, Score, View, Watch, WorldModel};
-use crate::sim::canvas::{Grammar, Identity, Method, Slot};
+use crate::prompt::{
+    BatchWatch, Filled, Inside, Layout, Prediction, Request, Score, ScoredToken, View, Watch, WorldModel,
+};
+use crate::sim::canvas::{Grammar, Identity, Method, Slot, Trace};
 
 const CACHED_CONSTRAINTS: usize = 64;
 const MAX_EMBEDDED_TOKENS: usize = 256;
@@ -140,6 +142,20 @@ impl WorldModel for LocalModel {
 
     fn score(&mut self, request: &Request, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {
         scoring::score(self, &request.prompt, &request.canvas, answers, watch)
+    }
+
+    fn likelihood(&mut self, request: &Request, answers: &[String], watch: &mut Watch) -> Result<Vec<ScoredToken>> {
+        scoring::likelihood(self, request, answers, watch)
+    }
+
+    fn look_inside(&mut self, request: &Request, trace: &Trace, at: Prediction, watch: &mut Watch) -> Result<Inside> {
+        let inside = replay::look_inside(self, request, trace, at, watch);
+        self.reader.leave(0);
+        inside
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        Some(self.identity.clone())
     }
 
     fn views(&self, request: &Request, answers: &[String]) -> Result<Vec<View>> {

@@ -8,6 +8,7 @@ mod constraint;
 mod local;
 pub mod reader;
 mod remask;
+mod replay;
 mod run;
 mod sampler;
 mod scoring;

@@ -13,13 +13,15 @@ use super::reader::{Checked, OpenWindow, Pass, Reader, Scores, Speculating};
 use super::remask::Ban;
 use super::sampler::Proposal;
 use super::token_canvas::{Place, SlotCells, TokenCanvas, Window, held_tokens};
-use crate::model::Network;
+use crate::model::{Network, Token};
 use crate::prompt::{Cancelled, Filled, Progress, Request, Watch};
 use crate::sim::canvas::{
     Belief, Cell, Frame, Identity, LaterAnchors, Method, Order, Piece, Sampler, Shown, Size, Slot, Trace, Word,
 };
 
 const MAX_VALUE_TOKENS: usize = 192;
+/// With this many slots waiting, the first begins too. The least sure are often the longest, and would otherwise end the run alone.
+const LONG_QUEUE: usize = 4;
 /// A less likely token is left out of a trace.
 const LEAST_ALTERNATIVE: f32 = 0.002;
 
@@ -48,6 +50,10 @@ pub struct Run<'a> {
 struct Commits {
     beliefs: Vec<Belief>,
     pieces: BTreeSet<usize>,
+}
+
+fn rounded(figure: f32) -> f32 {
+    (figure * 1e3).round() / 1e3
 }
 
 fn report(watch: &mut Watch, progress: Progress) -> Result<()> {
@@ -254,13 +260,16 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Each slot that has begun goes on. Of those that must wait for a doubtful first token, only the surest begins, so
-    /// that no two values are chosen blind to each other.
+    /// Each slot that has begun goes on. Of those that must wait for a doubtful first token, the surest begins, so that
+    /// values are seldom chosen blind to each other.
     fn follow_all(&mut self, speculations: &[Vec<Checked>], commits: &mut Commits) -> Result<()> {
         let mut waiting = Vec::new();
         for speculation in speculations {
             let goes_on = speculations.len() == 1 || self.has_begun(speculation[0].place.piece);
             waiting.extend(self.follow(speculation, goes_on, commits)?);
+        }
+        if waiting.len() >= LONG_QUEUE {
+            self.follow(waiting.remove(0).1, true, commits)?;
         }
         // Among equals, the first.
         if let Some((_, rest)) = waiting.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -302,7 +311,7 @@ impl<'a> Run<'a> {
     }
 
     /// Returns the piece, unless another proposal of the same pass has ruled this one out.
-    fn commit(&mut self, &Proposal { place, token, probability, .. }: &Proposal) -> Result<Option<usize>> {
+    fn commit(&mut self, &Proposal { place, token, probability, barred, .. }: &Proposal) -> Result<Option<usize>> {
         let piece = place.piece;
         let step = self.trace.frames.len() + 1;
         let constraint =
@@ -311,7 +320,8 @@ impl<'a> Run<'a> {
             return Ok(None);
         };
         self.token_canvas.replace(piece, slot);
-        self.commits.insert((piece, place.cell), Word { probability, step, ..Word::held("") });
+        let own_choice = barred.map(|barred| Box::new(self.spelled(place, barred)));
+        self.commits.insert((piece, place.cell), Word { probability, step, own_choice, ..Word::held("") });
         self.keep_open(piece)?;
         Ok(Some(piece))
     }
@@ -335,21 +345,31 @@ impl<'a> Run<'a> {
                     banned.clear();
                 }
                 let allowed = candidates().filter(|token| !banned.contains(token));
-                proposals.push(self.sampler.propose(place, slot, row, allowed, &mut self.rng)?);
+                proposals.push(self.sampler.propose(
+                    place,
+                    slot,
+                    &row[..self.rules.vocab.size()],
+                    allowed,
+                    &mut self.rng,
+                )?);
             }
         }
         Ok(proposals)
     }
 
-    fn belief(&self, Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {
-        let rounded = |figure: f32| (figure * 1e3).round() / 1e3;
-        let space = usize::from(place.cell == 0 && self.token_canvas.slot(place.piece).spaced);
-        let spelled = |&(token, probability): &(_, f32)| {
-            let spelling = self.rules.vocab.spelling(token);
-            (String::from_utf8_lossy(spelling.get(space..).unwrap_or_default()).into_owned(), rounded(probability))
-        };
-        let best = likeliest.iter().flatten().filter(|(_, probability)| *probability >= LEAST_ALTERNATIVE);
-        Belief { piece: place.piece, cell: place.cell, entropy: rounded(*entropy), best: best.map(spelled).collect() }
+    /// A token as its slot would show it, with a probability that is fit to be stored.
+    fn spelled(&self, place: Place, (token, probability): (Token, f32)) -> (String, f32) {
+        let mut spelling = self.rules.vocab.spelling(token);
+        if place.cell == 0 && self.token_canvas.slot(place.piece).spaced {
+            spelling = spelling.strip_prefix(b" ").unwrap_or(spelling);
+        }
+        (String::from_utf8_lossy(spelling).into_owned(), rounded(probability))
+    }
+
+    fn belief(&self, &Proposal { place, entropy, likeliest, .. }: &Proposal) -> Belief {
+        let best = likeliest.into_iter().flatten().filter(|&(_, probability)| probability >= LEAST_ALTERNATIVE);
+        let best = best.map(|token| self.spelled(place, token)).collect();
+        Belief { piece: place.piece, cell: place.cell, entropy: rounded(entropy), best }
     }
 
     /// A slot as text. A character split over tokens appears with the last of them.
@@ -373,6 +393,11 @@ impl<'a> Run<'a> {
                 pending.drain(..unfinished.map_or(pending.len(), |error| error.valid_up_to())).collect();
             Some(Word { text: String::from_utf8_lossy(&whole).into_owned(), ..self.commits[&(piece, index)].clone() })
         });
-        cells.collect()
+        let mut cells: Vec<_> = cells.collect();
+        // However much room the slot has left, this is all that a converted decoder is shown of it.
+        if self.rules.slides && slot.tail() > 0 {
+            cells.resize(slot.cells.len() - slot.tail() + TAIL_MASKS, None);
+        }
+        cells
     }
 }

@@ -31,6 +31,8 @@ pub struct Proposal {
     /// In a free reply, where the length of what comes before is not known.
     pub(super) adrift: bool,
     pub(super) likeliest: [Option<(Token, f32)>; ALTERNATIVES],
+    /// The likeliest of all tokens and its probability, if the slot does not allow it.
+    pub(super) barred: Option<(Token, f32)>,
 }
 
 impl Proposal {
@@ -49,6 +51,13 @@ fn candidates(logits: &[f32], allowed: impl Iterator<Item = Token>) -> Vec<(Toke
     let best = masked.iter().fold(f32::NEG_INFINITY, |best, &logit| if logit > best { logit } else { best });
     let near = (0..).zip(masked).filter(|&(_, logit)| logit - best > -NEGLIGIBLE_LOGIT);
     near.map(|(token, logit)| (token, (logit - best).exp())).collect()
+}
+
+fn barred(logits: &[f32], best_allowed: Token) -> Option<(Token, f32)> {
+    let allowed = logits[best_allowed as usize];
+    let higher = (0..).zip(logits).filter(|&(_, &logit)| logit > allowed);
+    let (token, best) = higher.max_by(|a, b| a.1.total_cmp(b.1))?;
+    Some((token, logits.iter().map(|logit| (logit - best).exp()).sum::<f32>().recip()))
 }
 
 impl Sampler {
@@ -107,7 +116,8 @@ impl Sampler {
         let likeliest = std::array::from_fn(|rank| Some((candidates.get(rank)?.0, probabilities[rank])));
         let entropy = entropy.abs() / std::f32::consts::LN_2;
         let adrift = slot.size == Size::Free;
-        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, adrift, likeliest })
+        let barred = barred(logits, candidates[0].0);
+        Ok(Proposal { place, token, probability: probabilities[chosen], priority, entropy, adrift, likeliest, barred })
     }
 
     /// Takes proposals in canvas order and returns those to commit, best first.

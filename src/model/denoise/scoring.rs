@@ -1,12 +1,14 @@
 //! Reads a finished text back through the model: how expected each value is, and what each window saw.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 
 use super::LocalModel;
 use super::reader::{Pass, Speculating, spelled};
-use super::token_canvas::SlotCells;
+use super::token_canvas::{SlotCells, slot_tokens};
 use crate::model::Token;
-use crate::prompt::{Cancelled, Progress, Prompt, Score, View, Watch};
+use crate::prompt::{Cancelled, Progress, Prompt, Request, Score, ScoredToken, View, Watch};
 use crate::sim::canvas::Canvas;
 
 const MASKS_IN_A_PASS: usize = 40;
@@ -35,15 +37,11 @@ pub fn score(
             let SlotCells { cells: whole, spaced, .. } = token_canvas.slot(piece);
             let tokens: Vec<Token> = whole.iter().flatten().copied().collect();
             let spaced = *spaced;
-            let with = |known: usize, masks: usize| {
-                let cells = tokens[..known].iter().copied().map(Some).chain(vec![None; masks]).collect();
-                SlotCells { cells, spaced, closing: false }
-            };
             let mut known = 0;
             let mut doubts = 0;
             let mut worst = Score::default();
             while known < tokens.len().min(MAX_SCORED_TOKENS) && doubts < MAX_DOUBTS {
-                token_canvas.replace(piece, with(known, (tokens.len() - known + SPARE_MASKS).min(MASKS_IN_A_PASS)));
+                token_canvas.replace(piece, begun(&tokens, known, spaced));
                 let Pass { masks, speculations } =
                     model.pass(&token_canvas, &window, Speculating::Given(&tokens[known..]))?;
                 let is_exact = !speculations.is_empty();
@@ -64,12 +62,65 @@ pub fn score(
                     }
                 }
             }
-            token_canvas.replace(piece, with(tokens.len(), 0));
+            token_canvas.replace(piece, begun(&tokens, tokens.len(), spaced));
             scores.push(worst);
             ensure!(watch(Progress::Scored).is_continue(), Cancelled);
         }
     }
     Ok(scores)
+}
+
+/// By the chain rule, slot after slot. The slots that come later are masks.
+pub fn likelihood(
+    model: &mut LocalModel,
+    Request { prompt, canvas, .. }: &Request,
+    answers: &[String],
+    watch: &mut Watch,
+) -> Result<Vec<ScoredToken>> {
+    let vocab = model.rules.vocab.clone();
+    let mut token_canvas = model.reader.token_canvas(prompt, canvas, &vocab);
+    let answers: HashMap<_, _> = canvas.slots().map(|(piece, _)| piece).zip(answers).collect();
+    let mut scored = Vec::new();
+    for window in model.reader.windows(&token_canvas) {
+        model.enter(&token_canvas, &window, watch)?;
+        for (piece, slot) in token_canvas.slots_in(&window) {
+            let spaced = token_canvas.slot(piece).spaced;
+            let mut tokens = slot_tokens(answers[&piece], slot, spaced, &vocab);
+            tokens.push(vocab.filler);
+            let mut known = 0;
+            while known < tokens.len() {
+                ensure!(watch(Progress::Reading).is_continue(), Cancelled);
+                token_canvas.replace(piece, begun(&tokens, known, spaced));
+                let pass = model.pass(&token_canvas, &window, Speculating::Given(&tokens[known..]))?;
+                // A mask beyond the first does not see the tokens before it.
+                let rows: Vec<_> = match pass.speculations.into_iter().next() {
+                    Some(checks) => checks
+                        .into_iter()
+                        .filter(|check| check.place.piece == piece)
+                        .map(|check| check.scores)
+                        .collect(),
+                    None => Vec::from_iter(pass.masks.into_iter().next().map(|(_, row)| row)),
+                };
+                ensure!(!rows.is_empty(), "the model gave no score for {}", slot.path);
+                for (row, &token) in rows.iter().zip(&tokens[known..]) {
+                    let log_probability = -surprise(row, token).0 * std::f32::consts::LN_2;
+                    let text = spelled([token].into_iter(), &vocab);
+                    scored.push(ScoredToken { field: slot.path.clone(), text, log_probability });
+                    known += 1;
+                }
+            }
+            token_canvas.replace(piece, begun(&tokens, known, spaced));
+        }
+    }
+    Ok(scored)
+}
+
+/// A slot that shows the first `known` of its tokens, and masks if there are more.
+fn begun(tokens: &[Token], known: usize, spaced: bool) -> SlotCells {
+    let left = tokens.len() - known;
+    let masks = if left == 0 { 0 } else { (left + SPARE_MASKS).min(MASKS_IN_A_PASS) };
+    let cells = tokens[..known].iter().copied().map(Some).chain(vec![None; masks]).collect();
+    SlotCells { cells, spaced, closing: false }
 }
 
 /// A token's surprise in bits, and the likeliest token.

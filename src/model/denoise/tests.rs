@@ -118,6 +118,7 @@ fn runs_stop_at_a_doubt_and_no_filler_jumps_a_gap() {
             probability,
             priority: probability,
             entropy: 0.0,
+            barred: None,
             adrift: piece == FREE_REPLY,
             likeliest: Default::default(),
         });
@@ -261,4 +262,54 @@ fn a_doubtful_token_is_not_committed_beyond_a_gap() {
     let sampler = Sampler { order: Order::Random, quota: 4, ..Sampler::default() };
     let filled = fill(&mut tiny_model(TERSE), &canvas([digits(6)]), &sampler);
     assert_eq!(filled.trace.committed_early(), 0);
+}
+
+#[test]
+fn a_frame_shows_the_two_masks_that_the_model_sees_however_wide_the_slot_is() {
+    let sentence = Canvas::of_one(Slot::new("message", Grammar::free(), Size::Sentence));
+    let trace = fill(&mut tiny_model(TERSE), &sentence, &Sampler::default()).trace;
+    assert_eq!(trace.start, [Shown::Slot(vec![None; 2])]);
+}
+
+#[test]
+fn a_token_that_a_grammar_forces_keeps_the_models_own_choice() {
+    let trace = fill(&mut tiny_model(TERSE), &canvas([digits(3)]), &Sampler::default()).trace;
+    let choices: Vec<_> = trace.tokens().into_iter().map(|token| token.own_choice).collect();
+    assert_eq!(choices, vec![Some(String::new()); 3], "this model always wants to end its turn");
+}
+
+#[test]
+fn a_token_that_the_model_chose_is_not_marked_as_forced() {
+    let mut model = tiny_model(TERSE);
+    let trace = fill(&mut model, &canvas([Grammar::free()]), &Sampler::default()).trace;
+    let cells = trace.slots_after(trace.frames.len()).remove(0).1;
+    assert_eq!(cells.last().unwrap().as_ref().unwrap().own_choice, None);
+}
+
+#[test]
+fn the_map_has_each_token_under_its_pass_and_shows_a_remasking() {
+    use crate::sim::canvas::pass_map::{Deed, rows};
+    let trace = fill(&mut tiny_model(TERSE), &rivals(2), &Sampler::default()).trace;
+    let map = rows(&trace, 1..=trace.frames.len());
+    let remask = &trace.remasks[0];
+    let row = |field: &str| map.iter().find(|row| row.name == field).unwrap();
+    assert_eq!(row(&trace.name(remask.piece)).deeds[remask.step - 1], Deed::Remasked);
+    for token in trace.tokens() {
+        let Deed::Wrote(words) = &row(&token.field).deeds[token.pass - 1] else { panic!("{token:?}") };
+        assert!(words.iter().any(|word| word.text == token.text));
+    }
+}
+
+#[test]
+fn a_tokens_likelihood_does_not_depend_on_the_tokens_after_it() {
+    let mut model = tiny_model(2.0);
+    let canvas = Canvas::of_one(Slot::new("text", Grammar::free(), Size::Free));
+    let request = Request::new(prompt(), canvas, Sampler::default());
+    let mut of = |text: &str| model.likelihood(&request, &[text.into()], &mut |_| ControlFlow::Continue(())).unwrap();
+    let long = of(&"abc".repeat(20));
+    let short = of("abc");
+    assert_eq!((long.len(), short.len(), short[3].text.as_str()), (61, 4, ""));
+    for (a, b) in long.iter().zip(&short[..3]) {
+        assert!(a.log_probability < 0.0 && (a.log_probability - b.log_probability).abs() < 1e-3, "{a:?} {b:?}");
+    }
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use candle_core::{Result, Tensor};
 
-use super::Packing;
 use super::attention::Attention;
 use super::linear::{Frozen, LowRank};
 use super::rowwise::{Activation, Norm, gated, gated_backward};
@@ -39,7 +38,7 @@ pub struct Tape {
 }
 
 impl Layer {
-    pub fn new(config: &Config, weights: &LayerWeights, packing: Packing) -> Result<Self> {
+    pub fn new(config: &Config, weights: &LayerWeights<Frozen>) -> Result<Self> {
         let is_encoder = config.architecture.is_encoder();
         let (queries, keys) = config.attention_widths();
         let norm = |gain: &Tensor| -> Result<Norm> {
@@ -49,11 +48,7 @@ impl Layer {
         Ok(Self {
             attention_norm: weights.attention_norm.as_ref().map(norm).transpose()?,
             mlp_norm: norm(&weights.mlp_norm)?,
-            projections: weights
-                .projections
-                .iter()
-                .map(|matrix| Frozen::new(matrix, packing))
-                .collect::<Result<_>>()?,
+            projections: weights.projections.clone(),
             inner: config.intermediate_size,
             activation: if is_encoder { Activation::Gelu } else { Activation::Silu },
             head_norms: head_norms.map(|(gain, columns)| Ok((norm(gain)?, columns))).collect::<Result<_>>()?,

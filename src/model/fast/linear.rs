@@ -1,15 +1,17 @@
 //! A frozen projection, alone as a candle operation or with an adapter's factors beside it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 use rayon::prelude::*;
 
 use super::matmul::{Addend, Packed, add_product, matrix, multiply_into, transposed};
+use super::packed_cache::PackedCache;
 use super::simd::add_to;
-use super::{Packing, ROWS_PER_TASK, floats, with_floats};
+use super::{Precision, ROWS_PER_TASK, floats, with_floats};
 use crate::model::adapter::Factors;
-use crate::model::weights::Matrix;
+use crate::model::weights::{Stacked, Weights};
 
 #[derive(Clone)]
 pub struct Frozen(Arc<Matrices>);
@@ -58,17 +60,40 @@ fn add_outer_products(out: &mut [f32], thin: &[f32], wide: &[f32], width: usize)
     }
 }
 
-impl Frozen {
-    pub fn new(Matrix { weights, bias }: &Matrix, packing: Packing) -> Result<Self> {
-        let inputs = weights.dim(1)?;
-        let bias = bias.as_ref().map(Tensor::to_vec1).transpose()?;
-        with_floats(weights, |weights| {
-            let pack = |weights: &[f32], inputs| Packed::new(weights, inputs, packing.precision);
-            let backward = packing.trainable.then(|| pack(&transposed(weights, inputs), weights.len() / inputs));
-            Ok(Self(Arc::new(Matrices { forward: pack(weights, inputs), backward, bias })))
-        })
+/// Turns a checkpoint's matrices into frozen projections.
+pub struct Packer<'a> {
+    weights: &'a Weights,
+    pub precision: Precision,
+    trainable: bool,
+    cache: Option<PackedCache>,
+}
+
+impl<'a> Packer<'a> {
+    /// `cache` is a folder for these weights alone.
+    pub fn new(weights: &'a Weights, precision: Precision, trainable: bool, cache: Option<&Path>) -> Self {
+        let cache = cache.filter(|_| precision == Precision::Int8 && !trainable);
+        Self { weights, precision, trainable, cache: cache.and_then(PackedCache::within) }
     }
 
+    pub fn frozen(&self, stacked: &Stacked, bias: Option<Tensor>) -> anyhow::Result<Frozen> {
+        let inputs = stacked.inputs;
+        let outputs = stacked.outputs();
+        let bias = bias.map(|bias| bias.to_vec1()).transpose()?;
+        if let Some(forward) = self.cache.as_ref().and_then(|cache| cache.read(stacked.name(), outputs, inputs)) {
+            return Ok(Frozen(Arc::new(Matrices { forward, backward: None, bias })));
+        }
+        let floats = self.weights.floats(stacked)?;
+        let mut forward = Packed::new(&floats, inputs, self.precision);
+        let backward = self.trainable.then(|| Packed::new(&transposed(&floats, inputs), outputs, self.precision));
+        if let Some(cache) = &self.cache {
+            // A full or read-only disk only makes the next start slower.
+            let _ = cache.keep(stacked.name(), &mut forward);
+        }
+        Ok(Frozen(Arc::new(Matrices { forward, backward, bias })))
+    }
+}
+
+impl Frozen {
     /// Returns the output, and the adapter's narrow middle for [`Self::backward`].
     pub(super) fn apply(&self, x: &[f32], adapter: Option<&LowRank>) -> (Vec<f32>, Vec<f32>) {
         let middle =

@@ -107,6 +107,31 @@ impl Packed {
         Self { inputs, outputs, values }
     }
 
+    /// Room for an 8-bit matrix, where its layout is this crate's own.
+    pub fn zeros(outputs: usize, inputs: usize) -> Option<Self> {
+        let values = match () {
+            #[cfg(target_arch = "x86_64")]
+            () if let Some(kernel) = avx512::int8::Kernel::available().next() => {
+                Some(PackedValues::Avx512(avx512::int8::Weights::zeros(outputs, inputs, kernel)))
+            }
+            #[cfg(target_arch = "x86_64")]
+            () if avx2::is_available() => Some(PackedValues::Avx2(avx2::int8::Weights::zeros(outputs, inputs))),
+            () => None,
+        };
+        values.map(|values| Self { inputs, outputs, values })
+    }
+
+    /// All that tells one matrix of a shape from another. `rten-gemm` does not show its own.
+    pub fn bytes_mut(&mut self) -> Option<Vec<&mut [u8]>> {
+        match &mut self.values {
+            #[cfg(target_arch = "x86_64")]
+            PackedValues::Avx512(weights) => Some(weights.bytes_mut()),
+            #[cfg(target_arch = "x86_64")]
+            PackedValues::Avx2(weights) => Some(weights.bytes_mut()),
+            PackedValues::Float(_) | PackedValues::Int8 { .. } => None,
+        }
+    }
+
     /// `[rows, inputs]` to `[rows, outputs]`
     pub fn apply(&self, x: &[f32], addend: Addend) -> Vec<f32> {
         let rows = x.len() / self.inputs;

@@ -5,9 +5,11 @@ mod attention;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod instructions;
 mod layer;
 mod linear;
 mod matmul;
+mod packed_cache;
 mod quantise;
 mod rowwise;
 mod simd;
@@ -16,8 +18,9 @@ mod stack;
 mod tests;
 
 use candle_core::{CpuStorage, Layout, Result, Storage, Tensor};
+pub use instructions::Instructions;
 pub use layer::Layer;
-pub use linear::Frozen;
+pub use linear::{Frozen, Packer};
 pub use matmul::kernel_peak;
 pub use stack::FastStack;
 
@@ -28,12 +31,6 @@ const ROWS_PER_TASK: usize = 16;
 pub enum Precision {
     Int8,
     F32,
-}
-
-#[derive(Clone, Copy)]
-pub struct Packing {
-    pub precision: Precision,
-    pub trainable: bool,
 }
 
 pub fn floats<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {

@@ -12,6 +12,7 @@ use super::{Precision, floats, with_floats};
 use crate::model::adapter::{Adapter, AdapterLayout};
 use crate::model::config::{Config, Projection};
 use crate::model::kv_cache::{CachedRows, KeysValues, KvCache};
+use crate::model::network::ByLayer;
 use crate::model::rope::Ropes;
 
 pub struct FastStack {
@@ -65,6 +66,34 @@ impl FastStack {
             Some(adapter) => with_floats(&adapter.low_rank, |values| run(Some((&adapter.layout, values)))),
             None => run(None),
         })
+    }
+
+    /// One row's attention and hidden state, each by layer.
+    pub fn watch_row(
+        &self,
+        embedded: &Tensor,
+        kv_cache: &KvCache,
+        adapter: Option<&Adapter>,
+        row: usize,
+    ) -> Result<(ByLayer, ByLayer)> {
+        let (rows, width) = embedded.dims2()?;
+        kv_cache.check_plan(&self.config, rows)?;
+        let frozen: Vec<_> = kv_cache.frozen_rows(rows).collect();
+        let values = adapter.map(|adapter| adapter.low_rank.to_vec1::<f32>()).transpose()?;
+        let mut x = embedded.flatten_all()?.to_vec1()?;
+        let mut weights = Vec::new();
+        let mut hidden = Vec::new();
+        for (index, layer) in self.layers.iter().enumerate() {
+            let of_layer = adapter.zip(values.as_ref());
+            let of_layer = of_layer.map(|(adapter, values)| layer_adapter(&adapter.layout, values, index, &frozen));
+            x = self.with_attention(index, kv_cache, rows, |attention| {
+                let (output, tape) = layer.forward(x, |qkv| Ok(attention.apply(qkv)), of_layer.as_ref())?;
+                weights.push(attention.mean_weights(&tape.qkv, row));
+                Ok(output)
+            })?;
+            hidden.push(x[row * width..][..width].to_vec());
+        }
+        Ok((weights, hidden))
     }
 
     fn attend_apart(

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::Precision;
 use super::attention::{Arithmetic, Attention};
 use super::matmul::{Addend, Packed, add_product, matrix, multiply_into, transposed};
+use super::packed_cache::PackedCache;
 use super::simd::exp_below_zero;
 use crate::model::attention_mask::{AttentionMask, Pattern};
 use crate::model::rope::Rope;
@@ -130,4 +131,33 @@ fn the_exponential_is_close_and_ends_in_exact_zeros() {
         assert!((exp_below_zero(x) / x.exp() - 1.0).abs() < 1e-6, "{x}");
     }
     assert_eq!([-31.0, -1e30].map(exp_below_zero), [0.0; 2]);
+}
+
+/// A cache that holds one matrix, that matrix, and its file. `None` on the portable path, which keeps nothing.
+fn cache_with_one(parent: &std::path::Path) -> Option<(PackedCache, Packed, std::path::PathBuf)> {
+    let cache = PackedCache::within(parent)?;
+    let mut packed = Packed::new(&random(70 * 2700, 1), 2700, Precision::Int8);
+    cache.keep("up", &mut packed).unwrap();
+    Some((cache, packed, parent.read_dir().unwrap().next().unwrap().unwrap().path().join("up")))
+}
+
+#[test]
+fn a_matrix_from_the_disk_gives_the_same_bits() {
+    let parent = tempfile::tempdir().unwrap();
+    let Some((cache, packed, _)) = cache_with_one(parent.path()) else { return };
+    let x = random(3 * 2700, 2);
+    assert_eq!(cache.read("up", 70, 2700).unwrap().apply(&x, Addend::default()), packed.apply(&x, Addend::default()));
+}
+
+#[test]
+fn a_matrix_that_is_damaged_or_cut_on_the_disk_is_not_used() {
+    let parent = tempfile::tempdir().unwrap();
+    let Some((cache, _, file)) = cache_with_one(parent.path()) else { return };
+    let whole = std::fs::read(&file).unwrap();
+    let mut flipped = whole.clone();
+    flipped[1000] ^= 1;
+    for bytes in [&flipped[..], &whole[..whole.len() - 1]] {
+        std::fs::write(&file, bytes).unwrap();
+        assert!(cache.read("up", 70, 2700).is_none());
+    }
 }

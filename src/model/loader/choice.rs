@@ -13,6 +13,7 @@ use crate::model::checkpoint::{Checkpoint, check_folder, hub_id};
 use crate::model::config::Config;
 use crate::model::denoise::{LocalModel, Reading};
 use crate::model::family::Family;
+use crate::model::fast::Instructions;
 use crate::model::hardware::{Estimate, Processor, free_memory};
 use crate::model::hub::Hub;
 use crate::model::network::Setup;
@@ -97,6 +98,7 @@ impl ModelChoice {
         if let Some(adapter) = self.adapter_file() {
             ensure!(adapter.is_file(), "there is no adapter file {}", adapter.display());
         }
+        Instructions::allowed()?;
         self.device.check()
     }
 
@@ -149,7 +151,8 @@ impl ModelChoice {
         progress: &mut dyn FnMut(Loading),
     ) -> Result<(Network, Vocab)> {
         let Checkpoint { folder, name, config, .. } = checkpoint;
-        let setup = Setup { backend: self.backend(config), device: self.device.open()?, trainable };
+        let cache = checkpoint.derived_files.clone();
+        let setup = Setup { backend: self.backend(config), device: self.device.open()?, trainable, cache };
         if Shipped::for_checkpoint(checkpoint).is_none_or(|shipped| !shipped.is_light) {
             let estimate = Estimate::new(config, setup.backend);
             progress(Loading::Needs(estimate));

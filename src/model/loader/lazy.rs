@@ -8,7 +8,10 @@ use anyhow::{Result, anyhow};
 use super::shipped::DEFAULT;
 use super::{Loading, Model, ModelChoice};
 use crate::prompt::layout::Transcript;
-use crate::prompt::{BatchWatch, Filled, Layout, Request, Score, View, Watch, WorldModel};
+use crate::prompt::{
+    BatchWatch, Filled, Inside, Layout, Prediction, Request, Score, ScoredToken, View, Watch, WorldModel,
+};
+use crate::sim::canvas::{Identity, Trace};
 
 pub struct LazyModel<'a> {
     choice: ModelChoice,
@@ -125,6 +128,18 @@ impl WorldModel for LazyModel<'_> {
 
     fn score(&mut self, request: &Request, answers: &[String], watch: &mut Watch) -> Result<Vec<Score>> {
         self.with_loaded(|model| model.score(request, answers, watch))
+    }
+
+    fn likelihood(&mut self, request: &Request, answers: &[String], watch: &mut Watch) -> Result<Vec<ScoredToken>> {
+        self.with_loaded(|model| model.likelihood(request, answers, watch))
+    }
+
+    fn look_inside(&mut self, request: &Request, trace: &Trace, at: Prediction, watch: &mut Watch) -> Result<Inside> {
+        self.with_loaded(|model| model.look_inside(request, trace, at, watch))
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        self.load().as_ref().ok().map(Model::identity)
     }
 
     fn views(&self, request: &Request, answers: &[String]) -> Result<Vec<View>> {

@@ -43,6 +43,10 @@ impl Shipped {
             .find(|shipped| name == shipped.base.id || shipped.names.iter().any(is_short))
     }
 
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
     /// A folder counts too: any ModernBERT, or one that has a SmolLM2 repository's name.
     pub fn for_checkpoint(checkpoint: &Checkpoint) -> Option<&'static Self> {
         let last = |name: &str| name.rsplit('/').next().unwrap_or_default().to_lowercase();

@@ -4,6 +4,7 @@ use candle_core::Tensor;
 
 use super::{families, largest_gap, random_adapter, relative_error, tokens};
 use crate::model::kv_cache::{AttentionPlan, KvCache};
+use crate::model::network::PlannedPass;
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Backend, Network};
 
@@ -90,5 +91,53 @@ fn a_kv_cache_is_the_same_however_it_was_grown_and_cut_and_a_clone_keeps_its_tok
             assert!(largest_gap(&regrown, &at_once(&[&context[..length], &other].concat())) < 1e-4, "{length}");
         }
         assert!(largest_gap(&seen(&whole), &at_once(&context)) < 1e-4);
+    }
+}
+
+#[test]
+#[ignore = "needs Python with torch and transformers; set MASKWORLD_PYTHON"]
+fn a_watched_rows_attention_and_early_predictions_match_transformers() {
+    const CACHED: usize = 20;
+    const ROW: usize = 7;
+    let plan = scattered(CACHED as u32, 12);
+    let context = inputs(CACHED, 1, &llama(Backend::F32));
+    let live = inputs(12, 2, &llama(Backend::F32));
+    let question = serde_json::json!({
+        "tokens": Vec::from_iter(context.iter().chain(&live).map(|input| input.token)),
+        "positions": plan.positions,
+        "cached": plan.cached,
+        "sees": plan.sees,
+        "row": ROW,
+    });
+    let output = std::process::Command::new(std::env::var("MASKWORLD_PYTHON").unwrap_or("python3".into()))
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/reference_inside.py"))
+        .args([families::folder("llama").display().to_string(), question.to_string()])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let wanted: Vec<[Vec<f32>; 2]> = serde_json::from_slice(&output.stdout).unwrap();
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let kv_cache = &mut extended(&network, &KvCache::default(), &context);
+        let pass = PlannedPass { kv_cache, live: live.clone(), plan: plan.clone(), positions: vec![ROW as u32] };
+        let found = network.watch_row(pass, None).unwrap();
+        assert_eq!(found.len(), wanted.len());
+        for (layer, [attention, logits]) in found.iter().zip(&wanted) {
+            assert!(largest_gap(&layer.attention, attention) < 1e-4 && largest_gap(&layer.logits, logits) < 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_watched_row_ends_in_the_scores_that_its_pass_gives_with_the_adapter() {
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let adapter = random_adapter(&network);
+        let kv_cache = &mut extended(&network, &KvCache::default(), &inputs(20, 1, &network));
+        let live = inputs(12, 2, &network);
+        let plan = scattered(20, 12);
+        let watched = PlannedPass { kv_cache, live: live.clone(), plan: plan.clone(), positions: vec![7] };
+        let found = network.watch_row(watched, Some(&adapter)).unwrap().pop().unwrap().logits;
+        let wanted =
+            network.advance_planned(vec![PlannedPass { kv_cache, live, plan, positions: vec![7] }], Some(&adapter));
+        assert!(largest_gap(&found, &flat(&wanted.unwrap()[0].words)) < 1e-4);
     }
 }

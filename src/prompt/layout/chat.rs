@@ -124,6 +124,10 @@ impl Layout for Chat {
         Ok(request)
     }
 
+    fn takes_anchors(&self) -> bool {
+        self.takes_anchors
+    }
+
     fn read(&self, question: &Question, request: &Request, filled: Filled) -> Result<Content> {
         let text = filled.answers.concat();
         Ok(match question.topic {

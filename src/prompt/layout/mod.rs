@@ -1,12 +1,13 @@
 //! The ways in which a question is worded. Each kind of model names the one that it reads.
 
+pub mod blanks;
 mod chat;
 mod lengths;
 mod outcome;
 mod transcript;
 mod whole;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 pub use chat::{Chat, ChatStyle};
 pub use outcome::{VERDICTS, outcome_canvas};
 pub use transcript::Transcript;
@@ -33,7 +34,6 @@ pub struct Request {
     pub findings: Vec<Finding>,
 }
 
-#[cfg(test)]
 impl Request {
     pub fn new(prompt: Prompt, canvas: Canvas, sampler: Sampler) -> Self {
         Self { prompt, canvas, sampler, state_shown: Vec::new(), turns_read: 0, findings: Vec::new() }
@@ -48,6 +48,11 @@ impl Request {
 pub trait Layout {
     fn word(&self, question: &Question, cost: Cost) -> Result<Request>;
 
+    /// If not, its model writes whole replies.
+    fn takes_anchors(&self) -> bool {
+        true
+    }
+
     /// What the filled canvas of a request that this layout worded says.
     fn read(&self, question: &Question, request: &Request, filled: Filled) -> Result<Content> {
         Ok(match &question.topic {
@@ -56,6 +61,18 @@ pub trait Layout {
             Topic::Reply(form) => Content::Reply(writing(&request.canvas, filled, form.anchoring == Anchoring::None)),
         })
     }
+}
+
+pub(super) fn request(layout: &dyn Layout, question: &Question, cost: Cost) -> Result<Request> {
+    let (Topic::Reply(form), true) = (&question.topic, question.situation.episode_state.scenario.blanks) else {
+        return layout.word(question, cost);
+    };
+    ensure!(layout.takes_anchors(), "this model writes whole replies, so it cannot fill blanks");
+    let mut canvas = form.structure.canvas.clone();
+    for (piece, cells) in question.held {
+        canvas.hold(*piece, Some(cells.clone()));
+    }
+    Ok(blanks::request(canvas, question.sampler.clone()))
 }
 
 pub(super) fn answer(layout: &dyn Layout, question: &Question, request: Request, filled: Filled) -> Result<Answer> {

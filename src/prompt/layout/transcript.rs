@@ -2,7 +2,8 @@
 //!
 //! It has two parts. The start is the same whatever the call: the task, the rules if they all fit, and the latest turns.
 //! So each prompt begins as the last one did, and the model's cache lasts through an episode. All that is chosen for this
-//! call comes after: recalled turns, the tool, the records, the directives and the call itself.
+//! call comes after: recalled turns, the tool, the records, the directives and the call itself. A look-up whose reply
+//! only copies records gets no turns at all.
 
 use std::cmp::Reverse;
 
@@ -105,7 +106,7 @@ pub(super) fn gather(context: &mut Context) -> usize {
         context.note_unread(shown.len(), unread, "the state");
         context.show(ChatRole::System, shown);
     }
-    let turns_read = add_history(context);
+    let turns_read = if only_copies(context) { 0 } else { add_history(context) };
 
     for rule in rules {
         context.add(ChatRole::User, rule);
@@ -124,9 +125,17 @@ pub(super) fn gather(context: &mut Context) -> usize {
     turns_read
 }
 
+/// Earlier turns could add nothing to such a reply but older values, and reading them would take longer than writing it.
+fn only_copies(context: &Context) -> bool {
+    let asked = context.asked_fields();
+    let is_from_the_state = !asked.is_empty() && asked.iter().all(|field| field.origin.is_some());
+    let is_look_up = context.success().is_some_and(|forecast| forecast.tool.is_read_only());
+    is_look_up && is_from_the_state && context.question.sampler.faulted_turns.are_hidden()
+}
+
 fn add_history(context: &mut Context) -> usize {
     let scenario = context.scenario;
-    let mut turns: Vec<&Turn> = context.question.situation.episode_state.turns.iter().map(|turn| &**turn).collect();
+    let mut turns = context.question.situation.episode_state.readable_turns(context.question.sampler.faulted_turns);
     // A scenario from logs is put as they were, with its task as the first message, which is how `tune` teaches it.
     let task = Turn::opening(&Message { speaker: Speaker::User, text: scenario.task.trim().into() }.to_string());
     if scenario.partial_state {

@@ -21,6 +21,12 @@ pub struct Glyph {
     pub differs: bool,
     /// The pass on screen wrote it.
     pub is_new: bool,
+    /// The pass before that one did.
+    pub is_fading: bool,
+    /// The model would have written another token, which was not allowed.
+    pub is_forced: bool,
+    /// It only lays JSON out, and is no part of the text.
+    pub is_indent: bool,
     /// The pass that wrote it, from 1; otherwise 0.
     pub step: usize,
     /// The cursor or a selection covers it.
@@ -39,6 +45,9 @@ impl Glyph {
             is_wrong: false,
             differs: false,
             is_new: false,
+            is_fading: false,
+            is_forced: false,
+            is_indent: false,
             step: 0,
             is_chosen: false,
             heat: None,
@@ -56,6 +65,8 @@ pub fn of_frame(pieces: &[Shown], step: usize) -> Vec<Glyph> {
                 Some(word) => glyphs.extend(word.text.chars().map(|letter| Glyph {
                     probability: (!word.pinned).then_some(word.probability),
                     is_new: word.step == step && step > 0,
+                    is_fading: word.step + 1 == step && word.step > 0,
+                    is_forced: word.own_choice.is_some(),
                     step: word.step,
                     ..Glyph::new(letter, word.source())
                 })),
@@ -82,6 +93,16 @@ pub fn mark_wrong(glyphs: &mut [Glyph], ranges: &[Range<usize>]) {
     mark(glyphs, ranges, |glyph| &mut glyph.is_wrong);
 }
 
+/// `levels` are for bytes of the glyphs' letters, in order.
+pub fn mark_heat(glyphs: &mut [Glyph], levels: &[(Range<usize>, f32)]) {
+    let mut byte = 0;
+    for glyph in glyphs {
+        let level = levels.get(levels.partition_point(|(bytes, _)| bytes.end <= byte));
+        glyph.heat = level.filter(|(bytes, _)| bytes.contains(&byte)).map(|&(_, level)| level);
+        byte += glyph.letter.len_utf8();
+    }
+}
+
 /// `ranges` are bytes of the glyphs' letters.
 pub fn mark(glyphs: &mut [Glyph], ranges: &[Range<usize>], flag: fn(&mut Glyph) -> &mut bool) {
     let mut is_marked = vec![false; glyphs.iter().map(|glyph| glyph.letter.len_utf8()).sum()];
@@ -103,16 +124,37 @@ pub fn looks_like_json(glyphs: &[Glyph]) -> bool {
     matches!((letters.next(), letters.next()), (Some('{'), _) | (Some('['), Some('{' | '[' | ']' | '"' | MASK)))
 }
 
-pub fn lines(glyphs: &[Glyph], as_json: bool) -> Vec<Vec<Glyph>> {
+/// How a text is broken into lines.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    AsWritten,
+    /// A line for each value.
+    Json,
+    /// The same down to the top-level fields, each of which keeps to one line.
+    DenseJson,
+}
+
+impl Layout {
+    pub fn of(glyphs: &[Glyph]) -> Self {
+        if looks_like_json(glyphs) { Self::Json } else { Self::AsWritten }
+    }
+
+    /// Whether there is a break inside a container at this depth, from 1.
+    fn breaks_at(self, depth: usize) -> bool {
+        self == Self::Json || depth <= 1
+    }
+}
+
+pub fn lines(glyphs: &[Glyph], layout: Layout) -> Vec<Vec<Glyph>> {
     let mut lines = vec![Vec::new()];
     let mut depth = 0usize;
     let mut in_string = false;
     let mut escaped = false;
     let break_line = |lines: &mut Vec<Vec<Glyph>>, depth: usize| {
-        lines.push(vec![Glyph::new(' ', Source::Schema); INDENT * depth.min(MAX_INDENTS)])
+        lines.push(vec![Glyph { is_indent: true, ..Glyph::new(' ', Source::Schema) }; INDENT * depth.min(MAX_INDENTS)])
     };
     for (index, &glyph) in glyphs.iter().enumerate() {
-        let is_structure = as_json && !in_string;
+        let is_structure = layout != Layout::AsWritten && !in_string;
         let neighbour = |index: Option<usize>| index.and_then(|index| glyphs.get(index)).map(|glyph| glyph.letter);
         let before = neighbour(index.checked_sub(1));
         let after = neighbour(Some(index + 1));
@@ -121,10 +163,12 @@ pub fn lines(glyphs: &[Glyph], as_json: bool) -> Vec<Vec<Glyph>> {
                 break_line(&mut lines, 0);
                 continue;
             }
-            ' ' if is_structure && before == Some(',') => continue,
+            ' ' if is_structure && before == Some(',') && layout.breaks_at(depth) => continue,
             '}' | ']' if is_structure && !matches!(before, Some('{' | '[')) => {
+                if layout.breaks_at(depth) {
+                    break_line(&mut lines, depth.saturating_sub(1));
+                }
                 depth = depth.saturating_sub(1);
-                break_line(&mut lines, depth);
             }
             '"' if !escaped => in_string = !in_string,
             _ => {}
@@ -141,7 +185,9 @@ pub fn lines(glyphs: &[Glyph], as_json: bool) -> Vec<Vec<Glyph>> {
         let opens = matches!(glyph.letter, '{' | '[') && !matches!(after, Some('}' | ']'));
         if is_structure && (opens || glyph.letter == ',') {
             depth += usize::from(opens);
-            break_line(&mut lines, depth);
+            if layout.breaks_at(depth) {
+                break_line(&mut lines, depth);
+            }
         }
     }
     lines

@@ -5,15 +5,16 @@
 pub mod automaton;
 pub mod glyphs;
 mod grammar;
+pub mod pass_map;
 mod review;
 mod sampler;
 mod trace;
 
 pub use grammar::Grammar;
 pub use review::{Cause, SlotCheck};
-pub use sampler::{LaterAnchors, Order, Sampler};
+pub use sampler::{FaultedTurns, LaterAnchors, Order, Sampler};
 use serde::{Deserialize, Serialize};
-pub use trace::{Belief, Cell, Frame, Identity, Method, Remask, Shown, Trace, Word};
+pub use trace::{Belief, Cell, CommittedToken, Frame, Identity, Method, Remask, Shown, Trace, Word};
 
 /// Who wrote a piece of an observation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

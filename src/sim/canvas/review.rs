@@ -11,6 +11,8 @@ use super::{Canvas, Slot, Span};
 const LOOP_REPEATS: usize = 4;
 const LOOP_BYTES: usize = 20;
 const LONGEST_PERIOD: usize = 60;
+/// A pattern may ask for repeats, as in a hash of zeros. No id or hash is longer than this.
+const LONGEST_ID: usize = 64;
 /// In JSON whose keys the model chooses.
 const MAX_FREE_KEYS: usize = 16;
 const MAX_FREE_ITEMS: usize = 8;
@@ -102,8 +104,9 @@ impl Slot {
     /// `text` is what the slot holds so far.
     pub fn overrun(&self, text: &[u8]) -> Option<Overrun> {
         let in_json = self.grammar.is_json().then(|| json_overrun(text)).flatten();
-        let may_loop = (self.is_invented || self.size == super::Size::Sentence) && self.grammar.pattern.is_none();
-        in_json.or_else(|| may_loop.then(|| looping(text)).flatten())
+        let is_free = self.is_invented || self.size == super::Size::Sentence;
+        let may_be_an_id = self.grammar.pattern.is_some() && text.len() <= LONGEST_ID;
+        in_json.or_else(|| (is_free && !may_be_an_id).then(|| looping(text)).flatten())
     }
 }
 
@@ -177,6 +180,7 @@ fn json_overrun(text: &[u8]) -> Option<Overrun> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::canvas::{Grammar, Size};
 
     fn kept(text: &str, find: fn(&[u8]) -> Option<Overrun>) -> &str {
         &text[..find(text.as_bytes()).map_or(text.len(), |overrun| overrun.bytes)]
@@ -187,6 +191,15 @@ mod tests {
         assert_eq!(kept("Ada, Bob, Bob, Bob, Bob, Bob", looping), "Ada, Bob");
         assert_eq!(kept(&format!("x{}", "}".repeat(30)), looping), "x}");
         assert_eq!(kept("1000000 or ha ha ha ha", looping), "1000000 or ha ha ha ha");
+    }
+
+    #[test]
+    fn a_value_with_a_pattern_loops_once_it_is_longer_than_any_id() {
+        let grammar = Grammar { pattern: Some(".*".into()), ..Grammar::free() };
+        let slot = Slot { is_invented: true, ..Slot::new("login", grammar, Size::Sentence) };
+        assert_eq!(slot.overrun("0".repeat(64).as_bytes()), None);
+        let login = format!("ann{}", ".box.com".repeat(8));
+        assert_eq!(slot.overrun(login.as_bytes()).map(|overrun| &login[..overrun.bytes]), Some("ann.box.com"));
     }
 
     #[test]

@@ -32,7 +32,7 @@ pub enum Order {
     Margin,
     /// Masks chosen at random
     Random,
-    /// The first masks
+    /// The first masks that may be filled. The model still sees later anchors, unless --later-anchors hides them
     LeftToRight,
 }
 
@@ -62,6 +62,36 @@ pub enum LaterAnchors {
     Hidden,
 }
 
+/// Whether a model reads the earlier calls that a fault or a directive made fail.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum FaultedTurns {
+    /// They are left out, so that the world recovers
+    #[default]
+    Hidden,
+    /// They are read, and the model may repeat their errors
+    Read,
+}
+
+impl FaultedTurns {
+    pub fn are_hidden(&self) -> bool {
+        *self == Self::Hidden
+    }
+}
+
 const USUAL_REMASKS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +111,8 @@ pub struct Sampler {
     pub remasks: usize,
     #[serde(default, skip_serializing_if = "LaterAnchors::is_canvas")]
     pub later_anchors: LaterAnchors,
+    #[serde(default, skip_serializing_if = "FaultedTurns::are_hidden")]
+    pub faulted_turns: FaultedTurns,
 }
 
 fn usual_remasks() -> usize {
@@ -108,6 +140,7 @@ impl Default for Sampler {
             min_p: None,
             remasks: USUAL_REMASKS,
             later_anchors: LaterAnchors::Canvas,
+            faulted_turns: FaultedTurns::Hidden,
         }
     }
 }
@@ -131,6 +164,9 @@ impl std::fmt::Display for Sampler {
         }
         if !self.later_anchors.is_canvas() {
             write!(formatter, " later anchors: {}", crate::sim::text::name_of(&self.later_anchors))?;
+        }
+        if !self.faulted_turns.are_hidden() {
+            write!(formatter, " faulted turns: read")?;
         }
         Ok(())
     }

@@ -15,12 +15,29 @@ pub struct Word {
     /// The user put it there, and not the model.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pinned: bool,
+    /// The model's likeliest token and its probability among all, where the slot's grammar or a check ruled that out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_choice: Option<Box<(String, f32)>>,
+}
+
+/// A token that the sampler committed and kept, as `--tokens` gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CommittedToken {
+    pub field: String,
+    pub text: String,
+    pub pass: usize,
+    /// Among the tokens that the slot allowed.
+    pub probability: f32,
+    /// CSV could not tell an empty `own_choice` from none.
+    pub forced: bool,
+    /// As in [`Word`]. An empty one ends the value.
+    pub own_choice: Option<String>,
 }
 
 impl Word {
     /// Text that a run starts with. With none, it ends its slot.
     pub fn held(text: &str) -> Self {
-        Self { text: text.to_owned(), probability: 1.0, step: 0, pinned: false }
+        Self { text: text.to_owned(), probability: 1.0, step: 0, pinned: false, own_choice: None }
     }
 
     pub fn source(&self) -> Source {
@@ -175,6 +192,18 @@ impl Trace {
             words.extend(kept.map(|word| (piece, word)));
         }
         words
+    }
+
+    pub fn tokens(&self) -> Vec<CommittedToken> {
+        let token = |(piece, word): (usize, Word)| CommittedToken {
+            field: self.name(piece),
+            text: word.text,
+            pass: word.step,
+            probability: word.probability,
+            forced: word.own_choice.is_some(),
+            own_choice: word.own_choice.map(|choice| choice.0),
+        };
+        self.committed().into_iter().map(token).collect()
     }
 
     /// How many of those words were committed before one to their left.

@@ -64,7 +64,10 @@ impl Clues<'_> {
             .iter()
             .find_map(|part| part.get("pattern").as_str())
             .filter(|pattern| generator_of(pattern).is_ok());
-        match (pattern, text) {
+        // A spec's example can break its own pattern, and so would every id that was modelled on it.
+        let breaks_pattern =
+            |text: &str| pattern.and_then(|pattern| Regex::new(pattern).ok()).is_some_and(|ids| !ids.is_match(text));
+        match (pattern, text.filter(|text| !breaks_pattern(text))) {
             (Some(pattern), None) => IdFormat::Pattern(pattern.to_owned()),
             (Some(pattern), Some(text)) if !pattern.contains(['+', '*']) && !is_serial(&text) => {
                 IdFormat::Pattern(pattern.to_owned())
@@ -138,4 +141,22 @@ fn pattern_like(sample: &str) -> String {
         pattern += &format!("{class}{{4}}");
     }
     pattern
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_example_that_breaks_the_pattern_is_no_model_for_ids() {
+        let format_like = |example: &str| {
+            let schema = Schema::generated(json!({"type": "string", "pattern": "^VT[0-9]{4}$", "example": example}));
+            Clues { noun: "vetting", others: &[], schemas: vec![schema.root()], sample: None, has_routes: true }
+                .format()
+        };
+        assert_eq!(format_like("VT1244"), IdFormat::Serial("VT1244".into()));
+        assert_eq!(format_like("VT12"), IdFormat::Pattern("^VT[0-9]{4}$".into()));
+    }
 }

@@ -43,7 +43,7 @@ const VERBS: [(Verb, &str); 10] = [
     ),
     (
         Verb::Compute,
-        "calculate compute estimate check validate verify convert translate summarize summarise compare think track \
+        "recommend suggest calculate compute estimate check validate verify convert translate summarize summarise compare think track \
          export download preview cat grep pwd",
     ),
 ];

@@ -9,6 +9,7 @@ use super::Step;
 use super::conduct::Conduct;
 use super::step::DecidedBy;
 use super::turn::{HISTORY_ENTRIES, Seen, Turn};
+use crate::sim::canvas::FaultedTurns;
 use crate::sim::engine::Kind;
 use crate::sim::scenario::action::{Message, Speaker};
 use crate::sim::scenario::directive::Demand;
@@ -36,6 +37,8 @@ pub struct EpisodeState {
     pub state: State,
     pub steering: Steering,
     pub turns: Vec<Arc<Turn>>,
+    /// Each has the number of the sound turn that follows it.
+    pub(super) faulted_turns: Vec<Arc<Turn>>,
     /// The longer history that a chat model reads, with its faults.
     pub seen: Vec<Arc<Seen>>,
     /// Each tool's last sound reply: the shape of its next, if it declares none.
@@ -62,6 +65,7 @@ impl EpisodeState {
             state,
             steering,
             turns: Vec::new(),
+            faulted_turns: Vec::new(),
             seen: Vec::new(),
             replies: HashMap::new(),
             past: Vec::new(),
@@ -136,7 +140,10 @@ impl EpisodeState {
         keep(&mut self.past, past, TURNS_CHECKED);
         keep(&mut self.seen, Arc::new(Seen::Call(step.action.clone(), observation.into())), HISTORY_ENTRIES);
         // A model that reads a forced fault tends to repeat it. One that never does recovers for certain.
-        if !faulted {
+        if faulted {
+            let turn = Turn { number: self.next_number(), ..Turn::call(&step.action, observation) };
+            keep(&mut self.faulted_turns, Arc::new(turn), HISTORY_ENTRIES);
+        } else {
             let was_told =
                 step.firings.iter().any(|firing| matches!(firing.directive.demand, Demand::Pin(_) | Demand::Tell(_)));
             let mut turn = Turn::call(&step.action, observation);
@@ -223,8 +230,23 @@ impl EpisodeState {
     }
 
     pub fn remember(&mut self, mut turn: Turn) {
-        turn.number = self.turns.last().map_or(0, |last| last.number + usize::from(!last.is_opening));
+        turn.number = self.next_number();
         keep(&mut self.turns, Arc::new(turn), TURNS_KEPT);
+    }
+
+    fn next_number(&self) -> usize {
+        self.turns.last().map_or(0, |last| last.number + usize::from(!last.is_opening))
+    }
+
+    /// The turns that a model may read, in order.
+    pub fn readable_turns(&self, faulted_turns: FaultedTurns) -> Vec<&Turn> {
+        let sound = self.turns.iter().map(Arc::as_ref);
+        if faulted_turns.are_hidden() {
+            return sound.filter(|turn| !turn.was_made_to_fail).collect();
+        }
+        let mut turns: Vec<_> = self.faulted_turns.iter().map(Arc::as_ref).chain(sound).collect();
+        turns.sort_by_key(|turn| (!turn.is_opening, turn.number));
+        turns
     }
 }
 

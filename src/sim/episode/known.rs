@@ -148,7 +148,9 @@ impl KnownStep {
             failure: None,
         });
         let mut answers = None;
-        if form.anchoring == Anchoring::None {
+        if episode_state.scenario.blanks {
+            answers = texts_between_anchors(&self.text, &form.structure.canvas);
+        } else if form.anchoring == Anchoring::None {
             answers = texts_between_anchors(&self.text, &Blueprint::free(&inputs.fired.pins(), form.in_json).canvas);
         }
         if answers.is_none() {

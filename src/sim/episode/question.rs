@@ -10,7 +10,7 @@ use crate::sim::world::blueprint::Blueprint;
 use crate::sim::world::failure::Failure;
 use crate::sim::world::forecast::Forecast;
 use crate::sim::world::lengths::{ChosenLengths, OpenLength};
-use crate::sim::world::{Finding, Outcome, Ruling};
+use crate::sim::world::{Finding, Outcome, Ruling, blanks};
 
 /// A call, the state that it meets, and the directives that fire on it.
 #[derive(Clone, Copy)]
@@ -131,6 +131,17 @@ impl Question<'_> {
 }
 
 impl ReplyForm {
+    pub(super) fn of_blanks(text: &str) -> anyhow::Result<Self> {
+        Ok(Self {
+            stage: Stage::Reply,
+            structure: Blueprint { canvas: blanks::canvas(text)?, ..Blueprint::default() },
+            anchoring: Anchoring::Required,
+            in_json: false,
+            has_note: false,
+            failure: None,
+        })
+    }
+
     pub fn outcome(&self) -> Outcome {
         if self.failure.is_some() { Outcome::Error } else { Outcome::Ok }
     }

@@ -54,9 +54,16 @@ impl Observation {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Review {
+    pub findings: Vec<Finding>,
+    /// The paths of the values that were held against ones that code knows.
+    pub compared: Vec<Vec<String>>,
+}
+
 impl EpisodeState {
     /// What is wrong with `text` as the reply to a step that was taken from this state.
-    pub(super) fn findings_of(&self, step: &Step, text: &str, in_json: bool) -> Result<Vec<Finding>> {
+    pub(super) fn review(&self, step: &Step, text: &str, in_json: bool) -> Result<Review> {
         // An edit is held to the reply that no fault would have touched.
         let mut known = KnownStep::of(step, text);
         known.firings.retain(|firing| !matches!(firing.directive.demand, Demand::Fail(_)));
@@ -81,7 +88,10 @@ impl EpisodeState {
         let mut reply =
             WrittenReply::new(form, Writing { spans, is_free: true, trace: Trace::default(), findings: Vec::new() });
         reply.changes.clone_from(&step.changes);
-        Ok(reply.checked(&transition.situation)?.findings)
+        let is_certain = transition.call.as_ref().is_ok_and(|forecast| forecast.is_certain());
+        let compared = reply.written().into_iter().filter(|written| is_certain && written.agrees().is_some());
+        let compared = compared.map(|written| written.field.keys()).collect();
+        Ok(Review { findings: reply.checked(&transition.situation)?.findings, compared })
     }
 }
 
@@ -91,7 +101,7 @@ impl Trajectory {
         let (step, latest) = self.nodes()[node].entry.as_call().context("only a call has a reply")?;
         let episode_state = self.episode_state_before(node)?;
         let in_json = latest.observation.is_json();
-        latest.observation.repaired(text, |text| episode_state.findings_of(step, text, in_json))
+        latest.observation.repaired(text, |text| Ok(episode_state.review(step, text, in_json)?.findings))
     }
 }
 

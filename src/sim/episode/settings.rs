@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::sim::canvas::{Cell, LaterAnchors, Order, Sampler};
+use crate::sim::canvas::{Cell, FaultedTurns, LaterAnchors, Order, Sampler};
 use crate::sim::text::{name_of, suggestion};
 use crate::sim::world::Grounding;
 use crate::sim::world::lengths::ChosenLengths;
@@ -51,11 +51,13 @@ pub enum Setting {
     MinP(Option<f32>),
     Remasks(usize),
     LaterAnchors(LaterAnchors),
+    FaultedTurns(FaultedTurns),
 }
 
 impl Settings {
-    pub fn each(&self) -> [Setting; 9] {
-        let Sampler { order, threshold, quota, temperature, seed, min_p, remasks, later_anchors } = self.sampler;
+    pub fn each(&self) -> [Setting; 10] {
+        let Sampler { order, threshold, quota, temperature, seed, min_p, remasks, later_anchors, faulted_turns } =
+            self.sampler;
         use Setting::{Grounding, MinP, Order, Quota, Remasks, Seed, Temperature, Threshold};
         [
             Seed(seed),
@@ -67,6 +69,7 @@ impl Settings {
             MinP(min_p),
             Remasks(remasks),
             Setting::LaterAnchors(later_anchors),
+            Setting::FaultedTurns(faulted_turns),
         ]
     }
 
@@ -81,13 +84,24 @@ impl Settings {
             Setting::MinP(min_p) => self.sampler.min_p = min_p,
             Setting::Remasks(remasks) => self.sampler.remasks = remasks,
             Setting::LaterAnchors(place) => self.sampler.later_anchors = place,
+            Setting::FaultedTurns(turns) => self.sampler.faulted_turns = turns,
         }
     }
 }
 
 impl Setting {
-    pub const NAMES: [&str; 9] =
-        ["seed", "grounding", "order", "temperature", "threshold", "quota", "min-p", "remasks", "later-anchors"];
+    pub const NAMES: [&str; 10] = [
+        "seed",
+        "grounding",
+        "order",
+        "temperature",
+        "threshold",
+        "quota",
+        "min-p",
+        "remasks",
+        "later-anchors",
+        "faulted-turns",
+    ];
 
     /// `None` if no setting has that name.
     pub fn parse(name: &str, value: &str) -> Result<Option<Self>> {
@@ -114,6 +128,7 @@ impl Setting {
                 Self::Remasks(value.parse().ok().filter(|&count| count <= 9).context("remasks are from 0 to 9")?)
             }
             "later-anchors" => Self::LaterAnchors(choice(value)?),
+            "faulted-turns" => Self::FaultedTurns(choice(value)?),
             _ => return Ok(None),
         }))
     }
@@ -133,6 +148,7 @@ impl Display for Setting {
             Self::MinP(None) => write!(formatter, "min-p default"),
             Self::Remasks(remasks) => write!(formatter, "remasks {remasks}"),
             Self::LaterAnchors(place) => write!(formatter, "later-anchors {}", name_of(place)),
+            Self::FaultedTurns(turns) => write!(formatter, "faulted-turns {}", name_of(turns)),
         }
     }
 }

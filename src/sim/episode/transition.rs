@@ -180,6 +180,9 @@ impl<'a> Transition<'a> {
             return Some((DecidedBy::Fault, if fault.payload.is_some() { Outcome::Ok } else { Outcome::Error }));
         }
         let Ok(forecast) = &self.call else { return Some((DecidedBy::Arguments, Outcome::Error)) };
+        if self.situation.episode_state.scenario.blanks {
+            return Some((DecidedBy::Assumption, Outcome::Ok));
+        }
         if self.grounding == Grounding::None || self.inputs.settings.outcome_first {
             return None;
         }
@@ -317,6 +320,9 @@ impl<'a> Transition<'a> {
 
     /// For a step whose outcome is settled.
     pub fn reply_form(&mut self) -> Result<ReplyForm> {
+        if self.situation.episode_state.scenario.blanks {
+            return ReplyForm::of_blanks(&self.situation.action.to_string());
+        }
         let stage = if self.seen.is_some() { Stage::Unseen } else { Stage::Reply };
         let (reply, failure) = match self.response(stage)? {
             Response::Success(reply) => (reply, None),

@@ -11,7 +11,7 @@ const READING_PROGRAMS: [&str; 14] =
 /// Whole histories would make a long trajectory's export grow with the square of its length.
 pub const HISTORY_ENTRIES: usize = 20;
 
-/// A past call that no fault touched, or a message.
+/// A past call, or a message.
 #[derive(Clone, Debug, Default)]
 pub struct Turn {
     /// How many turns came before it, counting those that are forgotten.

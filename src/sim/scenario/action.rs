@@ -67,6 +67,9 @@ impl Line {
     /// Fails only on syntax. An unknown tool or a wrong argument is still a call, which the environment refuses.
     pub fn parse(line: &str, scenario: &Scenario) -> Result<Self> {
         let line = within_limit(line)?;
+        if scenario.blanks {
+            return Action::parse_all(line, scenario).map(Self::Calls);
+        }
         let is_path = scenario.shell.is_some()
             && line.split_whitespace().next().is_some_and(|first| first.matches('/').count() > 1);
         if line.starts_with('/') && !is_path {
@@ -123,6 +126,11 @@ impl Action {
     /// Whatever an agent sends is a call: it can never be a directive.
     pub fn parse_all(line: &str, scenario: &Scenario) -> Result<Vec<Self>> {
         let line = within_limit(line)?;
+        if scenario.blanks {
+            crate::sim::world::blanks::canvas(line)?;
+            let fill = Self { name: "fill".into(), arguments: Map::new(), command: Some(line.to_owned()) };
+            return fill.check_letters().map(|()| vec![fill]);
+        }
         let is_declared = |call: &Self| scenario.tool(&call.name).is_some_and(|tool| tool.engine.is_none());
         let declared = || Self::of_command(line, scenario.tools.iter().filter(|tool| tool.engine.is_none()));
         let gestures = scenario.screens.as_ref().and_then(|_| crate::sim::screen::read(line, scenario.domain));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Domain, yaml};
+use super::{Domain, Scenario, yaml};
 
 pub const ALL: &[(&str, &str)] = &[
     ("retail", include_str!("../../../scenarios/retail.yaml")),
@@ -17,8 +17,18 @@ pub const ALL: &[(&str, &str)] = &[
     ("household", include_str!("../../../scenarios/household.yaml")),
 ];
 
+pub const FILL: &str = "fill";
+pub const TOUR: &str = "tour";
+/// They open by name, and are no worlds to choose among.
+const UNLISTED: &[(&str, &str)] =
+    &[(FILL, include_str!("../../../assets/fill.yaml")), (TOUR, include_str!("../../../assets/tour.yaml"))];
+
+pub fn is_tour(scenario: &Scenario) -> bool {
+    named(TOUR) == Some(&scenario.source.text)
+}
+
 pub fn named(name: &str) -> Option<&'static str> {
-    ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+    ALL.iter().chain(UNLISTED).find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
 }
 
 /// What a list shows of a scenario. Reading only this keeps the first screen quick.

@@ -163,6 +163,9 @@ pub struct Scenario {
     pub shell: Option<Shell>,
     pub screens: Option<Screens>,
     pub search: Option<Search>,
+    /// It is no environment: each line is a text with blanks, and the reply is that text filled in.
+    #[serde(default)]
+    pub blanks: bool,
     /// An OpenAPI file beside the scenario, whose operations are its tools.
     pub spec: Option<String>,
     /// Tags, names or paths of the spec's operations to keep.
@@ -302,7 +305,7 @@ impl Scenario {
 
     /// Why the environment would refuse this call before looking at the state.
     pub fn objection(&self, action: &Action) -> Option<Objection> {
-        self.tool_for(action).err()
+        self.tool_for(action).err().filter(|_| !self.blanks)
     }
 
     pub fn tool_for(&self, action: &Action) -> Result<&Tool, Objection> {
@@ -336,6 +339,7 @@ impl Scenario {
 
     /// A directive that could never fire is refused when it is given.
     pub fn check_directive(&self, directive: &Directive) -> Result<()> {
+        ensure!(!self.blanks, "a text with blanks takes no directives; write what you want into the text");
         if let Demand::Fail(kind) = &directive.demand {
             self.check_fault_kind(kind)?;
         }

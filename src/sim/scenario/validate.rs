@@ -18,7 +18,7 @@ pub fn validate(scenario: &Scenario) -> Result<()> {
     let text = &scenario.source.text;
     ensure!(!scenario.name.trim().is_empty(), "`name` is empty");
     // In a text environment the model can answer every command.
-    let is_text = scenario.domain != super::Domain::Tools;
+    let is_text = scenario.domain != super::Domain::Tools || scenario.blanks;
     ensure!(is_text || !scenario.tools.is_empty(), "{}: a scenario needs at least one tool", line_of(text, &["tools"]));
     ensure!(!scenario.state.is_scalar(), "{}: `state` must be a map, or the path of a file", line_of(text, &["state"]));
     let now = scenario.state.child(&Scenario::CLOCK.into()).and_then(|now| super::time::instant(&now.to_text()));

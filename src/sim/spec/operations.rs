@@ -46,7 +46,7 @@ pub fn read(document: &Value) -> Spec {
         names: IndexSet::new(),
     };
     if let Some(count) = document["webhooks"].as_object().map(|hooks| hooks.len()).filter(|&count| count > 0) {
-        reader.notes.insert(format!("webhooks are calls that the API makes, so its {count} were left out"));
+        reader.notes.insert(format!("webhooks are calls that the API makes, so they were left out ({count})"));
     }
     let mut unlinked = Vec::new();
     for (path, item) in reader.follow(&document["paths"]).as_object().into_iter().flatten() {

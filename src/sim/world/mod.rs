@@ -1,5 +1,6 @@
 //! What is true in a simulation, what a call would do to it, and the shape of its reply.
 
+pub mod blanks;
 pub mod blueprint;
 pub mod check;
 pub mod damage;

@@ -2,6 +2,7 @@
 
 mod agent_bridge;
 mod footer;
+mod header;
 mod tuning;
 mod update;
 pub mod view;

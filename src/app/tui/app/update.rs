@@ -13,8 +13,8 @@ use crate::app::tui::screens::{PickerScreen, Screen};
 use crate::app::tui::widgets::Scroll;
 use crate::lab::agent::Ending;
 use crate::sim::episode::Trajectory;
-use crate::sim::scenario::Line;
 use crate::sim::scenario::action::{Message, Speaker};
+use crate::sim::scenario::{Line, built_in};
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -46,8 +46,13 @@ impl App {
                 self.close();
                 let mut settings = self.settings.clone();
                 settings.grounding = trajectory.scenario().grounding.unwrap_or(settings.grounding);
-                self.session.insert(Session::new(*trajectory, settings)).open_at(node);
+                let is_tour = built_in::is_tour(trajectory.scenario()) && trajectory.nodes().is_empty();
+                let session = self.session.insert(Session::new(*trajectory, settings));
+                session.open_at(node);
                 self.outbox.effects.push(Effect::Recall);
+                if is_tour {
+                    session.begin_tour(&mut self.outbox)?;
+                }
             }
             (Event::Paste(text), None) if let Some(typing) = &mut outbox.typing => {
                 _ = typing.prompt.insert(&text.replace(['\r', '\n'], " "))

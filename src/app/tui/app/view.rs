@@ -3,20 +3,15 @@
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
-use unicode_width::UnicodeWidthStr;
 
-use super::{App, footer};
-use crate::app::tui::screens::session::{Focus, Session};
+use super::{App, footer, header};
+use crate::app::tui::screens::session::Focus;
 use crate::app::tui::screens::sheet;
-use crate::app::tui::widgets::{clipped, theme};
-use crate::sim::canvas::Identity;
-use crate::sim::text::{name_of, printable};
 
 /// The header, the screen, the message, the typed line and the key bar.
 fn bands(app: &App, message_rows: usize) -> [Rect; 5] {
-    let has_header = app.session.is_some() || !status(app).is_empty();
+    let has_header = app.session.is_some() || !header::status(app).is_empty();
     let has_line = app.session.is_some() || app.outbox.typing.is_some();
     let rows = [Length(has_header.into()), Fill(1), Length(message_rows as u16), Length(has_line.into()), Length(1)];
     Layout::vertical(rows).areas(app.area)
@@ -24,34 +19,6 @@ fn bands(app: &App, message_rows: usize) -> [Rect; 5] {
 
 pub fn screen_area(app: &App) -> Rect {
     bands(app, footer::message(app).len())[1]
-}
-
-/// Of whatever goes on beside the screen in front.
-fn status(app: &App) -> String {
-    let real = app.session.as_ref().and_then(|session| {
-        Some(match session.real.as_ref()? {
-            real if real.is_waiting => " waiting for the environment ",
-            _ if session.next_call_is_real() => " calls are REAL ",
-            _ => " calls are simulated ",
-        })
-    });
-    printable(
-        &[app.bridge.status(), app.tuning.status(), real.map(String::from)].into_iter().flatten().collect::<String>(),
-    )
-}
-
-/// What the next call will be taken with. The model's name gives way first.
-fn header(app: &App) -> Line<'static> {
-    let status = status(app);
-    let room = usize::from(app.area.width).saturating_sub(status.width());
-    let settings_line = app.session.as_ref().map_or(String::new(), |Session { settings, .. }| {
-        let rest =
-            format!(" · seed {} · {} · {}", settings.sampler.seed, settings.sampler, name_of(&settings.grounding));
-        let model = app.identity.as_ref().map_or("no model yet".into(), Identity::label);
-        clipped(&format!(" {}{rest}", clipped(&model, room.saturating_sub(rest.width() + 1).max(8))), room)
-    });
-    let gap = " ".repeat(room.saturating_sub(settings_line.width()));
-    vec![Span::styled(settings_line + &gap, theme::QUIET), Span::styled(status, theme::STRONG)].into()
 }
 
 pub fn draw(frame: &mut Frame, app: &App) {
@@ -70,14 +37,14 @@ fn draw_screen(frame: &mut Frame, app: &App) {
     frame.render_widget(Paragraph::new(message), message_area);
     frame.render_widget(footer::key_bar(app), bar);
     app.front().draw(frame, &app.preferences.keys, main);
-    frame.render_widget(header(app), top);
+    frame.render_widget(header::line(app), top);
     if let Some(typing) = &app.outbox.typing {
         footer::typed_line(frame, &format!("{}: ", typing.field.label), &typing.prompt, None, true, line);
     } else if let Some(session) =
         app.session.as_ref().filter(|session| session.palette.is_none() && session.panel.is_none())
     {
         let enter_is_free = session.running.is_none() && session.lens.is_none() && app.bridge.held().is_none();
-        let suggestion = session.suggestion.as_deref().filter(|_| enter_is_free);
+        let suggestion = session.suggestion.as_deref().filter(|_| enter_is_free && session.tour.is_none());
         let is_focused = session.focus == Focus::Line && !session.is_under_lens();
         footer::typed_line(frame, "> ", &session.prompt, suggestion, is_focused, line);
     }

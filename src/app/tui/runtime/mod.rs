@@ -286,6 +286,7 @@ impl Runtime {
                 self.tty.take_back()?;
                 Some(Event::Resize(self.tty.0.size()?))
             }
+            Effect::Enter(line) => Some(Event::Entered(line)),
             Effect::Hold(tool) => Some(Event::Hold(tool)),
             Effect::Drive(address) => self.drive(address)?,
             Effect::Cancel | Effect::Quit => {

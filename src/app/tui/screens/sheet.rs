@@ -47,10 +47,11 @@ impl Sheet {
 }
 
 /// A title, the layer with which it is shown, and its keys.
-const SECTIONS: [(&str, Layer, &[Layer]); 14] = {
+const SECTIONS: [(&str, Layer, &[Layer]); 15] = {
     use Layer::*;
     [
         ("In the picker", Picker, &[Picker]),
+        ("On the tour", Tour, &[Tour]),
         ("Under the lens", Lens, &[Lens]),
         ("In a probe's answer", Panel, &[Panel]),
         ("In the palette", Palette, &[Palette]),

@@ -75,6 +75,9 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
         let mut playground = match sitting % 5 {
             0 => Playground::with_logs(),
             1 => Playground::new(scenario(&hostile)),
+            2 if sitting < 10 => {
+                Playground::new(Scenario::built_in([built_in::TOUR, built_in::FILL][sitting as usize / 5]).unwrap())
+            }
             _ => Playground::new(Scenario::built_in(built_in::ALL.choose(&mut rng).unwrap().0).unwrap()),
         };
         playground.keys(if sitting % 5 == 0 { ["e", "r", "l\n", "l/"][sitting as usize / 5 % 4] } else { "\n" });
@@ -96,7 +99,7 @@ fn no_events_at_any_size_panic_or_put_a_control_character_on_screen() {
     }
     for layer in [
         "Picker", "Episodes", "Library", "Rating", "Field", "Running", "Lens", "Panel", "Palette", "Browser",
-        "Steering",
+        "Steering", "Tour",
     ] {
         assert!(visited.contains(layer), "{layer} was never reached");
     }

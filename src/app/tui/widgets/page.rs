@@ -13,7 +13,7 @@ use super::highlight::{Syntax, colours};
 use super::panes::Scroll;
 use super::theme;
 use crate::sim::canvas::Source;
-use crate::sim::canvas::glyphs::{self, Glyph};
+use crate::sim::canvas::glyphs::{self, Glyph, Layout};
 use crate::sim::scenario::Domain;
 
 const GUTTER: usize = 6;
@@ -41,30 +41,35 @@ struct Row {
 impl Page {
     /// With no `scroll` it follows the lens, the writing, or the first value that is wrong.
     pub fn new(glyphs: &[Glyph], domain: Domain, scroll: Option<usize>, area: Rect) -> Self {
-        let as_json = glyphs::looks_like_json(glyphs);
-        let lines = glyphs::lines(glyphs, as_json);
-        let gutter = match () {
-            () if glyphs.iter().any(|glyph| glyph.source != Source::Recorded) => GUTTER,
-            () if glyphs.iter().any(|glyph| glyph.is_wrong || glyph.differs) => MARKS_ONLY,
-            () => 0,
-        };
-        let width = usize::from(area.width).saturating_sub(gutter).max(2);
-        let rows: Vec<_> = lines.iter().enumerate().flat_map(|(index, line)| wrap(index, line, width)).collect();
+        let layout = Layout::of(glyphs);
+        let gutter = gutter_width(glyphs);
         let height = usize::from(area.height);
+        let (mut lines, mut rows) = laid_out(glyphs, layout, area.width);
+        if layout == Layout::Json && rows.len() > height && glyphs.len() <= area.area() as usize {
+            let dense = laid_out(glyphs, Layout::DenseJson, area.width);
+            if dense.1.len() <= height {
+                (lines, rows) = dense;
+            }
+        }
         let last_top = rows.len().saturating_sub(height);
         let first_with = |wanted: fn(&Glyph) -> bool| {
             rows.iter().position(|row| lines[row.line][row.glyphs.clone()].iter().any(wanted))
         };
         let followed = first_with(|glyph| glyph.is_chosen)
             .or_else(|| first_with(|glyph| glyph.is_mask))
-            .or_else(|| first_with(|glyph| glyph.is_wrong || glyph.differs || glyph.is_new));
+            .or_else(|| first_with(|glyph| glyph.is_wrong || glyph.differs || glyph.is_new))
+            .or_else(|| {
+                rows.iter()
+                    .rposition(|row| lines[row.line][row.glyphs.clone()].iter().any(|glyph| glyph.heat.is_some()))
+            });
         let top = scroll.unwrap_or_else(|| followed.map_or(0, |row| row.saturating_sub(height / 2))).min(last_top);
-        let syntax = if as_json { Syntax::Json } else { Syntax::of_text(domain) };
+        let syntax = if layout == Layout::Json { Syntax::Json } else { Syntax::of_text(domain) };
         Self { lines, rows, syntax, gutter, scroll: Scroll { top, last_top, height } }
     }
 
-    pub fn rows(&self) -> usize {
-        self.rows.len()
+    /// With a line for each value.
+    pub fn rows_wanted(glyphs: &[Glyph], width: u16) -> usize {
+        laid_out(glyphs, Layout::of(glyphs), width).1.len()
     }
 
     pub fn draw(&self, frame: &mut Frame, block: Block, area: Rect) {
@@ -88,6 +93,21 @@ impl Page {
         }
         spans.into()
     }
+}
+
+fn gutter_width(glyphs: &[Glyph]) -> usize {
+    match () {
+        () if glyphs.iter().any(|glyph| glyph.source != Source::Recorded) => GUTTER,
+        () if glyphs.iter().any(|glyph| glyph.is_wrong || glyph.differs) => MARKS_ONLY,
+        () => 0,
+    }
+}
+
+fn laid_out(glyphs: &[Glyph], layout: Layout, width: u16) -> (Vec<Vec<Glyph>>, Vec<Row>) {
+    let width = usize::from(width).saturating_sub(gutter_width(glyphs)).max(2);
+    let lines = glyphs::lines(glyphs, layout);
+    let rows = lines.iter().enumerate().flat_map(|(index, line)| wrap(index, line, width)).collect();
+    (lines, rows)
 }
 
 fn wrap(index: usize, line: &[Glyph], width: usize) -> Vec<Row> {
@@ -116,22 +136,26 @@ fn style_of(glyph: &Glyph, syntax: Option<Color>) -> Style {
     let (.., of_source) = theme::source(glyph.source);
     let coloured = match (glyph.source, syntax) {
         // A diff read from the state keeps its red and green.
-        (Source::Schema | Source::Model | Source::Recorded, Some(colour))
+        (Source::Model | Source::Recorded, Some(colour))
         | (Source::State, Some(colour @ (Color::Red | Color::Green))) => of_source.fg(colour),
         _ => of_source,
     };
     match glyph {
+        Glyph { is_indent: true, .. } => theme::PLAIN,
         Glyph { is_chosen: true, .. } => theme::CHOSEN,
         Glyph { is_mask: true, .. } => theme::MASK,
         Glyph { heat: Some(level), .. } => theme::heat(*level),
         Glyph { is_wrong: true, .. } => theme::WRONG,
         Glyph { differs: true, .. } => theme::DIFFERENT,
+        Glyph { is_new: true, .. } => theme::NEW,
+        Glyph { is_fading: true, .. } => theme::FADING,
+        Glyph { is_forced: true, .. } => coloured.patch(theme::FORCED),
         Glyph { probability: Some(probability), .. } if *probability < UNSURE_BELOW => coloured.patch(theme::UNSURE),
         _ => coloured,
     }
 }
 
-/// The row's sources, or for the model alone its least sure token, and a mark for a finding or a difference.
+/// The row's sources, or for the model alone its least sure token, and a mark for a finding, a difference or a forced token.
 fn gutter(row: &[Glyph], width: usize) -> Span<'static> {
     let mut letters: Vec<_> = row
         .iter()
@@ -149,6 +173,7 @@ fn gutter(row: &[Glyph], width: usize) -> Span<'static> {
     let (mark, style) = match () {
         () if row.iter().any(|glyph| glyph.is_wrong) => ('✗', theme::BAD),
         () if row.iter().any(|glyph| glyph.differs) => ('≠', theme::STRONG),
+        () if row.iter().any(|glyph| glyph.is_forced) => ('!', theme::STRONG),
         () => (' ', theme::QUIET),
     };
     let label = format!("{:<2}{percent:>2}", String::from_iter(letters));

@@ -122,3 +122,8 @@ pub fn tagged_row(label: &str, style: Style, tags: Vec<Span<'static>>, width: u1
     let padding = " ".repeat(room.saturating_sub(Span::raw(&label).width()));
     vec![[Span::styled(label + &padding, style)].into_iter().chain(tags).collect()]
 }
+
+pub fn heat_scale(cold: &str, hot: &str) -> Line<'static> {
+    let scale = (0..5u8).map(|level| Span::styled(" ", theme::heat(f32::from(level) / 4.0)));
+    [Span::raw(format!(" {cold} "))].into_iter().chain(scale).chain([Span::raw(format!(" {hot} "))]).collect()
+}

@@ -4,6 +4,7 @@
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::sim::canvas::Source;
+use crate::sim::canvas::pass_map::Confidence;
 
 pub const PLAIN: Style = Style::new();
 pub const QUIET: Style = Style::new().add_modifier(Modifier::DIM);
@@ -17,17 +18,31 @@ pub const MASK: Style = Style::new().fg(Color::Yellow);
 pub const UNSURE: Style = Style::new().add_modifier(Modifier::UNDERLINED);
 pub const CHOSEN: Style = CURSOR.add_modifier(Modifier::BOLD).add_modifier(Modifier::UNDERLINED);
 pub const DIFFERENT: Style = CURSOR.fg(Color::LightBlue);
+/// Every anchor is a block, in any theme, and the model's text never is.
+pub const ANCHOR: Style = CURSOR.add_modifier(Modifier::DIM);
+/// The tokens of the latest pass, and of the one before.
+pub const NEW: Style = MASK.add_modifier(Modifier::BOLD);
+pub const FADING: Style = MASK;
+pub const FORCED: Style = UNSURE.add_modifier(Modifier::ITALIC);
 pub const WRONG: Style = BAD.add_modifier(Modifier::REVERSED);
 
 /// A source's letter in the gutter, its name, and its style.
 pub fn source(source: Source) -> (char, &'static str, Style) {
     match source {
-        Source::Schema => (' ', "schema", STRONG),
+        Source::Schema => (' ', "schema", ANCHOR),
         Source::State => ('S', "state", CURSOR.fg(Color::Cyan)),
         Source::Directive => ('D', "directive", CURSOR.fg(Color::Magenta)),
         Source::User => ('U', "user", CURSOR.fg(Color::Green)),
         Source::Model => ('M', "model", PLAIN),
         Source::Recorded => ('R', "recorded", PLAIN),
+    }
+}
+
+pub fn confidence(confidence: Confidence) -> Style {
+    match confidence {
+        Confidence::Sure => GOOD.add_modifier(Modifier::BOLD),
+        Confidence::Likely => MASK,
+        Confidence::Unsure => BAD.patch(UNSURE),
     }
 }
 

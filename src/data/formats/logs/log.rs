@@ -63,6 +63,7 @@ pub enum Omission {
     PagePart,
     Unanswered,
     UnreadRequest,
+    SurplusRoute,
     OfType(String),
 }
 
@@ -85,6 +86,7 @@ impl std::fmt::Display for Omission {
             Self::PagePart => "pages, scripts, images, redirects and preflight requests, left out",
             Self::Unanswered => "requests whose response was not recorded, left out",
             Self::UnreadRequest => "requests whose arguments cannot be read, kept without them",
+            Self::SurplusRoute => "requests on routes past the first 1,000, kept without their arguments",
             Self::OfType(kind) if kind.is_empty() => "entries that are neither text, call nor reply, left out",
             Self::OfType(kind) => return write!(formatter, "entries of type `{kind}`, left out"),
         })

@@ -105,22 +105,23 @@ impl Routes {
         }
     }
 
-    fn add(&mut self, route: Route) -> String {
+    /// `None` once there are too many.
+    fn add(&mut self, route: Route) -> Option<String> {
         let spelled = format!("{} /{}", route.method, route.segments.join("/"));
         if !self.tools.contains_key(&spelled) {
             if self.tools.len() >= MAX_ROUTES {
-                self.tools.clear();
+                return None;
             }
             let usual = name_for(&route);
             let mut names = std::iter::once(usual.clone()).chain((2..).map(|number| format!("{usual}_{number}")));
             let name = names.find(|name| self.tools.values().all(|tool| tool.name != *name)).unwrap_or_default();
             self.tools.insert(spelled.clone(), Tool { name, route: Some(route), ..Tool::default() });
         }
-        spelled
+        Some(spelled)
     }
 
     /// The known route that has most of the path in it, or else a new one.
-    fn route_for(&mut self, sent: &Sent, names: &HashSet<String>) -> String {
+    fn route_for(&mut self, sent: &Sent, names: &HashSet<String>) -> Option<String> {
         let guess = guessed(sent, names);
         let fitting = self.tools.iter().filter_map(|(spelled, tool)| {
             let route = tool.route.as_ref().filter(|route| route.method == sent.method)?;
@@ -128,8 +129,10 @@ impl Routes {
         });
         match fitting.min() {
             // A word where an id may stand, as in `/monitor/search`, is a route of its own unless nothing is there.
-            Some((count, spelled)) if count <= guess.parameters().count() || sent.status == 404 => spelled.clone(),
-            Some((_, spelled)) if sent.method != "GET" && sent.method != "POST" => spelled.clone(),
+            Some((count, spelled)) if count <= guess.parameters().count() || sent.status == 404 => {
+                Some(spelled.clone())
+            }
+            Some((_, spelled)) if sent.method != "GET" && sent.method != "POST" => Some(spelled.clone()),
             _ => self.add(guess),
         }
     }
@@ -137,7 +140,7 @@ impl Routes {
     /// Gives each of a log's requests its tool and arguments.
     pub fn name_calls(&mut self, log: &mut Log, scenario: Option<&Scenario>) {
         let mut names = HashSet::new();
-        let mut unread = 0;
+        let mut omissions = Vec::new();
         for event in &mut log.events {
             let Event::Call(exchange) = event else { continue };
             let Some(sent) = &mut exchange.sent else { continue };
@@ -147,7 +150,10 @@ impl Routes {
             let call = match known.first() {
                 Some(known) => call_of(sent, known.tool, &known.in_path),
                 None => {
-                    let spelled = self.route_for(sent, &names);
+                    let Some(spelled) = self.route_for(sent, &names) else {
+                        omissions.push(Omission::SurplusRoute);
+                        continue;
+                    };
                     let tool = &self.tools[&spelled];
                     let in_path = tool.route.as_ref().and_then(|route| route.read(&sent.path)).unwrap_or_default();
                     let call = call_of(sent, tool, &in_path);
@@ -157,11 +163,24 @@ impl Routes {
             };
             match call {
                 Some(call) => exchange.action = call,
-                None => unread += 1,
+                None => omissions.push(Omission::UnreadRequest),
             }
         }
-        for _ in 0..unread {
-            log.omit(Omission::UnreadRequest);
+        for omission in omissions {
+            log.omit(omission);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_route_past_the_limit_is_refused_and_the_known_ones_stay() {
+        let route = |number: usize| Route { method: "GET".into(), segments: vec![format!("kind{number}")] };
+        let mut routes = Routes::default();
+        let added = (0..=MAX_ROUTES).filter_map(|number| routes.add(route(number))).count();
+        assert_eq!((added, routes.add(route(0)).as_deref()), (MAX_ROUTES, Some("GET /kind0")));
     }
 }

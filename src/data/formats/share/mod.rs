@@ -1,6 +1,7 @@
-//! A step's run for others to watch. Both forms hold only real frames, and then the observation as it now stands.
+//! A step's run for others to watch. Each form holds only real frames.
 
 mod cast;
+mod figure;
 mod page;
 mod scene;
 
@@ -44,6 +45,11 @@ pub fn render(trajectory: &Trajectory, node: usize, file: &Path) -> Result<Strin
     match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "cast" => Ok(cast::render(&heading, &scenes(&step, &latest)?)),
         "html" | "htm" => Ok(page::render(&heading, &scenes(&step, &latest)?)),
-        _ => bail!("name a .html or a .cast file"),
+        "svg" => {
+            let is_as_written = crate::sim::canvas::concatenate(&step.trace.spans()) == latest.text();
+            let caveat = (!is_as_written).then(|| "as the model wrote it, before a fault or an edit".to_owned());
+            figure::render(&Vec::from_iter(heading.into_iter().chain(step.trace.caveat()).chain(caveat)), &step.trace)
+        }
+        _ => bail!("name a .html, a .cast or an .svg file"),
     }
 }

@@ -6,7 +6,7 @@ use crate::sim::canvas::glyphs::Glyph;
 const HEAD: &str = include_str!("../../../../assets/trace-head.html");
 const TAIL: &str = include_str!("../../../../assets/trace-tail.html");
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -23,10 +23,8 @@ pub fn scenes(step: &Step, latest: &Observation) -> Result<Vec<Scene>> {
         "this run is too long to share: {total} passes of {} bytes",
         latest.text().len()
     );
-    let scene = |caption, glyphs: Vec<Glyph>| Scene {
-        caption,
-        lines: glyphs::lines(&glyphs, glyphs::looks_like_json(&glyphs)),
-    };
+    let scene =
+        |caption, glyphs: Vec<Glyph>| Scene { caption, lines: glyphs::lines(&glyphs, glyphs::Layout::of(&glyphs)) };
     for trace in step.traces() {
         let stage = if std::ptr::eq(trace, &step.trace) { "observation" } else { "outcome" };
         for frames in 0..=trace.frames.len() {

@@ -16,7 +16,7 @@ use crate::model::config::Config;
 use crate::model::modernbert::{PassageLayout, PassageReader};
 use crate::model::{Adapter, Network, Token, Vocab};
 use crate::prompt::layout::{Chat, ChatStyle, Transcript};
-use crate::prompt::{Layout, Prompt, View, Watch};
+use crate::prompt::{Inside, Layout, Prompt, View, Watch};
 use crate::sim::canvas::Canvas;
 use crate::sim::canvas::glyphs::MASK;
 
@@ -117,6 +117,11 @@ pub trait Reader {
     /// The same for several windows, in the order of their sequences.
     fn pass_together(&mut self, model: Adapted, open: &[(OpenWindow, Speculating)]) -> Vec<Result<Pass>> {
         open.iter().map(|&(open, speculating)| self.pass(model, open, speculating)).collect()
+    }
+
+    /// In place of a pass, after which the sequence must be left.
+    fn look_inside(&mut self, _: Adapted, _: OpenWindow, _: Speculating, _: Place) -> Result<Inside> {
+        anyhow::bail!("this needs a model that an adapter has converted, such as the default")
     }
 
     fn view(&self, token_canvas: &TokenCanvas, window: &Window) -> Result<View>;

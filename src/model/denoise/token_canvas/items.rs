@@ -2,6 +2,7 @@
 
 use super::{Part, Place, TokenCanvas};
 use crate::model::Token;
+use crate::prompt::SeenAs;
 use crate::sim::canvas::{Piece, Slot, Source};
 
 /// A pin that is shown away from its place keeps this much of the text before it, for its key.
@@ -47,6 +48,13 @@ impl TokenCanvas<'_> {
             items.extend(shown(&self.cues[piece][1]));
         }
         items
+    }
+
+    pub fn part_of(&self, piece: usize) -> SeenAs {
+        match self.parts[piece] {
+            Part::Anchor(_) => SeenAs::Anchor,
+            Part::Slot(_) => SeenAs::Written,
+        }
     }
 
     /// Whether it begins with a record that is there to be copied.

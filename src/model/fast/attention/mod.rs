@@ -1,6 +1,6 @@
 //! Attention of live tokens over the cached context and each other, with rotation fused in.
 //!
-//! Scores are laid out `[keys, queries]`, which lets every product read the cache where it lies. A block of queries
+//! Scores are laid out `[keys, queries]`, which spares transposing the cache. A block of queries
 //! computes only the keys that one of them sees.
 
 mod block;
@@ -15,7 +15,7 @@ use operand::Operand;
 use rayon::prelude::*;
 
 use super::matmul::{add_product, matrix};
-use super::simd::{scale_rows, vectorised};
+use super::simd::{scale_rows, sum_of, vectorised};
 use crate::model::attention_mask::AttentionMask;
 use crate::model::rope::Rope;
 
@@ -66,6 +66,27 @@ impl Attention<'_> {
             }
         }
         out
+    }
+
+    /// How much one row attends to each key, as the mean over heads. [`Self::apply`] keeps no weights.
+    pub fn mean_weights(&self, qkv: &[f32], row: usize) -> Vec<f32> {
+        let size = self.head_size;
+        let seen: Vec<_> = self.attention_mask.keys(row).into_iter().flatten().collect();
+        let mut mean = vec![0.0; self.attention_mask.cached + self.attention_mask.rows];
+        for index in 0..self.key_heads {
+            let group = self.group(qkv, index);
+            let segments = self.cached[index].iter().map(|&(keys, _)| keys).chain([&group.keys[..]]);
+            let keys: Vec<_> = segments.flat_map(|segment| segment.chunks(size)).collect();
+            for query in group.queries.chunks(size).skip(row * self.sharing()).take(self.sharing()) {
+                let scores: Vec<_> = seen.iter().map(|&key| sum_of(query, keys[key], |a, b| a * b)).collect();
+                let best = scores.iter().copied().fold(f32::MIN, f32::max);
+                let total: f32 = scores.iter().map(|score| (score - best).exp()).sum();
+                for (&key, score) in seen.iter().zip(scores) {
+                    mean[key] += (score - best).exp() / total / self.heads as f32;
+                }
+            }
+        }
+        mean
     }
 
     /// The gradient of `qkv`, given that of the output. The context is frozen and gets none.

@@ -55,6 +55,15 @@ impl<'a> Operand<'a> {
         }
     }
 
+    /// In one piece, since `rten-gemm` rounds by a product's shape, and a reply must not depend on how the cache is cut.
+    fn rows_of(&self, block: &Block) -> Vec<f32> {
+        let mut rows = Vec::with_capacity(block.seen_by.len() * self.head_size);
+        for run in &block.runs {
+            rows.extend_from_slice(&self.segments[run.segment][cells(&run.rows, self.head_size)]);
+        }
+        rows
+    }
+
     /// `[keys, width]`: the product of each of the block's rows with each of `by_query`.
     pub fn compare(&self, block: &Block, by_query: &[f32]) -> Vec<f32> {
         let size = self.head_size;
@@ -65,10 +74,7 @@ impl<'a> Operand<'a> {
         match self.arithmetic {
             Arithmetic::F32 => {
                 let mut scores = vec![0.0; block.seen_by.len() * width];
-                for run in &block.runs {
-                    let rows = matrix(&self.segments[run.segment][cells(&run.rows, size)], size);
-                    multiply_into(&mut scores[cells(&run.scores, width)], rows, matrix(&across, width));
-                }
+                multiply_into(&mut scores, matrix(&self.rows_of(block), size), matrix(&across, width));
                 scores
             }
             #[cfg(target_arch = "x86_64")]
@@ -86,13 +92,10 @@ impl<'a> Operand<'a> {
         let width = block.width();
         match self.arithmetic {
             Arithmetic::F32 => {
-                for run in &block.runs {
-                    let weights = weights[cells(&run.scores, width)].chunks(KEYS_AT_ONCE * width);
-                    let rows = self.segments[run.segment][cells(&run.rows, size)].chunks(KEYS_AT_ONCE * size);
-                    for (weights, rows) in weights.zip(rows) {
-                        let weights = matrix(weights, width).slice((.., ..block.queries.len()));
-                        add_product(out, weights.transposed(), matrix(rows, size));
-                    }
+                let rows = self.rows_of(block);
+                for (weights, rows) in weights.chunks(KEYS_AT_ONCE * width).zip(rows.chunks(KEYS_AT_ONCE * size)) {
+                    let weights = matrix(weights, width).slice((.., ..block.queries.len()));
+                    add_product(out, weights.transposed(), matrix(rows, size));
                 }
             }
             #[cfg(target_arch = "x86_64")]

@@ -29,6 +29,11 @@ const PANELS_PER_TASK: usize = 4;
 #[repr(C, align(64))]
 struct Step([[u8; QUAD]; PANEL]);
 
+// SAFETY: it is bytes, with no padding.
+unsafe impl bytemuck::Zeroable for Step {}
+// SAFETY: likewise.
+unsafe impl bytemuck::Pod for Step {}
+
 type Cells = [__m256; VECTORS];
 
 pub struct Weights {
@@ -77,16 +82,24 @@ fn tile(x: &[f32], inputs: usize) -> Vec<Block> {
 }
 
 impl Weights {
+    pub fn zeros(outputs: usize, inputs: usize) -> Self {
+        assert!(is_available());
+        let panels = outputs.div_ceil(PANEL);
+        let levels = vec![[Step([[0; QUAD]; PANEL]); STEPS]; panels * inputs.div_ceil(BLOCK)];
+        Self { inputs, outputs, levels, scales: vec![[0.0; PANEL]; panels] }
+    }
+
     /// `weights` is `[outputs, inputs]`.
     pub fn new(weights: &[f32], inputs: usize) -> Self {
-        assert!(is_available());
-        let outputs = weights.len() / inputs;
-        let blocks = inputs.div_ceil(BLOCK);
-        let mut levels = vec![[Step([[0; QUAD]; PANEL]); STEPS]; outputs.div_ceil(PANEL) * blocks];
-        let panels = levels.par_chunks_mut(blocks).zip(weights.par_chunks(PANEL * inputs));
-        // SAFETY: the processor was checked above.
-        let scales = panels.map(|(panel, rows)| unsafe { pack(rows, inputs, panel) }).collect();
-        Self { inputs, outputs, levels, scales }
+        let mut packed = Self::zeros(weights.len() / inputs, inputs);
+        let panels = packed.levels.par_chunks_mut(inputs.div_ceil(BLOCK)).zip(weights.par_chunks(PANEL * inputs));
+        // SAFETY: `zeros` checked the processor.
+        packed.scales = panels.map(|(panel, rows)| unsafe { pack(rows, inputs, panel) }).collect();
+        packed
+    }
+
+    pub fn bytes_mut(&mut self) -> Vec<&mut [u8]> {
+        vec![bytemuck::cast_slice_mut(self.levels.as_flattened_mut()), bytemuck::cast_slice_mut(&mut self.scales)]
     }
 
     pub fn apply(&self, x: &[f32], addend: Addend) -> Vec<f32> {
@@ -101,7 +114,7 @@ impl Weights {
         let output = &Output(out.as_mut_ptr());
         for first in (0..rows).step_by(at_once) {
             let x = &x[first * inputs..rows.min(first + at_once) * inputs];
-            // SAFETY: `new` checked the processor.
+            // SAFETY: `zeros` checked the processor.
             let tiles: Vec<_> = x.par_chunks(TILE_ROWS * inputs).map(|x| unsafe { tile(x, inputs) }).collect();
             let panels = self.levels.par_chunks(blocks).zip(&self.scales).enumerate().with_min_len(PANELS_PER_TASK);
             let scratch = || vec![[0.0; PANEL]; addend.rank];
@@ -129,7 +142,7 @@ impl Weights {
                         stride: outputs,
                         columns,
                     };
-                    // SAFETY: `new` checked the processor, and the tile's rows and the panel's columns lie within `out`.
+                    // SAFETY: `zeros` checked the processor, and the tile's rows and the panel's columns lie within `out`.
                     unsafe { KERNELS[tile.len() / blocks - 1](&product) }
                 }
             });

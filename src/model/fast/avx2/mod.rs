@@ -8,5 +8,5 @@ mod quantise;
 const LANES: usize = 8;
 
 pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    super::Instructions::Avx2.are_allowed() && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
 }

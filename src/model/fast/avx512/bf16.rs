@@ -1,4 +1,4 @@
-//! Products with attention's keys and values in bfloat16, on AMX.
+//! Products with attention's keys and values in bfloat16, on AMX or else on the vector units.
 //!
 //! The matrix unit sums a grain of rows at once. Grains are counted from the start of the text, so a sum does not depend
 //! on how the cache is cut into segments.
@@ -19,7 +19,7 @@ const ZEROS: [f32; LANES] = [0.0; LANES];
 type Square = [Line; GRAIN];
 
 pub fn is_available() -> bool {
-    amx::is_available() && is_x86_feature_detected!("avx512bf16") && is_x86_feature_detected!("avx512bw")
+    super::float::is_available() && is_x86_feature_detected!("avx512bf16") && is_x86_feature_detected!("avx512bw")
 }
 
 /// A matrix, as `[grains of rows, grains of columns]`.
@@ -62,7 +62,7 @@ impl Rows {
         // SAFETY: `packed` checked the processor, and each call writes one grain of `out`.
         unsafe {
             let right = paired(right, width);
-            let _registers = Registers::configure();
+            let _registers = amx::is_available().then(|| Registers::configure());
             for (index, grain) in grains.iter().enumerate() {
                 let squares = self.squares[grain * self.across..][..self.across].iter();
                 multiply(squares, &right, out.spare_capacity_mut()[index * GRAIN * width..].as_mut_ptr().cast(), width);
@@ -100,7 +100,7 @@ impl Columns {
         // SAFETY: `packed` checked the processor, and each call writes one grain of `out`.
         unsafe {
             let right = paired(right, width);
-            let _registers = Registers::configure();
+            let _registers = amx::is_available().then(|| Registers::configure());
             for (index, out) in out.chunks_mut(GRAIN * width).enumerate() {
                 multiply(grains.iter().map(|grain| &squares[grain * across + index]), &right, out.as_mut_ptr(), width);
             }
@@ -157,8 +157,67 @@ fn paired(values: &[f32], width: usize) -> Vec<Line> {
 /// Writes the product of `squares`, side by side, with `right`.
 ///
 /// # Safety
-/// The registers must be configured, and `out` have room for [`GRAIN`] rows of `width`.
+/// Any AMX registers must be configured, and `out` have room for [`GRAIN`] rows of `width`.
 unsafe fn multiply<'a>(squares: impl Iterator<Item = &'a Square> + Clone, right: &[Line], out: *mut f32, width: usize) {
+    // SAFETY: the caller vouches for `out`, and each panel lies within its width.
+    unsafe {
+        if amx::is_available() {
+            return on_tiles(squares, right, out, width);
+        }
+        for first in (0..width / LANES).step_by(4) {
+            match width / LANES - first {
+                1 => on_vectors::<8, 1>(squares.clone(), right, out, width, first),
+                2 => on_vectors::<8, 2>(squares.clone(), right, out, width, first),
+                3 => on_vectors::<8, 3>(squares.clone(), right, out, width, first),
+                _ => on_vectors::<4, 4>(squares.clone(), right, out, width, first),
+            }
+        }
+    }
+}
+
+/// One panel of the product, from its `first` vector.
+///
+/// # Safety
+/// As for [`multiply`], with a panel that lies within `width`.
+#[target_feature(enable = "avx512f,avx512bf16")]
+#[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
+unsafe fn on_vectors<'a, const ROWS: usize, const VECTORS: usize>(
+    squares: impl Iterator<Item = &'a Square> + Clone,
+    right: &[Line],
+    out: *mut f32,
+    width: usize,
+    first: usize,
+) {
+    for top in (0..GRAIN).step_by(ROWS) {
+        let mut sums = [[_mm512_setzero_ps(); VECTORS]; ROWS];
+        // SAFETY: a grain of `right` has a run of `width / LANES` lines for each pair, and each store is within `out`.
+        unsafe {
+            for (square, right) in squares.clone().zip(right.chunks_exact(width)) {
+                let lines = square[top..top + ROWS].as_ptr();
+                for pair in 0..LANES {
+                    let across =
+                        right.as_ptr().add(pair * (width / LANES) + first).cast::<[__m512bh; VECTORS]>().read();
+                    for row in 0..ROWS {
+                        let factor = _mm512_set1_epi32(lines.add(row).cast::<i32>().add(pair).read());
+                        let factor = transmute::<__m512i, __m512bh>(factor);
+                        for vector in 0..VECTORS {
+                            sums[row][vector] = _mm512_dpbf16_ps(sums[row][vector], factor, across[vector]);
+                        }
+                    }
+                }
+            }
+            for row in 0..ROWS {
+                for vector in 0..VECTORS {
+                    _mm512_storeu_ps(out.add((top + row) * width + (first + vector) * LANES), sums[row][vector]);
+                }
+            }
+        }
+    }
+}
+
+/// # Safety
+/// As for [`multiply`], on a processor with AMX.
+unsafe fn on_tiles<'a>(squares: impl Iterator<Item = &'a Square> + Clone, right: &[Line], out: *mut f32, width: usize) {
     let vectors = width / LANES;
     let stride = width * size_of::<f32>();
     for vector in (0..vectors).step_by(2) {

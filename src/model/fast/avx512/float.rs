@@ -5,11 +5,12 @@ use std::arch::x86_64::*;
 use rten_tensor::{Matrix, MatrixLayout};
 
 use super::{LANES, lanes_within};
+use crate::model::fast::Instructions;
 
 const PANEL: usize = 4 * LANES;
 
 pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx512f")
+    Instructions::Avx512.are_allowed() && is_x86_feature_detected!("avx512f")
 }
 
 /// Each pointer is to a tile's first element, and strides count elements.

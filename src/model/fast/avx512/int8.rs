@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
 use super::super::matmul::Addend;
@@ -62,14 +63,20 @@ struct Span {
 }
 
 impl Span {
+    fn zeros(inputs: Range<usize>, padded_outputs: usize) -> Self {
+        Self {
+            levels: vec![Line([0; LINE]); padded_outputs * inputs.len().div_ceil(LINE)],
+            scales: vec![0.0; padded_outputs],
+            offsets: vec![0; padded_outputs],
+            inputs,
+        }
+    }
+
     #[target_feature(enable = "avx512f")]
-    fn new(weights: &[f32], width: usize, inputs: Range<usize>, kernel: Kernel) -> Self {
+    fn pack(&mut self, weights: &[f32], width: usize, kernel: Kernel) {
         let columns = kernel.columns();
-        let lines = inputs.len().div_ceil(LINE);
-        let padded = (weights.len() / width).next_multiple_of(columns);
-        let mut levels = vec![Line([0; LINE]); padded * lines];
-        let mut scales = vec![0.0; padded];
-        let mut offsets = vec![0; padded];
+        let lines = self.lines();
+        let Self { inputs, levels, scales, offsets } = self;
         let by_column = scales.par_chunks_mut(columns).zip(offsets.par_chunks_mut(columns));
         let panels = levels.par_chunks_mut(columns * lines).zip(weights.par_chunks(columns * width)).zip(by_column);
         panels.for_each(|((panel, rows), (scales, offsets))| {
@@ -94,7 +101,6 @@ impl Span {
                 }
             }
         });
-        Self { inputs, levels, scales, offsets }
     }
 
     fn lines(&self) -> usize {
@@ -113,11 +119,28 @@ impl Span {
 }
 
 impl Weights {
+    pub fn zeros(outputs: usize, inputs: usize, kernel: Kernel) -> Self {
+        let padded_outputs = outputs.next_multiple_of(kernel.columns());
+        let span = |first: usize| Span::zeros(first..inputs.min(first + SPAN), padded_outputs);
+        Self { kernel, inputs, outputs, spans: (0..inputs).step_by(SPAN).map(span).collect() }
+    }
+
     /// `weights` is `[outputs, inputs]`.
     pub fn new(weights: &[f32], inputs: usize, kernel: Kernel) -> Self {
-        // SAFETY: every kernel needs AVX-512.
-        let span = |first: usize| unsafe { Span::new(weights, inputs, first..inputs.min(first + SPAN), kernel) };
-        Self { kernel, inputs, outputs: weights.len() / inputs, spans: (0..inputs).step_by(SPAN).map(span).collect() }
+        let mut packed = Self::zeros(weights.len() / inputs, inputs, kernel);
+        for span in &mut packed.spans {
+            // SAFETY: every kernel needs AVX-512.
+            unsafe { span.pack(weights, inputs, kernel) };
+        }
+        packed
+    }
+
+    pub fn bytes_mut(&mut self) -> Vec<&mut [u8]> {
+        let mut parts = Vec::new();
+        for Span { levels, scales, offsets, .. } in &mut self.spans {
+            parts.extend([cast_slice_mut(levels), cast_slice_mut(scales), cast_slice_mut(offsets)]);
+        }
+        parts
     }
 
     pub fn apply(&self, x: &[f32], addend: Addend) -> Vec<f32> {

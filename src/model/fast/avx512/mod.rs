@@ -17,6 +17,11 @@ const LINE: usize = 64;
 #[repr(C, align(64))]
 struct Line([u8; LINE]);
 
+// SAFETY: it is bytes, with no padding.
+unsafe impl bytemuck::Zeroable for Line {}
+// SAFETY: likewise.
+unsafe impl bytemuck::Pod for Line {}
+
 /// Which of a vector's lanes lie within `count` columns, when it starts at column `first`.
 #[inline(always)]
 fn lanes_within(count: usize, first: usize) -> u16 {

@@ -18,6 +18,8 @@ pub enum Layer {
     /// A filter, a note or tags are being typed.
     Field,
     Running,
+    /// The tour is being given, and nothing is being typed.
+    Tour,
     /// An agent's call waits for the user.
     Held,
     /// The cursor is on a token of the observation.
@@ -88,6 +90,10 @@ pub enum Intent {
     Resume,
     Fork,
     Release,
+    Inside,
+    OpenTour,
+    NextStop,
+    LeaveTour,
     /// Runs this `:` command.
     Run(&'static str),
     /// Starts the line with this.
@@ -114,6 +120,9 @@ impl Intent {
             Self::OpenLibrary => "library".into(),
             Self::OpenRating => "rate".into(),
             Self::OpenEpisodes => "episodes".into(),
+            Self::OpenTour => "tour".into(),
+            Self::NextStop => "next-stop".into(),
+            Self::LeaveTour => "leave-tour".into(),
             Self::SelectAll => "select-all".into(),
             Self::KeepAnswer => "keep-answer".into(),
             Self::ExportAnswer => "export-answer".into(),

@@ -12,7 +12,7 @@ use crate::sim::scenario::Data;
 use crate::sim::text::suggestion;
 
 /// Layers that can be active together, beside [`Layer::Everywhere`].
-const SCREENS: [&[Layer]; 9] = {
+const SCREENS: [&[Layer]; 10] = {
     use Layer::*;
     [
         &[Picker],
@@ -22,6 +22,7 @@ const SCREENS: [&[Layer]; 9] = {
         &[Field],
         &[Panel],
         &[Palette],
+        &[Tour, Viewing, Playground],
         &[Running, Lens, Viewing, Playground],
         &[Running, Held, Line, Typing, Pane, Trajectory, Browser, Steering, Viewing, Playground],
     ]
@@ -44,7 +45,7 @@ impl Layer {
         key.typed().is_none_or(|letter| match self {
             Picker | Episodes | Library | Rating | Curation | Report | Lens | Panel | Held => true,
             Viewing | Pane | Trajectory | Browser | Steering => !letter.is_alphanumeric(),
-            Field | Running | Palette | Typing | Line | Playground | Everywhere => false,
+            Field | Running | Tour | Palette | Typing | Line | Playground | Everywhere => false,
         })
     }
 

@@ -12,18 +12,28 @@ pub struct PickerScreen {
     /// In the current folder. Each is named by its file.
     files: Vec<Listing>,
     trajectories: Vec<TrajectorySummary>,
+    /// The store has been read, and nothing has been played yet.
+    is_first_run: bool,
     filter: String,
     cursor: usize,
 }
 
 enum Row<'a> {
+    Tour,
     Scenario(&'a Listing),
     Trajectory(&'a TrajectorySummary),
 }
 
 impl PickerScreen {
     pub fn new(built_in: Vec<Listing>) -> Self {
-        Self { built_in, files: Vec::new(), trajectories: Vec::new(), filter: String::new(), cursor: 0 }
+        Self {
+            built_in,
+            files: Vec::new(),
+            trajectories: Vec::new(),
+            is_first_run: false,
+            filter: String::new(),
+            cursor: 0,
+        }
     }
 
     /// Those that the filter lets through, each with its heading.
@@ -35,6 +45,7 @@ impl PickerScreen {
             let text = fold(&view::text_of(row));
             fold(&self.filter).split_whitespace().all(|word| text.contains(word))
         };
-        built_in.chain(files).chain(saved).filter(|(_, row)| is_wanted(row)).collect()
+        let tour = self.is_first_run.then_some(("New here?", Row::Tour));
+        tour.into_iter().chain(built_in).chain(files).chain(saved).filter(|(_, row)| is_wanted(row)).collect()
     }
 }

@@ -9,6 +9,7 @@ use crate::app::tui::event::{Effect, Event};
 use crate::app::tui::screens::field::{Field, Typing};
 use crate::app::tui::screens::keys::{Intent, Keymap, Layer};
 use crate::app::tui::screens::{EpisodesScreen, LibraryScreen, Outbox, RatingScreen, Screen};
+use crate::sim::scenario::built_in::TOUR;
 use crate::sim::text::typed_path;
 
 const FILTER: Field = Field { label: "Filter", words: &[] };
@@ -29,9 +30,11 @@ impl Screen for PickerScreen {
                 self.cursor = self.cursor.saturating_add_signed(rows).min(self.rows().len().saturating_sub(1))
             }
             Intent::Choose => outbox.effects.extend(self.rows().get(self.cursor).map(|(_, row)| match row {
+                Row::Tour => Effect::OpenScenario(TOUR.into()),
                 Row::Scenario(listing) => Effect::OpenScenario(listing.name.clone()),
                 Row::Trajectory(saved) => Effect::Reopen(saved.id, None),
             })),
+            Intent::OpenTour => outbox.effects.push(Effect::OpenScenario(TOUR.into())),
             Intent::Search => {
                 self.on_typing(FILTER, "");
                 outbox.typing = Some(Typing::new(FILTER, ""));
@@ -57,6 +60,7 @@ impl Screen for PickerScreen {
 
     fn on_event(&mut self, event: Event, _: &mut Outbox) {
         if let Event::Listed(trajectories, files) = event {
+            self.is_first_run = trajectories.is_empty();
             self.trajectories = trajectories;
             self.files = files;
             self.cursor = 0;

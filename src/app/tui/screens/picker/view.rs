@@ -21,6 +21,7 @@ fn unfolded(row: &str, width: usize) -> Vec<String> {
 
 pub(super) fn text_of(row: &Row) -> String {
     match row {
+        Row::Tour => "Take the tour: six presses of Enter, on the real model".into(),
         Row::Scenario(listing) => format!("{:<10} {:<9} {}", listing.name, listing.domain.name(), listing.description),
         Row::Trajectory(saved) => {
             let calls = counted(saved.calls as usize, "call");

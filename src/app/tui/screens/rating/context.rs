@@ -19,10 +19,13 @@ pub fn lines(hand: &RatingItem, width: u16, unfolded: bool) -> Vec<Line<'static>
     let task = if unfolded { card.task.clone() } else { abbreviate(&card.task, cells * 3 / 2) };
     let earlier = card.earlier.iter().map(|turn| if unfolded { turn.clone() } else { clipped(turn, cells) });
     let mismatches: Vec<_> = card.mismatches.iter().map(|mismatch| mismatch.message.clone()).collect();
+    let listed = |names: &[String]| if unfolded { names.join(", ") } else { clipped(&names.join(", "), cells) };
     [
         section("Wrong with your repair", '✗', &hand.problems, theme::BAD),
         section("Origin and other raters", '·', &hand.revealed, theme::FOCUS),
         section("Differs from the record", '✗', &mismatches, theme::BAD),
+        section("Not checked", '?', &[listed(&card.unchecked)], theme::FOCUS),
+        section("Compared with the record", '·', &[listed(&card.checked)], theme::QUIET),
         section("Directives", '·', &card.directives, theme::STEERED),
         section("Task", ' ', &[task], theme::PLAIN),
         section("Earlier, oldest first", '·', &Vec::from_iter(earlier), theme::QUIET),

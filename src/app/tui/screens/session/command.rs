@@ -27,6 +27,8 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("overlay", "FILE", "arm an overlay's directives"),
     ("new", "", "start a new trajectory"),
     ("task", "[SEED]", "deal the next task, or that of a seed"),
+    ("fill", "[TEXT]", "fill the ___ in any text, in a new trajectory"),
+    ("tour", "", "take the tour"),
     ("seed", "N", "set the seed"),
     ("grounding", "LEVEL", "state, schema or none"),
     ("order", "ORDER", "which masks a pass fills"),
@@ -36,6 +38,7 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("model", "[MODEL]", "switch to a model, or back to the default"),
     ("threshold", "P", "the probability at which a token is committed"),
     ("quota", "N", "masks filled in a pass by the fixed orders"),
+    ("faulted-turns", "read|hidden", "whether the model reads calls that were made to fail"),
     ("tree", "", "every branch: switch to one, or fork"),
     ("name", "[NAME]", "name this branch, or take its name away"),
     ("compare", "[BRANCH]", "this branch and another, word by word"),
@@ -91,6 +94,8 @@ pub enum Command {
     Clear,
     New,
     Task(Option<u64>),
+    Fill(Option<String>),
+    Tour,
     Setting(Setting),
 }
 
@@ -163,6 +168,8 @@ impl Command {
                 Self::Preview(calls.context("preview from 1 to 200 calls")?)
             }
             "clear" => Self::Clear,
+            "fill" => Self::Fill(given.map(str::to_owned)),
+            "tour" => Self::Tour,
             "new" => Self::New,
             "task" => Self::Task(given.map(str::parse).transpose().context("a task's seed is a whole number")?),
             "q" | "quit" => Self::Quit,

@@ -16,7 +16,7 @@ use crate::lab::probe::{Answer, compare};
 use crate::sim::episode::diff::changed_words;
 use crate::sim::episode::repair::Repair;
 use crate::sim::episode::{Entry, Trajectory};
-use crate::sim::scenario::{Directive, Line, Scenario};
+use crate::sim::scenario::{Directive, Line, Scenario, built_in};
 use crate::sim::text::abbreviate;
 
 impl Session {
@@ -95,6 +95,17 @@ impl Session {
                 let seed = seed.unwrap_or(next);
                 outbox.say(format!("dealing task {seed}…"));
                 outbox.effects.push(Effect::Deal(DealJob { scenario, seed }));
+            }
+            Command::Tour => outbox.effects.push(Effect::OpenScenario(built_in::TOUR.into())),
+            Command::Fill(text) => {
+                ensure!(self.real.is_none(), "this would end the recording; use `maskworld fill`");
+                let blanks =
+                    if scenario.blanks { scenario.clone() } else { Arc::new(Scenario::built_in(built_in::FILL)?) };
+                let line = text.map(|text| Line::parse(&text, &blanks)).transpose()?;
+                if !scenario.blanks {
+                    outbox.effects.push(Effect::Start(Box::new(Trajectory::new(blanks))));
+                }
+                outbox.effects.extend(line.map(Effect::Enter));
             }
             Command::Variant(name) => self.arm(scenario.variant(&name)?.to_vec(), outbox),
             Command::Preview(calls) => outbox.sheet = Some(Sheet::preview(self.preview(calls)?)),

@@ -60,6 +60,8 @@ impl Session {
         match intent {
             Intent::Lens if self.is_under_lens() => self.lens = None,
             Intent::Lens => self.open_lens()?,
+            Intent::NextStop => self.go_on_with_tour(outbox)?,
+            Intent::LeaveTour => self.leave_tour(outbox),
             Intent::Palette => self.palette = Some(Default::default()),
             Intent::Run(command) => self.command(Command::parse(command)?, outbox)?,
             Intent::Begin(text) => {
@@ -268,7 +270,7 @@ impl Session {
         };
     }
 
-    fn decide(&mut self, decision: Decision, confirmed: bool, outbox: &mut Outbox) {
+    pub(super) fn decide(&mut self, decision: Decision, confirmed: bool, outbox: &mut Outbox) {
         let (Some(node), Some((_, revision))) = (self.selected, self.step()) else {
             return outbox.say("there is no finished call on screen");
         };

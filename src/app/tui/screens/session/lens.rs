@@ -11,7 +11,7 @@ use crate::app::tui::screens::Outbox;
 use crate::app::tui::screens::keys::Intent;
 use crate::lab::probe::inspect::{At, Spot, belief, spots, unrun};
 use crate::lab::probe::pins::Pins;
-use crate::lab::probe::{Probe, Selection, Subject};
+use crate::lab::probe::{Probe, Selection, Subject, TokenAt};
 use crate::sim::canvas::{Trace, concatenate};
 
 /// What the lens is over.
@@ -83,6 +83,7 @@ impl Session {
             Intent::Score(rank) => self.pin_alternative(usize::from(rank) - 1, outbox)?,
             Intent::Pin => self.prompt.set(":pin ".into()),
             Intent::Remask => self.remask(outbox)?,
+            Intent::Inside => self.look_inside(outbox)?,
             Intent::Resume => self.resume(outbox)?,
             _ => {
                 let Some(lens) = &mut self.lens else { return Ok(false) };
@@ -142,6 +143,16 @@ impl Session {
         self.change_pins(Some((step - 1).min(lens_view.at.frames)), |pins| pins.token(piece, cell, &text))?;
         outbox.say("pinned; Enter resumes");
         Ok(())
+    }
+
+    /// At the pass whose alternatives the lens shows.
+    fn look_inside(&mut self, outbox: &mut Outbox) -> Result<()> {
+        let lens_view = self.lens_view().context("there is no run on screen")?;
+        let Spot { piece, cell, field, .. } = lens_view.slot()?.clone();
+        let (step, _) =
+            belief(lens_view.run, lens_view.at.frames, piece, cell).context("no pass looked at this token")?;
+        let token = TokenAt { field, cell, pass: Some(lens_view.steps_before + step) };
+        self.probe(Probe::Inside(token), outbox)
     }
 
     fn resume(&mut self, outbox: &mut Outbox) -> Result<()> {

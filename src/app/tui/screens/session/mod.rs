@@ -13,6 +13,7 @@ mod probing;
 mod real;
 mod replay;
 mod suggest;
+mod tour;
 mod update;
 mod versus;
 mod view;
@@ -26,6 +27,7 @@ use parts::{Lens, Panel, Probing, Rival, Task};
 use playback::Playback;
 use real::RealEpisode;
 use suggest::suggestion;
+use tour::Tour;
 
 use super::Outbox;
 use crate::app::tui::event::Effect;
@@ -83,6 +85,7 @@ pub struct Session {
     pub palette: Option<Palette>,
     pub rival: Option<Rival>,
     pub real: Option<RealEpisode>,
+    pub tour: Option<Tour>,
     /// The nodes that `:redo` goes on to, the next last.
     undone: Vec<usize>,
     /// What was entered while the model was busy, in order.
@@ -116,6 +119,7 @@ impl Session {
             palette: None,
             rival: None,
             real: None,
+            tour: None,
             undone: Vec::new(),
             queue: VecDeque::new(),
             replacing: None,

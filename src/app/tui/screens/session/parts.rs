@@ -19,6 +19,8 @@ pub enum Task {
     Retry(usize),
     /// A node's call on a new branch, from this moment and with these settings.
     Again(usize, Box<(EpisodeState, Settings)>),
+    /// A first call, beside any others, from this start and with these settings.
+    Opening(Action, Box<(EpisodeState, Settings)>),
     Probe(usize, Probe),
     Undo,
     Redo,

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
-use crate::sim::canvas::Trace;
+use crate::sim::canvas::glyphs::{self, Glyph};
+use crate::sim::canvas::{Trace, pass_map};
 
 /// Milliseconds for each frame, and the speed's name.
 const SPEEDS: [(u64, &str); 5] = [(600, "¼×"), (300, "½×"), (150, "1×"), (60, "2½×"), (0, "instant")];
 const USUAL_SPEED: usize = 2;
+/// After this many ticks with no new frame, the last one's tokens have faded.
+const FADED: usize = 2;
+/// A frame in which a field goes back to masks stays this many times as long.
+const REMASK_DWELL: u64 = 5;
 
 #[derive(Clone, Debug)]
 pub struct Playback {
@@ -16,6 +21,8 @@ pub struct Playback {
     /// Stays on the newest frame, even of a run that is still going.
     skipping: bool,
     speed: usize,
+    /// Ticks spent on the newest frame.
+    rested: usize,
 }
 
 /// One frame of one of a step's traces.
@@ -25,6 +32,25 @@ pub struct Showing<'a> {
     pub frames: usize,
     /// Passes so far, over all the traces.
     pub step: usize,
+    rested: usize,
+}
+
+impl Showing<'_> {
+    pub fn glyphs(&self) -> Vec<Glyph> {
+        glyphs::of_frame(&self.trace.after(self.frames), self.frames + self.rested)
+    }
+
+    /// The same moment of another run, which may have ended by then.
+    pub fn of<'t>(&self, trace: &'t Trace) -> Showing<'t> {
+        let frames = self.frames.min(trace.frames.len());
+        Showing { trace, is_last_trace: true, frames, step: frames, rested: self.rested + self.frames - frames }
+    }
+
+    /// What went back to masks in this frame, and why.
+    pub fn remasking(&self) -> Option<String> {
+        let remask = self.trace.remasks.iter().find(|remask| remask.step == self.frames)?;
+        Some(format!("remasked {} ({})", self.trace.name(remask.piece), remask.reason))
+    }
 }
 
 fn last_position(traces: &[&Trace]) -> usize {
@@ -33,7 +59,7 @@ fn last_position(traces: &[&Trace]) -> usize {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { position: 0, paused: false, skipping: true, speed: USUAL_SPEED }
+        Self { position: 0, paused: false, skipping: true, speed: USUAL_SPEED, rested: FADED }
     }
 }
 
@@ -57,6 +83,7 @@ impl Playback {
                     is_last_trace: index + 1 == traces.len(),
                     frames,
                     step: before + frames,
+                    rested: if self.is_at_end(traces) { self.rested } else { 0 },
                 });
             }
             frames -= trace.frames.len() + 1;
@@ -65,25 +92,38 @@ impl Playback {
         None
     }
 
-    /// How long the current frame stays, if another is waiting.
+    /// How long until the next frame, or until the last one fades further.
     pub fn delay(&self, traces: &[&Trace]) -> Option<Duration> {
-        (!self.paused && !self.is_at_end(traces)).then(|| Duration::from_millis(SPEEDS[self.speed].0))
+        if self.paused || self.is_at_end(traces) && self.rested >= FADED {
+            return None;
+        }
+        let showing = self.showing(traces)?;
+        let dwell = if pass_map::is_remasking(showing.trace, showing.frames) { REMASK_DWELL } else { 1 };
+        Some(Duration::from_millis(SPEEDS[self.speed].0 * dwell))
     }
 
     pub fn restart(&mut self) {
         self.position = 0;
         self.paused = false;
         self.skipping = false;
+        self.rested = 0;
     }
 
     pub fn skip(&mut self) {
         self.paused = false;
         self.skipping = true;
+        self.rested = FADED;
     }
 
     pub fn tick(&mut self, traces: &[&Trace]) {
-        if self.delay(traces).is_some() {
+        if self.delay(traces).is_none() {
+            return;
+        }
+        if self.is_at_end(traces) {
+            self.rested += 1;
+        } else {
             self.position += 1;
+            self.rested = 0;
         }
     }
 
@@ -91,6 +131,7 @@ impl Playback {
         self.position = self.position(traces).saturating_add_signed(by).min(last_position(traces));
         self.paused = true;
         self.skipping = false;
+        self.rested = 0;
     }
 
     /// At the end of a finished run, plays it again.
@@ -107,6 +148,10 @@ impl Playback {
     pub fn change_speed(&mut self, by: isize, traces: &[&Trace]) {
         self.position = self.position(traces);
         self.speed = self.speed.saturating_add_signed(by).min(SPEEDS.len() - 1);
+    }
+
+    pub fn slowest() -> Self {
+        Self { speed: 0, ..Self::default() }
     }
 
     pub fn speed(&self) -> &'static str {

@@ -17,6 +17,9 @@ impl Screen for Session {
             _ if self.palette.is_some() => return vec![Layer::Palette],
             _ if self.panel.is_some() => return vec![Layer::Panel],
             _ if self.is_under_lens() => &[Layer::Lens, Layer::Viewing],
+            Focus::Line if self.tour.is_some() && self.prompt.text().is_empty() => {
+                return vec![Layer::Tour, Layer::Viewing, Layer::Playground];
+            }
             Focus::Line if self.prompt.text().is_empty() => &[Layer::Line, Layer::Viewing],
             Focus::Line => &[Layer::Line, Layer::Typing],
             Focus::Trajectory => &[Layer::Pane, Layer::Trajectory, Layer::Viewing],
@@ -43,6 +46,7 @@ impl Screen for Session {
     fn on_event(&mut self, event: Event, outbox: &mut Outbox) {
         match event {
             Event::Armed(directives) => self.arm(directives, outbox),
+            Event::Entered(line) => self.play(line, outbox),
             Event::Paste(text) => self.on_paste(&text, outbox),
             Event::Progress { job, stage, progress } => self.on_progress(job, stage, progress),
             Event::Finished { job, result } => self.on_finished(job, *result, outbox),

@@ -55,6 +55,13 @@ impl Session {
                 );
                 return Ok(());
             }
+            Task::Opening(action, start) => {
+                let (episode_state, settings) = *start;
+                let running =
+                    Running { job: 0, action, parent: None, parallel: false, predicts: None, traces: Vec::new() };
+                self.run(running, episode_state, settings, outbox);
+                return Ok(());
+            }
             Task::CallReal(action) => return self.call_real(action, outbox),
             Task::Retry(node) => return self.retry(node, None, outbox),
             Task::Again(node, again) => return self.retry(node, Some(*again), outbox),
@@ -168,6 +175,7 @@ impl Session {
                 self.selected = self.selected.filter(|shown| self.trajectory.branch().contains(shown)).or(Some(node));
                 self.changed(None, outbox);
                 self.ask_rival(node);
+                self.note_for_tour(node);
             }
             Err(message) => {
                 outbox.warn(message + self.drop_waiting());

@@ -1,6 +1,7 @@
 //! A decoder that an adapter has converted to a denoiser: a frozen causal conversation, and the canvas as its next turn.
 
 pub mod ending;
+mod inside;
 mod pace;
 pub mod rows;
 mod sequence;
@@ -17,10 +18,10 @@ use super::prefix::PrefixCache;
 use super::{Adapted, OpenWindow, Pass, Reader, Speculating, spelled};
 use crate::model::adapter::Objective;
 use crate::model::chat::ChatTemplate;
-use crate::model::denoise::token_canvas::{Cues, TokenCanvas, Window};
+use crate::model::denoise::token_canvas::{Cues, Place, TokenCanvas, Window};
 use crate::model::vocab::Input;
 use crate::model::{Network, Token, Vocab};
-use crate::prompt::{Prompt, View, Watch};
+use crate::prompt::{Inside, Prompt, View, Watch};
 use crate::sim::canvas::Canvas;
 
 /// With this many canvases, a pass is bound by arithmetic and not by reading the weights.
@@ -147,6 +148,16 @@ impl Reader for Infill {
             }
         }
         passes.into_values().collect()
+    }
+
+    fn look_inside(
+        &mut self,
+        model: Adapted,
+        open: OpenWindow,
+        speculating: Speculating,
+        place: Place,
+    ) -> Result<Inside> {
+        inside::look(model, self.lay_out(model.0, open, speculating)?, place)
     }
 
     fn view(&self, token_canvas: &TokenCanvas, _: &Window) -> Result<View> {

@@ -12,6 +12,7 @@ use crate::model::Token;
 use crate::model::denoise::token_canvas::{Item, Place, TokenCanvas};
 use crate::model::kv_cache::AttentionPlan;
 use crate::model::vocab::{Input, Role};
+use crate::prompt::SeenAs;
 
 const LEAD: usize = 6;
 /// A verdict is weighed by the adapter with its rule and facts, and not only by the frozen base.
@@ -22,7 +23,7 @@ pub const TAIL_MASKS: usize = 2;
 const TAIL_POSITIONS: usize = 24;
 /// The same for a speculation that runs on from slot to slot.
 pub const LONGEST_SPECULATION: usize = 128;
-const OPEN_SLOTS: usize = 5;
+const OPEN_SLOTS: usize = 8;
 /// No slot is added to a pass that has this many rows, apart from those of its speculations.
 const USUAL_ROWS: usize = 72;
 const MAX_ROWS: usize = 160;
@@ -58,6 +59,8 @@ struct Row {
     input: Input,
     position: usize,
     kind: RowKind,
+    /// `None` in the lead, which is the end of the text before the first mask.
+    part: Option<SeenAs>,
 }
 
 #[derive(Clone, Default)]
@@ -89,12 +92,12 @@ impl Frontier {
 impl Rows {
     fn leading(text: &[Token], lead: usize, kind: &RowKind) -> Self {
         let start = text.len().saturating_sub(lead);
-        let row = |position| Row { input: Input::text(text[position]), position, kind: kind.clone() };
+        let row = |position| Row { input: Input::text(text[position]), position, kind: kind.clone(), part: None };
         Self { context: text[..start].to_vec(), rows: (start..text.len()).map(row).collect(), ..Self::default() }
     }
 
-    fn push(&mut self, input: Input, position: usize, kind: RowKind) -> usize {
-        self.rows.push(Row { input, position, kind });
+    fn push(&mut self, input: Input, position: usize, kind: RowKind, part: SeenAs) -> usize {
+        self.rows.push(Row { input, position, kind, part: Some(part) });
         self.rows.len() - 1
     }
 
@@ -116,7 +119,12 @@ impl Rows {
             }
             let (Item::Mask(place) | Item::Tail(place)) = item else {
                 text.extend(item.token());
-                last = rows.push(Input::text(text[text.len() - 1]), position, RowKind::Canvas);
+                last = rows.push(
+                    Input::text(text[text.len() - 1]),
+                    position,
+                    RowKind::Canvas,
+                    token_canvas.part_of(piece),
+                );
                 position += 1;
                 trail += 1;
                 continue;
@@ -125,12 +133,12 @@ impl Rows {
             let mut checks = vec![Check { row: last, place, guess: None }];
             rows.masks.push((last, place));
             if let Item::Mask(_) = item {
-                last = rows.push(mask(TAIL_MASKS), position, RowKind::Canvas);
+                last = rows.push(mask(TAIL_MASKS), position, RowKind::Canvas, SeenAs::Mask);
                 position += 1;
             } else {
                 let masks = rows.rows.len()..rows.rows.len() + TAIL_MASKS;
                 for offset in 0..TAIL_MASKS {
-                    last = rows.push(mask(offset), position + offset, RowKind::Canvas);
+                    last = rows.push(mask(offset), position + offset, RowKind::Canvas, SeenAs::Mask);
                     let ahead = place.after(offset + 1);
                     rows.masks.extend((ahead.cell < token_canvas.slot(piece).cells.len()).then_some((last, ahead)));
                 }
@@ -163,11 +171,11 @@ impl Rows {
         let lead = if token_canvas.deliberates() { (LEAD + start - prompt.len()).min(DELIBERATING_LEAD) } else { LEAD };
         let mut rows = Self::leading(&text, lead, &kind);
         let mut checks = Vec::new();
-        for (_, item) in rest {
+        for (piece, item) in rest {
             let Some(room) = limit.checked_sub(text.len() - start) else { break };
             let (Item::Mask(place) | Item::Tail(place)) = item else {
                 text.extend(item.token());
-                rows.push(Input::text(text[text.len() - 1]), text.len() - 1, kind.clone());
+                rows.push(Input::text(text[text.len() - 1]), text.len() - 1, kind.clone(), token_canvas.part_of(piece));
                 continue;
             };
             checks.push(Check { row: rows.rows.len() - 1, place, guess: None });
@@ -206,7 +214,7 @@ impl Rows {
             check.guess = Some(token);
             let place = check.place.after(1);
             if token != filler {
-                let row = self.push(Input::text(token), position + offset, kind.clone());
+                let row = self.push(Input::text(token), position + offset, kind.clone(), SeenAs::Guess);
                 checks.push(Check { row, place, guess: None });
             }
         }
@@ -215,7 +223,7 @@ impl Rows {
 
     fn show_pins(&mut self, token_canvas: &TokenCanvas, first_piece: usize, position: usize) {
         for (token, position) in token_canvas.pins_from(first_piece).into_iter().take(PIN_ROWS).zip(position..) {
-            self.push(Input::text(token), position, RowKind::Canvas);
+            self.push(Input::text(token), position, RowKind::Canvas, SeenAs::Anchor);
         }
     }
 
@@ -229,6 +237,23 @@ impl Rows {
         let shown =
             self.rows.iter().enumerate().filter(move |(index, row)| *index < lead || row.kind == RowKind::Canvas);
         shown.map(|(_, row)| row.input.token)
+    }
+
+    /// The row whose scores stand for a cell: a speculation's, which knows more than a mask's.
+    pub fn predicting(&self, place: Place) -> Option<usize> {
+        let checks = self.speculations.iter().flatten().map(|check| (check.row, check.place));
+        checks.chain(self.masks.iter().copied()).find(|&(_, scored)| scored == place).map(|(row, _)| row)
+    }
+
+    /// The tokens that a row attends to, each with its number among the keys. `earlier_parts` are those of the text
+    /// before the first mask.
+    pub fn seen_from(&self, query: usize, earlier_parts: &[SeenAs]) -> Vec<(usize, Token, SeenAs)> {
+        let mut seen: Vec<_> = (0..).zip(&self.context).map(|(key, &token)| (key, token, earlier_parts[key])).collect();
+        for (index, row) in self.rows.iter().enumerate().filter(|&(index, _)| self.sees(query, index)) {
+            let part = row.part.unwrap_or_else(|| earlier_parts[row.position]);
+            seen.push((self.context.len() + index, row.input.token, part));
+        }
+        seen
     }
 
     fn sees(&self, query: usize, key: usize) -> bool {

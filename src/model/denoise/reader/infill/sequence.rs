@@ -18,7 +18,7 @@ use crate::model::denoise::token_canvas::{Place, TokenCanvas};
 const USUAL_SPECULATION: usize = 16;
 
 pub struct Sequence {
-    prompt: Vec<Token>,
+    pub prompt: Vec<Token>,
     pub prefix: Prefix,
     foreseen: Foreseen,
     pace: Pace,

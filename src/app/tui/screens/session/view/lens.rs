@@ -8,8 +8,8 @@ use ratatui::widgets::Paragraph;
 use crate::app::tui::screens::session::Session;
 use crate::app::tui::screens::session::lens::LensView;
 use crate::app::tui::screens::session::parts::{Heat, Lens};
-use crate::app::tui::widgets::{clipped, inside, pane, theme, wrapped};
-use crate::lab::probe::inspect::{Spot, alternative, belief, chart, sparkline};
+use crate::app::tui::widgets::{clipped, heat_scale, inside, pane, theme, wrapped};
+use crate::lab::probe::inspect::{Spot, alternative, belief, chart, forced, sparkline};
 use crate::sim::canvas::glyphs::{self, Glyph};
 
 pub const ROWS: usize = 4;
@@ -61,12 +61,21 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
         .collect();
     let when = seen.map(|(step, _)| format!("at {}:", lens_view.steps_before + step));
     let mut texts = vec![describe(spot, lens_view)];
-    if height >= ROWS + best.len() + 2 {
+    texts.extend(spot.own_choice.as_ref().map(forced));
+    let is_tall = height >= ROWS + best.len() + 5;
+    if is_tall {
         texts.extend(when.into_iter().chain(best).chain([String::new()]));
     } else {
         texts.push(when.into_iter().chain(best).collect::<Vec<_>>().join("  "));
     }
-    let mut lines: Vec<_> = texts.iter().map(|text| Line::raw(clipped(text, width.into()))).collect();
+    let mut lines = Vec::new();
+    for text in &texts {
+        if is_tall && !text.is_empty() {
+            lines.extend(wrapped(text, width, theme::PLAIN).into_iter().take(2));
+        } else {
+            lines.push(Line::raw(clipped(text, width.into())));
+        }
+    }
 
     let points = chart(lens_view.run);
     let masks: Vec<_> = points.iter().map(|point| point.masks_left as f32).collect();
@@ -84,9 +93,7 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
     }
     let mut block = pane(if spot.is_in_slot() { &spot.field } else { "Anchor" }, true);
     if let Some([low, high]) = [None, Some(["sure", "unsure"]), Some(["first", "last"])][lens.heat as usize] {
-        let scale = (0..5u8).map(|level| Span::styled(" ", theme::heat(f32::from(level) / 4.0)));
-        let legend = [Span::raw(format!(" {low} "))].into_iter().chain(scale).chain([Span::raw(format!(" {high} "))]);
-        block = block.title_bottom(legend.collect::<Line>());
+        block = block.title_bottom(heat_scale(low, high));
     }
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }

@@ -7,10 +7,11 @@ mod lens;
 mod lists;
 mod observation;
 mod panel;
-mod passes;
+mod pass_map;
+mod tour;
 
 use ratatui::Frame;
-use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Constraint::{self, Fill, Length};
 use ratatui::layout::{Layout, Position, Rect};
 use ratatui::widgets::Paragraph;
 
@@ -19,6 +20,7 @@ use crate::app::tui::screens::keys::Keymap;
 use crate::app::tui::widgets::{Scroll, inside, pane};
 
 const THREE_COLUMNS_FROM: u16 = 130;
+const CROWDED_CHECK_ROWS: usize = 2;
 
 struct Panes {
     browser: Rect,
@@ -39,7 +41,23 @@ fn arrange(session: &Session, area: Rect) -> Panes {
         let [steering, checks] = Layout::vertical([Fill(1), Fill(2)]).areas(right);
         return Panes { browser, trajectory, observation, steering, checks };
     }
-    // On a small screen, the pane in use takes room from the others.
+    let is_reading = session.focus == Focus::Line && session.prompt.text().is_empty();
+    let usual = two_columns(session, area, step_rows, is_comparing);
+    let is_crowded =
+        observation::rows_wanted(session, usual.observation) > usize::from(inside(usual.observation).height);
+    if !is_reading || !is_crowded && session.tour.is_none() {
+        return usual;
+    }
+    // A reply that does not fit takes the side column, and all that the other panes can spare.
+    let check_rows = lists::check_lines(session, inside(area).width).len().clamp(1, CROWDED_CHECK_ROWS);
+    let check_rows = if session.lens.is_some() { lens::ROWS } else { check_rows };
+    let [trajectory, observation, checks] =
+        Layout::vertical([Length(3), Fill(1), Length(check_rows as u16 + 2)]).areas(area);
+    Panes { browser: Rect::ZERO, trajectory, observation, steering: Rect::ZERO, checks }
+}
+
+/// The pane in use takes room from the others.
+fn two_columns(session: &Session, area: Rect, step_rows: Constraint, is_comparing: bool) -> Panes {
     let left = if matches!(session.focus, Focus::Browser | Focus::Steering) {
         area.width / 2
     } else if is_comparing || session.lens.is_some() && session.focus == Focus::Line {
@@ -64,7 +82,7 @@ fn arrange(session: &Session, area: Rect) -> Panes {
 impl Session {
     /// The list that the mouse is over.
     pub fn list_at(&self, at: Position, area: Rect) -> Option<Focus> {
-        let Panes { browser, trajectory, steering, .. } = arrange(self, area);
+        let Panes { browser, trajectory, steering, .. } = arrange(self, tour::split(self, area)[0]);
         let lists = [(browser, Focus::Browser), (trajectory, Focus::Trajectory), (steering, Focus::Steering)];
         lists.into_iter().find(|(area, _)| area.contains(at) && self.panel.is_none()).map(|(_, list)| list)
     }
@@ -73,7 +91,7 @@ impl Session {
 pub fn scroll(session: &Session, area: Rect) -> Option<Scroll> {
     match &session.panel {
         Some(panel) => panel::scroll(panel, session.trajectory.scenario().domain, area),
-        None => Some(observation::scroll(session, arrange(session, area).observation)),
+        None => Some(observation::scroll(session, arrange(session, tour::split(session, area)[0]).observation)),
     }
 }
 
@@ -82,6 +100,11 @@ pub fn draw(frame: &mut Frame, session: &Session, keys: &Keymap, area: Rect) {
         return panel::palette(frame, palette, keys, area);
     } else if let Some(panel) = &session.panel {
         return panel::draw(frame, panel, session.trajectory.scenario().domain, area);
+    }
+    let [area, caption] = tour::split(session, area);
+    tour::caption(frame, session, caption);
+    if session.shows_pair() {
+        return tour::pair(frame, session, area);
     }
     let panes = arrange(session, area);
     browser::draw(frame, session, panes.browser);

@@ -6,9 +6,9 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::{earlier, passes};
+use super::{earlier, pass_map};
 use crate::app::tui::screens::session::Session;
-use crate::app::tui::widgets::{Page, Scroll, inside, pane, theme, wrapped};
+use crate::app::tui::widgets::{Page, Scroll, clipped, inside, pane, theme, wrapped};
 use crate::lab::probe::Keep;
 use crate::sim::canvas::glyphs::{self, Glyph, MASK};
 use crate::sim::canvas::{Identity, Source, concatenate};
@@ -17,6 +17,8 @@ use crate::sim::text::name_of;
 
 /// For the observation, however short.
 const LEAST_ROWS: usize = 4;
+/// A reply with more letters fills any screen, so it is not laid out only to be measured.
+const MEASURED_LETTERS: usize = 8000;
 
 fn current_glyphs(session: &Session) -> Vec<Glyph> {
     let pins = session.lens.as_ref().and_then(|lens| lens.pins.as_ref());
@@ -29,15 +31,12 @@ fn current_glyphs(session: &Session) -> Vec<Glyph> {
 
 fn frame_glyphs(session: &Session) -> Vec<Glyph> {
     let Some(showing) = session.playback.showing(&session.traces()) else { return Vec::new() };
-    let mut glyphs = glyphs::of_frame(&showing.trace.after(showing.frames), showing.frames);
+    let mut glyphs = showing.glyphs();
     if let Some((_, revision)) = session.simulated().filter(|_| session.shows_result()) {
         let observation = &revision.observation;
         // A revision's text is no longer the trace's, so it has no probabilities.
         if !concatenate(&observation.spans).chars().eq(glyphs.iter().map(|glyph| glyph.letter)) {
             glyphs = glyphs::of_spans(&observation.spans);
-        }
-        for glyph in &mut glyphs {
-            glyph.is_new = false;
         }
         match session.diff() {
             Some(diff) => {
@@ -66,40 +65,37 @@ struct Aside {
 struct Simulation {
     page: Page,
     area: Rect,
-    map_rows: u16,
+    map: Rect,
     earlier: Vec<Line<'static>>,
 }
 
-fn simulation(session: &Session, mut area: Rect, is_alone: bool) -> Simulation {
-    let glyphs = current_glyphs(session);
-    let domain = session.trajectory.scenario().domain;
+/// The panes stay still during playback, so they are sized for the run's first and last frames.
+pub fn rows_wanted(session: &Session, area: Rect) -> usize {
     let traces = session.traces();
-    let page = |glyphs: &[Glyph], area: Rect, map_rows: u16| {
-        Page::new(
-            glyphs,
-            domain,
-            session.scroll,
-            Rect { height: inside(area).height.saturating_sub(map_rows), ..inside(area) },
-        )
-    };
-    let has_map = traces
-        .last()
-        .is_some_and(|trace| !trace.is_streamed() && (session.watched().is_some() || !trace.frames.is_empty()));
-    let height = usize::from(inside(area).height);
-    let map_rows = u16::from(has_map && inside(area).height > 4);
-    let whole = page(&glyphs, area, map_rows);
-    if whole.rows() + 2 > height {
-        return Simulation { page: whole, area, map_rows, earlier: Vec::new() };
-    }
-    // The panes stay still during playback, so they are sized for the run's first and last frames.
     let ends = traces.last().into_iter().flat_map(|trace| [0, trace.frames.len()].map(|frames| trace.after(frames)));
-    let rows = ends.map(|pieces| page(&glyphs::of_frame(&pieces, 0), area, 0).rows()).fold(whole.rows(), usize::max);
-    let spare = if is_alone { height.saturating_sub(rows.max(LEAST_ROWS) + 2 * usize::from(map_rows) + 2) } else { 0 };
-    let earlier = earlier::lines(session, inside(area).width, spare);
-    let taken = if earlier.is_empty() { 0 } else { earlier.len() as u16 + 2 };
-    area.y += taken;
-    area.height -= taken;
-    Simulation { page: page(&glyphs, area, 2 * map_rows), area, map_rows: 2 * map_rows, earlier }
+    let latest = session.simulated().map(|(_, revision)| glyphs::of_spans(&revision.observation.spans));
+    let mut most = if traces.is_empty() { 0 } else { LEAST_ROWS };
+    for glyphs in ends.map(|pieces| glyphs::of_frame(&pieces, 0)).chain(latest) {
+        if glyphs.len() > MEASURED_LETTERS {
+            return MEASURED_LETTERS;
+        }
+        most = most.max(Page::rows_wanted(&glyphs, inside(area).width));
+    }
+    most
+}
+
+/// The reply gets its room first, then the map, and then the earlier turns.
+fn simulation(session: &Session, area: Rect, is_alone: bool) -> Simulation {
+    let traces = session.traces();
+    let wanted = if is_alone { rows_wanted(session, area).max(LEAST_ROWS) } else { usize::MAX };
+    let spare = usize::from(inside(area).height).saturating_sub(wanted);
+    let map_rows = traces.last().map_or(0, |trace| pass_map::height(trace, spare));
+    let earlier = earlier::lines(session, inside(area).width, (spare - map_rows).saturating_sub(2));
+    let earlier_rows = if earlier.is_empty() { 0 } else { earlier.len() + 2 };
+    let [_, below] = Layout::vertical([Length(earlier_rows as u16), Fill(1)]).areas(area);
+    let [area, map] = pass_map::split(below, wanted, map_rows);
+    let page = Page::new(&current_glyphs(session), session.trajectory.scenario().domain, session.scroll, inside(area));
+    Simulation { page, area, map, earlier }
 }
 
 /// Left to right: the recording, the simulation, the rival.
@@ -151,25 +147,22 @@ pub fn scroll(session: &Session, area: Rect) -> Scroll {
 }
 
 /// Without its brackets, where they would not fit.
-fn caveat_line(caveat: String, width: u16) -> Line<'static> {
+pub fn caveat_line(caveat: String, width: u16) -> Line<'static> {
     let fits = caveat.len() + 4 <= usize::from(width);
-    Line::styled(format!(" {} ", caveat.split(" (").next().filter(|_| !fits).unwrap_or(&caveat)), theme::FOCUS)
+    let text = caveat.split(" (").next().filter(|_| !fits).unwrap_or(&caveat);
+    Line::styled(format!(" {} ", clipped(text, width.into())), theme::FOCUS)
 }
 
-fn legend(width: u16) -> Line<'static> {
-    let item = |source: Source| {
-        let (letter, name, style) = theme::source(source);
-        Span::styled(format!("{letter} {name}").trim().to_owned(), style)
-    };
-    let model = if width >= 73 { "M model, least sure token in %" } else { "M model %" };
+pub fn legend(width: u16) -> Line<'static> {
+    let item = |source: Source, name: &'static str| Span::styled(name, theme::source(source).2);
     let items = [
         Span::styled(format!("{MASK} mask"), theme::MASK),
-        item(Source::Schema),
-        item(Source::State),
-        item(Source::Directive),
-        Span::raw(model),
+        item(Source::State, "S state"),
+        item(Source::Directive, "D directive"),
+        item(Source::Schema, "anchor"),
+        Span::raw(if width >= 73 { "M model, least sure token in %" } else { "M model" }),
     ];
-    // The letters need explaining most, so a narrow pane drops the items before them.
+    // Anchors and the model need telling apart most, so a narrow pane drops the items before them.
     let needed = |from: usize| items[from..].iter().map(|item| item.width() + 2).sum::<usize>() + 2;
     let first = (0..items.len()).find(|&from| needed(from) <= usize::from(width)).unwrap_or(items.len());
     items.into_iter().skip(first).flat_map(|item| [Span::raw(" "), item, Span::raw(" ")]).collect()
@@ -207,7 +200,7 @@ fn title(session: &Session) -> String {
 
 pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
     let above = area;
-    let (asides, Simulation { page, area, map_rows, earlier }) = pages(session, area);
+    let (asides, Simulation { page, area, map, earlier }) = pages(session, area);
     if !earlier.is_empty() {
         frame.render_widget(
             Paragraph::new(earlier).block(pane("Earlier", false)),
@@ -221,7 +214,10 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             area,
         );
     }
-    let caveat = session.playback.showing(&session.traces()).and_then(|showing| showing.trace.caveat());
+    let showing = session.playback.showing(&session.traces());
+    if let Some(showing) = showing.as_ref().filter(|_| !map.is_empty()) {
+        pass_map::draw(frame, showing, map);
+    }
     let width = inside(area).width;
     let block = pane(&title(session), false);
     let prose = |text: &str| wrapped(text, width, theme::PLAIN);
@@ -241,11 +237,9 @@ pub fn draw(frame: &mut Frame, session: &Session, area: Rect) {
             [prose(&session.trajectory.scenario().task), vec![Line::default()], hint(next)].concat()
         }
         _ => {
-            let footing = caveat.map_or_else(|| legend(area.width), |caveat| caveat_line(caveat, area.width));
-            page.draw(frame, block.title_bottom(footing), area);
-            let map = session.playback.showing(&session.traces()).map(|showing| passes::lines(&showing, width));
-            let [_, below] = Layout::vertical([Fill(1), Length(map_rows)]).areas(inside(area));
-            return frame.render_widget(Paragraph::new(Vec::from_iter(map.into_iter().flatten())), below);
+            let remark = showing.and_then(|showing| showing.remasking().or_else(|| showing.trace.caveat()));
+            let footing = remark.map_or_else(|| legend(area.width), |remark| caveat_line(remark, area.width));
+            return page.draw(frame, block.title_bottom(footing), area);
         }
     };
     frame.render_widget(Paragraph::new(lines).block(block), area);

@@ -9,7 +9,9 @@ use ratatui::widgets::Paragraph;
 use crate::app::tui::screens::keys::Keymap;
 use crate::app::tui::screens::session::palette::{Choice, LAYERS, Palette, PaletteAction};
 use crate::app::tui::screens::session::parts::Panel;
-use crate::app::tui::widgets::{Page, Scroll, around_cursor, clipped, inside, pane, tagged_row, theme, wrapped};
+use crate::app::tui::widgets::{
+    Page, Scroll, around_cursor, clipped, heat_scale, inside, pane, tagged_row, theme, wrapped,
+};
 use crate::lab::probe::Side;
 use crate::sim::canvas::glyphs;
 use crate::sim::scenario::Domain;
@@ -29,6 +31,7 @@ fn pages(panel: &Panel, domain: Domain, area: Rect) -> Vec<(&Side, Page, Rect)> 
     let pages = sides.iter().zip(areas.iter()).map(|(side, &area)| {
         let mut glyphs = glyphs::of_spans(&side.spans);
         glyphs::mark_differing(&mut glyphs, &side.marked);
+        glyphs::mark_heat(&mut glyphs, &side.heat);
         (side, Page::new(&glyphs, domain, panel.scroll, inside(area)), area)
     });
     pages.collect()
@@ -44,7 +47,8 @@ pub fn draw(frame: &mut Frame, panel: &Panel, domain: Domain, area: Rect) {
     let mut lines = summary(panel, area);
     let body = inside(list);
     lines.extend(around_cursor(rows.len(), panel.cursor, body.height.saturating_sub(lines.len() as u16), |index| {
-        let tag = Span::styled(format!(" {}", clipped(&rows[index].tag, usize::from(body.width / 2))), theme::FOCUS);
+        let tag =
+            Span::styled(format!(" {}", clipped(&rows[index].tag, usize::from(body.width) * 5 / 8)), theme::FOCUS);
         tagged_row(
             &rows[index].label,
             if index == panel.cursor { theme::CURSOR } else { theme::PLAIN },
@@ -55,7 +59,8 @@ pub fn draw(frame: &mut Frame, panel: &Panel, domain: Domain, area: Rect) {
     let place = if rows.len() > 1 { format!(" · {} of {}", panel.cursor + 1, rows.len()) } else { String::new() };
     frame.render_widget(Paragraph::new(lines).block(pane(&format!("{}{place}", panel.answer.title), true)), list);
     for (side, page, area) in pages(panel, domain, area) {
-        page.draw(frame, pane(&side.title, false), area);
+        let scale = if side.heat.is_empty() { Line::default() } else { heat_scale("less", "more attention") };
+        page.draw(frame, pane(&side.title, false).title_bottom(scale), area);
     }
 }
 
