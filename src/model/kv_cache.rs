@@ -53,6 +53,39 @@ impl Encoded {
     }
 }
 
+/// Some rows' keys and values by layer. The keys are not yet rotated, so a row can stand at any position.
+#[derive(Clone, Default)]
+pub struct LooseRows(pub(super) Vec<KeysValues>);
+
+impl LooseRows {
+    fn map(&self, change: impl Fn(&Tensor) -> Result<Tensor> + Sync) -> Result<Self> {
+        let changed =
+            |layer: &KeysValues| Ok(KeysValues { keys: change(&layer.keys)?, values: change(&layer.values)? });
+        self.0.iter().map(changed).collect::<Result<_>>().map(Self)
+    }
+
+    pub(super) fn after(&self, first: usize) -> Result<Self> {
+        self.map(|tensor| tensor.narrow(1, first, tensor.dim(1)? - first))
+    }
+
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        let Some(first) = self.0.first().filter(|_| !rows.is_empty()) else { return Ok(Self::default()) };
+        let rows = Tensor::from_iter(rows.iter().map(|&row| row as u32), first.keys.device())?;
+        self.map(|tensor| tensor.contiguous()?.index_select(&rows, 1))
+    }
+
+    pub fn join(&self, later: &Self) -> Result<Self> {
+        if self.0.is_empty() || later.0.is_empty() {
+            return Ok(Self([&self.0[..], &later.0].concat()));
+        }
+        let joined = self.0.iter().zip(&later.0).map(|(first, second)| {
+            let keys = Tensor::cat(&[&first.keys, &second.keys], 1)?;
+            Ok(KeysValues { keys, values: Tensor::cat(&[&first.values, &second.values], 1)? })
+        });
+        joined.collect::<Result<_>>().map(Self)
+    }
+}
+
 /// Passages laid end to end, with keys rotated to their positions. A clone is cheap, and never changes with its source.
 #[derive(Clone, Default)]
 pub struct KvCache {
@@ -86,6 +119,19 @@ impl KvCache {
     /// The same context, for a pass whose live rows follow `plan`.
     pub fn planned(&self, plan: AttentionPlan) -> Self {
         Self { plan: Some(Arc::new(plan)), ..self.clone() }
+    }
+
+    /// The same context, and then `rows` at the given positions.
+    pub(super) fn followed_by(&self, ropes: &Ropes, rows: &LooseRows, positions: &[usize]) -> Result<Self> {
+        let mut longer = self.clone();
+        let Some(first) = rows.0.first() else { return Ok(longer) };
+        let (cos, sin) = ropes.for_reach(None).tensors(positions.iter().copied(), first.keys.device())?;
+        let place = |layer: &KeysValues| {
+            Ok(KeysValues { keys: rotated(&layer.keys, &cos, &sin)?, values: layer.values.clone() })
+        };
+        longer.segments.push(rows.0.iter().map(place).collect::<Result<_>>()?);
+        longer.length += positions.len();
+        Ok(longer)
     }
 
     pub(super) fn check_plan(&self, config: &Config, rows: usize) -> Result<()> {

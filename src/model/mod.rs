@@ -22,6 +22,7 @@ pub mod network;
 mod plain;
 pub mod remote;
 mod rope;
+mod scores;
 #[cfg(test)]
 pub mod tests;
 mod tokenizer_files;

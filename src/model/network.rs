@@ -13,7 +13,7 @@ use super::adapter::Adapter;
 use super::config::Config;
 use super::fast::{FastStack, Frozen, Layer, Packer};
 use super::hardware::Backend;
-use super::kv_cache::{AttentionPlan, CachedRows, Encoded, KeysValues, KvCache};
+use super::kv_cache::{AttentionPlan, CachedRows, Encoded, KeysValues, KvCache, LooseRows};
 use super::plain::{PlainStack, norm};
 use super::rope::Ropes;
 use super::vocab::{Input, Token};
@@ -62,6 +62,8 @@ pub struct Setup {
 /// Live rows that follow `plan`, to be scored at `positions`.
 pub struct PlannedPass<'a> {
     pub kv_cache: &'a mut KvCache,
+    /// Rows of an earlier pass, with their positions in this one. The plan counts them as the last cached tokens.
+    pub reused: (LooseRows, Vec<usize>),
     pub live: Vec<Input>,
     pub plan: AttentionPlan,
     pub positions: Vec<u32>,
@@ -243,7 +245,12 @@ impl Network {
     }
 
     /// Makes several passes as one. Each one's frozen rows join its memory, and its scores are those it would get alone.
-    pub fn advance_planned(&self, passes: Vec<PlannedPass>, adapter: Option<&Adapter>) -> Result<Vec<Logits>> {
+    /// Its other rows come back with them.
+    pub fn advance_planned(
+        &self,
+        passes: Vec<PlannedPass>,
+        adapter: Option<&Adapter>,
+    ) -> Result<Vec<(Logits, LooseRows)>> {
         let mut embedded = Vec::new();
         let mut sequences = Vec::new();
         let mut live = Vec::new();
@@ -252,7 +259,7 @@ impl Network {
             embedded.push(self.embedded_by_plan(pass, adapter)?);
             let rows = live.len()..live.len() + pass.live.len();
             positions.extend(pass.positions.iter().map(|position| position + rows.start as u32));
-            sequences.push(CachedRows { kv_cache: pass.kv_cache.planned(pass.plan.clone()), rows });
+            sequences.push(CachedRows { kv_cache: self.context_of(pass)?, rows });
             live.extend(&pass.live);
         }
         let (hidden, layers) = self.run_keeping(&Tensor::cat(&embedded, 0)?, &sequences, adapter)?;
@@ -261,9 +268,14 @@ impl Network {
         let of_pass = |(pass, layers): (PlannedPass, Vec<KeysValues>)| {
             pass.kv_cache.append(&self.ropes, &layers, pass.plan.frozen)?;
             first += pass.positions.len();
-            logits.part(first - pass.positions.len()..first)
+            Ok((logits.part(first - pass.positions.len()..first)?, LooseRows(layers).after(pass.plan.frozen)?))
         };
         passes.into_iter().zip(layers).map(of_pass).collect()
+    }
+
+    fn context_of(&self, pass: &PlannedPass) -> Result<KvCache> {
+        let (rows, positions) = &pass.reused;
+        Ok(pass.kv_cache.followed_by(&self.ropes, rows, positions)?.planned(pass.plan.clone()))
     }
 
     fn embedded_by_plan(&self, pass: &PlannedPass, adapter: Option<&Adapter>) -> Result<Tensor> {
@@ -279,7 +291,7 @@ impl Network {
     /// The first of a pass's positions, after each layer in turn. Nothing joins the cache.
     pub fn watch_row(&self, pass: PlannedPass, adapter: Option<&Adapter>) -> Result<Vec<WatchedRow>> {
         let embedded = self.embedded_by_plan(&pass, adapter)?;
-        let kv_cache = pass.kv_cache.planned(pass.plan);
+        let kv_cache = self.context_of(&pass)?;
         let row = pass.positions[0] as usize;
         let (attention, hidden) = match &self.stack {
             Stack::Fast(stack) => stack.watch_row(&embedded, &kv_cache, adapter, row)?,

@@ -281,6 +281,25 @@ pub fn counted(count: usize, noun: &str) -> String {
     if count == 1 { format!("1 {noun}") } else { format!("{count} {}", plural(noun)) }
 }
 
+/// `a, b and 3 more`, where there are over `most`.
+pub fn first_few(names: &[String], most: usize) -> String {
+    if names.len() <= most {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..most].join(", "), names.len() - most)
+}
+
+/// The first of `usual`, `usual_2`, `usual_3` and so on that is free.
+pub fn free_name(usual: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let mut name = usual.to_owned();
+    let mut number = 1;
+    while !is_free(&name) {
+        number += 1;
+        name = format!("{usual}_{number}");
+    }
+    name
+}
+
 pub fn passes(count: usize) -> String {
     format!("{count} {}", if count == 1 { "pass" } else { "passes" })
 }

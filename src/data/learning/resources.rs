@@ -10,7 +10,7 @@ use super::support::{commonest, is_most};
 use super::term::{is_name, is_plain};
 use crate::sim::draft::words::{Verb, without_id_ending};
 use crate::sim::scenario::{Address, Data, Key};
-use crate::sim::text::plural;
+use crate::sim::text::{free_name, plural};
 use crate::sim::world::records::{collections, names_an_id};
 
 pub struct Resource {
@@ -148,12 +148,10 @@ pub fn find(showings: &IndexMap<String, Showing>, clues: &IndexMap<&str, Clues>,
         });
         let reader = group.iter().find(|(_, clues)| clues.tool.is_read_only()).unwrap_or(&group[0]);
         let usual = address.as_ref().map_or(usual, |address| address.name().to_owned());
-        let is_free = |name: &String| {
-            resources.iter().all(|other| other.name != *name)
-                && (address.is_some() || state.child(&name.as_str().into()).is_none())
-        };
-        let name = std::iter::once(usual.clone()).chain((2..).map(|number| format!("{usual}_{number}"))).find(is_free);
-        let name = name.unwrap_or_default();
+        let name = free_name(&usual, |name| {
+            resources.iter().all(|other| other.name != name)
+                && (address.is_some() || state.child(&name.into()).is_none())
+        });
         resources.push(Resource {
             address: address.unwrap_or_else(|| Address(vec![name.as_str().into()])),
             name,

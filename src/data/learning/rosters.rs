@@ -12,6 +12,7 @@ use super::episode::{Episode, Step};
 use super::support::{Support, choose, commonest, is_most};
 use super::term::{Root, Term, escaped, is_name, is_plain};
 use crate::sim::scenario::Data;
+use crate::sim::scenario::mention::first_mention;
 use crate::sim::scenario::task_line::TaskLine;
 use crate::sim::text::{counted, plural, words};
 
@@ -183,10 +184,7 @@ struct Search<'a> {
 fn names_in(text: &str, items: &HashSet<String>) -> Vec<(usize, String)> {
     let mut found = Vec::new();
     for item in items {
-        let stands_alone = |&(at, _): &(usize, &str)| {
-            !text[..at].ends_with(char::is_alphanumeric) && !text[at + item.len()..].starts_with(char::is_alphanumeric)
-        };
-        found.extend(text.match_indices(item.as_str()).find(stands_alone).map(|(at, _)| (at, item.clone())));
+        found.extend(first_mention(text, item).map(|at| (at, item.clone())));
     }
     found.sort();
     found

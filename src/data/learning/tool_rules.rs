@@ -20,7 +20,7 @@ use super::values::{Rule, Targets, Values};
 use crate::sim::engine::Kind;
 use crate::sim::scenario::operation::{Comparison, Operation, RecordPlace, Role};
 use crate::sim::scenario::{Address, Data};
-use crate::sim::text::counted;
+use crate::sim::text::{counted, first_few};
 
 /// Steps beyond these add time, and no rule.
 const MAX_STEPS: usize = 400;
@@ -67,10 +67,7 @@ pub struct Surroundings<'a> {
 
 /// For the summary.
 fn listed(names: &[String]) -> String {
-    if names.len() <= MAX_LISTED {
-        return names.join(", ");
-    }
-    format!("{} and {} more", names[..MAX_LISTED].join(", "), names.len() - MAX_LISTED)
+    first_few(names, MAX_LISTED)
 }
 
 fn spread<'s, 'a>(sightings: impl Iterator<Item = &'s Sighting<'a>>) -> Vec<&'s Sighting<'a>> {

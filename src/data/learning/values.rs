@@ -10,7 +10,7 @@ use super::support::{Support, choose, commonest, is_most};
 use super::term::{Filter, Root, Scope, Term, alike, extends, is_literal, is_plain, number};
 use crate::sim::draft::words::split;
 use crate::sim::scenario::{Address, Data, Key};
-use crate::sim::text::words;
+use crate::sim::text::{free_name, words};
 
 /// Steps whose values suggest the candidates, which are then put to every step.
 const SEEDS: usize = 8;
@@ -309,8 +309,7 @@ impl<'a> Values<'a> {
             named.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
         let usual =
             if usual.starts_with(|first: char| first.is_ascii_alphabetic()) { usual } else { format!("value{usual}") };
-        let mut names = std::iter::once(usual.clone()).chain((2..).map(|number| format!("{usual}_{number}")));
-        let name = names.find(|name| !self.open.contains_key(name)).unwrap_or_default();
+        let name = free_name(&usual, |name| !self.open.contains_key(name));
         self.open.insert(name.clone(), schema_of(&targets.iter().map(|(_, value)| value).collect::<Vec<_>>()));
         Rule::Open(name)
     }

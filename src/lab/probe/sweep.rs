@@ -20,8 +20,11 @@ pub fn answer(subject: &Subject, grid: &Grid, models: &mut dyn Models, watch: &m
     let mut rows = Vec::new();
     for seeds in cells.chunk_by(Cell::differs_only_in_seed) {
         let model = models.get(seeds[0].named_model())?;
-        let done = figures.len();
-        let played = sweep.play(&Vec::from_iter(seeds), model, &mut || watch(done, cells.len()))?;
+        let mut played = Vec::new();
+        for batch in seeds.chunks(model.batch_size()) {
+            let done = figures.len() + played.len();
+            played.extend(sweep.play(&Vec::from_iter(batch), model, &mut || watch(done, cells.len()))?);
+        }
         for (result, played) in played.into_iter().flatten() {
             let values = axes.iter().zip(label(&result, &axes)).map(|(axis, value)| format!("{axis} {value}"));
             let (row, _) = Row::played(values.collect::<Vec<_>>().join(", "), &subject.first, played, "Cell");

@@ -1,7 +1,5 @@
 //! Draws the arguments of a call, from the world's records, the schema and the model's words.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use chrono::TimeDelta;
 use rand::RngExt;
@@ -19,7 +17,7 @@ use crate::sim::engine::{self, Kind};
 use crate::sim::scenario::schema::Schema;
 use crate::sim::scenario::{Action, Data};
 use crate::sim::world::example::specimen_of;
-use crate::sim::world::records::names_an_id;
+use crate::sim::world::records::{is_category, names_an_id};
 use crate::sim::world::usual_keys::is_usual_name;
 
 const USUAL_LARGEST: i64 = 40;
@@ -214,8 +212,7 @@ impl Walk<'_, '_> {
                 let is_authors = usage.shelf.filter(|&shelf| self.shelves.0[shelf].supply == Supply::Given);
                 let records = self.records(is_authors?);
                 let held: Vec<_> = records.iter().filter_map(|record| field(&record.data, name)).collect();
-                let distinct: HashSet<_> = held.iter().map(|value| value.to_text()).collect();
-                let is_category = distinct.len() > 1 && 2 * distinct.len() <= held.len();
+                let is_category = is_category(held.iter().copied());
                 held.choose(self.rng).filter(|value| is_category && value.is_scalar()).map(|value| (*value).clone())
             }
         }

@@ -125,9 +125,11 @@ impl Dealer {
                 task.fault = Some(hazard.directive);
                 task.misleads_about = hazard.misleads_about;
             }
-            let faulted = Deal::new(&self.calm, task.clone(), errands.clone(), is_careful)?;
-            if unfaulted.is_fair(&self.settings) && (!is_faulted || faulted.rehearsal_passes(&errands, &self.settings))
-            {
+            if !unfaulted.is_fair(&self.settings) {
+                continue;
+            }
+            let faulted = is_faulted.then(|| Deal::new(&self.calm, task.clone(), errands.clone(), is_careful));
+            if faulted.transpose()?.is_none_or(|faulted| faulted.rehearsal_passes(&errands, &self.settings)) {
                 return Deal::new(&self.scenario, task, errands, is_careful);
             }
         }

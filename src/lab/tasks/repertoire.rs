@@ -8,6 +8,7 @@ use super::shelf::{Shelves, Supply};
 use super::usage::{Meaning, Usage};
 use crate::sim::engine::Kind;
 use crate::sim::scenario::Scenario;
+use crate::sim::text::first_few;
 
 const TOOLS_NAMED: usize = 3;
 const UNWITNESSED: &str = "no read shows its effect, so an agent could not tell whether a lost call went through";
@@ -59,13 +60,7 @@ impl Repertoire {
     pub fn omissions(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (why, tools) in &self.left_out {
-            let named = tools[..tools.len().min(TOOLS_NAMED)].join(", ");
-            let more = if tools.len() > TOOLS_NAMED {
-                format!(" and {} more", tools.len() - TOOLS_NAMED)
-            } else {
-                String::new()
-            };
-            lines.push(format!("{named}{more} left out, since {why}"));
+            lines.push(format!("{} left out, since {why}", first_few(tools, TOOLS_NAMED)));
         }
         lines
     }

@@ -6,7 +6,7 @@ use candle_transformers::generation::{LogitsProcessor, Sampling};
 use rand::{Rng, RngExt};
 
 use super::token_canvas::Place;
-use crate::model::Token;
+use crate::model::{Token, scores};
 use crate::sim::canvas::{Order, Sampler, Size, Slot};
 
 const SENTENCE_TEMPERATURE: f64 = 0.8;
@@ -48,16 +48,17 @@ fn candidates(logits: &[f32], allowed: impl Iterator<Item = Token>) -> Vec<(Toke
     for token in allowed {
         masked[token as usize] = logits[token as usize];
     }
-    let best = masked.iter().fold(f32::NEG_INFINITY, |best, &logit| if logit > best { logit } else { best });
+    let best = scores::highest(&masked);
     let near = (0..).zip(masked).filter(|&(_, logit)| logit - best > -NEGLIGIBLE_LOGIT);
     near.map(|(token, logit)| (token, (logit - best).exp())).collect()
 }
 
 fn barred(logits: &[f32], best_allowed: Token) -> Option<(Token, f32)> {
-    let allowed = logits[best_allowed as usize];
-    let higher = (0..).zip(logits).filter(|&(_, &logit)| logit > allowed);
-    let (token, best) = higher.max_by(|a, b| a.1.total_cmp(b.1))?;
-    Some((token, logits.iter().map(|logit| (logit - best).exp()).sum::<f32>().recip()))
+    if logits[best_allowed as usize] >= scores::highest(logits) {
+        return None;
+    }
+    let token = scores::likeliest(logits);
+    Some((token, scores::log_probabilities(logits)[token as usize].exp()))
 }
 
 impl Sampler {

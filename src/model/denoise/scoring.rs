@@ -8,6 +8,7 @@ use super::LocalModel;
 use super::reader::{Pass, Speculating, spelled};
 use super::token_canvas::{SlotCells, slot_tokens};
 use crate::model::Token;
+use crate::model::scores::{likeliest, log_probabilities};
 use crate::prompt::{Cancelled, Progress, Prompt, Request, Score, ScoredToken, View, Watch};
 use crate::sim::canvas::Canvas;
 
@@ -50,9 +51,9 @@ pub fn score(
                     None => masks.into_iter().map(|(_, row)| row).collect(),
                 };
                 for (row, &token) in rows.iter().zip(&tokens[known..]) {
-                    let (bits, likeliest) = surprise(row, token);
+                    let bits = -log_probabilities(row)[token as usize] / std::f32::consts::LN_2;
                     if bits >= worst.bits {
-                        let expected = spelled(tokens[..known].iter().copied().chain([likeliest]), &vocab);
+                        let expected = spelled(tokens[..known].iter().copied().chain([likeliest(row)]), &vocab);
                         worst = Score { bits, expected: expected.trim_start().to_owned() };
                     }
                     known += 1;
@@ -103,7 +104,7 @@ pub fn likelihood(
                 };
                 ensure!(!rows.is_empty(), "the model gave no score for {}", slot.path);
                 for (row, &token) in rows.iter().zip(&tokens[known..]) {
-                    let log_probability = -surprise(row, token).0 * std::f32::consts::LN_2;
+                    let log_probability = log_probabilities(row)[token as usize];
                     let text = spelled([token].into_iter(), &vocab);
                     scored.push(ScoredToken { field: slot.path.clone(), text, log_probability });
                     known += 1;
@@ -121,13 +122,6 @@ fn begun(tokens: &[Token], known: usize, spaced: bool) -> SlotCells {
     let masks = if left == 0 { 0 } else { (left + SPARE_MASKS).min(MASKS_IN_A_PASS) };
     let cells = tokens[..known].iter().copied().map(Some).chain(vec![None; masks]).collect();
     SlotCells { cells, spaced, closing: false }
-}
-
-/// A token's surprise in bits, and the likeliest token.
-fn surprise(logits: &[f32], token: Token) -> (f32, Token) {
-    let (likeliest, &best) = logits.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((0, &0.0));
-    let total: f32 = logits.iter().map(|logit| (logit - best).exp()).sum();
-    ((best - logits[token as usize] + total.ln()) / std::f32::consts::LN_2, likeliest as Token)
 }
 
 pub fn views(model: &LocalModel, prompt: &Prompt, canvas: &Canvas, answers: &[String]) -> Result<Vec<View>> {

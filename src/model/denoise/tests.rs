@@ -29,13 +29,13 @@ pub fn tiny_model(end_of_turn_score: f32) -> LocalModel {
     *model
 }
 
-fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
+pub fn canvas(grammars: impl IntoIterator<Item = Grammar>) -> Canvas {
     let anchor = |text: &str| Piece::Anchor(Span { text: text.into(), source: Source::Schema });
     let slot = |grammar| Piece::Slot(Slot::new("x", grammar, Size::Number));
     Canvas { pieces: grammars.into_iter().flat_map(|grammar| [anchor("é: "), slot(grammar)]).collect() }
 }
 
-fn prompt() -> Prompt {
+pub fn prompt() -> Prompt {
     Prompt { passages: vec![Passage::new("context", Scope::Always)], heading: "call()".into(), ..Prompt::default() }
 }
 
@@ -43,7 +43,7 @@ fn fill(model: &mut LocalModel, canvas: &Canvas, sampler: &Sampler) -> Filled {
     model.fill(&Request::new(prompt(), canvas.clone(), sampler.clone()), &mut |_| ControlFlow::Continue(())).unwrap()
 }
 
-fn digits(count: usize) -> Grammar {
+pub fn digits(count: usize) -> Grammar {
     Grammar::text(&json!({"pattern": format!("^[3-9]{{{count}}}$")}), false)
 }
 

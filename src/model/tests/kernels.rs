@@ -3,7 +3,7 @@
 use candle_core::Tensor;
 
 use super::{families, largest_gap, random_adapter, relative_error, tokens};
-use crate::model::kv_cache::{AttentionPlan, KvCache};
+use crate::model::kv_cache::{AttentionPlan, KvCache, LooseRows};
 use crate::model::network::PlannedPass;
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Backend, Network};
@@ -74,6 +74,44 @@ fn a_planned_row_gets_what_it_would_get_alone_after_the_tokens_that_it_sees() {
     }
 }
 
+/// One pass of rows that all see each other, and all of the cache and of `reused`.
+fn pass_at(
+    network: &Network,
+    mut kv_cache: KvCache,
+    reused: (LooseRows, Vec<usize>),
+    live: &[Input],
+    positions: &[u32],
+) -> (Vec<f32>, LooseRows) {
+    let cached = vec![(kv_cache.length() + reused.1.len()) as u32; live.len()];
+    let plan = AttentionPlan { positions: positions.to_vec(), cached, sees: vec![true; live.len().pow(2)], frozen: 0 };
+    let pass = PlannedPass { kv_cache: &mut kv_cache, reused, live: live.to_vec(), plan, positions: vec![0] };
+    let (logits, computed) = network.advance_planned(vec![pass], None).unwrap().remove(0);
+    (flat(&logits.words), computed)
+}
+
+#[test]
+fn a_row_gets_the_same_scores_from_reused_rows_as_from_computing_them_again() {
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let kv_cache = extended(&network, &KvCache::default(), &inputs(20, 1, &network));
+        let live = inputs(5, 2, &network);
+        let (wanted, computed) = pass_at(&network, kv_cache.clone(), Default::default(), &live, &[20, 21, 22, 40, 41]);
+        let reused = computed.select(&[4, 1]).unwrap().join(&computed.select(&[3]).unwrap()).unwrap();
+        let (found, _) = pass_at(&network, kv_cache, (reused, vec![41, 21, 40]), &[live[0], live[2]], &[20, 22]);
+        assert!(largest_gap(&found, &wanted) < 1e-4);
+    }
+}
+
+#[test]
+fn a_reused_row_can_stand_at_another_position() {
+    for network in [Backend::Plain, Backend::F32].map(llama) {
+        let live = inputs(3, 2, &network);
+        let (wanted, computed) = pass_at(&network, KvCache::default(), Default::default(), &live, &[30, 31, 35]);
+        let reused = (computed.select(&[1, 2]).unwrap(), vec![11, 15]);
+        let (found, _) = pass_at(&network, KvCache::default(), reused, &live[..1], &[10]);
+        assert!(largest_gap(&found, &wanted) < 1e-4);
+    }
+}
+
 #[test]
 fn a_kv_cache_is_the_same_however_it_was_grown_and_cut_and_a_clone_keeps_its_tokens() {
     for network in [Backend::Plain, Backend::F32].map(llama) {
@@ -118,7 +156,13 @@ fn a_watched_rows_attention_and_early_predictions_match_transformers() {
     let wanted: Vec<[Vec<f32>; 2]> = serde_json::from_slice(&output.stdout).unwrap();
     for network in [Backend::Plain, Backend::F32].map(llama) {
         let kv_cache = &mut extended(&network, &KvCache::default(), &context);
-        let pass = PlannedPass { kv_cache, live: live.clone(), plan: plan.clone(), positions: vec![ROW as u32] };
+        let pass = PlannedPass {
+            kv_cache,
+            reused: Default::default(),
+            live: live.clone(),
+            plan: plan.clone(),
+            positions: vec![ROW as u32],
+        };
         let found = network.watch_row(pass, None).unwrap();
         assert_eq!(found.len(), wanted.len());
         for (layer, [attention, logits]) in found.iter().zip(&wanted) {
@@ -134,10 +178,18 @@ fn a_watched_row_ends_in_the_scores_that_its_pass_gives_with_the_adapter() {
         let kv_cache = &mut extended(&network, &KvCache::default(), &inputs(20, 1, &network));
         let live = inputs(12, 2, &network);
         let plan = scattered(20, 12);
-        let watched = PlannedPass { kv_cache, live: live.clone(), plan: plan.clone(), positions: vec![7] };
+        let watched = PlannedPass {
+            kv_cache,
+            reused: Default::default(),
+            live: live.clone(),
+            plan: plan.clone(),
+            positions: vec![7],
+        };
         let found = network.watch_row(watched, Some(&adapter)).unwrap().pop().unwrap().logits;
-        let wanted =
-            network.advance_planned(vec![PlannedPass { kv_cache, live, plan, positions: vec![7] }], Some(&adapter));
-        assert!(largest_gap(&found, &flat(&wanted.unwrap()[0].words)) < 1e-4);
+        let wanted = network.advance_planned(
+            vec![PlannedPass { kv_cache, reused: Default::default(), live, plan, positions: vec![7] }],
+            Some(&adapter),
+        );
+        assert!(largest_gap(&found, &flat(&wanted.unwrap()[0].0.words)) < 1e-4);
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::glyphs::MASK;
 use super::{Shown, Trace, Word};
 use crate::sim::text::printable;
 
@@ -40,15 +41,27 @@ pub enum Deed<'a> {
 }
 
 impl Deed<'_> {
+    /// What a map draws for a deed that wrote no text.
+    pub fn mark(&self) -> String {
+        match self {
+            Self::Nothing | Self::Wrote(_) => String::new(),
+            Self::Waited => "·".into(),
+            Self::Ended => "∎".into(),
+            Self::Remasked => MASK.to_string().repeat(2),
+        }
+    }
+
     /// In a terminal's cells.
     pub fn width(&self) -> usize {
         match self {
-            Self::Nothing => 0,
-            Self::Waited | Self::Ended => 1,
-            Self::Remasked => 2,
             Self::Wrote(words) => words.iter().map(|word| printable(&word.text).width()).sum(),
+            _ => self.mark().width(),
         }
     }
+}
+
+pub fn legend_of_marks() -> String {
+    format!("{} scored  {} ended  {} remasked", Deed::Waited.mark(), Deed::Ended.mark(), Deed::Remasked.mark())
 }
 
 pub struct FieldRow<'a> {

@@ -195,7 +195,7 @@ impl<'a> Presenter<'a> {
             authority: if is_declared { Authority::Binding } else { Authority::Advisory },
             novelty: subject.novelty,
             keeps_unlisted: keeps_unlisted && !is_declared,
-            wanted: self.wanted(subject, &part),
+            wanted: self.wanted(subject, record, &part),
             demands: &subject.demands,
             path: Vec::new(),
             filled: 0,
@@ -238,14 +238,18 @@ impl<'a> Presenter<'a> {
     }
 
     /// The optional fields that the model invents, if the record lacks them.
-    fn wanted(&self, subject: &Subject, part: &Part) -> HashSet<Vec<String>> {
+    fn wanted(&self, subject: &Subject, record: &Data, part: &Part) -> HashSet<Vec<String>> {
         let details = &self.facts.operation.details;
         let mut named: Vec<_> = details.invent.iter().filter(|name| *name != EVERY_FIELD).collect();
         if subject.novelty != Novelty::Known {
             named.extend(self.resource.invent.iter().chain(&details.show));
         }
         let mut wanted: HashSet<_> = named.into_iter().map(|name| path_of(name)).collect();
-        if subject.novelty == Novelty::FirstSight {
+        // Where the schema requires nothing and names no field of a new record, the reply would be empty.
+        let shows = |name: &str| part.requires(name) || record.child(&name.into()).is_some();
+        let names = part.names();
+        let shows_nothing = !names.is_empty() && !names.into_iter().any(shows);
+        if subject.novelty == Novelty::FirstSight || subject.novelty == Novelty::Created && shows_nothing {
             let values = INVENTED_VALUES[usize::from(self.facts.operation.kind == Kind::List)];
             wanted.extend(usual_keys(&part.to_schema(), None, self.facts.action, values));
         }

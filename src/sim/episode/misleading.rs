@@ -15,7 +15,7 @@ use crate::sim::scenario::{Address, Data};
 use crate::sim::world::blueprint::{Blueprint, cue};
 use crate::sim::world::damage::Edit;
 use crate::sim::world::leaf::{Form, Spelling, form};
-use crate::sim::world::records::{Siblings, names_an_id};
+use crate::sim::world::records::{Siblings, is_category, names_an_id};
 use crate::sim::world::reply::Leaf;
 use crate::sim::world::{Finding, FindingKind};
 
@@ -146,7 +146,7 @@ impl Target {
             _ if declared.get("const").is_some() => Vec::new(),
             (Data::Bool(flag), _) => vec![Data::Bool(!flag)],
             (_, Some(choices)) => choices.iter().map(Data::from).collect(),
-            (Data::Text(_), None) if is_category(&self.siblings) => self.siblings.clone(),
+            (Data::Text(_), None) if is_category(self.siblings.iter()) => self.siblings.clone(),
             _ => return true,
         };
         choices.retain(|other| {
@@ -157,12 +157,6 @@ impl Target {
         self.schema["enum"] = json!(choices);
         !choices.is_empty()
     }
-}
-
-/// Whether records share a few values, as they do a status.
-fn is_category(values: &[Data]) -> bool {
-    let distinct: std::collections::HashSet<_> = values.iter().map(Data::to_text).collect();
-    distinct.len() > 1 && 2 * distinct.len() <= values.len()
 }
 
 /// The same, with its last digit or letter moved on by one.

@@ -19,7 +19,11 @@ static LIST_MARKER: LazyLock<Regex> =
 
 /// Whether `term` stands in `text` as a whole word, so that id 7 is not found in 175.
 pub fn mentions(text: &str, term: &str) -> bool {
-    text.match_indices(term).any(|(start, _)| {
+    first_mention(text, term).is_some()
+}
+
+pub fn first_mention(text: &str, term: &str) -> Option<usize> {
+    text.match_indices(term).map(|(start, _)| start).find(|&start| {
         !text[..start].ends_with(char::is_alphanumeric)
             && !text[start + term.len()..].starts_with(char::is_alphanumeric)
     })

@@ -16,6 +16,7 @@ use crate::sim::scenario::http::{Http, Location, OtherFields};
 use crate::sim::scenario::route::{Route, parameter};
 use crate::sim::scenario::schema::{Definitions, Schema, requires};
 use crate::sim::scenario::tool::{Example, callable};
+use crate::sim::text::free_name;
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "patch", "head", "options", "trace", "query"];
 const READING_METHODS: [&str; 5] = ["get", "head", "options", "trace", "query"];
@@ -176,13 +177,8 @@ impl<'a> Reader<'a> {
         if usual != written {
             self.notes.insert(format!("`{written}` is named `{usual}`, so that it can be called"));
         }
-        let mut name = usual.clone();
-        for number in 2.. {
-            if self.names.insert(name.clone()) {
-                break;
-            }
-            name = format!("{usual}_{number}");
-        }
+        let name = free_name(&usual, |name| !self.names.contains(name));
+        self.names.insert(name.clone());
         if name != usual {
             self.notes.insert(format!("more than one operation is named `{usual}`; one is now `{name}`"));
         }

@@ -1,6 +1,6 @@
 //! Finds the collections and records in a state that declares neither.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::sim::scenario::operation::Role;
 use crate::sim::scenario::{Address, Data, Key, Tool};
@@ -64,6 +64,13 @@ pub fn collections(state: &Data) -> Vec<Address> {
     let mut found = Vec::new();
     walk(state, Address::default(), &mut found);
     found
+}
+
+/// Whether records share a few values, as they do a status.
+pub fn is_category<'a>(values: impl ExactSizeIterator<Item = &'a Data>) -> bool {
+    let count = values.len();
+    let distinct: HashSet<_> = values.map(Data::to_text).collect();
+    distinct.len() > 1 && 2 * distinct.len() <= count
 }
 
 /// Whether a field's name marks it as an identifier.

@@ -11,7 +11,7 @@ use crate::sim::rest::{Request, routed};
 use crate::sim::scenario::route::{Route, parameter};
 use crate::sim::scenario::tool::callable;
 use crate::sim::scenario::{Action, Data, Scenario, Tool};
-use crate::sim::text::singular;
+use crate::sim::text::{free_name, singular};
 use crate::sim::world::records::names_an_id;
 
 const NAMING_FIELDS: [&str; 7] = ["name", "slug", "login", "username", "handle", "email", "sha"];
@@ -112,9 +112,7 @@ impl Routes {
             if self.tools.len() >= MAX_ROUTES {
                 return None;
             }
-            let usual = name_for(&route);
-            let mut names = std::iter::once(usual.clone()).chain((2..).map(|number| format!("{usual}_{number}")));
-            let name = names.find(|name| self.tools.values().all(|tool| tool.name != *name)).unwrap_or_default();
+            let name = free_name(&name_for(&route), |name| self.tools.values().all(|tool| tool.name != name));
             self.tools.insert(spelled.clone(), Tool { name, route: Some(route), ..Tool::default() });
         }
         Some(spelled)

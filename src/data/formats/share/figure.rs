@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::escaped;
-use crate::sim::canvas::glyphs::{self, Glyph, MASK};
+use crate::sim::canvas::glyphs::{self, Glyph};
 use crate::sim::canvas::pass_map::{self, Confidence, Deed, FieldRow};
 use crate::sim::canvas::{Source, Trace};
 use crate::sim::text::{abbreviate, printable};
@@ -106,9 +106,8 @@ impl Sheet {
     fn deed(&mut self, mut column: usize, deed: &Deed) {
         match deed {
             Deed::Nothing => {}
-            Deed::Waited => drop(self.put(column, "·", FAINT, None)),
-            Deed::Ended => drop(self.put(column, "∎", FAINT, None)),
-            Deed::Remasked => drop(self.put(column, &MASK.to_string().repeat(2), INK, None)),
+            Deed::Waited | Deed::Ended => drop(self.put(column, &deed.mark(), FAINT, None)),
+            Deed::Remasked => drop(self.put(column, &deed.mark(), INK, None)),
             Deed::Wrote(words) => {
                 let end = column + MAX_CELL;
                 for word in words {
@@ -175,7 +174,7 @@ impl Sheet {
         let start = column + 2;
         column = self.put(start, "forced", INK, None);
         self.underline(start..column);
-        self.put(column + 2, &format!("· scored  ∎ ended  {MASK}{MASK} remasked"), FAINT, None);
+        self.put(column + 2, &pass_map::legend_of_marks(), FAINT, None);
         self.row += 1;
     }
 }

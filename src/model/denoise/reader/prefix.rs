@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::infill::rows::Rows;
 use crate::model::config::Blocks;
-use crate::model::kv_cache::KvCache;
+use crate::model::kv_cache::{KvCache, LooseRows};
 use crate::model::network::{Logits, PlannedPass};
 use crate::model::vocab::Input;
 use crate::model::{Adapter, Network};
@@ -75,15 +75,22 @@ impl Prefix {
 
     /// A pass that scores some of `rows`, and reads what is new of their context. Unless it is then made, the prefix
     /// must be dropped.
-    pub fn plan(&mut self, network: &Network, rows: &Rows, asked: &[usize]) -> Result<PlannedPass<'_>> {
+    pub fn plan(
+        &mut self,
+        network: &Network,
+        rows: &Rows,
+        reused: LooseRows,
+        asked: &[usize],
+    ) -> Result<PlannedPass<'_>> {
         let context: Vec<_> = rows.context.iter().copied().map(Input::text).collect();
         let kept = self.keep_shared(network, &context)?;
         let plan = rows.plan_after(kept);
         network.check_plan(&plan)?;
         let live = context[kept..].iter().copied().chain(rows.inputs()).collect();
-        let positions = asked.iter().map(|row| (context.len() - kept + row) as u32).collect();
+        let positions = asked.iter().map(|&row| (context.len() - kept + rows.live_index(row)) as u32).collect();
         self.inputs = context;
-        Ok(PlannedPass { kv_cache: &mut self.kv_cache, live, plan, positions })
+        let reused = (reused, rows.reused_positions().collect());
+        Ok(PlannedPass { kv_cache: &mut self.kv_cache, reused, live, plan, positions })
     }
 
     /// How many of `inputs`, from the first, it holds.

@@ -51,6 +51,14 @@ fn new_ids_have_the_resources_format() {
 }
 
 #[test]
+fn a_create_whose_schema_names_only_unknown_optional_fields_does_not_reply_with_nothing() {
+    let file = "{name: s, resources: {kites: {}}, operations: {add: {create: kites}},
+        tools: [{name: add, returns: {type: object, properties: {receipt: {type: string}}}}]}";
+    let created = Table::new(scenario(file), Grounding::State).call(r#"add(name="Zephyr")"#).json();
+    assert!(created["receipt"].is_string(), "{created}");
+}
+
+#[test]
 fn a_taken_id_is_a_conflict_that_changes_nothing() {
     let played = kites().call(r#"add(id=1, name="Zephyr")"#);
     assert_eq!((played.step.status, played.step.changes.len()), (Some(409), 0));

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use super::LaidOut;
 use crate::model::denoise::reader::{Adapted, spelled};
 use crate::model::denoise::token_canvas::Place;
+use crate::model::scores::log_probabilities;
 use crate::model::{Token, Vocab};
 use crate::prompt::{Inside, LayerView, SeenAs, SeenToken};
 
@@ -17,14 +18,12 @@ fn text_of(token: Token, vocab: &Vocab) -> String {
 }
 
 fn likeliest(logits: &[f32], vocab: &Vocab) -> Vec<(String, f32)> {
-    let mut ranked: Vec<_> = (0..).zip(logits[..vocab.size()].iter().copied()).collect();
+    let mut ranked: Vec<_> = (0..).zip(log_probabilities(logits)).take(vocab.size()).collect();
     let by_logit = |a: &(Token, f32), b: &(Token, f32)| b.1.total_cmp(&a.1);
     ranked.select_nth_unstable_by(LIKELIEST, by_logit);
     ranked.truncate(LIKELIEST);
     ranked.sort_by(by_logit);
-    let best = ranked[0].1;
-    let total: f32 = logits.iter().map(|logit| (logit - best).exp()).sum();
-    ranked.into_iter().map(|(token, logit)| (text_of(token, vocab), (logit - best).exp() / total)).collect()
+    ranked.into_iter().map(|(token, log_probability)| (text_of(token, vocab), log_probability.exp())).collect()
 }
 
 pub fn look((network, adapter): Adapted, laid_out: LaidOut, place: Place) -> Result<Inside> {
@@ -34,9 +33,10 @@ pub fn look((network, adapter): Adapted, laid_out: LaidOut, place: Place) -> Res
     let row = rows.predicting(place).context("that pass did not look at this token")?;
     let mut earlier_parts = vec![SeenAs::Prompt; sequence.prompt.len()];
     earlier_parts.extend(token_canvas.items().into_iter().map(|(piece, _)| token_canvas.part_of(piece)));
-    let keys = rows.seen_from(row, &earlier_parts);
 
-    let layers = network.watch_row(sequence.prefix.plan(network, &rows, &[row])?, adapter)?;
+    let pass = sequence.plan(network, &rows, &[row])?;
+    let keys = rows.seen_from(row, pass.kv_cache.length(), &earlier_parts);
+    let layers = network.watch_row(pass, adapter)?;
     let layers = layers.into_iter().map(|layer| LayerView {
         attention: keys.iter().map(|&(key, ..)| layer.attention[key]).collect(),
         best: likeliest(&layer.logits, vocab),

@@ -1,5 +1,6 @@
 //! A decoder that an adapter has converted to a denoiser: a frozen causal conversation, and the canvas as its next turn.
 
+mod canvas_cache;
 pub mod ending;
 mod inside;
 mod pace;
@@ -82,21 +83,23 @@ impl Infill {
     }
 
     fn make(&mut self, (network, adapter): Adapted, mut group: Vec<LaidOut>) -> Vec<(usize, Result<Pass>)> {
-        let planned = group.iter_mut().map(|member| member.sequence.prefix.plan(network, &member.rows, &member.scored));
-        let logits = match planned.collect::<Result<_>>().and_then(|passes| network.advance_planned(passes, adapter)) {
-            Ok(logits) => logits,
+        let planned = group.iter_mut().map(|member| member.sequence.plan(network, &member.rows, &member.scored));
+        let outputs = match planned.collect::<Result<_>>().and_then(|passes| network.advance_planned(passes, adapter)) {
+            Ok(outputs) => outputs,
             Err(error) => {
                 return group.iter().map(|member| (member.open.sequence, Err(anyhow!("{error:#}")))).collect();
             }
         };
-        let read = group.into_iter().zip(logits).map(|(LaidOut { open, mut sequence, rows, scored }, logits)| {
+        let mut passes = Vec::new();
+        for (LaidOut { open, mut sequence, rows, scored }, (logits, computed)) in group.into_iter().zip(outputs) {
             let pass = logits.rows(open.token_canvas.vocab.filler).and_then(|scores| {
+                sequence.keep(&rows, &computed)?;
                 sequence.read(open.token_canvas, &rows, &scored.into_iter().zip(scores).collect(), &mut self.automata)
             });
             self.sequences.insert(open.sequence, sequence);
-            (open.sequence, pass)
-        });
-        read.collect()
+            passes.push((open.sequence, pass));
+        }
+        passes
     }
 }
 

@@ -32,6 +32,8 @@ const LONG_TRAIL: usize = 32;
 const SHORT_TRAIL: usize = 1;
 /// For pins that lie beyond the other rows.
 const PIN_ROWS: usize = 48;
+/// The rows up to a gap that every pass computes: the one that predicts, and enough to hold the end of a key.
+const FRESH_ROWS: usize = 3;
 
 /// Guesses how a slot goes on from `place`, given all the text before. A filler, last, says that it ends there.
 pub type Guesser<'a> = dyn FnMut(Place, &[Token]) -> Result<Vec<Token>> + 'a;
@@ -54,6 +56,14 @@ enum RowKind {
     },
 }
 
+/// A token of the canvas, wherever the slots before it have moved it to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spot {
+    piece: usize,
+    index: usize,
+    token: Token,
+}
+
 #[derive(Clone)]
 struct Row {
     input: Input,
@@ -61,6 +71,8 @@ struct Row {
     kind: RowKind,
     /// `None` in the lead, which is the end of the text before the first mask.
     part: Option<SeenAs>,
+    /// Only for the canvas's text, which a later pass may attend to without computing it again.
+    spot: Option<Spot>,
 }
 
 #[derive(Clone, Default)]
@@ -72,45 +84,68 @@ pub struct Rows {
     pub masks: Vec<(usize, Place)>,
     /// The first is the first open slot's.
     pub speculations: Vec<Vec<Check>>,
+    /// The rows whose keys and values come from an earlier pass, in the order that those are in.
+    pub reused: Vec<usize>,
 }
 
 /// A canvas from its first mask on.
 struct Frontier {
     /// The prompt and all before that mask.
     text: Vec<Token>,
-    rest: Vec<(usize, Item)>,
+    /// Those of the canvas's part of `text`.
+    spots: Vec<Spot>,
+    rest: Vec<(usize, Item, Option<Spot>)>,
+}
+
+fn spotted(token_canvas: &TokenCanvas) -> Vec<(usize, Item, Option<Spot>)> {
+    let mut spotted = Vec::new();
+    for of_piece in token_canvas.items().chunk_by(|a, b| a.0 == b.0) {
+        for (index, &(piece, item)) in of_piece.iter().enumerate() {
+            spotted.push((piece, item, item.token().map(|token| Spot { piece, index, token })));
+        }
+    }
+    spotted
+}
+
+pub fn spots(token_canvas: &TokenCanvas) -> impl Iterator<Item = Spot> {
+    spotted(token_canvas).into_iter().filter_map(|(.., spot)| spot)
 }
 
 impl Frontier {
     fn new(prompt: &[Token], token_canvas: &TokenCanvas) -> Self {
-        let mut items = token_canvas.items();
-        let rest = items.split_off(items.iter().position(|(_, item)| item.token().is_none()).unwrap_or(items.len()));
-        Self { text: prompt.iter().copied().chain(items.iter().filter_map(|(_, item)| item.token())).collect(), rest }
+        let mut items = spotted(token_canvas);
+        let rest = items.split_off(items.iter().position(|(.., spot)| spot.is_none()).unwrap_or(items.len()));
+        let spots: Vec<_> = items.into_iter().filter_map(|(.., spot)| spot).collect();
+        Self { text: prompt.iter().copied().chain(spots.iter().map(|spot| spot.token)).collect(), spots, rest }
     }
 }
 
 impl Rows {
     fn leading(text: &[Token], lead: usize, kind: &RowKind) -> Self {
         let start = text.len().saturating_sub(lead);
-        let row = |position| Row { input: Input::text(text[position]), position, kind: kind.clone(), part: None };
+        let row =
+            |position| Row { input: Input::text(text[position]), position, kind: kind.clone(), part: None, spot: None };
         Self { context: text[..start].to_vec(), rows: (start..text.len()).map(row).collect(), ..Self::default() }
     }
 
     fn push(&mut self, input: Input, position: usize, kind: RowKind, part: SeenAs) -> usize {
-        self.rows.push(Row { input, position, kind, part: Some(part) });
+        self.rows.push(Row { input, position, kind, part: Some(part), spot: None });
         self.rows.len() - 1
     }
 
     /// The next few open slots at once, each with a speculation of its own.
     pub fn denoising(prompt: &[Token], token_canvas: &TokenCanvas, guesser: &mut Guesser) -> Result<Self> {
-        let Frontier { mut text, rest } = Frontier::new(prompt, token_canvas);
+        let Frontier { mut text, spots, rest } = Frontier::new(prompt, token_canvas);
         let mut rows = Self::leading(&text, LEAD, &RowKind::Canvas);
+        for (row, &spot) in rows.rows.iter_mut().rev().zip(spots.iter().rev()) {
+            row.spot = Some(spot);
+        }
         let mask = |offset| Input { token: token_canvas.vocab.mask, role: Role::Mask { offset, offer: None } };
         let mut last = rows.rows.len() - 1;
         let mut position = text.len();
         let mut trail = 0;
         let mut unseen = token_canvas.canvas.pieces.len();
-        for (piece, item) in rest {
+        for (piece, item, spot) in rest {
             let canvas_rows = rows.rows.iter().filter(|row| row.kind == RowKind::Canvas).count();
             let is_full = rows.speculations.len() >= OPEN_SLOTS || canvas_rows >= USUAL_ROWS;
             if trail >= if is_full { SHORT_TRAIL } else { LONG_TRAIL } || rows.rows.len() >= MAX_ROWS {
@@ -125,6 +160,7 @@ impl Rows {
                     RowKind::Canvas,
                     token_canvas.part_of(piece),
                 );
+                rows.rows[last].spot = spot;
                 position += 1;
                 trail += 1;
                 continue;
@@ -164,14 +200,14 @@ impl Rows {
         limit: usize,
         guesser: &mut Guesser,
     ) -> Result<Self> {
-        let Frontier { mut text, rest } = Frontier::new(prompt, token_canvas);
+        let Frontier { mut text, rest, .. } = Frontier::new(prompt, token_canvas);
         let filler = token_canvas.vocab.filler;
         let kind = RowKind::Speculation { number: 0, masks: 0..0 };
         let start = text.len();
         let lead = if token_canvas.deliberates() { (LEAD + start - prompt.len()).min(DELIBERATING_LEAD) } else { LEAD };
         let mut rows = Self::leading(&text, lead, &kind);
         let mut checks = Vec::new();
-        for (piece, item) in rest {
+        for (piece, item, _) in rest {
             let Some(room) = limit.checked_sub(text.len() - start) else { break };
             let (Item::Mask(place) | Item::Tail(place)) = item else {
                 text.extend(item.token());
@@ -227,8 +263,32 @@ impl Rows {
         }
     }
 
+    /// The rows that the pass computes.
+    fn live(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|row| !self.reused.contains(row))
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.rows.iter().map(|row| row.input)
+        self.live().map(|row| self.rows[row].input)
+    }
+
+    pub fn live_spots(&self) -> impl Iterator<Item = Option<Spot>> {
+        self.live().map(|row| self.rows[row].spot)
+    }
+
+    /// Where a row that is not reused stands among the live ones.
+    pub fn live_index(&self, row: usize) -> usize {
+        row - self.reused.iter().filter(|&&reused| reused < row).count()
+    }
+
+    pub fn reused_positions(&self) -> impl Iterator<Item = usize> {
+        self.reused.iter().map(|&row| self.rows[row].position)
+    }
+
+    /// The row that stands for some text, unless it is so near a gap that it has to be computed again.
+    pub fn reusable(&self, spot: Spot) -> Option<usize> {
+        let row = self.rows.iter().position(|row| row.spot == Some(spot))?;
+        self.masks.iter().all(|&(predicting, _)| !(row..row + FRESH_ROWS).contains(&predicting)).then_some(row)
     }
 
     /// The canvas as the model sees it, without speculations.
@@ -245,13 +305,20 @@ impl Rows {
         checks.chain(self.masks.iter().copied()).find(|&(_, scored)| scored == place).map(|(row, _)| row)
     }
 
-    /// The tokens that a row attends to, each with its number among the keys. `earlier_parts` are those of the text
-    /// before the first mask.
-    pub fn seen_from(&self, query: usize, earlier_parts: &[SeenAs]) -> Vec<(usize, Token, SeenAs)> {
-        let mut seen: Vec<_> = (0..).zip(&self.context).map(|(key, &token)| (key, token, earlier_parts[key])).collect();
+    /// The tokens that a row attends to, each with its number among the keys of a pass that follows `cached` tokens.
+    /// `earlier_parts` are those of the text before the first mask.
+    pub fn seen_from(&self, query: usize, cached: usize, earlier_parts: &[SeenAs]) -> Vec<(usize, Token, SeenAs)> {
+        let mut seen = Vec::new();
+        for (index, &token) in self.context.iter().enumerate() {
+            let key = if index < cached { index } else { index + self.reused.len() };
+            seen.push((key, token, earlier_parts[index]));
+        }
         for (index, row) in self.rows.iter().enumerate().filter(|&(index, _)| self.sees(query, index)) {
-            let part = row.part.unwrap_or_else(|| earlier_parts[row.position]);
-            seen.push((self.context.len() + index, row.input.token, part));
+            let key = match self.reused.iter().position(|&reused| reused == index) {
+                Some(place) => cached + place,
+                None => self.context.len() + self.reused.len() + self.live_index(index),
+            };
+            seen.push((key, row.input.token, row.part.unwrap_or_else(|| earlier_parts[row.position])));
         }
         seen
     }
@@ -264,18 +331,20 @@ impl Rows {
         }
     }
 
-    /// For a pass that first reads the context from `cached` on, with no adapter.
+    /// For a pass that first reads the context from `cached` on, with no adapter. The reused rows follow the cached ones.
     pub fn plan_after(&self, cached: usize) -> AttentionPlan {
+        let live: Vec<_> = self.live().collect();
         let frozen = self.context.len() - cached;
-        let count = self.context.len() - cached + self.rows.len();
+        let count = frozen + live.len();
         let sees = |query: usize, key: usize| match (query.checked_sub(frozen), key.checked_sub(frozen)) {
-            (Some(query), Some(key)) => self.sees(query, key),
+            (Some(query), Some(key)) => self.sees(live[query], live[key]),
             _ => key <= query,
         };
-        let positions = (cached..self.context.len()).chain(self.rows.iter().map(|row| row.position));
+        let positions = (cached..self.context.len()).chain(live.iter().map(|&row| self.rows[row].position));
+        let cached_for = |row: usize| if row < frozen { cached } else { cached + self.reused.len() };
         AttentionPlan {
             positions: positions.map(|position| position as u32).collect(),
-            cached: vec![cached as u32; count],
+            cached: (0..count).map(|row| cached_for(row) as u32).collect(),
             sees: (0..count * count).map(|cell| sees(cell / count, cell % count)).collect(),
             frozen,
         }

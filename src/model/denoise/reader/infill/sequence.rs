@@ -4,22 +4,27 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::canvas_cache::CanvasCache;
 use super::ending::Automata;
 use super::pace::{Pace, Reach};
 use super::rows::{Guesser, LONGEST_SPECULATION, Rows};
 use super::speculation::{self, Foreseen};
-use crate::model::Token;
 use crate::model::adapter::Objective;
 use crate::model::denoise::reader::prefix::Prefix;
 use crate::model::denoise::reader::{Checked, Pass, Speculating};
 use crate::model::denoise::token_canvas::{Place, TokenCanvas};
+use crate::model::kv_cache::LooseRows;
+use crate::model::network::PlannedPass;
+use crate::model::scores::likeliest;
+use crate::model::{Network, Token};
 
 /// For a pass that has to go left to right, and is not copying.
 const USUAL_SPECULATION: usize = 16;
 
 pub struct Sequence {
     pub prompt: Vec<Token>,
-    pub prefix: Prefix,
+    prefix: Prefix,
+    canvas_cache: CanvasCache,
     foreseen: Foreseen,
     pace: Pace,
 }
@@ -58,7 +63,13 @@ pub fn scored_rows(rows: &Rows) -> Vec<usize> {
 
 impl Sequence {
     pub fn new(prompt: Vec<Token>, prefix: Prefix, token_canvas: &TokenCanvas) -> Self {
-        Self { prompt, prefix, foreseen: Foreseen::new(), pace: Pace::new(token_canvas) }
+        Self {
+            prompt,
+            prefix,
+            canvas_cache: CanvasCache::default(),
+            foreseen: Foreseen::new(),
+            pace: Pace::new(token_canvas),
+        }
     }
 
     pub fn lay_out(
@@ -77,11 +88,22 @@ impl Sequence {
             }
         };
         if speculating != Speculating::Guessed {
+            self.canvas_cache = CanvasCache::default();
             return rows(objective, &self.prompt, token_canvas, Reach::Slots, &mut guesser);
         }
-        let rows = rows(objective, &self.prompt, token_canvas, self.pace.next(token_canvas), &mut guesser)?;
+        let mut rows = rows(objective, &self.prompt, token_canvas, self.pace.next(token_canvas), &mut guesser)?;
         self.pace.note(token_canvas, &rows);
+        self.canvas_cache.serve(&mut rows, token_canvas)?;
         Ok(rows)
+    }
+
+    /// `rows` are the last that it laid out.
+    pub fn plan(&mut self, network: &Network, rows: &Rows, asked: &[usize]) -> Result<PlannedPass<'_>> {
+        self.prefix.plan(network, rows, self.canvas_cache.rows.clone(), asked)
+    }
+
+    pub fn keep(&mut self, rows: &Rows, computed: &LooseRows) -> Result<()> {
+        self.canvas_cache.keep(rows, computed)
     }
 
     pub fn read(
@@ -95,8 +117,7 @@ impl Sequence {
         for &(row, place) in &rows.masks {
             let mut scores = logits[&row].clone();
             let slot = token_canvas.slot(place.piece);
-            let likeliest = scores[..token_canvas.vocab.size()].iter().zip(0..).max_by(|a, b| a.0.total_cmp(b.0));
-            self.foreseen.extend(likeliest.map(|(_, token)| (place, token)));
+            self.foreseen.insert(place, likeliest(&scores[..token_canvas.vocab.size()]));
             let value = Some(slot.written()).filter(|value| value.len() == place.cell);
             automata.ending(token_canvas, place.piece)?.pool(&mut scores, value.as_deref());
             pass.masks.push((place, scores));

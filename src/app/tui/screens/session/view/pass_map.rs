@@ -11,7 +11,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::app::tui::screens::session::playback::Showing;
 use crate::app::tui::widgets::{clipped, inside, one_line, pane, theme};
-use crate::sim::canvas::glyphs::MASK;
 use crate::sim::canvas::pass_map::{self, Confidence, Deed, FieldRow};
 use crate::sim::canvas::{Shown, Trace};
 
@@ -44,9 +43,8 @@ fn padded(mut spans: Vec<Span<'static>>, width: usize) -> Vec<Span<'static>> {
 fn cell(deed: &Deed, mut room: usize) -> Vec<Span<'static>> {
     match deed {
         Deed::Nothing => Vec::new(),
-        Deed::Waited => vec![Span::styled("·", theme::QUIET)],
-        Deed::Ended => vec![Span::styled("∎", theme::QUIET)],
-        Deed::Remasked => vec![Span::styled(MASK.to_string().repeat(2), theme::BAD)],
+        Deed::Waited | Deed::Ended => vec![Span::styled(deed.mark(), theme::QUIET)],
+        Deed::Remasked => vec![Span::styled(deed.mark(), theme::BAD)],
         Deed::Wrote(words) => {
             let mut spans = Vec::new();
             let is_cut = deed.width() > room;
@@ -68,11 +66,8 @@ fn legend(width: u16) -> Line<'static> {
     for (confidence, range) in Confidence::SCALE {
         spans.extend([Span::styled(range, theme::confidence(confidence)), Span::raw(" ")]);
     }
-    spans.push(Span::raw(if width >= 62 {
-        "sure  · scored  ∎ ended  ░░ remasked "
-    } else {
-        "sure  ∎ ended "
-    }));
+    let marks = if width >= 62 { pass_map::legend_of_marks() } else { format!("{} ended", Deed::Ended.mark()) };
+    spans.push(Span::raw(format!("sure  {marks} ")));
     spans.into()
 }
 
