@@ -120,6 +120,7 @@ fn print(
         format!("  {}; {}", step.summary(), if observation.checked { "checked" } else { "unchecked" }),
     ];
     lines.extend(token_lines(&tokens));
+    lines.extend(line.unlikely.iter().map(|token| format!("  unlikely: {token}")));
     lines.extend(line.remasked.iter().map(|reason| format!("  remasked: {reason}")));
     lines.extend(step.firings.iter().map(|firing| format!("  fired: {} ({})", firing.directive, firing.why)));
     lines.extend(step.changes.iter().map(|change| format!("  state: {change}")));

@@ -27,7 +27,7 @@ pub enum Measure {
     /// The share that failed
     Errors,
     Findings,
-    /// The share with no finding and no garbled text
+    /// The share with no finding and no token under one in a thousand
     Valid,
     /// Different valid replies to one call
     Distinct,

@@ -5,12 +5,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Canvas, Slot, Span};
+use super::{Canvas, Size, Slot, Span};
 
 /// A value has fallen into a loop once it ends in this many repeats, which take at least this many bytes.
 const LOOP_REPEATS: usize = 4;
 const LOOP_BYTES: usize = 20;
-const LONGEST_PERIOD: usize = 60;
+const LONGEST_PERIOD: usize = 240;
+/// A whole reply may draw a line or pad a column, which repeats something shorter than this.
+const SHORTEST_PERIOD_OF_A_REPLY: usize = 16;
 /// A pattern may ask for repeats, as in a hash of zeros. No id or hash is longer than this.
 const LONGEST_ID: usize = 64;
 /// In JSON whose keys the model chooses.
@@ -104,17 +106,23 @@ impl Slot {
     /// `text` is what the slot holds so far.
     pub fn overrun(&self, text: &[u8]) -> Option<Overrun> {
         let in_json = self.grammar.is_json().then(|| json_overrun(text)).flatten();
-        let is_free = self.is_invented || self.size == super::Size::Sentence;
+        let is_free = self.is_invented || self.size == Size::Sentence;
         let may_be_an_id = self.grammar.pattern.is_some() && text.len() <= LONGEST_ID;
-        in_json.or_else(|| (is_free && !may_be_an_id).then(|| looping(text)).flatten())
+        let shortest_period = match self.size {
+            _ if is_free && !may_be_an_id => 1,
+            Size::Free if !self.is_invented => SHORTEST_PERIOD_OF_A_REPLY,
+            _ => return in_json,
+        };
+        in_json.or_else(|| looping(text, shortest_period))
     }
 }
 
-fn looping(text: &[u8]) -> Option<Overrun> {
+fn looping(text: &[u8], shortest_period: usize) -> Option<Overrun> {
     for period in 1..=LONGEST_PERIOD.min(text.len() / LOOP_REPEATS) {
         let repeated = text.iter().rev().zip(text.iter().rev().skip(period)).take_while(|(a, b)| a == b).count();
         if repeated + period >= LOOP_BYTES.max(LOOP_REPEATS * period) {
-            return Some(Overrun { bytes: text.len() - repeated, reason: "fell into a loop" });
+            let overrun = Overrun { bytes: text.len() - repeated, reason: "fell into a loop" };
+            return (period >= shortest_period).then_some(overrun);
         }
     }
     None
@@ -180,7 +188,7 @@ fn json_overrun(text: &[u8]) -> Option<Overrun> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::canvas::{Grammar, Size};
+    use crate::sim::canvas::Grammar;
 
     fn kept(text: &str, find: fn(&[u8]) -> Option<Overrun>) -> &str {
         &text[..find(text.as_bytes()).map_or(text.len(), |overrun| overrun.bytes)]
@@ -188,6 +196,7 @@ mod tests {
 
     #[test]
     fn a_loop_is_cut_after_its_first_round() {
+        let looping = |text: &[u8]| looping(text, 1);
         assert_eq!(kept("Ada, Bob, Bob, Bob, Bob, Bob", looping), "Ada, Bob");
         assert_eq!(kept(&format!("x{}", "}".repeat(30)), looping), "x}");
         assert_eq!(kept("1000000 or ha ha ha ha", looping), "1000000 or ha ha ha ha");
@@ -200,6 +209,15 @@ mod tests {
         assert_eq!(slot.overrun("0".repeat(64).as_bytes()), None);
         let login = format!("ann{}", ".box.com".repeat(8));
         assert_eq!(slot.overrun(login.as_bytes()).map(|overrun| &login[..overrun.bytes]), Some("ann.box.com"));
+    }
+
+    #[test]
+    fn a_whole_reply_is_cut_where_it_repeats_a_record_but_not_where_it_draws_a_line() {
+        let slot = Slot::new("reply", Grammar::free(), Size::Free);
+        let record = r#"{"id": "market_ZDXDZ", "name": "Music", "available": true, "rank": 1}, "#;
+        let overrun = slot.overrun(format!("[{}", record.repeat(4)).as_bytes());
+        assert_eq!(overrun.map(|overrun| overrun.bytes), Some(1 + record.len()));
+        assert_eq!(slot.overrun("-".repeat(120).as_bytes()), None);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! What an action such as `close_issue` changes in its record.
 
+use indexmap::IndexSet;
+
 use super::arguments::location;
 use super::fields::Fields;
 use super::ids::samples;
@@ -63,12 +65,21 @@ fn shares_stem(word: &str, verb: &str) -> bool {
     word == verb || word == participle(verb) || stem.len() >= LEAST_STEM && word.starts_with(stem)
 }
 
+/// Whether an object with these keys only points at another record, so that its `type` is not this one's.
+fn is_reference(names: &IndexSet<&str>) -> bool {
+    names.contains("id") && names.contains("type") && names.iter().all(|name| is_among(name, "id type meta"))
+}
+
 impl Family<'_> {
     /// Returns what its reply shows.
     pub fn describe_action(&self, sketch: &Sketch, fields: &Fields, operation: &mut Operation) -> View {
         let phrase = &sketch.phrase;
         if is_among(&phrase.doing, MAKE_SOMETHING_NEW) {
             return View::Other;
+        }
+        if let Some(role) = self.relationship_role(sketch) {
+            operation.details.args.insert("data".into(), role);
+            return View::Record;
         }
         self.name_written_fields(sketch, fields, operation);
         let is_marking = is_among(&phrase.doing, "mark set") && operation.has_unknown_effect();
@@ -102,6 +113,22 @@ impl Family<'_> {
         if operation.has_unknown_effect() && sketch.tool.reply_schema().is_none() { View::Other } else { View::Record }
     }
 
+    /// JSON:API edits a record's links at `…/relationships/NAME` (<https://jsonapi.org/format/#crud-updating-relationships>).
+    fn relationship_role(&self, sketch: &Sketch) -> Option<Role> {
+        let route = sketch.tool.route.as_ref()?;
+        let [.., holder, name] = &route.segments[..] else { return None };
+        if holder != "relationships" || !arguments_of(sketch.tool).contains_key("data") {
+            return None;
+        }
+        let field = format!("relationships.{name}.data");
+        let is_list = self.declared.as_ref()?.at(&field)?.usual().is("array");
+        Some(match route.method.as_str() {
+            "POST" if is_list => Role::Append(field),
+            "DELETE" if is_list => Role::Remove(field),
+            _ => Role::Field(field),
+        })
+    }
+
     fn name_written_fields(&self, sketch: &Sketch, fields: &Fields, operation: &mut Operation) {
         let phrase = &sketch.phrase;
         let adds = is_among(&phrase.doing, ADDS_TO_A_LIST);
@@ -120,6 +147,7 @@ impl Family<'_> {
                 .record()
                 .filter(|_| is_among(argument, "data body"))
                 .map(|record| record.names())
+                .filter(|names| !is_reference(names))
                 .unwrap_or_default();
             let paths =
                 inner.iter().map(|name| (format!("{argument}.{name}"), *name)).chain([(argument.to_owned(), argument)]);

@@ -68,7 +68,11 @@ fn likely_holders<'a>(object: &Part<'a>, noun: &str, argument: Option<&str>) -> 
 pub fn record_in<'a>(whole: &Part<'a>, noun: &str, argument: Option<&str>) -> Option<Located<'a>> {
     let mut located = Located { path: String::new(), record: whole.record()? };
     for _ in 0..MAX_DEPTH {
-        let holders = likely_holders(&located.record, noun, argument);
+        let mut holders = likely_holders(&located.record, noun, argument);
+        // A record's own list, such as a variable's `values`, is no envelope.
+        if id_field(&located.record, noun, argument).is_some() {
+            holders.retain(|(name, part)| part.branch_of_type("object").is_some() || is_named_for(name, noun));
+        }
         let Some((name, record)) = holders.into_iter().find_map(|(name, part)| Some((name, part.record()?))) else {
             break;
         };

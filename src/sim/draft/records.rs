@@ -176,7 +176,7 @@ impl<'a> Family<'a> {
         };
         let of_field = self.declared.as_ref().and_then(|record| record.property(id)).map(|part| part.usual());
         let mut schemas: Vec<_> = of_field.into_iter().chain(operations().filter_map(of_argument)).collect();
-        schemas.retain(|part| !part.is_nested());
+        schemas.retain(|part| !part.is_nested() && !part.is_comma_separated());
         let in_state = self
             .records
             .nth(0)

@@ -91,6 +91,15 @@ impl<'a> Path<'a> {
         self.keys.last().is_some_and(|key| key == ANY)
     }
 
+    /// As `/top/{type}` does.
+    fn lists_a_chosen_kind(&self) -> bool {
+        let last = self.parameters.values().last().and_then(|name| arguments_of(self.tool).swap_remove(name));
+        self.method == "GET"
+            && self.names_a_record()
+            && last.is_some_and(|part| !part.usual().choices().is_empty())
+            && self.reply().is_some_and(|reply| records_in(&reply, &noun_of(last_word(&self.keys))).is_some())
+    }
+
     fn reply(&self) -> Option<Part<'a>> {
         self.tool.returns.as_ref().map(|schema| schema.root())
     }
@@ -307,6 +316,9 @@ impl<'a> Api<'a> {
         if !is_among(path.method, "GET POST PUT PATCH DELETE") {
             return Err("its method neither reads nor writes a record");
         }
+        if path.lists_a_chosen_kind() {
+            return Err("its last parameter chooses a kind of record, and is no id");
+        }
         let outer = &path.keys[..path.keys.len().saturating_sub(1)];
         let sketch = match self.collections.get(&path.keys) {
             _ if path.names_a_record() && self.collections.contains_key(outer) => self.of_member(path, outer),
@@ -378,6 +390,8 @@ impl<'a> Api<'a> {
                     ..self.on(path, keys, Kind::Delete)
                 });
             }
+            // As in `PUT /me/albums?ids=`, which files records that exist already.
+            Some(Verb::Create | Verb::Upsert) if is_required(path.tool, "ids") => return None,
             Some(Verb::Create | Verb::Upsert) if is_posted => Kind::Create,
             Some(Verb::Update | Verb::Replace)
                 if is_its_own_path && collection.has_members && path.method != "DELETE" =>

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Kind;
-use super::fields::{gather, items_of, merge, set_field};
+use super::fields::{gather, ids_in, items_of, merge, set_field};
 use super::filter::Condition;
 use super::ledger::Scope;
 use crate::sim::scenario::http::Location;
@@ -29,7 +29,7 @@ pub struct Call {
     pub paging: Paging,
     /// Arguments that the call gives, and the operation has no role for.
     pub unexplained: Vec<String>,
-    /// A write was given something that it keeps nowhere, and that no role says is of no account.
+    /// The call was given something that it keeps nowhere, and that no role says is of no account.
     pub drops_an_argument: bool,
 }
 
@@ -69,6 +69,17 @@ fn location(tool: &Tool, argument: &str) -> Option<Location> {
 fn has_role(operation: &Operation, argument: &str) -> bool {
     let is_inside = |path: &str| path.strip_prefix(argument).is_some_and(|rest| rest.starts_with('.'));
     operation.details.args.keys().any(|path| path == argument || is_inside(path))
+}
+
+/// For a value whose parts have the roles.
+fn has_part_without_role(operation: &Operation, path: &str, value: &Data) -> bool {
+    match value {
+        Data::Null => false,
+        _ if operation.details.args.contains_key(path) => false,
+        _ if !has_role(operation, path) => true,
+        Data::List(items) => items.iter().any(|item| has_part_without_role(operation, path, item)),
+        _ => value.children().any(|(key, inner)| has_part_without_role(operation, &format!("{path}.{key}"), inner)),
+    }
 }
 
 /// The role of an argument that the operation does not name.
@@ -124,7 +135,10 @@ impl Call {
             let name = key.to_string();
             let role = match operation.details.args.get(&name) {
                 Some(role) => Some(role.clone()),
-                None if has_role(operation, &name) => continue,
+                None if has_role(operation, &name) => {
+                    call.drops_an_argument |= has_part_without_role(operation, &name, value);
+                    continue;
+                }
                 None => {
                     let role = implied_role(tool, operation, &name);
                     let is_header = matches!(location(tool, &name), Some(Location::Header | Location::Cookie));
@@ -149,6 +163,13 @@ impl Call {
             {
                 call.take(role, Given { argument: None, value: part.usual().get("default").into() }, &mut fields);
             }
+        }
+        let id_schema = operation.argument_for(&Role::Id).and_then(|path| tool.parameters.as_ref()?.root().at(path));
+        if id_schema.is_some_and(|part| part.usual().is_comma_separated()) {
+            call.id = call
+                .id
+                .map(|ids| ids_in(&ids))
+                .map(|ids| if let [id] = &ids[..] { id.clone() } else { Data::list(ids) });
         }
         if call.records.is_empty() {
             call.records.push(Data::empty_map());

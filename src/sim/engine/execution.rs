@@ -182,7 +182,6 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// A parent that nobody has seen is taken to exist for as long as its collection is open.
     fn read(&mut self) -> Run<()> {
         self.done.subjects = match self.call.id.clone() {
             Some(Data::List(ids)) => ids.iter().map(|id| self.record_with_id(id)).collect::<Run<_>>()?,
@@ -316,6 +315,8 @@ impl<'a> Engine<'a> {
         let mut record = Data::empty_map();
         set_field(&mut record, id_field, id.clone());
         super::fields::merge(&mut record, &asked);
+        // The call may have asked for several.
+        set_field(&mut record, id_field, id.clone());
         self.date_back(&mut record, &address);
         self.write(&address, Some(record))?;
         Ok(Subject { address, id, novelty: Novelty::FirstSight, deleted: None, demands })

@@ -62,6 +62,16 @@ pub fn items_of(value: &Data) -> Vec<Data> {
     }
 }
 
+/// A list's items, or the parts of a text such as `a1,b2`. One with a space in it may be a name, and stays whole.
+pub fn ids_in(value: &Data) -> Vec<Data> {
+    match value {
+        Data::Text(text) if text.contains(',') && !text.contains(' ') => {
+            text.split(',').filter(|id| !id.is_empty()).map(Data::text).collect()
+        }
+        _ => items_of(value),
+    }
+}
+
 pub fn keys_of(path: &str) -> impl Iterator<Item = Key> {
     path.split('.').map(Key::from)
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::collection::Member;
 use super::execution::{Engine, Run, Stop, refuse};
-use super::fields::{field, items_of, set_field};
+use super::fields::{field, ids_in, items_of, set_field};
 use super::filter::{Condition, SortKey, compare, is_descending, refers_to};
 use super::page::{Page, id_in_cursor};
 use crate::sim::scenario::operation::{Comparison, Role};
@@ -109,28 +109,36 @@ impl Engine<'_> {
         }
         let fields = self.collection.resource.fields().map_or(0, |schema| schema.root().usual().names().len());
         let usual = INVENTED_RECORDS[usize::from(fields > FIELDS_OF_A_SMALL_RECORD)];
-        let names_its_id = field(&self.what_is_asked_for().0, self.collection.resource.id_field()).is_some();
         let list = OpenLength::new(
             std::slice::from_ref(&self.operation.resource),
             fields.clamp(FIELDS_OF_A_SMALL_RECORD / 2, FIELDS_OF_A_SMALL_RECORD),
             usual,
             None,
         );
-        let wanted = if names_its_id {
-            1
-        } else {
-            self.lengths.of(list.between(0, self.call.paging.limit.unwrap_or(usize::MAX)))
-        };
-        let known =
-            self.collection.records(&self.done.state).children().filter(|(_, record)| self.is_asked_for(record));
-        for _ in known.count()..wanted {
-            match self.first_sight(None) {
+        let mut ids: Vec<_> = self.ids_asked_for().into_iter().map(Some).collect();
+        if ids.is_empty() {
+            let wanted = self.lengths.of(list.between(0, self.call.paging.limit.unwrap_or(usize::MAX)));
+            let known =
+                self.collection.records(&self.done.state).children().filter(|(_, record)| self.is_asked_for(record));
+            ids.resize(wanted.saturating_sub(known.count()), None);
+        }
+        for id in ids {
+            match self.first_sight(id) {
                 Ok(subject) => invented.extend(subject.address.0.last().cloned().map(|key| (key, subject))),
-                Err(Stop::Refused(_)) => break,
+                Err(Stop::Refused(_)) => {}
                 Err(other) => return Err(other),
             }
         }
         Ok(invented)
+    }
+
+    fn ids_asked_for(&self) -> Vec<Data> {
+        let id_field = self.collection.resource.id_field();
+        let of_condition = |condition: &Condition| match condition {
+            Condition::Field(name, Comparison::Is, ids) if name == id_field => Some(ids_in(ids)),
+            _ => None,
+        };
+        self.call.conditions.iter().find_map(of_condition).unwrap_or_default()
     }
 
     /// The values that any record which the call asks for has, and what the schemas of its other fields must add.

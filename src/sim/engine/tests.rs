@@ -1,6 +1,7 @@
 //! Whole episodes on drafted and hand-written operations.
 
 mod lists;
+mod routes;
 mod writes;
 
 use std::path::Path;
@@ -100,31 +101,6 @@ fn a_record_that_was_not_found_does_not_turn_up_as_a_parent() {
     assert_eq!(table.call("show(id=9)").step.status, Some(404));
     assert_eq!(table.call("mend(kite=9)").step.status, Some(404));
     assert_eq!(table.call("mend(kite=8)").step.outcome, Outcome::Ok);
-}
-
-#[test]
-fn a_route_that_adds_to_a_record_makes_no_new_one() {
-    let club = json!({"type": "object", "properties": {
-        "id": {"type": "integer"}, "name": {"type": "string"}, "town": {"type": "string"},
-        "members": {"type": "array", "items": {"type": "string"}},
-    }});
-    let content = |schema: &Value| json!({"description": "", "content": {"application/json": {"schema": schema}}});
-    let members = json!({"type": "object", "properties": {"members": club["properties"]["members"]}});
-    let id = json!([{"name": "id", "in": "path", "required": true, "schema": {"type": "integer"}}]);
-    let responses = json!({"200": content(&club)});
-    let spec = json!({"openapi": "3.0.0", "paths": {
-        "/clubs/{id}": {"get": {"operationId": "getClub", "parameters": id, "responses": responses}},
-        "/clubs/{id}/addMembers": {"post": {
-            "operationId": "addMembers", "parameters": id, "requestBody": content(&members), "responses": responses,
-        }},
-    }});
-    let source = ToolSource::parse(spec.to_string(), Path::new("clubs.json")).unwrap();
-    let drafted = NewScenario::draft(Path::new("clubs.yaml"), source, Wishes::default()).unwrap();
-    let mut table = Table::new(drafted.scenario, Grounding::State);
-    table.call("getClub(id=4)");
-    table.call(r#"addMembers(id=4, members=["ana"])"#);
-    assert_eq!(table.state()["clubs"].as_object().unwrap().len(), 1);
-    assert_eq!(table.call("getClub(id=4)").json()["members"].as_array().unwrap().last(), Some(&json!("ana")));
 }
 
 #[test]

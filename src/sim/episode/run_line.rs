@@ -25,6 +25,9 @@ pub struct RunLine {
     pub checked: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub valid: Option<bool>,
+    /// The tokens that keep it from being valid.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlikely: Vec<String>,
     /// Each field that went back to masks, with the reason.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remasked: Vec<String>,
@@ -49,6 +52,7 @@ impl RunLine {
             findings: observation.findings.clone(),
             checked: Some(observation.checked),
             valid: Some(step.is_valid(observation)),
+            unlikely: step.unlikely_tokens(),
             remasked: step
                 .trace
                 .remasks

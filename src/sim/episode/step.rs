@@ -13,7 +13,7 @@ use crate::sim::world::check::ranges;
 use crate::sim::world::damage::Edit;
 use crate::sim::world::{Change, Finding, Outcome, Ruling};
 
-/// A token that the model thought less likely than this nearly always garbles its value.
+/// A token that the model thought less likely than this often garbles its value.
 const LEAST_PLAUSIBLE: f32 = 0.001;
 
 /// What settled the outcome.
@@ -104,10 +104,17 @@ impl Step {
         self.outcome_trace.iter().chain([&self.trace]).collect()
     }
 
-    /// Whether its reply has nothing to repair and no garbled text. Only such replies count towards variety.
+    /// Each token that the model thought most unlikely, with its field and its probability.
+    pub fn unlikely_tokens(&self) -> Vec<String> {
+        let unlikely = self.trace.committed().into_iter().filter(|(_, word)| word.probability < LEAST_PLAUSIBLE);
+        unlikely
+            .map(|(piece, word)| format!("{} {:?} at {:.1e}", self.trace.name(piece), word.text, word.probability))
+            .collect()
+    }
+
+    /// Whether its reply has nothing to repair and no unlikely token. Only such replies count towards variety.
     pub fn is_valid(&self, observation: &Observation) -> bool {
-        let is_garbled = self.trace.committed().iter().any(|(_, word)| word.probability < LEAST_PLAUSIBLE);
-        !is_garbled && observation.open_findings().next().is_none()
+        self.unlikely_tokens().is_empty() && observation.open_findings().next().is_none()
     }
 
     pub fn denoising_steps(&self) -> usize {

@@ -45,7 +45,9 @@ impl<'a> Reader<'a> {
     /// A name, if `symbol` follows it; otherwise nothing is consumed.
     pub fn name_before(&mut self, symbol: char) -> Option<&'a str> {
         let start = self.rest;
-        let name = self.take_while(|letter| letter.is_alphanumeric() || "_-./$".contains(letter));
+        // A query's argument can be called `page[size]`.
+        let punctuation = if symbol == '=' { "_-./$[]" } else { "_-./$" };
+        let name = self.take_while(|letter| letter.is_alphanumeric() || punctuation.contains(letter));
         if !name.is_empty() && self.eat(symbol) {
             return Some(name);
         }

@@ -144,6 +144,11 @@ fn a_call_reads_the_same_in_each_spelling() {
 }
 
 #[test]
+fn an_argument_can_have_brackets_in_its_name() {
+    assert_eq!(call("get_book([1], page[size]=2)").unwrap(), "get_book(id=[1], page[size]=2)");
+}
+
+#[test]
 fn a_bad_call_says_what_is_wrong() {
     let cases = [
         ("get_book(id=\"B", "column 13 is never closed"),

@@ -52,7 +52,7 @@ struct Rank {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likelihood {
-    /// `id`, or the name of an argument.
+    /// `id`, or the name or the value of an argument, as `artists` is for `type="artist"`.
     Certain,
     Usual,
     Scalar,
@@ -78,7 +78,12 @@ struct Contents {
 
 /// The paths of the keys to keep, of those that could be absent or null.
 pub fn usual_keys(returns: &Schema, example: Option<Value>, action: &Action, values: usize) -> HashSet<Path> {
-    let mut walk = Walk { returns, arguments: action.arguments.keys().map(|name| words(name)).collect(), visits: 0 };
+    let mut arguments: Vec<_> = action.arguments.keys().map(|name| words(name)).collect();
+    for value in action.arguments.values() {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        arguments.extend(items.iter().filter_map(Value::as_str).flat_map(|text| text.split(',')).map(words));
+    }
+    let mut walk = Walk { returns, arguments, visits: 0 };
     let schema = returns.flatten(&returns.json, &|_| false);
     let root = walk.contents(Place { path: Vec::new(), schema, example: example.unwrap_or_default(), level: 0 });
     let mut room = values.saturating_sub(root.values).max(LEAST_OPTIONAL_VALUES);

@@ -44,6 +44,7 @@ fn full_name(identity: &Identity) -> String {
 fn order(sampler: &Sampler) -> String {
     let each = format!("{} a pass", counted(sampler.quota, "token"));
     match sampler.order {
+        Order::Runs if sampler.later_anchors != LaterAnchors::Canvas => "left to right".into(),
         Order::Runs => "fields side by side".into(),
         Order::Threshold => "sure tokens at once".into(),
         Order::Quota => format!("likeliest {each}"),

@@ -191,6 +191,12 @@ impl<'a> Part<'a> {
         self.get("description").as_str().unwrap_or_default()
     }
 
+    /// Whether it is a text that its description says is a list.
+    pub fn is_comma_separated(&self) -> bool {
+        let description = self.description().to_lowercase().replace('-', " ");
+        self.is("string") && ["comma separated", "comma delimited"].iter().any(|phrase| description.contains(phrase))
+    }
+
     pub fn names(&self) -> IndexSet<&'a str> {
         self.all("properties").filter_map(Value::as_object).flat_map(Map::keys).map(String::as_str).collect()
     }
